@@ -1,0 +1,97 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/basics.hpp"
+#include "core/bits.hpp"
+
+namespace orbital {
+
+/// What a network sees and answers: planes of bits over a grid, and actions as planes over the
+/// same grid, followed by a few that belong to no cell.
+struct Layout {
+  int rows = 0;
+  int columns = 0;
+  bool wraps = false;  ///< The last column touches the first.
+  std::vector<std::string> planes;
+  std::vector<std::string> action_planes;
+  std::vector<std::string> extra_actions{};
+
+  int cells() const { return rows * columns; }
+  int plane_count() const { return static_cast<int>(planes.size()); }
+  int inputs() const { return plane_count() * cells(); }
+  int board_actions() const { return static_cast<int>(action_planes.size()) * cells(); }
+  int actions() const { return board_actions() + static_cast<int>(extra_actions.size()); }
+  bool operator==(const Layout&) const = default;
+};
+
+/// One position as a network sees it: a bit for each plane and cell. Bits keep the cache key, the
+/// replay window and the first layer small.
+class Encoding {
+ public:
+  static constexpr int kMaxWords = 128;
+
+  static constexpr int words_for(int planes, int cells) { return planes * ((cells + 63) / 64); }
+
+  /// Sets the shape and clears every plane.
+  void reset(int planes, int cells) {
+    planes_ = planes;
+    cells_ = cells;
+    plane_words_ = words_for(1, cells);
+    std::fill_n(words_.begin(), planes * plane_words_, 0);
+  }
+
+  void mark(int plane, int cell) {
+    words_[plane * plane_words_ + cell / 64] |= cell_bit(cell % 64);
+  }
+
+  /// Marks cell `first_cell + i` for every set bit `i`.
+  void mark_all(int plane, Bitboard cells, int first_cell = 0) {
+    const int word = plane * plane_words_ + first_cell / 64;
+    const int shift = first_cell % 64;
+    words_[word] |= cells << shift;
+    if (shift != 0 && (cells >> (64 - shift)) != 0) words_[word + 1] |= cells >> (64 - shift);
+  }
+
+  void fill(int plane) {
+    for (int word = 0; word < plane_words_; ++word) {
+      words_[plane * plane_words_ + word] = first_bits(cells_ - 64 * word);
+    }
+  }
+
+  bool marked(int plane, int cell) const {
+    return has_cell(words_[plane * plane_words_ + cell / 64], cell % 64);
+  }
+
+  /// Calls `visit(plane, cell)` for every mark.
+  template <class Visit>
+  void for_each_mark(Visit visit) const {
+    for (int plane = 0; plane < planes_; ++plane) {
+      for (int word = 0; word < plane_words_; ++word) {
+        for_each_cell(words_[plane * plane_words_ + word],
+                      [&](int bit) { visit(plane, 64 * word + bit); });
+      }
+    }
+  }
+
+  std::span<const std::uint64_t> words() const { return {words_.data(), word_count()}; }
+  std::span<std::uint64_t> words() { return {words_.data(), word_count()}; }
+  bool operator==(const Encoding& other) const {
+    return std::ranges::equal(words(), other.words());
+  }
+
+ private:
+  std::size_t word_count() const { return static_cast<std::size_t>(planes_) * plane_words_; }
+
+  int planes_ = 0;
+  int cells_ = 0;
+  int plane_words_ = 0;
+  std::array<std::uint64_t, kMaxWords> words_;
+};
+
+}  // namespace orbital

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/basics.hpp"
+#include "core/encoding.hpp"
+#include "core/options.hpp"
+#include "core/position_text.hpp"
+#include "core/symmetry.hpp"
+
+namespace orbital {
+
+/// What happens when a position comes up at the start of a turn for the third time.
+enum class Repetition { Ignored, EndsGame, Forbidden };
+
+/// The rules that depend on a game's history. `State` applies them, so no game has to.
+struct HistoryRules {
+  Repetition repetition = Repetition::Ignored;
+  int max_turns = 0;  ///< 0 for no limit.
+};
+
+/// A game with its options set. Authors write a plain struct (see `GameRules`) and never derive
+/// from this; everything else reads it through `State`. Immutable, so threads share it.
+class Game {
+ public:
+  /// A position is `position_words()` of these, equal exactly when the positions are.
+  using Word = std::uint64_t;
+
+  struct Status {
+    Side mover;
+    std::optional<Result> result;
+  };
+
+  Game(const Game&) = delete;
+  Game& operator=(const Game&) = delete;
+  virtual ~Game() = default;
+
+  const GameInfo& info() const { return info_; }
+  const GameOptions& options() const { return options_; }
+  /// With the options that differ from their defaults: `neutron:size=7`.
+  const std::string& name() const { return options_.full_name(); }
+  const Layout& layout() const { return layout_; }
+  /// The identity comes first.
+  const std::vector<Symmetry>& symmetries() const { return symmetries_; }
+  const HistoryRules& history_rules() const { return history_rules_; }
+  int position_words() const { return position_words_; }
+
+  virtual void start(Word* position) const = 0;
+  virtual void parse(const PositionText& text, Word* position) const = 0;
+  virtual PositionText format(const Word* position) const = 0;
+  virtual std::string drawing(const Word* position) const = 0;
+  virtual Status status(const Word* position) const = 0;
+  virtual void legal_actions(const Word* position, ActionList& legal) const = 0;
+  virtual Status play(const Word* position, Action action, Word* next) const = 0;
+  virtual std::string step_name(const Word* position, Action action) const = 0;
+  virtual void encode(const Word* position, int turns_left, Encoding& encoding) const = 0;
+  virtual std::optional<Side> leader(const Word* position) const = 0;
+  virtual int heuristic(const Word* position) const = 0;
+
+ protected:
+  Game(GameInfo info, GameOptions options, Layout layout, const std::vector<Symmetry>& symmetries,
+       HistoryRules history_rules, int position_words);
+
+ private:
+  GameInfo info_;
+  GameOptions options_;
+  Layout layout_;
+  std::vector<Symmetry> symmetries_;
+  HistoryRules history_rules_;
+  int position_words_;
+};
+
+}  // namespace orbital

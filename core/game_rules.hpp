@@ -1,0 +1,156 @@
+#pragma once
+
+#include <concepts>
+#include <cstring>
+#include <memory>
+#include <type_traits>
+
+#include "core/error.hpp"
+#include "core/game.hpp"
+
+namespace orbital {
+
+/// The game contract: what an author's struct provides. `orbital check` tests the parts that a
+/// compiler cannot.
+///
+/// These members are optional:
+///   std::vector<Symmetry> symmetries() const        all but the identity
+///   HistoryRules history_rules() const              repetition and the turn limit
+///   std::optional<Side> leader(position) const      who wins when those end the game
+///   int heuristic(position) const                   for `alphabeta`; above 0 favours the mover
+///   std::string drawing(position) const             replaces the plain grid
+///   void encode(position, int turns_left, Encoding&) const    in place of the shorter `encode`
+template <class Rules>
+concept GameRules = requires(const Rules rules, const typename Rules::Position position,
+                             typename Rules::Position changed, const PositionText text,
+                             Action action, ActionList legal, Encoding encoding) {
+  { Rules::info() } -> std::same_as<GameInfo>;
+  { rules.layout() } -> std::same_as<Layout>;
+  { rules.start() } -> std::same_as<typename Rules::Position>;
+  // Throws an InputError that gives the cause.
+  { rules.parse(text) } -> std::same_as<typename Rules::Position>;
+  { rules.format(position) } -> std::same_as<PositionText>;
+  { rules.to_move(position) } -> std::same_as<Side>;
+  // From the position alone. A position without a result has a legal step.
+  { rules.result(position) } -> std::same_as<std::optional<Result>>;
+  // Adds to an empty list. This, `play` and `encode` do not allocate.
+  rules.legal_actions(position, legal);
+  rules.play(changed, action);
+  { rules.step_name(position, action) } -> std::same_as<std::string>;
+  // Marks cleared planes, as the mover sees the game. Equal encodings mean equal legal actions.
+  requires requires { rules.encode(position, encoding); } ||
+               requires { rules.encode(position, 0, encoding); };
+  requires std::constructible_from<Rules, const GameOptions&> || std::default_initializable<Rules>;
+};
+
+/// Gives a `GameRules` struct the virtual interface, so that the search compiles once.
+template <GameRules Rules>
+class GameAdapter final : public Game {
+  using Position = typename Rules::Position;
+  static_assert(std::has_unique_object_representations_v<Position>,
+                "Positions are compared and hashed as bytes: hold only integers, enums and arrays "
+                "of them, and fill any padding with a member");
+  static constexpr int kWords = (sizeof(Position) + sizeof(Word) - 1) / sizeof(Word);
+
+ public:
+  GameAdapter(const GameInfo& info, const GameOptions& options, const Rules& rules)
+      : Game(info, options, rules.layout(), symmetries_of(rules), history_rules_of(rules), kWords),
+        rules_(rules) {}
+
+  void start(Word* position) const override { store(rules_.start(), position); }
+  void parse(const PositionText& text, Word* position) const override {
+    store(rules_.parse(text), position);
+  }
+  PositionText format(const Word* position) const override { return rules_.format(load(position)); }
+  Status status(const Word* position) const override { return status_of(load(position)); }
+  void legal_actions(const Word* position, ActionList& legal) const override {
+    rules_.legal_actions(load(position), legal);
+  }
+  Status play(const Word* position, Action action, Word* next) const override {
+    Position changed = load(position);
+    rules_.play(changed, action);
+    store(changed, next);
+    return status_of(changed);
+  }
+  std::string step_name(const Word* position, Action action) const override {
+    return rules_.step_name(load(position), action);
+  }
+
+  void encode(const Word* position, [[maybe_unused]] int turns_left,
+              Encoding& encoding) const override {
+    if constexpr (requires { rules_.encode(load(position), turns_left, encoding); }) {
+      rules_.encode(load(position), turns_left, encoding);
+    } else {
+      rules_.encode(load(position), encoding);
+    }
+  }
+  std::string drawing(const Word* position) const override {
+    if constexpr (requires { rules_.drawing(load(position)); }) {
+      return rules_.drawing(load(position));
+    }
+    return format(position).drawing();
+  }
+  std::optional<Side> leader([[maybe_unused]] const Word* position) const override {
+    if constexpr (requires { rules_.leader(load(position)); }) return rules_.leader(load(position));
+    return std::nullopt;
+  }
+  int heuristic([[maybe_unused]] const Word* position) const override {
+    if constexpr (requires { rules_.heuristic(load(position)); }) {
+      return rules_.heuristic(load(position));
+    }
+    return 0;
+  }
+
+ private:
+  static std::vector<Symmetry> symmetries_of([[maybe_unused]] const Rules& rules) {
+    if constexpr (requires { rules.symmetries(); }) return rules.symmetries();
+    return {};
+  }
+  static HistoryRules history_rules_of([[maybe_unused]] const Rules& rules) {
+    if constexpr (requires { rules.history_rules(); }) return rules.history_rules();
+    return {};
+  }
+  static Position load(const Word* words) {
+    Position position;
+    std::memcpy(static_cast<void*>(&position), words, sizeof(Position));
+    return position;
+  }
+  static void store(const Position& position, Word* words) {
+    words[kWords - 1] = 0;
+    std::memcpy(words, &position, sizeof(Position));
+  }
+  Status status_of(const Position& position) const {
+    return {rules_.to_move(position), rules_.result(position)};
+  }
+
+  Rules rules_;
+};
+
+/// A game before its options are chosen.
+struct GameType {
+  GameInfo info;
+  std::unique_ptr<Game> (*create)(const GameInfo&, const GameOptions&) = nullptr;
+};
+
+template <GameRules Rules>
+GameType game_type() {
+  return {Rules::info(), [](const GameInfo& info, const GameOptions& options) {
+            std::unique_ptr<Game> game;
+            if constexpr (std::constructible_from<Rules, const GameOptions&>) {
+              game = std::make_unique<GameAdapter<Rules>>(info, options, Rules(options));
+            } else {
+              game = std::make_unique<GameAdapter<Rules>>(info, options, Rules{});
+            }
+            return game;
+          }};
+}
+
+/// Makes a game known to every command. Its name must be new, and in lower case.
+void register_game(GameType type);
+
+template <GameRules Rules>
+void register_game() {
+  register_game(game_type<Rules>());
+}
+
+}  // namespace orbital

@@ -1,0 +1,172 @@
+// Connect Four. See docs/games/connect4.md.
+
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "core/games/built_in.hpp"
+
+namespace orbital {
+namespace {
+
+constexpr int kNorth = 0;
+/// The first four of `kDirections` lie on four different lines.
+constexpr int kLines = 4;
+
+enum Plane { OwnPieces, EnemyPieces, Playable, OwnThreats, EnemyThreats, EvenCellsLeft };
+
+/// An action is the cell where the piece lands.
+class ConnectFour {
+ public:
+  struct Position {
+    Bitboard own = 0;
+    Bitboard enemy = 0;
+    Side mover = Side::White;
+    std::array<std::uint8_t, 7> padding{};
+  };
+
+  static GameInfo info() {
+    Option width = Option::integer("width", 7, 4, 9, "columns");
+    Option height = Option::integer("height", 6, 4, 9, "rows; width x (height + 1) is at most 64");
+    height.values.back() = "8";  // The tallest board at the default width.
+    return {"connect4", "four in a line, with gravity", {std::move(width), std::move(height)}};
+  }
+
+  explicit ConnectFour(const GameOptions& options)
+      : width_(options.integer("width")),
+        height_(checked_height(options)),
+        grid_(height_, width_) {}
+
+  Layout layout() const {
+    return {.rows = height_,
+            .columns = width_,
+            .planes = {"own pieces", "enemy pieces", "playable cells", "own threats",
+                       "enemy threats", "even number of cells left"},
+            .action_planes = {"drop"}};
+  }
+  std::vector<Symmetry> symmetries() const { return {flip_symmetry(layout(), {.columns = true})}; }
+
+  static Position start() { return {}; }
+  static Side to_move(const Position& position) { return position.mover; }
+
+  Position parse(const PositionText& text) const {
+    text.expect_board(height_, width_, "wb");
+    text.phase_among({"drop"});
+    Position position{text.cells_of('w'), text.cells_of('b'), text.side};
+    if (text.side == Side::Black) std::swap(position.own, position.enemy);
+    const Bitboard floating = (position.own | position.enemy) & ~supported(position);
+    if (floating != 0) {
+      throw InputError(
+          fmt::format("a piece floats in column {}", std::countr_zero(floating) % width_ + 1));
+    }
+    if (has_four(position.own) && has_four(position.enemy)) {
+      throw InputError("both colours have four in a line");
+    }
+    return position;
+  }
+
+  PositionText format(const Position& position) const {
+    PositionText text = PositionText::empty(height_, width_, position.mover, "drop");
+    const bool white_moves = position.mover == Side::White;
+    text.place(white_moves ? 'w' : 'b', position.own);
+    text.place(white_moves ? 'b' : 'w', position.enemy);
+    return text;
+  }
+  std::string drawing(const Position& position) const {
+    return format(position).drawing("123456789");
+  }
+
+  std::optional<Result> result(const Position& position) const {
+    if (has_four(position.enemy)) return Result::win(opponent(position.mover), "four");
+    if (has_four(position.own)) return Result::win(position.mover, "four");
+    if (empty_cells(position) == 0) return Result::draw("full");
+    return std::nullopt;
+  }
+
+  void legal_actions(const Position& position, ActionList& legal) const {
+    for_each_cell(playable(position), [&](int cell) { legal.add(cell); });
+  }
+  static void play(Position& position, Action action) {
+    position.own = std::exchange(position.enemy, position.own | cell_bit(action));
+    position.mover = opponent(position.mover);
+  }
+  std::string step_name(const Position& /*position*/, Action action) const {
+    return std::to_string(action % width_ + 1);
+  }
+
+  void encode(const Position& position, Encoding& encoding) const {
+    const Bitboard empty = empty_cells(position);
+    encoding.mark_all(OwnPieces, position.own);
+    encoding.mark_all(EnemyPieces, position.enemy);
+    encoding.mark_all(Playable, playable(position));
+    encoding.mark_all(OwnThreats, completing(position.own) & empty);
+    encoding.mark_all(EnemyThreats, completing(position.enemy) & empty);
+    if (std::popcount(empty) % 2 == 0) encoding.fill(EvenCellsLeft);
+  }
+
+  /// Threats, then pieces in the middle column.
+  int heuristic(const Position& position) const {
+    const auto worth = [&](Bitboard pieces) {
+      int central = 0;
+      for (int row = 0; row < height_; ++row) {
+        central += has_cell(pieces, row * width_ + width_ / 2) ? 1 : 0;
+      }
+      return 4 * std::popcount(completing(pieces) & empty_cells(position)) + central;
+    };
+    return worth(position.own) - worth(position.enemy);
+  }
+
+ private:
+  static int checked_height(const GameOptions& options) {
+    const int width = options.integer("width");
+    const int height = options.integer("height");
+    if (width * (height + 1) > 64) {
+      throw InputError(fmt::format("connect4: width x (height + 1) must be at most 64, not {} x {}",
+                                   width, height + 1));
+    }
+    return height;
+  }
+
+  Bitboard empty_cells(const Position& position) const {
+    return grid_.all() & ~(position.own | position.enemy);
+  }
+  Bitboard supported(const Position& position) const {
+    return grid_.shift(position.own | position.enemy, kNorth) | first_bits(width_);
+  }
+  Bitboard playable(const Position& position) const {
+    return supported(position) & empty_cells(position);
+  }
+
+  bool has_four(Bitboard pieces) const {
+    Bitboard fours = 0;
+    for (int d = 0; d < kLines; ++d) {
+      const Bitboard pairs = pieces & grid_.shift(pieces, d);
+      fours |= pairs & grid_.shift(grid_.shift(pairs, d), d);
+    }
+    return fours != 0;
+  }
+
+  /// The cells that would make four in a line with `pieces`.
+  Bitboard completing(Bitboard pieces) const {
+    Bitboard cells = 0;
+    for (int d = 0; d < kLines; ++d) {
+      const Bitboard one_before = grid_.shift(pieces, d);
+      const Bitboard two_before = grid_.shift(one_before & pieces, d);
+      const Bitboard one_after = grid_.shift_back(pieces, d);
+      const Bitboard two_after = grid_.shift_back(one_after & pieces, d);
+      cells |= grid_.shift(two_before & pieces, d) | (two_before & one_after) |
+               (one_before & two_after) | grid_.shift_back(two_after & pieces, d);
+    }
+    return cells;
+  }
+
+  int width_;
+  int height_;
+  BitGrid grid_;
+};
+
+}  // namespace
+
+GameType connect4_game() { return game_type<ConnectFour>(); }
+
+}  // namespace orbital

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include <nlohmann/json.hpp>
+
+namespace orbital {
+
+/// Keeps keys in the order they were added, which reads better.
+using Json = nlohmann::ordered_json;
+
+/// Throws an InputError if the text is not JSON, or is nested more than 64 deep.
+Json parse_json(std::string_view text);
+
+/// One line of JSON. Bytes that are not UTF-8 are replaced rather than refused.
+std::string json_line(const Json& json);
+
+/// A float with the digits it has, without those that widening to double would invent.
+double json_number(float number);
+
+}  // namespace orbital

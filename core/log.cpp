@@ -1,0 +1,44 @@
+#include "core/log.hpp"
+
+#include <cstdio>
+#include <mutex>
+#include <set>
+
+namespace orbital {
+namespace {
+
+struct Console {
+  std::mutex mutex;
+  std::set<std::string> warned;
+  bool status_shown = false;
+
+  void print(const std::string& text, bool is_status) {
+    const std::string all = (status_shown ? "\r\x1b[K" : "") + text;
+    std::fwrite(all.data(), 1, all.size(), stderr);
+    status_shown = is_status && !text.empty();
+  }
+};
+
+Console& console() {
+  static Console instance;
+  return instance;
+}
+
+}  // namespace
+
+void note(const std::string& message) {
+  const std::scoped_lock lock(console().mutex);
+  console().print(message + '\n', false);
+}
+
+void warn(const std::string& message) {
+  const std::scoped_lock lock(console().mutex);
+  if (console().warned.insert(message).second) console().print("warning: " + message + '\n', false);
+}
+
+void show_status(const std::string& line) {
+  const std::scoped_lock lock(console().mutex);
+  console().print(line, true);
+}
+
+}  // namespace orbital

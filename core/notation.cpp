@@ -1,0 +1,78 @@
+#include "core/notation.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace orbital {
+
+std::string plain_step(std::string_view name) {
+  std::string plain = lower_case(trim(name));
+  if (const std::size_t dash = plain.find('-', 1);
+      dash != std::string::npos && dash + 1 < plain.size()) {
+    plain.erase(dash, 1);
+  }
+  return plain;
+}
+
+Action parse_step(const State& state, std::string_view name) {
+  if (state.finished()) {
+    throw InputError(
+        fmt::format("{} comes after the game's end: {}", quote(name), describe(*state.result())));
+  }
+  const ActionList legal = state.legal_actions();
+  for (const Action action : legal) {
+    if (state.step_name(action) == name) return action;
+  }
+  const std::string wanted = plain_step(name);
+  for (const Action action : legal) {
+    if (plain_step(state.step_name(action)) == wanted) return action;
+  }
+  throw InputError(fmt::format("{} is not legal in '{}'\nlegal steps: {}", quote(name),
+                               state.text(), join(legal_step_names(state), " ")));
+}
+
+void play_steps(State& state, const std::vector<std::string>& names) {
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    try {
+      state.play(parse_step(state, names[i]));
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("step {}: {}", i + 1, error.what()));
+    }
+  }
+}
+
+std::vector<std::string> legal_step_names(const State& state) {
+  std::vector<std::string> names;
+  for (const Action action : state.legal_actions()) names.push_back(state.step_name(action));
+  std::ranges::sort(names);
+  return names;
+}
+
+std::vector<std::string> played_step_names(const State& state) {
+  std::vector<Action> actions(state.steps());
+  for (int step = 0; step < state.steps(); ++step) actions[step] = state.action_at(step);
+  State first = state;
+  first.rewind(0);
+  return line_names(std::move(first), actions);
+}
+
+std::vector<std::string> line_names(State state, const std::vector<Action>& actions) {
+  std::vector<std::string> names;
+  for (const Action action : actions) {
+    names.push_back(state.step_name(action));
+    state.play(action);
+  }
+  return names;
+}
+
+std::string describe(const Result& result) {
+  if (!result.winner) return fmt::format("draw ({})", result.reason);
+  return fmt::format("{} wins ({}, {} point{})", name_of(*result.winner), result.reason,
+                     result.points, result.points == 1 ? "" : "s");
+}
+
+}  // namespace orbital

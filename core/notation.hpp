@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/state.hpp"
+
+namespace orbital {
+
+/// A step's name without what may vary when it is typed: letter case and dashes.
+std::string plain_step(std::string_view name);
+
+/// The legal action that `name` means. Otherwise an InputError lists the legal ones.
+Action parse_step(const State& state, std::string_view name);
+
+/// Plays named steps. An InputError says which of them is wrong.
+void play_steps(State& state, const std::vector<std::string>& names);
+
+/// The names of the legal steps, sorted as text.
+std::vector<std::string> legal_step_names(const State& state);
+
+/// The names of the steps that led to `state`.
+std::vector<std::string> played_step_names(const State& state);
+
+/// The names of `actions`, played one after another from `state`.
+std::vector<std::string> line_names(State state, const std::vector<Action>& actions);
+
+/// "white wins (home, 1 point)" or "draw (repetition)".
+std::string describe(const Result& result);
+
+}  // namespace orbital

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/state.hpp"
+
+namespace orbital {
+
+/// The number of sequences of exactly 1, 2, ... `depth` legal steps from `state`.
+std::vector<std::uint64_t> perft(State state, int depth);
+
+}  // namespace orbital

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <span>
+#include <utility>
+
+namespace orbital {
+
+/// SplitMix64's finaliser: every input bit reaches every output bit.
+constexpr std::uint64_t scramble(std::uint64_t x) {
+  x = (x ^ (x >> 30)) * 0xBF58476D1CE4E5B9;
+  x = (x ^ (x >> 27)) * 0x94D049BB133111EB;
+  return x ^ (x >> 31);
+}
+
+inline constexpr std::uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
+
+/// A seed for one purpose, from the user's seed and whatever tells that purpose apart. Nothing then
+/// depends on which thread does the work, or in which order.
+template <class... Parts>
+constexpr std::uint64_t derive_seed(std::uint64_t seed, Parts... parts) {
+  ((seed = scramble(scramble(seed + kGoldenRatio) + static_cast<std::uint64_t>(parts))), ...);
+  return seed;
+}
+
+/// A generator with its own samplers, since those of `std` differ between libraries.
+class Random {
+ public:
+  explicit Random(std::uint64_t seed = 0) : state_(scramble(seed)) {}
+
+  std::uint64_t bits() { return scramble(state_ += kGoldenRatio); }
+  /// From 0 to `count - 1`.
+  int below(std::int64_t count) { return static_cast<int>(((bits() >> 32) * count) >> 32); }
+  /// Strictly between 0 and 1.
+  double uniform() { return (static_cast<double>(bits() >> 12) + 0.5) * 0x1p-52; }
+  bool chance(double probability) { return uniform() < probability; }
+  float gumbel() { return static_cast<float>(-std::log(-std::log(uniform()))); }
+
+  template <class List>
+  auto pick(const List& list) {
+    return list[below(list.size())];
+  }
+
+  /// An index, with a chance in proportion to its weight.
+  int weighted(std::span<const float> weights) {
+    double total = 0;
+    for (const float weight : weights) total += weight;
+    double left = uniform() * total;
+    int last_possible = 0;
+    for (int i = 0; i < std::ssize(weights) && left > 0; ++i) {
+      if (weights[i] > 0) last_possible = i;
+      left -= weights[i];
+    }
+    return last_possible;
+  }
+
+  template <class List>
+  void shuffle(List& list) {
+    for (auto count = std::ssize(list); count > 1; --count) {
+      std::swap(list[count - 1], list[below(count)]);
+    }
+  }
+
+ private:
+  std::uint64_t state_;
+};
+
+}  // namespace orbital

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/json.hpp"
+#include "core/state.hpp"
+
+namespace orbital {
+
+inline constexpr int kRecordVersion = 1;
+
+/// `{winner, reason, points}`, or null while the game goes on.
+Json result_json(const std::optional<Result>& result);
+
+/// The game that led to `state`, as a record: see docs/formats.md.
+Json game_record(const State& state, const std::string& white, const std::string& black);
+
+/// The state that a line's `game`, `position` and `moves` describe. Records, suites, openings and
+/// batches all share these keys. `fallback` serves where the line names no game.
+State read_state(const Json& line, const Game* fallback);
+
+}  // namespace orbital

@@ -1,0 +1,160 @@
+#include "core/state.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "core/error.hpp"
+#include "core/random.hpp"
+#include "core/text.hpp"
+
+namespace orbital {
+namespace {
+
+/// Room for a whole game whose turns have two steps, or that fills its board. Longer ones grow it.
+int usual_frames(const Game& game) {
+  return std::max(2 * game.history_rules().max_turns, game.layout().cells()) + 3;
+}
+
+}  // namespace
+
+State::State(const Game& game) : game_(&game), words_(game.position_words()) {
+  make_room(usual_frames(game));
+  game.start(position(0));
+  begin_history();
+}
+
+State::State(const Game& game, std::string_view written)
+    : game_(&game), words_(game.position_words()) {
+  make_room(usual_frames(game));
+  try {
+    game.parse(PositionText::read(written), position(0));
+  } catch (const InputError& error) {
+    throw InputError("invalid " + game.name() + " position " + quote(written) + ": " +
+                     error.what());
+  }
+  begin_history();
+}
+
+void State::make_room(int frame_count) {
+  frames_.resize(frame_count);
+  positions_.resize(static_cast<std::size_t>(frame_count) * words_);
+}
+
+void State::begin_history() {
+  const Game::Status status = game_->status(position(0));
+  frames_[0] = {.hash = hash_of(position(0)), .mover = status.mover, .occurrence = 1};
+  ++turn_starts_[hash() % turn_starts_.size()];
+  result_ = status.result;
+}
+
+std::uint64_t State::hash_of(const Game::Word* words) const {
+  std::uint64_t hash = 0;
+  for (int i = 0; i < words_; ++i) hash = std::rotl((hash ^ words[i]) * kGoldenRatio, 29);
+  return scramble(hash);
+}
+
+int State::occurrences(const Game::Word* words, std::uint64_t hash, int last_step) const {
+  if (turn_starts_[hash % turn_starts_.size()] == 0) return 0;
+  for (int step = last_step; step >= 0; --step) {
+    const Frame& frame = frames_[step];
+    if (frame.hash == hash && frame.occurrence > 0 &&
+        std::equal(words, words + words_, position(step))) {
+      return frame.occurrence;
+    }
+  }
+  return 0;
+}
+
+bool State::repeats_twice(Action action) const {
+  Game::Word* next = &positions_[(steps_ + 1) * words_];
+  const bool ends_turn = game_->play(position(steps_), action, next).mover != to_move();
+  return ends_turn && occurrences(next, hash_of(next), steps_) >= 2;
+}
+
+bool State::continues(const State& earlier) const {
+  if (game_ != earlier.game_ || steps_ < earlier.steps_) return false;
+  return std::equal(position(0), position(0) + (earlier.steps_ + 1) * words_, earlier.position(0));
+}
+
+void State::legal_actions(ActionList& legal) const {
+  legal.clear();
+  if (result_) return;
+  game_->legal_actions(position(steps_), legal);
+  if (positions_seen_twice_ > 0 && game_->history_rules().repetition == Repetition::Forbidden) {
+    legal.remove_if([this](Action action) { return repeats_twice(action); });
+  }
+}
+
+ActionList State::legal_actions() const {
+  ActionList legal;
+  legal_actions(legal);
+  return legal;
+}
+
+void State::play(Action action) {
+  if (steps_ + 3 > std::ssize(frames_)) make_room(2 * steps_ + 3);
+  const Frame& before = frames_[steps_];
+  Game::Word* next = position(steps_ + 1);
+  const Game::Status status = game_->play(position(steps_), action, next);
+  const bool ends_turn = status.mover != before.mover;
+  Frame frame{hash_of(next), before.turns + (ends_turn ? 1 : 0), action, status.mover, 0};
+  if (ends_turn && game_->history_rules().repetition != Repetition::Ignored) {
+    frame.occurrence = static_cast<std::uint8_t>(occurrences(next, frame.hash, steps_) + 1);
+    ++turn_starts_[frame.hash % turn_starts_.size()];
+    if (frame.occurrence == 2) ++positions_seen_twice_;
+  }
+  frames_[++steps_] = frame;
+  result_ = status.result;
+  if (!result_) result_ = result_by_history();
+}
+
+std::optional<Result> State::result_by_history() const {
+  const HistoryRules& rules = game_->history_rules();
+  const auto stopped = [this](std::string_view reason) {
+    const std::optional<Side> leader = game_->leader(position(steps_));
+    return leader ? Result::win(*leader, reason) : Result::draw(reason);
+  };
+  if (rules.repetition == Repetition::Forbidden && positions_seen_twice_ > 0) {
+    ActionList steps;
+    game_->legal_actions(position(steps_), steps);
+    if (std::ranges::all_of(steps, [this](Action action) { return repeats_twice(action); })) {
+      return Result::win(opponent(to_move()), "blocked");
+    }
+  }
+  if (frames_[steps_].occurrence == 3) return stopped("repetition");
+  if (rules.max_turns > 0 && turns() >= rules.max_turns) return stopped("turn_limit");
+  return std::nullopt;
+}
+
+void State::undo() {
+  const Frame& frame = frames_[steps_--];
+  if (frame.occurrence > 0) --turn_starts_[frame.hash % turn_starts_.size()];
+  if (frame.occurrence == 2) --positions_seen_twice_;
+  result_.reset();
+}
+
+void State::rewind(int step_count) {
+  while (steps_ > step_count) undo();
+}
+
+std::optional<Result> State::result_after(Action action) {
+  play(action);
+  const std::optional<Result> after = result_;
+  undo();
+  return after;
+}
+
+void State::encode(Encoding& encoding) const {
+  const int max_turns = game_->history_rules().max_turns;
+  encoding.reset(game_->layout().plane_count(), game_->layout().cells());
+  game_->encode(position(steps_),
+                max_turns > 0 ? max_turns - turns() : std::numeric_limits<int>::max(), encoding);
+}
+
+Encoding State::encoding() const {
+  Encoding encoded;
+  encode(encoded);
+  return encoded;
+}
+
+}  // namespace orbital

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/game.hpp"
+
+namespace orbital {
+
+/// A game in progress: a position, and the history that repetition and the turn limit need.
+/// Searches walk it with `play` and `undo`, which do not allocate.
+class State {
+ public:
+  explicit State(const Game& game);
+  /// A position from text has no history. Throws an InputError that gives the cause.
+  State(const Game& game, std::string_view written);
+
+  const Game& game() const { return *game_; }
+  Side to_move() const { return frames_[steps_].mover; }
+  const std::optional<Result>& result() const { return result_; }
+  bool finished() const { return result_.has_value(); }
+  /// Steps and turns played since this state was made.
+  int steps() const { return steps_; }
+  int turns() const { return frames_[steps_].turns; }
+  /// The action of step number `step`, counted from 0.
+  Action action_at(int step) const { return frames_[step + 1].action; }
+  /// A hash of the position alone.
+  std::uint64_t hash() const { return frames_[steps_].hash; }
+  /// Whether this is `earlier` after zero or more further steps.
+  bool continues(const State& earlier) const;
+
+  void legal_actions(ActionList& legal) const;
+  ActionList legal_actions() const;
+  /// The action must be legal.
+  void play(Action action);
+  void undo();
+  /// Takes steps back until `step_count` are left.
+  void rewind(int step_count);
+  /// The result after a legal step, if it ends the game.
+  std::optional<Result> result_after(Action action);
+
+  void encode(Encoding& encoding) const;
+  Encoding encoding() const;
+  int heuristic() const { return game_->heuristic(position(steps_)); }
+
+  PositionText position_text() const { return game_->format(position(steps_)); }
+  std::string text() const { return position_text().str(); }
+  std::string drawing() const { return game_->drawing(position(steps_)); }
+  std::string step_name(Action action) const { return game_->step_name(position(steps_), action); }
+
+ private:
+  struct Frame {
+    std::uint64_t hash = 0;
+    int turns = 0;
+    Action action = 0;
+    Side mover = Side::White;
+    /// How often the position has now stood at the start of a turn; 0 in the middle of one.
+    std::uint8_t occurrence = 0;
+  };
+
+  const Game::Word* position(int step) const { return &positions_[step * words_]; }
+  Game::Word* position(int step) { return &positions_[step * words_]; }
+  void make_room(int frame_count);
+  void begin_history();
+  std::uint64_t hash_of(const Game::Word* words) const;
+  int occurrences(const Game::Word* words, std::uint64_t hash, int last_step) const;
+  bool repeats_twice(Action action) const;
+  std::optional<Result> result_by_history() const;
+
+  const Game* game_;
+  int words_;
+  int steps_ = 0;
+  std::vector<Frame> frames_;
+  /// The slot after the current position is scratch space for `repeats_twice`.
+  mutable std::vector<Game::Word> positions_;
+  std::optional<Result> result_;
+  /// Turn starts counted by hash, so that most steps need not look through the history.
+  std::array<std::uint16_t, 512> turn_starts_{};
+  int positions_seen_twice_ = 0;
+};
+
+}  // namespace orbital

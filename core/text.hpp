@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace orbital {
+
+std::string_view trim(std::string_view text);
+std::string lower_case(std::string_view text);
+
+/// Splits at every `separator`, keeping empty pieces.
+std::vector<std::string> split(std::string_view text, char separator);
+/// Splits at runs of white space or of `also`.
+std::vector<std::string> split_words(std::string_view text, std::string_view also = "");
+std::string join(const std::vector<std::string>& pieces, std::string_view separator);
+
+/// `text` with its control characters escaped, so that it cannot drive a terminal.
+std::string printable(std::string_view text);
+/// A user's text for an error message: quoted, printable and cut to a line's length.
+std::string quote(std::string_view text);
+
+/// Reads `12`, `-0.5`, `1e-3` or `10_000`, under any locale. Never infinite or NaN.
+std::optional<double> parse_number(std::string_view text);
+std::optional<std::int64_t> parse_integer(std::string_view text);
+/// Reads true/false, yes/no or on/off, in either case.
+std::optional<bool> parse_bool(std::string_view text);
+
+/// These throw an InputError that names `what` and the values that would be right.
+std::int64_t read_integer(std::string_view what, std::string_view text, std::int64_t low,
+                          std::int64_t high);
+double read_number(std::string_view what, std::string_view text, double low, double high);
+bool read_bool(std::string_view what, std::string_view text);
+/// The index of `text` among `choices`, in either case.
+int read_choice(std::string_view what, std::string_view text,
+                const std::vector<std::string>& choices);
+
+/// "did you mean 'x'?" if one of `known` is close to `word`, else a list of them all.
+std::string suggestion(std::string_view word, const std::vector<std::string>& known);
+
+}  // namespace orbital

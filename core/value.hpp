@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/basics.hpp"
+
+namespace orbital {
+
+/// Win, draw and loss probabilities. The tag says whose they are, so that White's and the mover's
+/// cannot be mixed up: a player often makes two steps in a row, and depth tells nothing.
+template <class Whose>
+struct Wdl {
+  float win = 0;
+  float draw = 0;
+  float loss = 0;
+
+  /// From -1 for a certain loss to 1 for a certain win.
+  float value() const { return win - loss; }
+
+  friend Wdl operator+(Wdl a, Wdl b) { return {a.win + b.win, a.draw + b.draw, a.loss + b.loss}; }
+  friend Wdl operator*(float weight, Wdl a) {
+    return {weight * a.win, weight * a.draw, weight * a.loss};
+  }
+  bool operator==(const Wdl&) const = default;
+
+  /// The certain outcome 1, 0 or -1.
+  static Wdl certain(int outcome) {
+    return {outcome > 0 ? 1.0F : 0.0F, outcome == 0 ? 1.0F : 0.0F, outcome < 0 ? 1.0F : 0.0F};
+  }
+};
+
+using WhiteWdl = Wdl<struct ForWhite>;
+using MoverWdl = Wdl<struct ForMover>;
+
+inline WhiteWdl for_white(MoverWdl wdl, Side mover) {
+  if (mover == Side::White) return {wdl.win, wdl.draw, wdl.loss};
+  return {wdl.loss, wdl.draw, wdl.win};
+}
+
+inline MoverWdl for_mover(WhiteWdl wdl, Side mover) {
+  if (mover == Side::White) return {wdl.win, wdl.draw, wdl.loss};
+  return {wdl.loss, wdl.draw, wdl.win};
+}
+
+inline WhiteWdl for_white(const Result& result) {
+  return WhiteWdl::certain(result.value_for(Side::White));
+}
+
+}  // namespace orbital

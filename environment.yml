@@ -1,0 +1,22 @@
+# What building and testing Orbital needs. `./run` installs it into the user's cache folder.
+name: orbital
+channels:
+  - conda-forge
+dependencies:
+  - gxx >=13,<16
+  - cmake >=3.25,<5
+  - ninja >=1.11
+  - ccache >=4.7
+  - libtorch >=2.10,<3 cpu_mkl*
+  - eigen >=3.4,<6
+  - yaml-cpp >=0.7,<1
+  - tbb-devel >=2021.8
+  - cli11 >=2.1,<3
+  - nlohmann_json >=3.11,<4
+  - fmt >=9,<13
+  - zstd >=1.5,<2
+  - xxhash >=0.8,<1
+  - libonnx >=1.12,<2
+  - gtest >=1.12,<2
+  - gmock >=1.12,<2
+  - benchmark >=1.7,<2

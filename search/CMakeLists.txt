@@ -1,0 +1,2 @@
+orbital_folder(search)
+target_link_libraries(orbital_search PUBLIC orbital_core)

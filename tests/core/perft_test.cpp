@@ -1,0 +1,28 @@
+#include "core/perft.hpp"
+
+#include "core/record.hpp"
+#include "tests/support/helpers.hpp"
+#include "tests/support/reference_data.hpp"
+
+namespace orbital {
+namespace {
+
+using testing::ElementsAre;
+
+TEST(Perft, CountsTheStartPositions) {
+  EXPECT_THAT(perft(state_of("neutron"), 4), ElementsAre(13, 99, 1022, 4932));
+  EXPECT_THAT(perft(state_of("bobail"), 4), ElementsAre(13, 99, 1070, 5998));
+  EXPECT_THAT(perft(state_of("atoms"), 4), ElementsAre(64, 420, 2688, 20592));
+  EXPECT_THAT(perft(state_of("gadis"), 5), ElementsAre(7, 12, 72, 124, 928));
+  EXPECT_THAT(perft(state_of("connect4"), 7), ElementsAre(7, 49, 343, 2401, 16807, 117649, 823536));
+}
+
+TEST_F(ReferenceData, PerftGivesEveryCount) {
+  for (const Json& line : lines_of("perft.jsonl")) {
+    const auto expected = line["nodes"].get<std::vector<std::uint64_t>>();
+    EXPECT_EQ(perft(read_state(line, nullptr), std::ssize(expected)), expected) << line;
+  }
+}
+
+}  // namespace
+}  // namespace orbital
