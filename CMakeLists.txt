@@ -1,15 +1,35 @@
 cmake_minimum_required(VERSION 3.25)
 project(Orbital VERSION 0.1.0 LANGUAGES CXX)
 
-option(ORBITAL_TESTS "Build the tests and micro-benchmarks" ON)
-option(ORBITAL_WERROR "Treat compiler warnings as errors" OFF)
+option(ORBITAL_TESTS "Build the tests" ON)
+option(ORBITAL_WERROR "Treat compiler warnings as errors" "$ENV{ORBITAL_WERROR}")
 set(ORBITAL_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+include(GNUInstallDirs)
+set(CMAKE_INSTALL_RPATH "$ORIGIN;$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Embed.cmake)
 
 add_subdirectory(core)
 add_subdirectory(search)
+add_subdirectory(nn)
+add_subdirectory(training)
+add_subdirectory(tools)
+
+# One shared library holds every folder. So a game's author links one file, and needs none of
+# Orbital's own dependencies.
+add_library(orbital_library SHARED)
+target_link_libraries(orbital_library
+  PRIVATE orbital_core orbital_search orbital_nn orbital_training orbital_tools)
+target_include_directories(orbital_library INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+target_compile_features(orbital_library INTERFACE cxx_std_20)
+target_link_options(orbital_library PRIVATE LINKER:-Bsymbolic-functions)
+set_target_properties(orbital_library PROPERTIES OUTPUT_NAME orbital)
+
+include(cmake/Install.cmake)
 
 if(ORBITAL_TESTS)
   enable_testing()

@@ -2,6 +2,7 @@
 name: orbital
 channels:
   - conda-forge
+  - nodefaults
 dependencies:
   - gxx >=13,<16
   - cmake >=3.25,<5
@@ -19,4 +20,3 @@ dependencies:
   - libonnx >=1.12,<2
   - gtest >=1.12,<2
   - gmock >=1.12,<2
-  - benchmark >=1.7,<2

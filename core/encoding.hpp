@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -46,22 +47,22 @@ class Encoding {
     std::fill_n(words_.begin(), planes * plane_words_, 0);
   }
 
-  void mark(int plane, int cell) {
-    words_[plane * plane_words_ + cell / 64] |= cell_bit(cell % 64);
-  }
+  void mark(int plane, int cell) { mark_all(plane, 1, cell); }
 
   /// Marks cell `first_cell + i` for every set bit `i`.
   void mark_all(int plane, Bitboard cells, int first_cell = 0) {
+    if (plane < 0 || plane >= planes_ || first_cell < 0 ||
+        first_cell + static_cast<int>(std::bit_width(cells)) > cells_) {
+      throw std::out_of_range("encode marks a plane or a cell that the layout does not have");
+    }
     const int word = plane * plane_words_ + first_cell / 64;
     const int shift = first_cell % 64;
-    words_[word] |= cells << shift;
+    if (cells != 0) words_[word] |= cells << shift;
     if (shift != 0 && (cells >> (64 - shift)) != 0) words_[word + 1] |= cells >> (64 - shift);
   }
 
   void fill(int plane) {
-    for (int word = 0; word < plane_words_; ++word) {
-      words_[plane * plane_words_ + word] = first_bits(cells_ - 64 * word);
-    }
+    for (int cell = 0; cell < cells_; cell += 64) mark_all(plane, first_bits(cells_ - cell), cell);
   }
 
   bool marked(int plane, int cell) const {

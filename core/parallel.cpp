@@ -1,7 +1,6 @@
 #include "core/parallel.hpp"
 
 #include <algorithm>
-#include <exception>
 
 #include <tbb/global_control.h>
 #include <tbb/info.h>
@@ -31,25 +30,29 @@ tbb::task_arena& arena_for(int threads) {
 
 int available_threads() { return tbb::info::default_concurrency(); }
 
-void run_workers(int count, const std::function<void(int worker)>& work) {
-  if (count <= 1) {
-    work(0);
-    return;
-  }
-  arena_for(count).execute([&] { tbb::parallel_for(0, count, work, tbb::simple_partitioner()); });
+void run_workers(int count, const std::function<void(int worker)>& work,
+                 const std::function<void()>& cancel) {
+  const auto guarded = [&](int worker) {
+    try {
+      work(worker);
+    } catch (...) {
+      cancel();
+      throw;
+    }
+  };
+  if (count <= 1) return guarded(0);
+  arena_for(count).execute(
+      [&] { tbb::parallel_for(0, count, guarded, tbb::simple_partitioner()); });
 }
 
 void run_jobs(std::int64_t count, int threads,
               const std::function<void(std::int64_t job, int worker)>& work) {
   JobCounter jobs(count);
-  run_workers(static_cast<int>(std::min<std::int64_t>(threads, count)), [&](int worker) {
-    try {
-      while (const auto job = jobs.next()) work(*job, worker);
-    } catch (...) {
-      jobs.cancel();
-      throw;
-    }
-  });
+  const auto take_jobs = [&](int worker) {
+    while (const auto job = jobs.next()) work(*job, worker);
+  };
+  run_workers(static_cast<int>(std::min<std::int64_t>(threads, count)), take_jobs,
+              [&] { jobs.cancel(); });
 }
 
 }  // namespace orbital

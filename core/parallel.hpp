@@ -14,8 +14,11 @@ namespace orbital {
 int available_threads();
 
 /// Runs `work(worker)` for each worker from 0 to `count - 1`, on that many threads. A worker must
-/// not wait for another to start. The first exception is passed on once all have returned.
-void run_workers(int count, const std::function<void(int worker)>& work);
+/// not wait for another to start. If one throws, `cancel` is called to make the others return, and
+/// then the exception is passed on.
+void run_workers(
+    int count, const std::function<void(int worker)>& work,
+    const std::function<void()>& cancel = [] {});
 
 /// Deals out the numbers from 0 to `count - 1`, each once, to any thread.
 class JobCounter {

@@ -48,7 +48,8 @@ Json result_json(const std::optional<Result>& result) {
           {"points", result->points}};
 }
 
-Json game_record(const State& state, const std::string& white, const std::string& black) {
+Json game_record(const State& state, const std::optional<Result>& result, const std::string& white,
+                 const std::string& black) {
   Json record{{"version", kRecordVersion},
               {"game", state.game().name()},
               {"white", white},
@@ -57,7 +58,7 @@ Json game_record(const State& state, const std::string& white, const std::string
   first.rewind(0);
   if (first.text() != State(state.game()).text()) record["position"] = first.text();
   record["moves"] = played_step_names(state);
-  record["result"] = result_json(state.result());
+  record["result"] = result_json(result);
   return record;
 }
 

@@ -14,7 +14,8 @@ inline constexpr int kRecordVersion = 1;
 Json result_json(const std::optional<Result>& result);
 
 /// The game that led to `state`, as a record: see docs/formats.md.
-Json game_record(const State& state, const std::string& white, const std::string& black);
+Json game_record(const State& state, const std::optional<Result>& result, const std::string& white,
+                 const std::string& black);
 
 /// The state that a line's `game`, `position` and `moves` describe. Records, suites, openings and
 /// batches all share these keys. `fallback` serves where the line names no game.

@@ -91,6 +91,12 @@ ActionList State::legal_actions() const {
   return legal;
 }
 
+ActionList State::actions_without_history() const {
+  ActionList actions;
+  game_->legal_actions(position(steps_), actions);
+  return actions;
+}
+
 void State::play(Action action) {
   if (steps_ + 3 > std::ssize(frames_)) make_room(2 * steps_ + 3);
   const Frame& before = frames_[steps_];
@@ -115,8 +121,7 @@ std::optional<Result> State::result_by_history() const {
     return leader ? Result::win(*leader, reason) : Result::draw(reason);
   };
   if (rules.repetition == Repetition::Forbidden && positions_seen_twice_ > 0) {
-    ActionList steps;
-    game_->legal_actions(position(steps_), steps);
+    const ActionList steps = actions_without_history();
     if (std::ranges::all_of(steps, [this](Action action) { return repeats_twice(action); })) {
       return Result::win(opponent(to_move()), "blocked");
     }

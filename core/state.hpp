@@ -34,6 +34,8 @@ class State {
 
   void legal_actions(ActionList& legal) const;
   ActionList legal_actions() const;
+  /// The steps that the position allows, those that repetition forbids included.
+  ActionList actions_without_history() const;
   /// The action must be legal.
   void play(Action action);
   void undo();

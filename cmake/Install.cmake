@@ -1,0 +1,27 @@
+include(CMakePackageConfigHelpers)
+
+# A game's author may use an older compiler than Orbital was built with, so the package names the
+# C++ library that came with Orbital's compiler, where that is not the system's.
+cmake_path(GET CMAKE_CXX_COMPILER PARENT_PATH compiler_folder)
+cmake_path(SET cxx_library NORMALIZE ${compiler_folder}/../lib/libstdc++.so.6)
+if(EXISTS ${cxx_library})
+  target_link_libraries(orbital_library INTERFACE $<INSTALL_INTERFACE:${cxx_library}>)
+endif()
+
+set(headers ${CMAKE_INSTALL_INCLUDEDIR}/orbital)
+set_target_properties(orbital_library PROPERTIES EXPORT_NAME orbital)
+install(TARGETS orbital_library EXPORT OrbitalTargets INCLUDES DESTINATION ${headers})
+install(TARGETS orbital)
+install(TARGETS orbital_torch orbital_onnx LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+
+# Only what a game's author needs. What is installed here has to keep working in later releases.
+install(FILES tools/orbital.hpp DESTINATION ${headers})
+install(FILES tools/program.hpp DESTINATION ${headers}/tools)
+install(FILES core/basics.hpp core/bits.hpp core/encoding.hpp core/error.hpp core/game.hpp
+              core/game_rules.hpp core/options.hpp core/position_text.hpp core/symmetry.hpp
+        DESTINATION ${headers}/core)
+
+set(package ${CMAKE_INSTALL_LIBDIR}/cmake/Orbital)
+install(EXPORT OrbitalTargets NAMESPACE Orbital:: FILE OrbitalConfig.cmake DESTINATION ${package})
+write_basic_package_version_file(OrbitalConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/OrbitalConfigVersion.cmake DESTINATION ${package})

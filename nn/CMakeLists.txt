@@ -1,0 +1,25 @@
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  orbital_folder(nn EXCLUDE "^modules/")
+  # Only these two files are built for more than the baseline; the choice is made at run time.
+  set_source_files_properties(int8/kernel_avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
+  # GCC 12's own AVX-512 header reads a vector that it leaves undefined on purpose.
+  set_source_files_properties(int8/kernel_vnni.cpp PROPERTIES COMPILE_OPTIONS
+    "-mavx512f;-mavx512vnni;-Wno-uninitialized")
+else()
+  orbital_folder(nn EXCLUDE "^modules/|kernel_avx2|kernel_vnni")
+endif()
+target_link_libraries(orbital_nn PUBLIC orbital_core PRIVATE Eigen3::Eigen ${CMAKE_DL_LIBS})
+
+# Loaded on first use: see modules.hpp.
+add_library(orbital_torch MODULE
+  modules/torch/backend.cpp modules/torch/learner.cpp modules/torch/torchscript.cpp)
+target_link_libraries(orbital_torch PRIVATE ${TORCH_LIBRARIES})
+
+add_library(orbital_onnx MODULE modules/onnx/export.cpp)
+target_link_libraries(orbital_onnx PRIVATE onnx_proto protobuf::libprotobuf)
+
+foreach(module orbital_torch orbital_onnx)
+  target_link_libraries(${module} PRIVATE orbital_library)
+  # They only pass work on to their libraries, whose headers are slow to optimise.
+  target_compile_options(${module} PRIVATE -O1)
+endforeach()

@@ -1,0 +1,144 @@
+#include "nn/architecture.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace orbital {
+namespace {
+
+constexpr std::size_t kMostLayers = 256;
+constexpr int kMostChannels = 65'535;
+constexpr int kValueChannels = 32;
+constexpr int kValueHidden = 64;
+
+}  // namespace
+
+const std::vector<std::string>& network_kind_names() {
+  static const std::vector<std::string> names{"conv", "dense"};
+  return names;
+}
+
+Architecture::Architecture(Layout layout, std::vector<Layer> layers, std::vector<int> policy,
+                           int value)
+    : layout_(std::move(layout)),
+      layers_(std::move(layers)),
+      policy_(std::move(policy)),
+      value_(value),
+      shapes_{{layout_.plane_count(), layout_.cells(), true}} {
+  if (layers_.empty() || layers_.size() > kMostLayers) {
+    throw InputError(fmt::format("a network has 1 to {} layers", kMostLayers));
+  }
+  for (const Layer& layer : layers_) place(layer);
+  check_outputs();
+}
+
+bool Architecture::is_hidden(int tensor) const {
+  if (tensor < 0 || tensor >= std::ssize(shapes_)) return false;
+  return tensor == 0 || layers_[tensor - 1].relu || layers_[tensor - 1].kind == Layer::Kind::Pool;
+}
+
+void Architecture::place(const Layer& layer) {
+  const auto require = [&](bool holds, const char* rule) {
+    if (!holds) throw InputError(fmt::format("layer {} {}", quote(layer.name), rule));
+  };
+  require(std::ranges::count(layers_, layer.name, &Layer::name) == 1, "is named twice");
+  require(is_hidden(layer.input), "must read the input or an earlier hidden layer");
+  require(layer.channels >= 1 && layer.channels <= kMostChannels, "must have 1 to 65,535 channels");
+  const TensorShape in = shapes_[layer.input];
+  const bool is_conv = layer.kind == Layer::Kind::Conv;
+  require(layer.kernel == 1 || (is_conv && layer.kernel == 3), "has a kernel other than 1 or 3");
+  require(layer.kind == Layer::Kind::Dense || in.on_board, "must read a board");
+  const TensorShape out{layer.channels, is_conv ? in.cells : 1, is_conv};
+  require(!layer.add || (*layer.add > 0 && is_hidden(*layer.add) && shapes_[*layer.add] == out),
+          "must add an earlier hidden layer of its own shape");
+
+  ParameterSlot slot;
+  slot.weights = slot.bias = slot.end = slots_.empty() ? 0 : slots_.back().end;
+  if (layer.kind == Layer::Kind::Pool) {
+    require(layer.channels == in.channels && !layer.add, "must keep its channels, and add nothing");
+  } else {
+    slot.weight_shape = {layer.channels, is_conv ? in.channels : in.size()};
+    slot.bias += slot.weight_shape[0] * slot.weight_shape[1] * layer.taps();
+    slot.end = slot.bias + layer.channels;
+    if (is_conv) slot.weight_shape.insert(slot.weight_shape.end(), 2, layer.kernel);
+  }
+  shapes_.push_back(out);
+  slots_.push_back(std::move(slot));
+}
+
+void Architecture::check_outputs() const {
+  const auto output_size = [&](int tensor) -> std::int64_t {
+    if (tensor < 1 || tensor > layer_count() || is_hidden(tensor)) {
+      throw InputError("a network's outputs must be layers without ReLU");
+    }
+    return shapes_[tensor].size();
+  };
+  std::int64_t actions = 0;
+  for (const int tensor : policy_) actions += output_size(tensor);
+  if (actions != layout_.actions() || output_size(value_) != 3) {
+    throw InputError(
+        fmt::format("the network must give {} policy and 3 value logits, not {} and {}",
+                    layout_.actions(), actions, output_size(value_)));
+  }
+}
+
+std::int64_t Architecture::multiply_adds() const {
+  std::int64_t total = 0;
+  for (int i = 0; i < layer_count(); ++i) total += slots_[i].weight_count() * shapes_[i + 1].cells;
+  return total;
+}
+
+std::optional<int> Architecture::tap_source(int cell, int tap, int kernel) const {
+  const int row = cell / layout_.columns + tap / kernel - kernel / 2;
+  int column = cell % layout_.columns + tap % kernel - kernel / 2;
+  if (layout_.wraps) column = (column + layout_.columns) % layout_.columns;
+  if (row < 0 || row >= layout_.rows || column < 0 || column >= layout_.columns)
+    return std::nullopt;
+  return row * layout_.columns + column;
+}
+
+Architecture residual_network(const Layout& layout, const NetworkSize& size) {
+  using enum Layer::Kind;
+  std::vector<Layer> layers;
+  const auto add = [&](Layer layer) {
+    layers.push_back(std::move(layer));
+    return static_cast<int>(layers.size());
+  };
+  const auto output = [&](const char* name, Layer::Kind kind, int input, std::size_t channels) {
+    return add({name, kind, input, static_cast<int>(channels), 1, std::nullopt, false});
+  };
+  const bool is_conv = size.kind == NetworkKind::Conv;
+  const Layer::Kind kind = is_conv ? Conv : Dense;
+  const int kernel = is_conv ? 3 : 1;
+
+  int trunk = add({"stem", kind, 0, size.channels, kernel});
+  for (int block = 1; block <= size.blocks; ++block) {
+    const int inner = add({fmt::format("block{}a", block), kind, trunk, size.channels, kernel});
+    trunk = add({fmt::format("block{}b", block), kind, inner, size.channels, kernel, trunk});
+  }
+
+  int summary = trunk;
+  if (is_conv) {
+    summary = add({"value_features", Conv, trunk, kValueChannels});
+    summary = add({"value_pool", Pool, summary, kValueChannels, 1, std::nullopt, false});
+  }
+  summary = add({"value_hidden", Dense, summary, kValueHidden});
+  const int value = output("value", Dense, summary, 3);
+
+  std::vector<int> policy;
+  if (!is_conv) policy.push_back(output("policy", Dense, trunk, layout.actions()));
+  if (is_conv && !layout.action_planes.empty()) {
+    policy.push_back(output("policy", Conv, trunk, layout.action_planes.size()));
+  }
+  if (is_conv && !layout.extra_actions.empty()) {
+    policy.push_back(output("policy_extra", Dense, summary, layout.extra_actions.size()));
+  }
+  return {layout, std::move(layers), std::move(policy), value};
+}
+
+}  // namespace orbital

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/encoding.hpp"
+
+namespace orbital {
+
+enum class NetworkKind { Conv, Dense };
+
+/// In the order of `NetworkKind`.
+const std::vector<std::string>& network_kind_names();
+
+/// The few numbers from which a residual network is laid out.
+struct NetworkSize {
+  NetworkKind kind = NetworkKind::Dense;
+  int blocks = 2;
+  int channels = 256;
+
+  bool operator==(const NetworkSize&) const = default;
+};
+
+/// One layer: its operation, then an optional add, then an optional ReLU. Tensors are numbered: 0
+/// is the input, and layer `i` makes tensor `i + 1`.
+struct Layer {
+  enum class Kind { Conv, Dense, Pool };
+
+  std::string name;
+  Kind kind = Kind::Dense;
+  int input = 0;
+  int channels = 0;
+  int kernel = 1;  ///< Of a convolution: 1 or 3.
+  std::optional<int> add{};
+  bool relu = true;
+
+  int taps() const { return kernel * kernel; }
+  bool operator==(const Layer&) const = default;
+};
+
+struct TensorShape {
+  int channels = 0;
+  int cells = 1;  ///< 1 after a dense or a pooling layer.
+  bool on_board = false;
+
+  int size() const { return channels * cells; }
+  bool operator==(const TensorShape&) const = default;
+};
+
+/// Where a layer's parameters lie among all of a network's. Weights are in PyTorch's order:
+/// [out, in, row, column] for a convolution, and [out, in channel x cell] for a dense layer.
+struct ParameterSlot {
+  std::vector<std::int64_t> weight_shape;  ///< Empty for a pooling layer.
+  std::size_t weights = 0;
+  std::size_t bias = 0;
+  std::size_t end = 0;
+
+  std::size_t weight_count() const { return bias - weights; }
+  std::size_t fan_in() const { return weight_count() / (end - bias); }
+};
+
+/// A network as a list of layers. The learner, each back end and each exporter walk this list, so a
+/// new architecture is a new list.
+class Architecture {
+ public:
+  /// `policy` names the tensors that, flattened and joined, are the policy logits; `value` the one
+  /// with the win, draw and loss logits. Throws an InputError if the parts do not fit together.
+  Architecture(Layout layout, std::vector<Layer> layers, std::vector<int> policy, int value);
+
+  const Layout& layout() const { return layout_; }
+  const std::vector<Layer>& layers() const { return layers_; }
+  const std::vector<int>& policy() const { return policy_; }
+  int value() const { return value_; }
+
+  int layer_count() const { return static_cast<int>(layers_.size()); }
+  const TensorShape& shape(int tensor) const { return shapes_[tensor]; }
+  const ParameterSlot& slot(int layer) const { return slots_[layer]; }
+  /// Whether other layers may read it. Those tensors are never negative, as int8 needs.
+  bool is_hidden(int tensor) const;
+  std::size_t parameter_count() const { return slots_.back().end; }
+  std::int64_t multiply_adds() const;
+
+  /// The cell that a convolution's tap reads from `cell`, or nothing off the board.
+  std::optional<int> tap_source(int cell, int tap, int kernel) const;
+
+ private:
+  void place(const Layer& layer);
+  void check_outputs() const;
+
+  Layout layout_;
+  std::vector<Layer> layers_;
+  std::vector<int> policy_;
+  int value_;
+  std::vector<TensorShape> shapes_;
+  std::vector<ParameterSlot> slots_;
+};
+
+/// A residual tower with a policy head and a win-draw-loss head.
+Architecture residual_network(const Layout& layout, const NetworkSize& size);
+
+}  // namespace orbital

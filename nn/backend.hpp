@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "core/encoding.hpp"
+
+namespace orbital {
+
+/// A network's raw answers for a batch.
+struct Logits {
+  std::vector<float> policy;  ///< [position, action]
+  std::vector<float> value;   ///< [position, 3]: win, draw and loss for the mover.
+
+  void resize(std::size_t positions, int actions) {
+    policy.resize(positions * actions);
+    value.resize(positions * 3);
+  }
+  bool operator==(const Logits&) const = default;
+};
+
+/// One way to run a network. One object serves one thread.
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  virtual void forward(std::span<const Encoding* const> inputs, Logits& logits) = 0;
+  virtual int preferred_batch() const { return 1; }
+
+  void forward_one(const Encoding& input, Logits& logits) {
+    const Encoding* const only = &input;
+    forward({&only, 1}, logits);
+  }
+};
+
+/// Makes back ends that share one prepared copy of the weights.
+using BackendFactory = std::function<std::unique_ptr<Backend>()>;
+
+}  // namespace orbital

@@ -1,0 +1,155 @@
+#include "nn/checkpoint.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+#include "core/json.hpp"
+#include "core/registry.hpp"
+#include "core/text.hpp"
+#include "nn/safetensors.hpp"
+
+namespace orbital {
+namespace {
+
+constexpr const char* kFormat = "orbital-checkpoint";
+constexpr std::size_t kLargestCheckpoint = 2048 * kMegabyte;
+
+/// In the order of `Layer::Kind`.
+const std::vector<std::string>& operation_names() {
+  static const std::vector<std::string> names{"conv", "dense", "pool"};
+  return names;
+}
+
+Json layers_json(const Architecture& architecture) {
+  Json layers = Json::array();
+  for (const Layer& layer : architecture.layers()) {
+    layers.push_back({{"name", layer.name},
+                      {"op", operation_names()[static_cast<int>(layer.kind)]},
+                      {"input", layer.input},
+                      {"channels", layer.channels},
+                      {"kernel", layer.kernel},
+                      {"add", layer.add ? Json(*layer.add) : Json()},
+                      {"relu", layer.relu}});
+  }
+  return layers;
+}
+
+Architecture read_architecture(const TensorFile& file, const Layout& layout) {
+  std::vector<Layer> layers;
+  for (const Json& entry : parse_json(file.text("layers"))) {
+    const int kind =
+        read_choice("a layer's op", entry.at("op").get<std::string>(), operation_names());
+    const Json& add = entry.at("add");
+    layers.push_back({entry.at("name").get<std::string>(), static_cast<Layer::Kind>(kind),
+                      entry.at("input").get<int>(), entry.at("channels").get<int>(),
+                      entry.at("kernel").get<int>(),
+                      add.is_null() ? std::nullopt : std::optional(add.get<int>()),
+                      entry.at("relu").get<bool>()});
+  }
+  const Json outputs = parse_json(file.text("outputs"));
+  return {layout, std::move(layers), outputs.at("policy").get<std::vector<int>>(),
+          outputs.at("value").get<int>()};
+}
+
+NetworkSize read_size(const TensorFile& file) {
+  const Json size = parse_json(file.text("network"));
+  const int kind =
+      read_choice("the kind", size.at("kind").get<std::string>(), network_kind_names());
+  return {static_cast<NetworkKind>(kind), size.at("blocks").get<int>(),
+          size.at("channels").get<int>()};
+}
+
+void read_tensors(const TensorFile& file, Model& model) {
+  const Architecture& architecture = model.architecture;
+  model.quantisation.scales.resize(architecture.layer_count() + 1);
+  model.quantisation.scales[0].assign(architecture.shape(0).channels, 1);
+  const auto append = [&](const std::vector<float>& values) {
+    model.parameters.insert(model.parameters.end(), values.begin(), values.end());
+  };
+  for (int i = 0; i < architecture.layer_count(); ++i) {
+    const Layer& layer = architecture.layers()[i];
+    if (layer.kind != Layer::Kind::Pool) {
+      append(file.values(layer.name + ".weight", architecture.slot(i).weight_shape));
+      append(file.values(layer.name + ".bias", {layer.channels}));
+    }
+    if (!architecture.is_hidden(i + 1)) continue;
+    const std::vector<float>& scales = file.values(layer.name + ".int8_scale", {layer.channels});
+    if (std::ranges::min(scales) <= 0) throw InputError("an int8 scale is not above 0");
+    model.quantisation.scales[i + 1] = scales;
+  }
+}
+
+Model read_model(const TensorFile& file) {
+  const Game& game = find_game(file.text("game"));
+  if (file.text("encoding_version") != std::to_string(game.info().encoding_version)) {
+    throw InputError(fmt::format("it has input encoding {} of {}, but this Orbital has {}",
+                                 quote(file.text("encoding_version")), game.name(),
+                                 game.info().encoding_version));
+  }
+  Model model{&game, read_size(file), read_architecture(file, game.layout()), {}};
+  read_tensors(file, model);
+  model.quantisation.error =
+      static_cast<float>(read_number("int8_error", file.text("int8_error"), 0, 1));
+  return model;
+}
+
+}  // namespace
+
+std::map<std::string, std::string> model_metadata(const Model& model) {
+  const Layout& layout = model.game->layout();
+  return {{"game", model.game->name()},
+          {"encoding_version", std::to_string(model.game->info().encoding_version)},
+          {"input_shape", json_line(Json{layout.plane_count(), layout.rows, layout.columns})},
+          {"input_planes", json_line(layout.planes)},
+          {"action_layout", json_line({{"count", layout.actions()},
+                                       {"planes", layout.action_planes},
+                                       {"extra", layout.extra_actions},
+                                       {"index",
+                                        "(plane * rows + row) * columns + column, then "
+                                        "the extra actions"}})},
+          {"wraps", layout.wraps ? "true" : "false"}};
+}
+
+std::string checkpoint_bytes(const Model& model) {
+  const Architecture& architecture = model.architecture;
+  TensorFile file{model_metadata(model), {}};
+  file.metadata["network"] =
+      json_line({{"kind", network_kind_names()[static_cast<int>(model.size.kind)]},
+                 {"blocks", model.size.blocks},
+                 {"channels", model.size.channels}});
+  file.metadata["layers"] = json_line(layers_json(architecture));
+  file.metadata["outputs"] =
+      json_line({{"policy", architecture.policy()}, {"value", architecture.value()}});
+  file.metadata["int8_error"] = fmt::format("{}", model.quantisation.error);
+  const auto store = [&](const std::string& name, std::vector<std::int64_t> shape,
+                         std::span<const float> values) {
+    file.tensors[name] = {std::move(shape), {values.begin(), values.end()}};
+  };
+  for (int i = 0; i < architecture.layer_count(); ++i) {
+    const Layer& layer = architecture.layers()[i];
+    if (layer.kind != Layer::Kind::Pool) {
+      store(layer.name + ".weight", architecture.slot(i).weight_shape, model.weights(i));
+      store(layer.name + ".bias", {layer.channels}, model.bias(i));
+    }
+    if (architecture.is_hidden(i + 1)) {
+      store(layer.name + ".int8_scale", {layer.channels}, model.quantisation.scales.at(i + 1));
+    }
+  }
+  return to_safetensors(std::move(file), kFormat, kCheckpointVersion);
+}
+
+Model load_checkpoint(const Path& path) {
+  const std::string bytes = read_file(path, kLargestCheckpoint);
+  const std::string prefix = "cannot load checkpoint " + quote(path.string()) + ": ";
+  try {
+    return read_model(from_safetensors(bytes, kFormat, kCheckpointVersion));
+  } catch (const InputError& error) {
+    throw InputError(prefix + error.what());
+  } catch (const Json::exception&) {
+    throw InputError(prefix + "its description of the network is malformed");
+  }
+}
+
+}  // namespace orbital

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "core/files.hpp"
+#include "nn/model.hpp"
+
+namespace orbital {
+
+inline constexpr int kCheckpointVersion = 1;
+
+/// The game, input planes and action layout: what every exported file says about its model.
+std::map<std::string, std::string> model_metadata(const Model& model);
+
+/// A calibrated model as a safetensors file: see docs/formats.md. Equal models give equal bytes.
+std::string checkpoint_bytes(const Model& model);
+
+/// Throws an InputError that names the file and what is wrong with it.
+Model load_checkpoint(const Path& path);
+
+}  // namespace orbital

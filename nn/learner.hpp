@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace orbital {
+
+/// One training sample's place in a batch. It arrives all zero.
+struct BatchRow {
+  std::span<float> input;   ///< [plane, cell]
+  std::span<float> legal;   ///< [action]: 1 where legal.
+  std::span<float> policy;  ///< [action]
+  std::span<float> wdl;     ///< For the mover.
+};
+
+/// Fills row number `row` of a batch. Several threads call it at once.
+using FillRow = std::function<void(int row, const BatchRow& out)>;
+
+struct LearnerOptions {
+  int batch_size = 512;
+  double weight_decay = 0;
+  double value_weight = 1;
+  int threads = 1;
+  std::string device = "cpu";
+};
+
+/// What AdamW remembers. With the parameters, it is all that a learner needs to go on exactly.
+struct OptimiserState {
+  std::vector<float> mean;
+  std::vector<float> mean_square;
+  std::int64_t steps = 0;
+};
+
+/// Cross-entropies, as means over a batch.
+struct Losses {
+  double policy = 0;
+  double value = 0;
+};
+
+class Learner {
+ public:
+  virtual ~Learner() = default;
+
+  /// One optimiser step. Throws, leaving the weights as they were, if the gradient is not finite.
+  virtual Losses step(const FillRow& fill, double learning_rate) = 0;
+  virtual std::vector<float> parameters() const = 0;
+  virtual OptimiserState optimiser_state() const = 0;
+};
+
+}  // namespace orbital

@@ -1,0 +1,50 @@
+#include "nn/model.hpp"
+
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+#include "core/log.hpp"
+#include "core/random.hpp"
+
+namespace orbital {
+
+Model random_model(const Game& game, const NetworkSize& size, std::uint64_t seed, Initial initial) {
+  Model model{&game, size, residual_network(game.layout(), size), {}};
+  const Architecture& architecture = model.architecture;
+  model.parameters.resize(architecture.parameter_count());
+  Random random(seed);
+  const auto draw = [&](std::size_t first, std::size_t end, double bound) {
+    for (std::size_t i = first; i < end; ++i) {
+      model.parameters[i] = static_cast<float>(bound * (2 * random.uniform() - 1));
+    }
+  };
+  for (int i = 0; i < architecture.layer_count(); ++i) {
+    const Layer& layer = architecture.layers()[i];
+    const ParameterSlot& slot = architecture.slot(i);
+    if (layer.kind == Layer::Kind::Pool) continue;
+    double gain = 1;
+    if (layer.add) gain = initial == Initial::Busy ? 0.5 : 0;
+    if (!layer.relu && initial == Initial::ForTraining) gain = 0.05;
+    draw(slot.weights, slot.bias, gain * std::sqrt(6.0 / static_cast<double>(slot.fan_in())));
+    if (initial == Initial::Busy) draw(slot.bias, slot.end, 0.1);
+  }
+  return model;
+}
+
+void expect_fits(const Model& model, const Game& game) {
+  const Game& own = *model.game;
+  if (&own == &game) return;
+  if (own.info().name != game.info().name) {
+    throw InputError(
+        fmt::format("the model is of another game: it plays {}, not {}", own.name(), game.name()));
+  }
+  if (own.layout() != game.layout()) {
+    throw InputError(fmt::format("the model plays {}, whose inputs and actions differ from {}'s",
+                                 own.name(), game.name()));
+  }
+  warn(fmt::format("the model was trained on {}, and now plays {}", own.name(), game.name()));
+}
+
+}  // namespace orbital

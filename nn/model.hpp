@@ -1,0 +1,50 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/game.hpp"
+#include "nn/architecture.hpp"
+
+namespace orbital {
+
+/// What running a network in int8 needs.
+struct Quantisation {
+  /// By tensor, then by channel: the value of one step of a hidden tensor's 0 to 127.
+  std::vector<std::vector<float>> scales;
+  /// How far int8's probabilities were from float's on the calibration positions, from 0 to 1.
+  float error = 0;
+};
+
+/// A network for a game, in plain memory: what a checkpoint holds.
+struct Model {
+  const Game* game;
+  NetworkSize size;
+  Architecture architecture;
+  std::vector<float> parameters;
+  Quantisation quantisation{};
+
+  std::span<const float> weights(int layer) const {
+    const ParameterSlot& slot = architecture.slot(layer);
+    return std::span(parameters).subspan(slot.weights, slot.weight_count());
+  }
+  std::span<const float> bias(int layer) const {
+    const ParameterSlot& slot = architecture.slot(layer);
+    return std::span(parameters).subspan(slot.bias, slot.end - slot.bias);
+  }
+};
+
+enum class Initial {
+  /// Each block starts as the identity and the heads near zero, so no normalisation is needed.
+  ForTraining,
+  /// Every layer has full-size weights and biases, so that tests and benchmarks exercise them all.
+  Busy,
+};
+
+/// A model with random weights, not yet calibrated.
+Model random_model(const Game& game, const NetworkSize& size, std::uint64_t seed, Initial initial);
+
+/// Throws an InputError unless the model can play `game`; warns if the options differ.
+void expect_fits(const Model& model, const Game& game);
+
+}  // namespace orbital

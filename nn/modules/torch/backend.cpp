@@ -1,0 +1,77 @@
+#include <c10/core/InferenceMode.h>
+#include <torch/cuda.h>
+#include <torch/version.h>
+
+#include "nn/modules/torch/network.hpp"
+#include "nn/modules/torch/parts.hpp"
+
+namespace orbital {
+namespace {
+
+struct PlacedNetwork {
+  Architecture architecture;
+  at::Device device;
+  std::vector<at::Tensor> parameters;
+};
+
+class TorchBackend final : public Backend {
+ public:
+  explicit TorchBackend(std::shared_ptr<const PlacedNetwork> network)
+      : network_(std::move(network)) {}
+
+  void forward(std::span<const Encoding* const> inputs, Logits& logits) override {
+    use_one_torch_thread();
+    const c10::InferenceMode inference;
+    const Layout& layout = network_->architecture.layout();
+    const at::Tensor batch = at::zeros({std::ssize(inputs), layout.inputs()}, at::kFloat);
+    auto* row = batch.data_ptr<float>();
+    for (const Encoding* input : inputs) {
+      input->for_each_mark([&](int plane, int cell) { row[plane * layout.cells() + cell] = 1; });
+      row += layout.inputs();
+    }
+    const TorchLogits out =
+        run_network(network_->architecture, network_->parameters, batch.to(network_->device));
+    logits.resize(inputs.size(), layout.actions());
+    at::from_blob(logits.policy.data(), out.policy.sizes(), at::kFloat).copy_(out.policy);
+    at::from_blob(logits.value.data(), out.value.sizes(), at::kFloat).copy_(out.value);
+  }
+
+  int preferred_batch() const override { return network_->device.is_cpu() ? 64 : 256; }
+
+ private:
+  std::shared_ptr<const PlacedNetwork> network_;
+};
+
+class LoadedTorch final : public TorchModule {
+ public:
+  std::string version() const override { return TORCH_VERSION; }
+  int gpu_count() const override { return static_cast<int>(torch::cuda::device_count()); }
+
+  BackendFactory backends(const Model& model, const std::string& device) const override {
+    use_one_torch_thread();
+    auto network =
+        std::make_shared<PlacedNetwork>(PlacedNetwork{model.architecture, at::Device(device), {}});
+    const at::Tensor all = to_tensor(model.parameters, network->device);
+    for (const at::Tensor& part : split_parameters(model.architecture, all)) {
+      network->parameters.push_back(part.clone(part.dim() == 4 ? at::MemoryFormat::ChannelsLast
+                                                               : at::MemoryFormat::Contiguous));
+    }
+    return [network] { return std::make_unique<TorchBackend>(network); };
+  }
+
+  std::unique_ptr<Learner> learner(const Model& model, const OptimiserState& state,
+                                   const LearnerOptions& options) const override {
+    return torch_learner(model, state, options);
+  }
+  std::string torchscript_bytes(const Model& model) const override {
+    return torchscript_export(model);
+  }
+};
+
+}  // namespace
+}  // namespace orbital
+
+extern "C" const orbital::TorchModule* orbital_torch() {
+  static const orbital::LoadedTorch module;
+  return &module;
+}

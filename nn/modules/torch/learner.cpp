@@ -1,0 +1,170 @@
+#include <cmath>
+#include <stdexcept>
+
+#include <torch/csrc/autograd/autograd.h>
+
+#include "core/parallel.hpp"
+#include "nn/modules/torch/network.hpp"
+#include "nn/modules/torch/parts.hpp"
+
+namespace orbital {
+namespace {
+
+constexpr double kMeanDecay = 0.9;
+constexpr double kSquareDecay = 0.99;
+constexpr double kEpsilon = 1e-8;
+constexpr double kLargestGradientNorm = 2;
+constexpr float kIllegalPenalty = 1e4F;
+/// Fewer rows than this do not repay a thread.
+constexpr int kSmallestShard = 32;
+
+std::vector<float> to_vector(const at::Tensor& tensor) {
+  const at::Tensor here = tensor.cpu();
+  return {here.data_ptr<float>(), here.data_ptr<float>() + here.numel()};
+}
+
+/// Each thread takes its own rows of the batch through the network. On networks this small, that
+/// keeps cores busier than sharing out every operation does.
+class TorchLearner final : public Learner {
+ public:
+  TorchLearner(const Model& model, const OptimiserState& state, const LearnerOptions& options)
+      : architecture_(model.architecture),
+        options_(options),
+        device_(options.device),
+        all_(to_tensor(model.parameters, device_)),
+        mean_(state.steps > 0 ? to_tensor(state.mean, device_) : at::zeros_like(all_)),
+        mean_square_(state.steps > 0 ? to_tensor(state.mean_square, device_)
+                                     : at::zeros_like(all_)),
+        steps_(state.steps) {
+    const int shard_count =
+        device_.is_cpu() ? std::clamp(options.batch_size / kSmallestShard, 1, options.threads) : 1;
+    for (int i = 0; i < shard_count; ++i) {
+      Shard& shard = shards_.emplace_back();
+      shard.first_row = options.batch_size * i / shard_count;
+      shard.rows = options.batch_size * (i + 1) / shard_count - shard.first_row;
+      shard.gradient = at::empty_like(all_);
+      shard.gradient_parts = split_parameters(architecture_, shard.gradient);
+      for (const at::Tensor& part : split_parameters(architecture_, all_)) {
+        shard.parameters.push_back(part.detach().requires_grad_());
+      }
+    }
+  }
+
+  Losses step(const FillRow& fill, double learning_rate) override {
+    const int workers = static_cast<int>(shards_.size());
+    run_workers(workers, [&](int i) { compute_gradient(shards_[i], fill); });
+    run_workers(workers, [&](int i) { sum_gradients(i); });
+    Losses losses;
+    double square_norm = 0;
+    for (const Shard& shard : shards_) {
+      losses.policy += shard.losses.policy;
+      losses.value += shard.losses.value;
+      square_norm += shard.square_norm;
+    }
+    if (!std::isfinite(square_norm + losses.policy + losses.value)) {
+      throw std::runtime_error(
+          "training diverged: the loss is no longer finite; lower learner.learning_rate");
+    }
+    ++steps_;
+    const double clip =
+        kLargestGradientNorm / std::max(kLargestGradientNorm, std::sqrt(square_norm));
+    run_workers(workers, [&](int i) { update(i, clip, learning_rate); });
+    return losses;
+  }
+
+  std::vector<float> parameters() const override { return to_vector(all_); }
+  OptimiserState optimiser_state() const override {
+    return {to_vector(mean_), to_vector(mean_square_), steps_};
+  }
+
+ private:
+  struct Shard {
+    int first_row = 0;
+    int rows = 0;
+    /// They share their memory with `all_`.
+    std::vector<at::Tensor> parameters;
+    at::Tensor gradient;
+    std::vector<at::Tensor> gradient_parts;
+    Losses losses;
+    double square_norm = 0;
+  };
+
+  void compute_gradient(Shard& shard, const FillRow& fill) const {
+    use_one_torch_thread();
+    const Layout& layout = architecture_.layout();
+    const auto table = [&](int columns) { return at::zeros({shard.rows, columns}, at::kFloat); };
+    const at::Tensor input = table(layout.inputs());
+    const at::Tensor legal = table(layout.actions());
+    const at::Tensor policy = table(layout.actions());
+    const at::Tensor wdl = table(3);
+    for (int row = 0; row < shard.rows; ++row) {
+      const auto row_of = [&](const at::Tensor& tensor) {
+        return std::span(tensor.data_ptr<float>() + row * tensor.size(1), tensor.size(1));
+      };
+      fill(shard.first_row + row, {row_of(input), row_of(legal), row_of(policy), row_of(wdl)});
+    }
+
+    const TorchLogits logits = run_network(architecture_, shard.parameters, input.to(device_));
+    const auto cross_entropy = [&](const at::Tensor& scores, const at::Tensor& target) {
+      return at::log_softmax(scores, 1).flatten().dot(target.to(device_).flatten()) /
+             -options_.batch_size;
+    };
+    const at::Tensor policy_loss =
+        cross_entropy(logits.policy.add(legal.sub_(1).to(device_), kIllegalPenalty), policy);
+    const at::Tensor value_loss = cross_entropy(logits.value, wdl);
+    const std::vector<at::Tensor> gradients =
+        torch::autograd::grad({policy_loss + options_.value_weight * value_loss}, shard.parameters);
+    for (std::size_t i = 0; i < gradients.size(); ++i) shard.gradient_parts[i].copy_(gradients[i]);
+    shard.losses = {policy_loss.item<double>(), value_loss.item<double>()};
+  }
+
+  /// One worker's share of a vector over all parameters.
+  at::Tensor share(const at::Tensor& vector, int worker) const {
+    const std::int64_t workers = std::ssize(shards_);
+    return vector.slice(0, vector.numel() * worker / workers,
+                        vector.numel() * (worker + 1) / workers);
+  }
+
+  void sum_gradients(int worker) {
+    use_one_torch_thread();
+    const at::Tensor sum = share(shards_[0].gradient, worker);
+    for (std::size_t i = 1; i < shards_.size(); ++i) sum.add_(share(shards_[i].gradient, worker));
+    shards_[worker].square_norm = sum.dot(sum).item<double>();
+  }
+
+  /// AdamW.
+  void update(int worker, double clip, double learning_rate) const {
+    use_one_torch_thread();
+    const at::Tensor gradient = share(shards_[0].gradient, worker);
+    const at::Tensor mean = share(mean_, worker);
+    const at::Tensor mean_square = share(mean_square_, worker);
+    mean.mul_(kMeanDecay).add_(gradient, clip * (1 - kMeanDecay));
+    mean_square.mul_(kSquareDecay).addcmul_(gradient, gradient, clip * clip * (1 - kSquareDecay));
+    const auto steps = static_cast<double>(steps_);
+    const double unbias =
+        std::sqrt(1 - std::pow(kSquareDecay, steps)) / (1 - std::pow(kMeanDecay, steps));
+    const at::Tensor spread = gradient.copy_(mean_square).add_(kEpsilon * kEpsilon).sqrt_();
+    share(all_, worker)
+        .mul_(1 - learning_rate * options_.weight_decay)
+        .addcdiv_(mean, spread, -learning_rate * unbias);
+  }
+
+  Architecture architecture_;
+  LearnerOptions options_;
+  at::Device device_;
+  at::Tensor all_;
+  at::Tensor mean_;
+  at::Tensor mean_square_;
+  std::int64_t steps_;
+  std::vector<Shard> shards_;
+};
+
+}  // namespace
+
+std::unique_ptr<Learner> torch_learner(const Model& model, const OptimiserState& state,
+                                       const LearnerOptions& options) {
+  use_one_torch_thread();
+  return std::make_unique<TorchLearner>(model, state, options);
+}
+
+}  // namespace orbital

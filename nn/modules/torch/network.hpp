@@ -1,0 +1,80 @@
+#pragma once
+
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <ATen/ATen.h>
+#include <ATen/Parallel.h>
+
+#include "nn/architecture.hpp"
+
+namespace orbital {
+
+/// The parallelism is ours: inside each of our threads LibTorch gets one.
+inline void use_one_torch_thread() {
+  thread_local bool done = false;
+  if (!std::exchange(done, true) && at::get_num_threads() != 1) at::set_num_threads(1);
+}
+
+inline at::Tensor to_tensor(std::span<const float> values, const at::Device& device) {
+  at::Tensor tensor = at::empty({std::ssize(values)}, at::kFloat);
+  std::ranges::copy(values, tensor.data_ptr<float>());
+  return tensor.to(device);
+}
+
+/// Each layer's weights and then its bias, as views of all the parameters.
+inline std::vector<at::Tensor> split_parameters(const Architecture& architecture,
+                                                const at::Tensor& all) {
+  std::vector<at::Tensor> parts;
+  for (int i = 0; i < architecture.layer_count(); ++i) {
+    const ParameterSlot& slot = architecture.slot(i);
+    if (slot.weight_shape.empty()) continue;
+    parts.push_back(all.slice(0, slot.weights, slot.bias).view(slot.weight_shape));
+    parts.push_back(all.slice(0, slot.bias, slot.end));
+  }
+  return parts;
+}
+
+inline at::Tensor convolve(at::Tensor in, const at::Tensor& weights, const at::Tensor& bias,
+                           bool wraps) {
+  const std::int64_t reach = weights.size(3) / 2;
+  if (wraps && reach > 0) in = at::cat({in.slice(3, -1), in, in.slice(3, 0, 1)}, 3);
+  const std::vector<std::int64_t> stride{1, 1};
+  const std::vector<std::int64_t> padding{reach, wraps ? 0 : reach};
+  return at::conv2d(in.contiguous(at::MemoryFormat::ChannelsLast), weights, bias, stride, padding);
+}
+
+struct TorchLogits {
+  at::Tensor policy;  ///< [batch, action]
+  at::Tensor value;   ///< [batch, 3]
+};
+
+/// `input` is [batch, plane x cell]; `parameters` are as `split_parameters` gives them.
+inline TorchLogits run_network(const Architecture& architecture,
+                               const std::vector<at::Tensor>& parameters, const at::Tensor& input) {
+  const Layout& layout = architecture.layout();
+  std::vector<at::Tensor> tensors{
+      input.view({-1, layout.plane_count(), layout.rows, layout.columns})};
+  auto parameter = parameters.begin();
+  for (const Layer& layer : architecture.layers()) {
+    const at::Tensor& in = tensors[layer.input];
+    at::Tensor out;
+    if (layer.kind == Layer::Kind::Pool) {
+      out = at::adaptive_avg_pool2d(in, {1, 1}).flatten(1);
+    } else {
+      out = layer.kind == Layer::Kind::Conv ? convolve(in, parameter[0], parameter[1], layout.wraps)
+                                            : at::linear(in.flatten(1), parameter[0], parameter[1]);
+      parameter += 2;
+    }
+    if (layer.add) out.add_(tensors[*layer.add]);
+    if (layer.relu) out.relu_();
+    tensors.push_back(std::move(out));
+  }
+  std::vector<at::Tensor> policy;
+  for (const int tensor : architecture.policy()) policy.push_back(tensors[tensor].flatten(1));
+  return {policy.size() == 1 ? policy[0] : at::cat(policy, 1),
+          tensors[architecture.value()].flatten(1)};
+}
+
+}  // namespace orbital

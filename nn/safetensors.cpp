@@ -1,0 +1,160 @@
+#include "nn/safetensors.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "core/json.hpp"
+#include "core/text.hpp"
+
+namespace orbital {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "safetensors is little-endian");
+
+constexpr std::size_t kLengthBytes = sizeof(std::uint64_t);
+constexpr std::size_t kLongestHeader = 4 * kMegabyte;
+
+std::string_view bytes_of(const std::vector<float>& values) {
+  return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float)};
+}
+
+/// Of the content and not of the bytes, so that a file survives another program's saving it again.
+std::string content_checksum(const TensorFile& file) {
+  std::uint64_t sum = 0;
+  for (const auto& [key, value] : file.metadata) {
+    if (key != "checksum") sum = checksum(value, checksum(key, sum));
+  }
+  for (const auto& [name, tensor] : file.tensors) {
+    sum = checksum(fmt::format("{} {}", name, fmt::join(tensor.shape, "x")), sum);
+    sum = checksum(bytes_of(tensor.values), sum);
+  }
+  return fmt::format("xxh3:{:016x}", sum);
+}
+
+[[noreturn]] void refuse_header() { throw InputError("it is damaged: its header cannot be read"); }
+
+/// Splits off the header, and leaves the tensors' data in `bytes`.
+Json take_header(std::string_view& bytes) {
+  if (bytes.size() <= kLengthBytes) {
+    throw InputError(fmt::format("it is cut short: it has only {} bytes", bytes.size()));
+  }
+  std::uint64_t length = 0;
+  std::memcpy(&length, bytes.data(), kLengthBytes);
+  bytes.remove_prefix(kLengthBytes);
+  if (length > kLongestHeader || bytes.front() != '{') {
+    throw InputError("it is not a safetensors file, or its first bytes are damaged");
+  }
+  if (length > bytes.size()) throw InputError("it is cut short, inside its header");
+  const std::string_view text = bytes.substr(0, length);
+  bytes.remove_prefix(length);
+  if (text.find('\0') != std::string_view::npos) refuse_header();
+  try {
+    return parse_json(text);
+  } catch (const InputError&) {
+    refuse_header();
+  }
+}
+
+void check_format(const TensorFile& file, const std::string& format, int version) {
+  const auto found = file.metadata.find("format");
+  if (found == file.metadata.end() || found->second != format) {
+    throw InputError("its metadata does not give the format " + format);
+  }
+  const std::string& written = file.text("format_version");
+  const auto number = parse_integer(written);
+  if (!number || *number < 1 || *number > version) {
+    throw InputError(fmt::format("it has format version {}, but this Orbital reads up to {}",
+                                 quote(written), version));
+  }
+}
+
+void read_tensors(const Json& header, std::string_view data, TensorFile& file) {
+  std::size_t claimed = 0;
+  for (const auto& [name, entry] : header.items()) {
+    if (name == "__metadata__") continue;
+    const auto [first, end] = entry.at("data_offsets").get<std::pair<std::size_t, std::size_t>>();
+    if (entry.at("dtype") != "F32" || first > end || (end - first) % sizeof(float) != 0) {
+      refuse_header();
+    }
+    claimed += end - first;
+    if (end > data.size() || claimed > data.size()) {
+      throw InputError(fmt::format(
+          "it is cut short: its tensors need more than its {} bytes of data", data.size()));
+    }
+    TensorFile::Tensor& tensor = file.tensors[name];
+    entry.at("shape").get_to(tensor.shape);
+    tensor.values.resize((end - first) / sizeof(float));
+    std::ranges::copy(data.substr(first, end - first),
+                      reinterpret_cast<char*>(tensor.values.data()));
+  }
+  if (claimed != data.size()) throw InputError("it is damaged: it has bytes that no tensor owns");
+}
+
+}  // namespace
+
+const std::string& TensorFile::text(const std::string& key) const {
+  const auto found = metadata.find(key);
+  if (found == metadata.end()) throw InputError("it is damaged: its metadata has no " + key);
+  return found->second;
+}
+
+const std::vector<float>& TensorFile::values(const std::string& name,
+                                             const std::vector<std::int64_t>& shape) const {
+  std::int64_t count = 1;
+  for (const std::int64_t extent : shape) count *= extent;
+  const auto found = tensors.find(name);
+  if (found == tensors.end() || found->second.shape != shape ||
+      std::ssize(found->second.values) != count) {
+    throw InputError(
+        fmt::format("it has no tensor {} of shape {}", quote(name), fmt::join(shape, "x")));
+  }
+  if (!std::ranges::all_of(found->second.values, [](float x) { return std::isfinite(x); })) {
+    throw InputError("tensor " + quote(name) + " holds a number that is not finite");
+  }
+  return found->second.values;
+}
+
+std::string to_safetensors(TensorFile file, const std::string& format, int version) {
+  file.metadata["format"] = format;
+  file.metadata["format_version"] = std::to_string(version);
+  file.metadata["checksum"] = content_checksum(file);
+  Json header{{"__metadata__", file.metadata}};
+  std::size_t offset = 0;
+  for (const auto& [name, tensor] : file.tensors) {
+    const std::size_t end = offset + bytes_of(tensor.values).size();
+    header[name] = {{"dtype", "F32"}, {"shape", tensor.shape}, {"data_offsets", {offset, end}}};
+    offset = end;
+  }
+  std::string text = json_line(header);
+  text.append(-text.size() % kLengthBytes, ' ');  // Aligns the data.
+  const std::uint64_t length = text.size();
+  std::string bytes(reinterpret_cast<const char*>(&length), kLengthBytes);
+  bytes += text;
+  for (const auto& [name, tensor] : file.tensors) bytes += bytes_of(tensor.values);
+  return bytes;
+}
+
+TensorFile from_safetensors(std::string_view bytes, const std::string& format, int version) {
+  const Json header = take_header(bytes);
+  TensorFile file;
+  try {
+    if (header.contains("__metadata__")) header.at("__metadata__").get_to(file.metadata);
+    check_format(file, format, version);
+    read_tensors(header, bytes, file);
+  } catch (const Json::exception&) {
+    refuse_header();
+  }
+  if (file.text("checksum") != content_checksum(file)) {
+    throw InputError("it is damaged: its content does not match its checksum");
+  }
+  return file;
+}
+
+}  // namespace orbital

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace orbital {
+
+/// A safetensors file of float32 tensors, whose metadata carries a format, a version and a
+/// checksum.
+struct TensorFile {
+  struct Tensor {
+    std::vector<std::int64_t> shape;
+    std::vector<float> values;
+  };
+
+  std::map<std::string, std::string> metadata;
+  std::map<std::string, Tensor> tensors;
+
+  /// These throw an InputError if the entry is missing, has another shape or is not finite.
+  const std::string& text(const std::string& key) const;
+  const std::vector<float>& values(const std::string& name,
+                                   const std::vector<std::int64_t>& shape) const;
+};
+
+std::string to_safetensors(TensorFile file, const std::string& format, int version);
+
+/// Throws an InputError that says whether the bytes are cut short, changed, newer than `version`,
+/// or something else than `format`.
+TensorFile from_safetensors(std::string_view bytes, const std::string& format, int version);
+
+}  // namespace orbital

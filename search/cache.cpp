@@ -1,0 +1,105 @@
+#include "search/cache.hpp"
+
+#include <algorithm>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include "core/files.hpp"
+#include "core/lazy_buffer.hpp"
+#include "search/spin_lock.hpp"
+
+namespace orbital {
+namespace {
+
+template <class Item>
+std::string_view as_bytes(std::span<const Item> items) {
+  return {reinterpret_cast<const char*>(items.data()), items.size_bytes()};
+}
+
+class Cache {
+ public:
+  explicit Cache(std::size_t max_bytes)
+      : count_(std::max<std::size_t>(1, max_bytes / sizeof(Entry))),
+        entries_(count_ * sizeof(Entry)) {
+    entries_.prefer_huge_pages();
+  }
+
+  /// Never 0, which marks an empty entry.
+  static std::uint64_t key_of(const Query& query) {
+    const std::uint64_t actions =
+        checksum(as_bytes<Action>({query.legal.begin(), query.legal.end()}));
+    return checksum(as_bytes(query.input.words()), actions) | 1;
+  }
+
+  bool answer(std::uint64_t key, Query& query) {
+    if (query.legal.size() > kMostPriors) return false;
+    Entry& entry = entry_for(key);
+    const std::scoped_lock lock(entry.lock);
+    if (entry.key != key) return false;
+    query.wdl = entry.wdl;
+    std::copy_n(entry.priors.begin(), query.legal.size(), query.priors.begin());
+    return true;
+  }
+
+  void store(std::uint64_t key, const Query& query) {
+    if (query.legal.size() > kMostPriors) return;
+    Entry& entry = entry_for(key);
+    const std::scoped_lock lock(entry.lock);
+    entry.key = key;
+    entry.wdl = query.wdl;
+    std::copy_n(query.priors.begin(), query.legal.size(), entry.priors.begin());
+  }
+
+ private:
+  /// What fits in two cache lines. Positions with more steps seldom recur, and are not stored.
+  static constexpr int kMostPriors = 26;
+
+  struct Entry {
+    std::uint64_t key;
+    SpinLock lock;
+    MoverWdl wdl;
+    std::array<float, kMostPriors> priors;
+  };
+
+  Entry& entry_for(std::uint64_t key) { return entries_.as<Entry>()[(key >> 1) % count_]; }
+
+  std::size_t count_;
+  LazyBuffer entries_;
+};
+
+class CachedEvaluator final : public Evaluator {
+ public:
+  CachedEvaluator(std::unique_ptr<Evaluator> inner, std::shared_ptr<Cache> cache)
+      : inner_(std::move(inner)), cache_(std::move(cache)) {}
+
+  void evaluate(std::span<Query* const> queries) override {
+    missed_.clear();
+    missed_keys_.clear();
+    for (Query* query : queries) {
+      const std::uint64_t key = Cache::key_of(*query);
+      if (cache_->answer(key, *query)) continue;
+      missed_.push_back(query);
+      missed_keys_.push_back(key);
+    }
+    if (!missed_.empty()) inner_->evaluate(missed_);
+    for (std::size_t i = 0; i < missed_.size(); ++i) cache_->store(missed_keys_[i], *missed_[i]);
+  }
+  int preferred_batch() const override { return inner_->preferred_batch(); }
+
+ private:
+  std::unique_ptr<Evaluator> inner_;
+  std::shared_ptr<Cache> cache_;
+  std::vector<Query*> missed_;
+  std::vector<std::uint64_t> missed_keys_;
+};
+
+}  // namespace
+
+EvaluatorFactory with_cache(EvaluatorFactory inner, std::size_t max_bytes) {
+  return [inner = std::move(inner), cache = std::make_shared<Cache>(max_bytes)] {
+    return std::make_unique<CachedEvaluator>(inner(), cache);
+  };
+}
+
+}  // namespace orbital

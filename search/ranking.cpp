@@ -1,0 +1,89 @@
+#include "search/ranking.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <tuple>
+
+#include "search/selection.hpp"
+
+namespace orbital {
+namespace {
+
+auto merit(const Edge& edge, Side mover) {
+  const Proof& proof = edge.estimate.proof;
+  return std::tuple(proof.rank(mover), edge.visits, edge.visits > 0 ? edge.value(mover) : 0.0F,
+                    edge.prior);
+}
+
+}  // namespace
+
+bool is_better(const Edge& a, const Edge& b, Side mover) {
+  return merit(a, mover) > merit(b, mover);
+}
+
+int most_promising_edge(const Node& node) {
+  const std::span<const Edge> edges = node.edges();
+  auto best = std::ranges::min_element(
+      edges, [&](const Edge& a, const Edge& b) { return is_better(a, b, node.mover); });
+  if (!best->estimate.proof.known && best->value(node.mover) < 0) {
+    const auto draw = std::ranges::find_if(edges, [](const Edge& edge) {
+      return edge.estimate.proof.known && edge.estimate.proof.for_white == 0;
+    });
+    if (draw != edges.end()) best = draw;
+  }
+  return static_cast<int>(best - edges.begin());
+}
+
+std::vector<Action> main_line(const Tree& tree, const Edge& first) {
+  std::vector<Action> line{first.action};
+  for (NodeId id = first.child; id != kNoChild;) {
+    const Node& node = tree.node(id);
+    if (node.visits == 0 && !node.proof.known) break;
+    const Edge& edge = node.edges()[most_promising_edge(node)];
+    line.push_back(edge.action);
+    id = edge.child;
+  }
+  return line;
+}
+
+std::vector<float> search_policy(const Node& node, const SearchSettings& settings) {
+  const std::span<const Edge> edges = node.edges();
+  std::vector<float> policy(edges.size());
+  if (!node.proof.known && settings.selection == Selection::Gumbel) {
+    improved_policy(node, settings, policy);
+    return policy;
+  }
+  const int best_rank = edges[most_promising_edge(node)].estimate.proof.rank(node.mover);
+  for (std::size_t i = 0; i < edges.size(); ++i) {
+    if (edges[i].estimate.proof.rank(node.mover) != best_rank) continue;
+    // The prior only matters while nothing has been visited.
+    policy[i] = node.proof.known ? 1 : static_cast<float>(edges[i].visits) + 1e-6F * edges[i].prior;
+  }
+  const float total = std::accumulate(policy.begin(), policy.end(), 0.0F);
+  for (float& share : policy) share /= total;
+  return policy;
+}
+
+int sample_policy(std::span<const float> policy, float temperature, Random& random) {
+  const auto top = std::ranges::max_element(policy);
+  if (temperature <= 0) return static_cast<int>(top - policy.begin());
+  std::vector<float> weights;
+  for (const float share : policy) weights.push_back(std::pow(share / *top, 1 / temperature));
+  return random.weighted(weights);
+}
+
+std::optional<WhiteWdl> search_value(const Node& node, const std::vector<float>& policy) {
+  if (node.proof.known) return node.estimate().wdl;
+  WhiteWdl sum;
+  float weight = 0;
+  for (std::size_t i = 0; i < policy.size(); ++i) {
+    if (node.edges()[i].visits == 0) continue;
+    sum = sum + policy[i] * node.edges()[i].estimate.wdl;
+    weight += policy[i];
+  }
+  if (weight > 1e-6F) return (1 / weight) * sum;
+  return node.evaluated ? std::optional(node.evaluation) : std::nullopt;
+}
+
+}  // namespace orbital

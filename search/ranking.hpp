@@ -1,0 +1,33 @@
+#pragma once
+
+// Reading a finished search: which steps are best, and how sure it is.
+
+#include <optional>
+#include <vector>
+
+#include "core/random.hpp"
+#include "search/settings.hpp"
+#include "search/tree.hpp"
+
+namespace orbital {
+
+/// Whether `a` is the better step: the quickest proven win, else the most visited step that is not
+/// proven to lose, else the slowest loss.
+bool is_better(const Edge& a, const Edge& b, Side mover);
+/// The best edge by `is_better`, or a proven draw if that edge looks worse than a draw.
+int most_promising_edge(const Node& node);
+
+/// `first`, and the best steps that follow it as far as the tree knows them.
+std::vector<Action> main_line(const Tree& tree, const Edge& first);
+
+/// The search's policy, one entry an edge: even among the best proven steps if the node is proven,
+/// else Gumbel's improved policy or the share of visits.
+std::vector<float> search_policy(const Node& node, const SearchSettings& settings);
+
+/// An index drawn from `policy` to the power of 1 / `temperature`; at 0, the largest.
+int sample_policy(std::span<const float> policy, float temperature, Random& random);
+
+/// The value of playing by `policy`, or nothing if the step was forced and so not searched.
+std::optional<WhiteWdl> search_value(const Node& node, const std::vector<float>& policy);
+
+}  // namespace orbital

@@ -1,0 +1,59 @@
+#include "tools/batch.hpp"
+
+#include "core/error.hpp"
+#include "core/line_reader.hpp"
+#include "core/log.hpp"
+#include "core/record.hpp"
+#include "tools/output.hpp"
+
+namespace orbital {
+
+void BatchOption::declare(Arguments& arguments) {
+  arguments.text(
+      "--batch", "FILE", file,
+      R"(Answer each JSON line {"id", "game", "position", "moves"}; - is standard input)");
+}
+
+ExitStatus BatchOption::run(const PositionOptions& position, const Game* fallback, int threads,
+                            const std::function<Json(const State&, int worker)>& answer) const {
+  if (position.position || position.moves) {
+    throw InputError("--batch takes positions from its lines; leave out --position and --moves");
+  }
+  const Game* game = position.game_or(fallback);
+  LineReader reader(*file);
+  std::mutex reading;
+  std::int64_t lines_read = 0;
+  std::atomic<bool> is_cancelled = false;
+  std::atomic<std::int64_t> bad_lines = 0;
+  InOrder<std::string> answers(print_line);
+
+  const auto answer_line = [&](const LineReader::Line& line, int worker) {
+    Json reply{{"id", nullptr}};
+    try {
+      const Json request = parse_json(line.text);
+      if (request.contains("id")) reply["id"] = request["id"];
+      reply.update(answer(read_state(request, game), worker));
+    } catch (const InputError& error) {
+      reply["error"] = line.place + ": " + error.what();
+      ++bad_lines;
+    }
+    return json_line(reply);
+  };
+  const auto work = [&](int worker) {
+    while (!is_cancelled) {
+      std::unique_lock lock(reading);
+      const std::optional<LineReader::Line> line = reader.next();
+      if (!line) return;
+      const std::int64_t number = lines_read++;
+      lock.unlock();
+      answers.put(number, answer_line(*line, worker));
+    }
+  };
+  run_workers(threads, work, [&] { is_cancelled = true; });
+  if (bad_lines == 0) return Done;
+  note("error: " + std::to_string(bad_lines) + " of " + std::to_string(lines_read) +
+       " lines were refused; their answers give the cause");
+  return BadInput;
+}
+
+}  // namespace orbital

@@ -1,0 +1,116 @@
+#include <map>
+
+#include "core/error.hpp"
+#include "tools/analysis_output.hpp"
+#include "tools/analysts.hpp"
+#include "tools/batch.hpp"
+#include "tools/named_player.hpp"
+#include "tools/output.hpp"
+
+namespace orbital {
+namespace {
+
+class Analyse final : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    arguments.describe("Analyse a position, or review a game",
+                       "analyse --game neutron --moves \"a1-a4\" --sims 100000", players_help());
+    arguments.positional("PLAYER", Arguments::Count::Optional,
+                         "Who analyses (default best:sims=10000)", Arguments::store_in(player_));
+    arguments.integer("--sims", simulations_, 0, Search::kMostSimulations,
+                      "Simulations, in place of the player's own");
+    arguments.flag("--review", reviews_,
+                   "Judge every step of --moves, and mark those that lost the most");
+    position_.declare(arguments);
+    batch_.declare(arguments);
+    compute_.declare(arguments);
+    declare_json(arguments, json_);
+  }
+
+  ExitStatus run() override {
+    const NamedPlayer player(player_);
+    if (batch_.file) return run_batch(player);
+    const State state = position_.state(player.own_game());
+    if (reviews_ && state.steps() == 0) {
+      throw InputError(
+          "--review needs a game: give its steps with --moves, or records with --batch");
+    }
+    const Analyst analyst = prepare(player, state.game(), compute_.resources(1))(compute_.threads);
+    const Analysis analysis = analyst(state);
+    if (json_) {
+      Json json = answer_json(analyst, state, analysis);
+      json["seconds"] = analysis.seconds;
+      print_line(json_line(json));
+    } else {
+      print(position_view(state) + "\n" +
+            (reviews_ ? review_view(state, review(analyst, state))
+                      : analysis_view(state, analysis, SIZE_MAX)));
+    }
+    return Done;
+  }
+
+ private:
+  /// A few games' players are kept, so that a batch that mixes games stays quick and bounded.
+  static constexpr int kGamesKept = 4;
+
+  AnalystFactory prepare(const NamedPlayer& player, const Game& game,
+                         const Resources& resources) const {
+    PlayerSpec spec = player.for_game(game, compute_);
+    if (simulations_ && (!spec.search || (*simulations_ == 0 && !spec.model))) {
+      throw InputError(quote(spec.name) + " cannot take --sims " + std::to_string(*simulations_) +
+                       ": that needs a model, or mcts with at least 1");
+    }
+    if (reviews_ && !spec.search)
+      throw InputError("--review needs a player that gives values: a model or mcts");
+    if (simulations_) spec.search->simulations = simulations_;
+    return analyst_factory(spec, game, resources, compute_.seed());
+  }
+
+  Json answer_json(const Analyst& analyst, const State& state, const Analysis& analysis) const {
+    Json json = analysis_json(state, analysis);
+    if (reviews_) json.update(review_json(state, review(analyst, state)));
+    return json;
+  }
+
+  ExitStatus run_batch(const NamedPlayer& player) const {
+    struct Seats {
+      AnalystFactory create;
+      std::vector<Analyst> by_worker;
+    };
+    // A tree's size must not depend on the threads, or a full one would change the answers.
+    const Resources resources =
+        compute_.resources(std::max(compute_.threads, available_threads()), kGamesKept);
+    std::mutex mutex;
+    std::map<const Game*, std::shared_ptr<Seats>> kept;
+    const auto seats_for = [&](const Game& game) {
+      const std::scoped_lock lock(mutex);
+      if (!kept.contains(&game)) {
+        if (kept.size() == kGamesKept) kept.clear();
+        kept.emplace(&game, std::make_shared<Seats>(Seats{prepare(player, game, resources),
+                                                          std::vector<Analyst>(compute_.threads)}));
+      }
+      return kept.at(&game);
+    };
+    return batch_.run(position_, player.own_game(), compute_.threads,
+                      [&](const State& state, int worker) {
+                        const std::shared_ptr<Seats> seats = seats_for(state.game());
+                        Analyst& analyst = seats->by_worker[worker];
+                        if (!analyst) analyst = seats->create(1);
+                        return answer_json(analyst, state, analyst(state));
+                      });
+  }
+
+  std::string player_ = "best:sims=10000";
+  std::optional<std::int64_t> simulations_;
+  bool reviews_ = false;
+  PositionOptions position_;
+  BatchOption batch_;
+  ComputeOptions compute_;
+  bool json_ = false;
+};
+
+}  // namespace
+
+CommandPointer analyse_command() { return std::make_unique<Analyse>(); }
+
+}  // namespace orbital

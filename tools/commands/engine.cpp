@@ -1,0 +1,37 @@
+#include "tools/ugi/engine.hpp"
+
+#include "core/line_reader.hpp"
+
+namespace orbital {
+namespace {
+
+class EngineCommand final : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    arguments.describe("Speak the Universal Game Interface on standard input and output",
+                       "engine runs/neutron", players_help());
+    arguments.positional("PLAYER", Arguments::Count::Optional, "Who plays (default best)",
+                         Arguments::store_in(player_));
+    position_.declare_game(arguments);
+    compute_.declare(arguments);
+  }
+
+  ExitStatus run() override {
+    const NamedPlayer player(player_);
+    Engine engine(player, position_.game_or(player.own_game()), compute_);
+    LineReader input("-");
+    for (auto line = input.next(); line && engine.handle(line->text);) line = input.next();
+    return Done;
+  }
+
+ private:
+  std::string player_ = "best";
+  PositionOptions position_;
+  ComputeOptions compute_;
+};
+
+}  // namespace
+
+CommandPointer engine_command() { return std::make_unique<EngineCommand>(); }
+
+}  // namespace orbital

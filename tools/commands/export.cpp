@@ -1,0 +1,75 @@
+#include <map>
+
+#include "core/error.hpp"
+#include "core/json.hpp"
+#include "nn/checkpoint.hpp"
+#include "nn/modules.hpp"
+#include "tools/named_player.hpp"
+#include "tools/output.hpp"
+
+namespace orbital {
+namespace {
+
+std::string format_by_extension(const Path& file) {
+  static const std::map<std::string, std::string> formats{
+      {".onnx", "onnx"},       {".safetensors", "safetensors"}, {".pt", "torchscript"},
+      {".pth", "torchscript"}, {".ts", "torchscript"},          {".torchscript", "torchscript"}};
+  const auto found = formats.find(lower_case(file.extension().string()));
+  if (found != formats.end()) return found->second;
+  throw InputError("cannot tell the format of " + quote(file.string()) +
+                   "; end it in .onnx, .pt or .safetensors, or give --format");
+}
+
+std::string exported_bytes(const Model& model, const std::string& format) {
+  if (format == "onnx") return onnx_module().onnx_bytes(model);
+  return format == "torchscript" ? torch_module().torchscript_bytes(model)
+                                 : checkpoint_bytes(model);
+}
+
+class Export final : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    arguments.describe("Write a model for other programs",
+                       "export runs/neutron --out neutron.onnx");
+    arguments.positional("PLAYER", Arguments::Count::One, "A run, a checkpoint or best",
+                         Arguments::store_in(player_));
+    arguments.text("--out", "FILE", file_, "The file to write (required)");
+    arguments.option("--format", "onnx|torchscript|safetensors", "By default from the extension",
+                     [this](const std::string& value) {
+                       const std::vector<std::string> formats{"onnx", "torchscript", "safetensors"};
+                       format_ = formats[read_choice("--format", value, formats)];
+                     });
+    position_.declare_game(arguments);
+    compute_.declare(arguments);
+    declare_json(arguments, json_);
+  }
+
+  ExitStatus run() override {
+    if (!file_) throw InputError("export needs --out FILE, such as --out model.onnx");
+    const std::string format = format_ ? *format_ : format_by_extension(*file_);
+    expect_writable(*file_);
+    const PlayerSpec spec = NamedPlayer(player_).model(position_.game_or(nullptr), compute_);
+    if (std::error_code ignored; equivalent(spec.model_file, *file_, ignored)) {
+      throw InputError("--out names the checkpoint itself; choose another file");
+    }
+    write_file_atomically(*file_, exported_bytes(*spec.model, format));
+    const std::string& game = spec.model->game->name();
+    print_line(json_ ? json_line({{"file", *file_}, {"format", format}, {"game", game}})
+                     : "wrote " + printable(*file_) + ": " + game + ", " + format);
+    return Done;
+  }
+
+ private:
+  std::string player_;
+  std::optional<std::string> file_;
+  std::optional<std::string> format_;
+  PositionOptions position_;
+  ComputeOptions compute_;
+  bool json_ = false;
+};
+
+}  // namespace
+
+CommandPointer export_command() { return std::make_unique<Export>(); }
+
+}  // namespace orbital

@@ -1,0 +1,59 @@
+#include "tools/analysts.hpp"
+#include "tools/named_player.hpp"
+#include "tools/terminal_game.hpp"
+
+namespace orbital {
+namespace {
+
+class Play final : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    arguments.describe("Play a game in the terminal",
+                       "play --game neutron --side black --out games.jsonl", players_help());
+    arguments.positional("PLAYER", Arguments::Count::Optional, "Your opponent (default best)",
+                         Arguments::store_in(player_));
+    arguments.option(
+        "--side", "white|black", "Your side (default white)", [this](const std::string& value) {
+          side_ = static_cast<Side>(read_choice("--side", value, {"white", "black", "w", "b"}) % 2);
+        });
+    arguments.text("--out", "FILE", file_,
+                   "Add the game's record to this file, and keep it up to date");
+    position_.declare(arguments);
+    compute_.declare(arguments);
+  }
+
+  ExitStatus run() override {
+    const NamedPlayer named(player_);
+    const State start = position_.unfinished_state(named.own_game());
+    const PlayerSpec spec = named.for_game(start.game(), compute_);
+    const Resources each = compute_.resources(1, 2);
+    std::unique_ptr<Player> player = player_factory(spec, start.game(), each)();
+    player->new_game(compute_.seed());
+    TerminalGame game(
+        start, side_, std::move(player), spec.name,
+        analyst_factory(adviser(spec), start.game(), each, compute_.seed())(compute_.threads));
+    if (file_) game.save_to(*file_);
+    game.play();
+    return Done;
+  }
+
+ private:
+  /// Hints should be good however weak the opponent is set.
+  static PlayerSpec adviser(const PlayerSpec& opponent) {
+    PlayerSpec spec = opponent.model ? opponent : parse_baseline("mcts");
+    spec.search->simulations = 10'000;
+    return spec;
+  }
+
+  std::string player_ = "best";
+  Side side_ = Side::White;
+  std::optional<std::string> file_;
+  PositionOptions position_;
+  ComputeOptions compute_;
+};
+
+}  // namespace
+
+CommandPointer play_command() { return std::make_unique<Play>(); }
+
+}  // namespace orbital

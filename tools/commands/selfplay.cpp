@@ -1,0 +1,172 @@
+#include "training/selfplay.hpp"
+
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+#include "core/log.hpp"
+#include "core/record.hpp"
+#include "tools/analysis_output.hpp"
+#include "tools/named_player.hpp"
+#include "tools/output.hpp"
+#include "tools/progress.hpp"
+#include "tools/standings.hpp"
+#include "training/match.hpp"
+
+namespace orbital {
+namespace {
+
+/// One entry for each of the record's moves; null for those that `--moves` gave.
+Json targets_json(const SelfPlayGame& game) {
+  std::vector<Json> entries(game.state.steps());
+  State state = game.state;
+  for (auto step = game.targets.rbegin(); step != game.targets.rend(); ++step) {
+    state.undo();
+    const ActionList legal = state.legal_actions();
+    Json policy = Json::object();
+    for (int i = 0; i < legal.size(); ++i)
+      policy[state.step_name(legal[i])] = json_number(step->policy[i]);
+    Json& entry = entries[state.steps()];
+    entry = {{"policy", policy}, {"wdl", nullptr}, {"value", nullptr}};
+    if (!step->value) continue;
+    const MoverWdl wdl = for_mover(*step->value, state.to_move());
+    entry["wdl"] = wdl_json(wdl);
+    entry["value"] = json_number(wdl.value());
+  }
+  return entries;
+}
+
+class SelfPlay final : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    arguments.describe(
+        "Let a player play itself, and sum up how the rules play",
+        "selfplay mcts:sims=200 --game atoms:sacrifice=true --games 100 --out games.jsonl",
+        players_help());
+    arguments.positional("PLAYER", Arguments::Count::One, "Who plays",
+                         Arguments::store_in(player_));
+    arguments.integer("--games", games_, 1, 1'000'000'000, "How many games (default 100)");
+    arguments.text("--out", "FILE", file_, "Write the games as JSON Lines");
+    arguments.flag("--targets", with_targets_, "Add each step's search policy and value to them");
+    position_.declare(arguments);
+    compute_.declare(arguments);
+    declare_json(arguments, json_);
+  }
+
+  ExitStatus run() override {
+    const NamedPlayer player(player_);
+    const State start = position_.unfinished_state(player.own_game());
+    const PlayerSpec spec = varied(player.for_game(start.game(), compute_));
+    const Play play = prepare(spec, start);
+    std::optional<LineWriter> writer;
+    if (file_) {
+      expect_text_output(*file_);
+      writer.emplace(*file_);
+    } else if (with_targets_) {
+      warn("--targets are written only with --out");
+    }
+
+    ProgressBar bar;
+    InOrder<Finished> in_order([&](Finished game) {
+      if (writer) writer->write(game.record);
+      simulations_ += game.played.simulations;
+      summary_.add(std::move(game.played.state), game.played.result, start.steps());
+      bar.count(games_, "games");
+    });
+    const Stopwatch clock;
+    play([&](std::int64_t number, PlayedGame played, const Json& targets) {
+      std::string line;
+      if (writer) {
+        Json record = game_record(played.state, played.result, spec.name, spec.name);
+        if (!targets.is_null()) record["targets"] = targets;
+        line = json_line(record);
+      }
+      in_order.put(number, {std::move(played), std::move(line)});
+    });
+    report(start.game(), clock.seconds());
+    return Done;
+  }
+
+ private:
+  struct Finished {
+    PlayedGame played;
+    std::string record;
+  };
+  using Sink = std::function<void(std::int64_t number, PlayedGame, const Json& targets)>;
+  using Play = std::function<void(const Sink&)>;
+
+  /// A model that always played its best step would play one game over and over. So it searches as
+  /// in training, with Gumbel noise, or else draws its steps from its policy.
+  static PlayerSpec varied(PlayerSpec spec) {
+    if (!spec.model) return spec;
+    SearchOptions& search = *spec.search;
+    if (!search.selection && !search.milliseconds && search.simulations != 0) {
+      search.selection = Selection::Gumbel;
+    }
+    const bool has_noise = search.selection == Selection::Gumbel && has_fixed_budget(spec);
+    if (!has_noise && !search.temperature) search.temperature = 1;
+    return spec;
+  }
+
+  static bool has_fixed_budget(const PlayerSpec& spec) {
+    return spec.search && !spec.search->milliseconds && spec.search->simulations != 0;
+  }
+
+  Play prepare(const PlayerSpec& spec, const State& start) const {
+    const Resources resources = compute_.resources(compute_.threads);
+    if (has_fixed_budget(spec)) {
+      SearchSetup setup = search_setup(spec, start.game(), resources);
+      setup.settings.noise = true;
+      return [this, setup, &start](const Sink& sink) {
+        self_play(start, setup, {games_, compute_.seed(), compute_.threads},
+                  [&](std::int64_t number, SelfPlayGame game) {
+                    const Json targets = with_targets_ && file_ ? targets_json(game) : Json();
+                    const Result result = *game.state.result();
+                    sink(number, {std::move(game.state), result, game.simulations}, targets);
+                  });
+      };
+    }
+    if (with_targets_)
+      throw InputError(
+          "--targets needs a search of fixed size: a model or mcts, with sims above 0");
+    return [this, create = player_factory(spec, start.game(), resources),
+            &start](const Sink& sink) {
+      std::vector<std::unique_ptr<Player>> players(compute_.threads);
+      run_jobs(games_, compute_.threads, [&](std::int64_t number, int worker) {
+        if (!players[worker]) players[worker] = create();
+        Player& both = *players[worker];
+        sink(number, play_game(start, both, both, derive_seed(compute_.seed(), number)), Json());
+      });
+    };
+  }
+
+  void report(const Game& game, double seconds) const {
+    const double speed = static_cast<double>(simulations_) / seconds;
+    if (json_) {
+      Json json{{"game", game.name()},
+                {"simulations", simulations_},
+                {"seconds", seconds},
+                {"simulations_per_second", speed}};
+      json.update(summary_json(summary_));
+      print_line(json_line(json));
+    } else {
+      print(fmt::format("{} games of {} in {:.1f} s, {:.0f} simulations a second\n\n{}",
+                        summary_.games, game.name(), seconds, speed, summary_view(summary_)));
+    }
+  }
+
+  std::string player_;
+  std::int64_t games_ = 100;
+  std::optional<std::string> file_;
+  bool with_targets_ = false;
+  PositionOptions position_;
+  ComputeOptions compute_;
+  bool json_ = false;
+  PlaySummary summary_;
+  std::int64_t simulations_ = 0;
+};
+
+}  // namespace
+
+CommandPointer selfplay_command() { return std::make_unique<SelfPlay>(); }
+
+}  // namespace orbital

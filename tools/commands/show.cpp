@@ -1,0 +1,92 @@
+#include "core/notation.hpp"
+#include "core/record.hpp"
+#include "tools/analysis_output.hpp"
+#include "tools/batch.hpp"
+#include "tools/output.hpp"
+
+namespace orbital {
+namespace {
+
+/// [plane][row][column]
+std::vector<std::vector<std::vector<int>>> input_of(const State& state) {
+  const Layout& layout = state.game().layout();
+  std::vector input(layout.planes.size(),
+                    std::vector(layout.rows, std::vector<int>(layout.columns)));
+  state.encoding().for_each_mark(
+      [&](int plane, int cell) { input[plane][cell / layout.columns][cell % layout.columns] = 1; });
+  return input;
+}
+
+std::map<std::string, Action> actions_of(const State& state) {
+  std::map<std::string, Action> actions;
+  for (const Action action : state.legal_actions()) actions[state.step_name(action)] = action;
+  return actions;
+}
+
+std::string encoding_view(const State& state) {
+  TextTable planes({"plane", "name", "rows, from row 0"}, "><<");
+  const auto input = input_of(state);
+  for (std::size_t plane = 0; plane < input.size(); ++plane) {
+    std::vector<std::string> rows;
+    for (const std::vector<int>& row : input[plane]) {
+      std::string& text = rows.emplace_back();
+      for (const int mark : row) text += mark == 0 ? '.' : '1';
+    }
+    planes.add({std::to_string(plane), state.game().layout().planes[plane], join(rows, "/")});
+  }
+  TextTable actions({"step", "policy index"}, "<>");
+  for (const auto& [name, action] : actions_of(state)) actions.add({name, std::to_string(action)});
+  return "\n" + planes.str() + "\n" + actions.str();
+}
+
+class Show final : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    arguments.describe("Draw a position, with its legal steps",
+                       "show --game gadis --moves \"a1-b1 cw\"");
+    arguments.flag("--encode", encodes_, "Add the network's input and each step's policy index");
+    position_.declare(arguments);
+    batch_.declare(arguments);
+    declare_threads(arguments, threads_);
+    declare_json(arguments, json_);
+  }
+
+  ExitStatus run() override {
+    if (batch_.file) {
+      return batch_.run(position_, nullptr, threads_,
+                        [this](const State& state, int) { return to_json(state); });
+    }
+    const State state = position_.state();
+    if (json_) {
+      print_line(json_line(to_json(state)));
+      return Done;
+    }
+    print(position_view(state));
+    if (!state.finished()) print_line("legal steps: " + join(legal_step_names(state), " "));
+    if (encodes_) print(encoding_view(state));
+    return Done;
+  }
+
+ private:
+  Json to_json(const State& state) const {
+    Json json{{"game", state.game().name()},
+              {"position", state.text()},
+              {"to_move", name_of(state.to_move())},
+              {"legal", legal_step_names(state)},
+              {"result", result_json(state.result())}};
+    if (encodes_) json.update({{"input", input_of(state)}, {"actions", actions_of(state)}});
+    return json;
+  }
+
+  bool encodes_ = false;
+  PositionOptions position_;
+  BatchOption batch_;
+  int threads_ = available_threads();
+  bool json_ = false;
+};
+
+}  // namespace
+
+CommandPointer show_command() { return std::make_unique<Show>(); }
+
+}  // namespace orbital

@@ -1,0 +1,213 @@
+#include <unordered_set>
+
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+#include "core/log.hpp"
+#include "core/record.hpp"
+#include "tools/entrants.hpp"
+#include "tools/named_player.hpp"
+#include "tools/output.hpp"
+#include "tools/progress.hpp"
+#include "tools/standings.hpp"
+#include "training/match.hpp"
+#include "training/sprt.hpp"
+
+namespace orbital {
+namespace {
+
+Sprt parse_sprt(const std::string& text) {
+  const std::vector<std::string> bounds = split(text, ',');
+  if (bounds.size() == 2) {
+    const Sprt sprt{read_number("--sprt's E0", bounds[0], -1000, 1000),
+                    read_number("--sprt's E1", bounds[1], -1000, 1000)};
+    if (sprt.elo0 < sprt.elo1) return sprt;
+  }
+  throw InputError("--sprt takes two Elo leads, the smaller first, such as 0,20; not " +
+                   quote(text));
+}
+
+/// Equal for games of the same steps from the same position, whoever played them.
+std::uint64_t fingerprint(State state) {
+  std::uint64_t hash = state.hash();
+  while (state.steps() > 0) {
+    state.undo();
+    hash = derive_seed(hash, state.hash());
+  }
+  return hash;
+}
+
+class Tournament final : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    arguments.describe("Play every player against every other, and rate them",
+                       "tournament runs/neutron mcts:sims=1000 greedy --games 100", players_help());
+    arguments.positional("PLAYER", Arguments::Count::Any,
+                         "Two or more; or one run, to rate its checkpoints",
+                         [this](const std::string& value) { players_.push_back(value); });
+    arguments.integer("--games", games_, 1, 100'000'000,
+                      "Games for each pair (default 100; 20 for one run; with --sprt or --match, "
+                      "the most: 2000)");
+    arguments.text("--openings", "FILE", openings_file_,
+                   "Openings as JSON Lines (default: random ones)");
+    arguments.text("--out", "FILE", records_file_, "Write the games as JSON Lines");
+    arguments.text("--csv", "[FILE]", csv_file_,
+                   "Write the rating table as CSV; with no FILE, print it");
+    arguments.text("--anchor", "NAME", anchor_, "Rate this player 0 (default: ratings average 0)");
+    arguments.option("--sprt", "E0,E1",
+                     "Stop once the first player's lead is shown to be E0 or E1 Elo",
+                     [this](const std::string& value) { sprt_ = parse_sprt(value); });
+    arguments.integer("--match", match_points_, 1, 1'000'000,
+                      "Stop once a player has this many points");
+    position_.declare(arguments);
+    compute_.declare(arguments);
+    declare_json(arguments, json_);
+  }
+
+  ExitStatus run() override {
+    const MatchPlan plan = make_plan();
+    Standings standings;
+    for (const Entrant& entrant : plan.entrants) standings.names.push_back(entrant.name);
+    const std::optional<int> anchor = find_anchor(standings.names);
+    if (csv_file_ && !prints_csv()) expect_text_output(*csv_file_);
+    std::optional<LineWriter> writer;
+    if (records_file_) {
+      expect_text_output(*records_file_);
+      writer.emplace(*records_file_);
+    }
+
+    std::unordered_set<std::uint64_t> distinct;
+    ProgressBar bar;
+    standings.tallies = play_matches(plan, [&](const MatchGame& game) {
+      const PlayedGame& played = game.played;
+      if (writer) {
+        writer->write(
+            json_line(game_record(played.state, played.result, standings.names[game.white],
+                                  standings.names[game.black])));
+      }
+      standings.summary.add(played.state, played.result);
+      distinct.insert(fingerprint(played.state));
+      bar.count(plan.games(), "games");
+      return goes_on_after(game);
+    });
+    standings.distinct_games = std::ssize(distinct);
+    standings.ratings =
+        fit_ratings(static_cast<int>(standings.names.size()), standings.tallies, anchor);
+    report(*plan.game, standings);
+    return Done;
+  }
+
+ private:
+  bool stops_early() const { return sprt_ || match_points_; }
+  bool prints_csv() const { return csv_file_ == "" || csv_file_ == "-"; }
+
+  MatchPlan make_plan() const {
+    if (sprt_ && match_points_) throw InputError("give either --sprt or --match");
+    if (stops_early() && players_.size() != 2)
+      throw InputError("--sprt and --match need exactly two players");
+    if (json_ && prints_csv())
+      throw InputError("--json and --csv would both print: give --csv a file");
+    if (openings_file_ && (position_.position || position_.moves)) {
+      throw InputError("--openings gives the positions; leave out --position and --moves");
+    }
+    const Field field = enter_players(players_, position_, compute_);
+    const Game& game = field.start.game();
+    MatchPlan plan{.game = &game, .seed = compute_.seed(), .threads = compute_.threads};
+    const Resources each =
+        compute_.resources(compute_.threads, static_cast<int>(field.players.size()));
+    for (const PlayerSpec& spec : field.players)
+      plan.entrants.push_back({spec.name, player_factory(spec, game, each)});
+    const int usual_games = players_.size() == 1 ? 20 : 100;
+    plan.pair_all(games_.value_or(stops_early() ? 2000 : usual_games));
+    if (openings_file_) {
+      plan.openings = read_openings(*openings_file_, game);
+    } else {
+      // A match is over long before its limit, and more openings would only make them longer.
+      plan.draw_openings(field.start, match_points_ ? 2 * *match_points_ : kMostOpenings);
+    }
+    if (!stops_early() && 2 * std::ssize(plan.openings) < plan.pairings.front().games) {
+      warn(
+          fmt::format("there are only {} openings, so players without randomness will repeat games",
+                      plan.openings.size()));
+    }
+    return plan;
+  }
+
+  std::optional<int> find_anchor(const std::vector<std::string>& names) const {
+    if (!anchor_) return std::nullopt;
+    const auto found = std::ranges::find(names, *anchor_);
+    if (found != names.end()) return found - names.begin();
+    throw InputError("--anchor " + quote(*anchor_) + " is not among the players; " +
+                     printable(suggestion(*anchor_, names)));
+  }
+
+  bool goes_on_after(const MatchGame& game) {
+    const Result& result = game.played.result;
+    if (match_points_ && result.winner) {
+      return (points_[result.winner == Side::White ? game.white : game.black] += result.points) <
+             *match_points_;
+    }
+    return !sprt_ || sprt_->verdict(game.tallies.front()) == Sprt::Verdict::Undecided;
+  }
+
+  /// Adds the outcome of `--sprt` or `--match` to `json`, and returns it in words.
+  std::string verdict(const Standings& standings, Json& json) const {
+    if (sprt_) {
+      const Tally& tally = standings.tallies.front();
+      const int index = static_cast<int>(sprt_->verdict(tally));
+      const double ratio = sprt_->log_likelihood_ratio(tally);
+      json["sprt"] = {{"elo0", sprt_->elo0},
+                      {"elo1", sprt_->elo1},
+                      {"llr", ratio},
+                      {"bound", Sprt::bound()},
+                      {"verdict", std::array{"undecided", "H0", "H1"}[index]}};
+      const std::array<std::string, 3> words{
+          "undecided; allow more --games",
+          fmt::format("H0: the lead is {} Elo or less, rather than {}", sprt_->elo0, sprt_->elo1),
+          fmt::format("H1: the lead is {} Elo or more, rather than {}", sprt_->elo1, sprt_->elo0)};
+      return fmt::format("SPRT for {}: {} (log-likelihood ratio {:.2f}, bounds ±{:.2f})\n",
+                         printable(standings.names[0]), words[index], ratio, Sprt::bound());
+    }
+    if (!match_points_) return "";
+    const int leader = points_[0] >= points_[1] ? 0 : 1;
+    const bool is_won = points_[leader] >= *match_points_;
+    json["match"] = {{"target", *match_points_},
+                     {"points", points_},
+                     {"winner", is_won ? Json(standings.names[leader]) : Json()}};
+    return fmt::format("Match to {}: {} {} by {} points to {}\n", *match_points_,
+                       printable(standings.names[leader]), is_won ? "wins" : "stands, unfinished,",
+                       points_[leader], points_[1 - leader]);
+  }
+
+  void report(const Game& game, const Standings& standings) const {
+    Json json{{"game", game.name()}};
+    json.update(standings_json(standings));
+    const std::string in_words = verdict(standings, json);
+    if (prints_csv()) {
+      print(standings_csv(standings));
+      if (!in_words.empty()) note(std::string(trim(in_words)));
+      return;
+    }
+    print(json_ ? json_line(json) + '\n' : standings_view(standings) + in_words);
+    if (csv_file_) write_file_atomically(*csv_file_, standings_csv(standings));
+  }
+
+  std::vector<std::string> players_;
+  std::optional<std::int64_t> games_;
+  std::optional<std::string> openings_file_;
+  std::optional<std::string> records_file_;
+  std::optional<std::string> csv_file_;
+  std::optional<std::string> anchor_;
+  std::optional<Sprt> sprt_;
+  std::optional<std::int64_t> match_points_;
+  PositionOptions position_;
+  ComputeOptions compute_;
+  bool json_ = false;
+  std::array<std::int64_t, 2> points_{};
+};
+
+}  // namespace
+
+CommandPointer tournament_command() { return std::make_unique<Tournament>(); }
+
+}  // namespace orbital

@@ -1,0 +1,137 @@
+#include <set>
+
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+#include "core/log.hpp"
+#include "core/registry.hpp"
+#include "tools/named_player.hpp"
+#include "tools/output.hpp"
+#include "tools/progress.hpp"
+#include "training/config_file.hpp"
+#include "training/run_paths.hpp"
+#include "training/trainer.hpp"
+
+namespace orbital {
+namespace {
+
+std::string keys_help() {
+  TextTable table({"key", "default", "meaning"}, "<<<");
+  for (const ConfigKey& key : config_keys()) {
+    const std::string fallback = key.get(Config{});
+    const bool is_short = fallback.size() < 10 && key.name != "game";
+    table.add({key.name, is_short ? fallback : "",
+               key.help + (fallback.size() < 10 ? "" : " Default: " + fallback)});
+  }
+  return table.str();
+}
+
+std::string generation_line(const Json& metrics) {
+  const auto number = [&](const char* key) { return metrics[key].get<double>(); };
+  std::string line = fmt::format(
+      "generation {:>3}  {:>5}  {:>5} games  {:>4.0f}k sims/s  policy loss {:.3f}  value loss "
+      "{:.3f}",
+      number("generation"), clock_time(number("seconds")), number("games"),
+      number("simulations") / number("selfplay_seconds") / 1000, number("policy_loss"),
+      number("value_loss"));
+  if (metrics.contains("elo")) {
+    line += fmt::format("  Elo {:+.0f} ±{:.0f}", number("elo"), number("elo_high") - number("elo"));
+  }
+  if (metrics.contains("suite_error_rate"))
+    line += "  errors " + percent(number("suite_error_rate"));
+  return metrics["best"] == metrics["generation"] ? line + "  new best" : line;
+}
+
+class Train final : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    arguments.describe("Train an agent by self-play, or resume a run",
+                       "train neutron --minutes 5 selfplay.sims=64", keys_help());
+    arguments.positional("CONFIG", Arguments::Count::One,
+                         "A YAML file, or one of: " + join(shipped_config_names(), ", "),
+                         Arguments::store_in(config_name_));
+    arguments.positional("OVERRIDE", Arguments::Count::Any, "KEY=VALUE, in place of the config's",
+                         [this](const std::string& value) { overrides_.push_back(value); });
+    arguments.text("--out", "DIR", folder_, "The run's folder (default runs/NAME)");
+    arguments.text("--minutes", "M", minutes_, "Fit the whole run to this wall-clock time");
+    arguments.text("--init", "PLAYER", init_, "Start from this model's weights");
+    compute_.declare(arguments);
+    declare_json(arguments, json_);
+  }
+
+  ExitStatus run() override {
+    Config config = read_config();
+    TrainOptions options{folder_.value_or("runs/" + Path(config_name_).stem().string()),
+                         compute_.resources(compute_.threads)};
+    if (init_) options.init = take_initial_model(config);
+    ProgressBar bar;
+    options.on_progress = [&](double done, std::string_view stage) { bar.update(done, stage); };
+    options.on_generation = [](const Json& metrics) { note(generation_line(metrics)); };
+    report(train(config, options), RunPaths(options.folder));
+    return Done;
+  }
+
+ private:
+  Config read_config() {
+    Config config = load_config(config_name_);
+    if (minutes_) overrides_.push_back("minutes=" + *minutes_);
+    if (compute_.given_seed) overrides_.push_back("seed=" + std::to_string(*compute_.given_seed));
+    for (const std::string& assignment : overrides_) {
+      const std::string key = apply_override(config, assignment);
+      if (!overridden_.insert(key).second)
+        throw InputError(key + " is given twice on the command line");
+    }
+    if (overridden_.contains("minutes") && overridden_.contains("generations")) {
+      throw InputError("a run has one budget: give either minutes or generations");
+    }
+    expect_trainable(config);
+    return config;
+  }
+
+  /// The model's size replaces the config's, unless the command line asks for another.
+  std::shared_ptr<const Model> take_initial_model(Config& config) const {
+    std::shared_ptr<const Model> model =
+        NamedPlayer(*init_).model(&find_game(config.game), compute_).model;
+    const Config asked = config;
+    config.network = model->size;
+    for (const std::string& name : overridden_) {
+      const ConfigKey& key = find_config_key(name);
+      if (key.get(asked) != key.get(config)) {
+        throw InputError(
+            fmt::format("--init has {} {}, not {}", name, key.get(config), key.get(asked)));
+      }
+    }
+    return model;
+  }
+
+  void report(const TrainResult& result, const RunPaths& paths) const {
+    if (result.generations == result.resumed_from)
+      note("this run is finished; a larger budget extends it");
+    if (json_) {
+      print_line(json_line({{"run", paths.folder().string()},
+                            {"generations", result.generations},
+                            {"best", paths.best().string()},
+                            {"best_generation", result.best_generation},
+                            {"seconds", result.seconds}}));
+    } else {
+      print_line(fmt::format("{} generations in {}. The best is generation {}: {}",
+                             result.generations, clock_time(result.seconds), result.best_generation,
+                             printable(paths.best().string())));
+    }
+  }
+
+  std::string config_name_;
+  std::vector<std::string> overrides_;
+  std::set<std::string> overridden_;
+  std::optional<std::string> folder_;
+  std::optional<std::string> minutes_;
+  std::optional<std::string> init_;
+  ComputeOptions compute_;
+  bool json_ = false;
+};
+
+}  // namespace
+
+CommandPointer train_command() { return std::make_unique<Train>(); }
+
+}  // namespace orbital

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <sys/types.h>
+
+namespace orbital {
+
+/// Makes SIGINT and SIGTERM end the program at once, with status 130. That loses nothing finished,
+/// because every file is written atomically or line by line.
+void exit_on_interrupt();
+
+/// Process groups that such an exit takes with it.
+void adopt_process_group(pid_t group);
+void release_process_group(pid_t group);
+
+}  // namespace orbital

@@ -1,0 +1,6 @@
+#pragma once
+
+// All that a game's author needs: see docs/adding-a-game.md.
+
+#include "core/game_rules.hpp"
+#include "tools/program.hpp"

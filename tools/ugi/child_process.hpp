@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <sys/types.h>
+
+namespace orbital {
+
+/// A program that is spoken to in lines. No shell is involved. It ends, with all that it started,
+/// when this object does.
+class ChildProcess {
+ public:
+  /// Throws a std::system_error if the program cannot be started.
+  explicit ChildProcess(std::vector<std::string> command);
+  ChildProcess(const ChildProcess&) = delete;
+  ChildProcess& operator=(const ChildProcess&) = delete;
+  ~ChildProcess();
+
+  /// These fail once the time is up, or the program has ended.
+  bool write_line(const std::string& line, double seconds);
+  std::optional<std::string> read_line(double seconds);
+
+  bool has_ended() const { return has_ended_; }
+
+ private:
+  bool wait_until_ready(short event, double seconds) const;
+
+  pid_t id_ = 0;
+  int channel_ = -1;
+  std::string unread_;
+  bool has_ended_ = false;
+};
+
+/// Whether `program` is an executable file, as a path or on the PATH.
+bool is_runnable(const std::string& program);
+
+}  // namespace orbital

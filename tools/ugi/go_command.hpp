@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "search/searcher.hpp"
+
+namespace orbital {
+
+/// What a `go` asks for.
+struct GoCommand {
+  /// Nothing if it names no limit, and the player's own apply.
+  std::optional<SearchLimits> limits;
+  /// The answer waits for `stop`.
+  bool is_infinite = false;
+};
+
+/// `words` follow the `go`. Unknown words and bad numbers are passed over, as an answer is owed.
+GoCommand parse_go(const std::vector<std::string>& words, Side mover);
+
+}  // namespace orbital

@@ -1,0 +1,110 @@
+#include "training/best_model.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+#include "core/log.hpp"
+#include "core/text.hpp"
+#include "nn/checkpoint.hpp"
+#include "training/match.hpp"
+#include "training/run_paths.hpp"
+
+namespace orbital {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kGames = 100;
+constexpr int kSimulations = 32;
+/// Deep enough for runs grouped in folders.
+constexpr int kDeepestRun = 2;
+
+std::vector<Path> best_checkpoints(const Path& runs) {
+  std::vector<Path> files;
+  std::error_code error;
+  constexpr auto kOptions = fs::directory_options::follow_directory_symlink |
+                            fs::directory_options::skip_permission_denied;
+  for (fs::recursive_directory_iterator entry(runs, kOptions, error), end; !error && entry != end;
+       entry.increment(error)) {
+    const RunPaths run(entry->path());
+    std::error_code ignored;
+    if (exists(run.best(), ignored)) files.push_back(run.best());
+    if (run.is_run() || entry.depth() >= kDeepestRun) entry.disable_recursion_pending();
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+std::vector<PlayerSpec> candidates_for(const Path& runs, const Game& game) {
+  std::vector<PlayerSpec> candidates;
+  for (const Path& file : best_checkpoints(runs)) {
+    try {
+      auto model = std::make_shared<Model>(load_checkpoint(file));
+      if (model->game->info().name == game.info().name && model->game->layout() == game.layout()) {
+        candidates.push_back(
+            {file.string(), SearchOptions{.simulations = kSimulations}, model, file});
+      }
+    } catch (const InputError& error) {
+      warn(std::string("`best` passes over a run: ") + error.what());
+    }
+  }
+  const auto has_other_options = [&](const PlayerSpec& spec) { return spec.model->game != &game; };
+  if (!std::ranges::all_of(candidates, has_other_options))
+    std::erase_if(candidates, has_other_options);
+  return candidates;
+}
+
+bool wins_match(const PlayerSpec& challenger, const PlayerSpec& holder, const Game& game,
+                const Resources& resources) {
+  note(fmt::format("best: playing {} against {}", quote(challenger.name), quote(holder.name)));
+  MatchPlan plan{.game = &game, .threads = resources.copies};
+  for (const PlayerSpec* spec : {&challenger, &holder}) {
+    plan.entrants.push_back({spec->name, player_factory(*spec, game, resources)});
+  }
+  plan.pair_all(kGames);
+  plan.draw_openings(State(game));
+  return play_matches(plan, [](const MatchGame&) { return true; }).front().score() > 0.5;
+}
+
+/// The verdict is kept under the content of both models, so a run that trains on is judged anew.
+bool is_stronger(const PlayerSpec& challenger, const PlayerSpec& holder, const Game& game,
+                 const Resources& resources) {
+  const std::uint64_t key =
+      checksum(checkpoint_bytes(*challenger.model),
+               checksum(checkpoint_bytes(*holder.model), checksum(game.name())));
+  const Path won = cache_folder() / "verdicts-v1" / fmt::format("{:016x}.won", key);
+  const Path lost = Path(won).replace_extension(".lost");
+  std::error_code ignored;
+  if (exists(won, ignored) || exists(lost, ignored)) return exists(won, ignored);
+  const bool wins = wins_match(challenger, holder, game, resources);
+  try {
+    create_directories(won.parent_path());
+    write_file_atomically(wins ? won : lost, "");
+  } catch (const std::system_error& error) {
+    warn(std::string("the verdict cannot be remembered: ") + error.what());
+  }
+  return wins;
+}
+
+}  // namespace
+
+Path find_best_model(const Path& runs, const Game& game, const Resources& resources) {
+  const std::vector<PlayerSpec> candidates = candidates_for(runs, game);
+  if (candidates.empty()) {
+    throw InputError(
+        fmt::format("there is no model of {} under {}\ntrain one with `orbital train`, or name a "
+                    "player such as mcts",
+                    game.name(), quote(runs.string())));
+  }
+  const PlayerSpec* holder = &candidates.front();
+  for (const PlayerSpec& challenger : candidates) {
+    if (&challenger != holder && is_stronger(challenger, *holder, game, resources))
+      holder = &challenger;
+  }
+  note("best is " + printable(holder->name));
+  return holder->model_file;
+}
+
+}  // namespace orbital

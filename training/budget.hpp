@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+
+#include "core/stopwatch.hpp"
+#include "training/config.hpp"
+#include "training/run_state.hpp"
+
+namespace orbital {
+
+/// Fits a run to its time or to its number of generations. Every decision that could read the clock
+/// is here, and under a number of generations none does.
+class Budget {
+ public:
+  /// `clock` has run since this process took up the run; `state` is kept up to date by the caller.
+  Budget(const Config& config, RunState& state, const Stopwatch& clock);
+
+  /// Since the run began, over all its processes.
+  double seconds() const { return earlier_seconds_ + clock_.seconds(); }
+  bool has_passed(std::optional<double> deadline) const {
+    return deadline && seconds() >= *deadline;
+  }
+  bool is_spent() const;
+  /// From 0 to 1, when `part` of the generation under way is done.
+  double progress(double part) const;
+
+  std::optional<double> selfplay_deadline() const;
+  std::optional<double> learning_deadline() const;
+  std::optional<double> rating_deadline() const;
+
+  /// Records a generation's self-play and learning, which may spend the budget.
+  void end_training(double selfplay_seconds, double learning_seconds, std::int64_t simulations);
+  bool is_rating_due() const;
+  void end_rating(double rating_seconds, std::int64_t simulations);
+
+ private:
+  bool is_timed() const { return config_.generations == 0; }
+  double total_seconds() const { return 60 * config_.minutes; }
+  double longest_rating() const;
+  /// Leaves time to rate the last checkpoint.
+  double training_end() const;
+
+  const Config& config_;
+  RunState& state_;
+  const Stopwatch& clock_;
+  double earlier_seconds_;
+  double selfplay_share_ = 0.25;
+  double last_rated_progress_ = 0;
+};
+
+}  // namespace orbital

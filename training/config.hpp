@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "nn/architecture.hpp"
+
+namespace orbital {
+
+/// Everything that decides a run. `config_keys()` says what each value means.
+struct Config {
+  int version = 1;
+  std::string game;
+  std::int64_t seed = 1;
+  double minutes = 10;
+  int generations = 0;
+  NetworkSize network;
+
+  struct SelfPlay {
+    int games = 1024;
+    int sims = 32;
+    int considered = 16;
+    double value_scale = 0.2;
+    int opening_steps = 8;
+    double explore = 0.03;
+    std::string backend = "auto";
+  } selfplay;
+
+  struct Replay {
+    int window = 500'000;
+  } replay;
+
+  struct Learning {
+    int batch_size = 512;
+    double learning_rate = 0.002;
+    double weight_decay = 0.05;
+    double reuse = 3;
+    double value_weight = 1;
+    double lambda = 0.7;
+  } learner;
+
+  struct Evaluation {
+    double share = 0.1;
+    int games = 400;
+    int sims = 32;
+    std::vector<std::string> baselines{"random", "greedy", "mcts:sims=200"};
+    int baseline_games = 20;
+  } evaluation;
+};
+
+/// One row of the table from which configs are read, checked, written and documented.
+struct ConfigKey {
+  std::string name;
+  std::string help;
+  std::string range;
+  /// Throws an InputError that names the key and what would be right.
+  std::function<void(Config&, const std::string& text)> set;
+  /// As YAML.
+  std::function<std::string(const Config&)> get;
+};
+
+const std::vector<ConfigKey>& config_keys();
+
+/// The key named so in either case, or an InputError with the nearest one.
+const ConfigKey& find_config_key(std::string_view name);
+
+}  // namespace orbital

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "core/files.hpp"
+
+namespace orbital {
+
+/// Files that are numbered by generation, in one folder.
+class NumberedFiles {
+ public:
+  NumberedFiles(Path folder, std::string extension)
+      : folder_(std::move(folder)), extension_(std::move(extension)) {}
+
+  const Path& folder() const { return folder_; }
+  Path operator[](int generation) const;
+  /// Those that exist, in rising order.
+  std::vector<int> generations() const;
+
+ private:
+  Path folder_;
+  std::string extension_;
+};
+
+/// Where a run keeps what: see docs/formats.md.
+class RunPaths {
+ public:
+  explicit RunPaths(Path folder) : folder_(std::move(folder)) {}
+
+  const Path& folder() const { return folder_; }
+  Path config() const { return folder_ / "config.yaml"; }
+  Path metrics() const { return folder_ / "metrics.jsonl"; }
+  Path best() const { return folder_ / "best.safetensors"; }
+  NumberedFiles checkpoints() const { return {folder_ / "checkpoints", ".safetensors"}; }
+  NumberedFiles states() const { return {folder_ / "resume", ".state"}; }
+  NumberedFiles samples() const { return {folder_ / "resume", ".samples"}; }
+
+  bool is_run() const;
+
+ private:
+  Path folder_;
+};
+
+/// A generation's number as in its file's name: `0007`.
+std::string generation_name(int generation);
+
+}  // namespace orbital

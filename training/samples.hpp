@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "training/selfplay.hpp"
+
+namespace orbital {
+
+/// Positions to learn from, packed: about a hundred bytes each in Neutron.
+class Samples {
+ public:
+  /// A legal action, and its share of the policy target in 65,535ths.
+  struct Choice {
+    Action action;
+    std::uint16_t share;
+  };
+
+  explicit Samples(const Layout& layout) : planes_(layout.plane_count()), cells_(layout.cells()) {}
+
+  std::size_t size() const { return values_.size(); }
+  Encoding input(std::size_t index) const;
+  std::span<const Choice> choices(std::size_t index) const;
+  MoverWdl value(std::size_t index) const { return values_[index]; }
+
+  /// Adds every searched position of a game that has a choice. A value target is the search's
+  /// value, moved by `lambda` towards the next position's target, and so in the end towards the
+  /// result.
+  void add_game(SelfPlayGame game, float lambda);
+  void append(const Samples& other);
+
+  /// Versioned, compressed and checksummed: see docs/formats.md.
+  std::string to_bytes() const;
+  /// Throws an InputError if the bytes are damaged, or of another layout.
+  static Samples from_bytes(std::string_view bytes, const Layout& layout);
+
+ private:
+  std::size_t words_each() const { return Encoding::words_for(planes_, cells_); }
+
+  int planes_;
+  int cells_;
+  std::vector<std::uint64_t> words_;
+  std::vector<MoverWdl> values_;
+  std::vector<std::uint64_t> choice_ends_;
+  std::vector<Choice> choices_;
+};
+
+}  // namespace orbital

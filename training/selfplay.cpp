@@ -1,0 +1,139 @@
+#include "training/selfplay.hpp"
+
+#include <algorithm>
+
+#include "core/parallel.hpp"
+#include "search/baselines.hpp"
+#include "search/ranking.hpp"
+
+namespace orbital {
+namespace {
+
+/// One game at a time, paused whenever its search needs an evaluation.
+class Table {
+ public:
+  Table(const SearchSetup& setup, const SelfPlayPlan& plan, std::size_t tree_bytes)
+      : setup_(setup), plan_(plan), search_(setup.settings, tree_bytes) {}
+
+  void begin(const State& start, std::int64_t number) {
+    number_ = number;
+    random_ = Random(derive_seed(plan_.seed, number));
+    game_.emplace(SelfPlayGame{start, {}});
+    for (int steps = random_.below(plan_.opening_steps + 1); steps > 0 && play_quiet_step();
+         --steps) {
+      game_->targets.emplace_back();
+    }
+    search_.forget();
+    begin_search();
+  }
+
+  /// Plays on to the next evaluation, or returns null when there is no game to go on with.
+  Query* advance(const GameSink& sink) {
+    while (game_) {
+      const Search::Gathered gathered = search_.gather(descent_);
+      if (gathered == Search::Gathered::Leaf) return &descent_.query;
+      if (gathered != Search::Gathered::Done) continue;
+      play_searched_step();
+      if (game_->state.finished()) {
+        sink(number_, std::move(*game_));
+        game_.reset();
+      } else {
+        begin_search();
+      }
+    }
+    return nullptr;
+  }
+
+  void apply() { search_.apply(descent_); }
+
+ private:
+  void begin_search() { search_.begin(game_->state, setup_.limits.simulations, random_.bits()); }
+
+  /// A random step after which the game is not decided within a turn, if there is one.
+  bool play_quiet_step() {
+    State& state = game_->state;
+    for (ActionList untried = state.legal_actions(); !untried.empty();) {
+      const Action action = random_.pick(untried);
+      state.play(action);
+      if (!state.finished() && forced_outcome(state, 1) == 0) return true;
+      state.undo();
+      untried.remove_if([&](Action other) { return other == action; });
+    }
+    return false;
+  }
+
+  void play_searched_step() {
+    const Node& root = search_.root();
+    StepTargets& targets = game_->targets.emplace_back();
+    targets.policy = search_policy(root, setup_.settings);
+    targets.value = search_value(root, targets.policy);
+    targets.is_final = root.proof.known;
+
+    int edge = setup_.temperature > 0 ? sample_policy(targets.policy, setup_.temperature, random_)
+                                      : search_.best_edge();
+    if (!root.proof.known && random_.chance(plan_.explore)) {
+      std::vector<float> open;
+      for (const Edge& other : root.edges()) open.push_back(root.is_open(other) ? 1 : 0);
+      const int random_edge = random_.weighted(open);
+      targets.is_final = random_edge != edge;
+      edge = random_edge;
+    }
+    game_->simulations += search_.simulations();
+    game_->state.play(root.edges()[edge].action);
+  }
+
+  const SearchSetup& setup_;
+  const SelfPlayPlan& plan_;
+  Search search_;
+  Descent descent_;
+  Random random_;
+  std::int64_t number_ = 0;
+  std::optional<SelfPlayGame> game_;
+};
+
+void play_at_tables(const State& start, const SearchSetup& setup, const SelfPlayPlan& plan,
+                    const GameSink& sink, JobCounter& games) {
+  const std::unique_ptr<Evaluator> evaluator = setup.evaluators();
+  const std::int64_t count = std::min<std::int64_t>(evaluator->preferred_batch(),
+                                                    (plan.games + plan.threads - 1) / plan.threads);
+  std::vector<std::unique_ptr<Table>> tables(count);
+  for (auto& table : tables) table = std::make_unique<Table>(setup, plan, setup.tree_bytes / count);
+
+  const auto next_query = [&](Table& table) {
+    Query* query = table.advance(sink);
+    while (query == nullptr) {
+      const std::optional<std::int64_t> number = games.next();
+      if (!number) break;
+      if (plan.should_stop()) games.cancel();
+      table.begin(start, *number);
+      query = table.advance(sink);
+    }
+    return query;
+  };
+  std::vector<Query*> batch;
+  while (!tables.empty()) {
+    batch.clear();
+    for (auto& table : tables) {
+      if (Query* query = next_query(*table)) {
+        batch.push_back(query);
+      } else {
+        table.reset();
+      }
+    }
+    std::erase(tables, nullptr);
+    if (!batch.empty()) evaluator->evaluate(batch);
+    for (const auto& table : tables) table->apply();
+  }
+}
+
+}  // namespace
+
+void self_play(const State& start, const SearchSetup& setup, const SelfPlayPlan& plan,
+               const GameSink& sink) {
+  JobCounter games(plan.games);
+  run_workers(
+      plan.threads, [&](int /*worker*/) { play_at_tables(start, setup, plan, sink, games); },
+      [&] { games.cancel(); });
+}
+
+}  // namespace orbital

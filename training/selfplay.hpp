@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "search/searcher.hpp"
+
+namespace orbital {
+
+/// What the search made of one position.
+struct StepTargets {
+  /// One for each legal action, in their order. Empty for a random opening step.
+  std::vector<float> policy;
+  /// Nothing where the step was forced, and so not searched.
+  std::optional<WhiteWdl> value;
+  /// The value is exact, or a random step was played: later steps cannot improve it.
+  bool is_final = false;
+};
+
+struct SelfPlayGame {
+  State state;
+  /// One for each step since the start state.
+  std::vector<StepTargets> targets;
+  std::int64_t simulations = 0;
+};
+
+struct SelfPlayPlan {
+  std::int64_t games = 0;
+  std::uint64_t seed = 0;
+  int threads = 1;
+  /// Each game starts with up to this many random steps.
+  int opening_steps = 0;
+  /// The chance of a random step in place of the searched one.
+  double explore = 0;
+  /// Asked as each game begins. Once it says so, no more do.
+  std::function<bool()> should_stop = [] { return false; };
+};
+
+/// Is called on the thread that played the game. Games finish in any order, but with no gaps.
+using GameSink = std::function<void(std::int64_t number, SelfPlayGame game)>;
+
+/// Plays games with a search of a fixed number of simulations. A game depends only on the seed and
+/// its number. Each thread interleaves as many games as its evaluator likes in a batch.
+void self_play(const State& start, const SearchSetup& setup, const SelfPlayPlan& plan,
+               const GameSink& sink);
+
+}  // namespace orbital

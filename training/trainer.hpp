@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "core/json.hpp"
+#include "training/config.hpp"
+#include "training/players.hpp"
+
+namespace orbital {
+
+/// How to run a config here. None of it changes what the run is, so it may differ on resuming.
+struct TrainOptions {
+  Path folder;
+  /// `copies` is the number of threads.
+  Resources resources{};
+  /// The weights to start from. They must be of the config's game and network.
+  std::shared_ptr<const Model> init{};
+
+  /// Is told the share of the run that is done, from any thread.
+  std::function<void(double progress, std::string_view stage)> on_progress =
+      [](double, std::string_view) {};
+  /// Is given each line of `metrics.jsonl`, once its generation is safe on disk.
+  std::function<void(const Json& metrics)> on_generation = [](const Json&) {};
+};
+
+struct TrainResult {
+  int generations = 0;
+  /// Before this call.
+  int resumed_from = 0;
+  int best_generation = 0;
+  double seconds = 0;
+};
+
+/// Trains until the budget is spent, resuming if the folder holds this run.
+TrainResult train(const Config& config, const TrainOptions& options);
+
+}  // namespace orbital
