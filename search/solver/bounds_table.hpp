@@ -1,0 +1,80 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+
+#include "core/bits.hpp"
+#include "core/random.hpp"
+#include "search/solver/zeroed_array.hpp"
+
+namespace orbital {
+
+/// A transposition table of proven bounds on values from -1 to 1. It may forget, but never confuses
+/// two positions: a key is scrambled reversibly, and what its bucket does not imply is stored.
+class BoundsTable {
+ public:
+  struct Bounds {
+    int lower = -1;
+    int upper = 1;
+  };
+
+  /// It takes at most `bytes`, but at least 32 KB.
+  explicit BoundsTable(std::size_t bytes)
+      : buckets_(std::bit_floor(std::max(bytes / sizeof(Bucket), std::size_t{1} << kDataBits))),
+        bucket_shift_(64 - std::countr_zero(buckets_.size())) {}
+
+  void prefetch(std::uint64_t key) const { __builtin_prefetch(&buckets_[bucket_of(key)]); }
+
+  Bounds find(std::uint64_t key) const {
+    std::uint64_t found = 0;
+    for (const std::uint64_t entry : buckets_[bucket_of(key)].entries) {
+      found |= holds(entry, key) ? entry : 0;
+    }
+    return {std::popcount(found & kLowerBits) - 1, 1 - std::popcount(found & kUpperBits)};
+  }
+
+  /// Adds to what is known of a position. If there is no room, it replaces the entry that took the
+  /// fewest `nodes` to prove.
+  void add(std::uint64_t key, Bounds bounds, std::uint64_t nodes) {
+    std::uint64_t known = first_bits(bounds.lower + 1) | first_bits(1 - bounds.upper) << 2;
+    auto effort = static_cast<std::uint64_t>(std::bit_width(nodes)) << kEffortShift & kEffortBits;
+    auto& entries = buckets_[bucket_of(key)].entries;
+    std::uint64_t* place = entries.data();
+    for (std::uint64_t& entry : entries) {
+      if (holds(entry, key)) {
+        place = &entry;
+        known |= entry & (kLowerBits | kUpperBits);
+        effort = std::max(effort, entry & kEffortBits);
+        break;
+      }
+      if ((entry & kEffortBits) < (*place & kEffortBits)) place = &entry;
+    }
+    *place = hash_of(key) << kDataBits | effort | known;
+  }
+
+ private:
+  /// An entry's low bits. Each bound is a count of set bits, so that zero says nothing and `|`
+  /// joins two entries.
+  static constexpr std::uint64_t kLowerBits = 0b0011;
+  static constexpr std::uint64_t kUpperBits = 0b1100;
+  static constexpr int kEffortShift = 4;
+  static constexpr int kDataBits = 10;
+  static constexpr std::uint64_t kEffortBits = first_bits(kDataBits) & ~first_bits(kEffortShift);
+
+  struct alignas(32) Bucket {
+    std::array<std::uint64_t, 4> entries;
+  };
+
+  static std::uint64_t hash_of(std::uint64_t key) { return (key ^ (key >> 29)) * kGoldenRatio; }
+  static bool holds(std::uint64_t entry, std::uint64_t key) {
+    return (entry ^ (hash_of(key) << kDataBits)) < cell_bit(kDataBits);
+  }
+  std::size_t bucket_of(std::uint64_t key) const { return hash_of(key) >> bucket_shift_; }
+
+  ZeroedArray<Bucket> buckets_;
+  int bucket_shift_;
+};
+
+}  // namespace orbital

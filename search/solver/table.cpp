@@ -1,0 +1,122 @@
+#include "search/solver/table.hpp"
+
+#include <cmath>
+#include <stdexcept>
+#include <system_error>
+
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "search/solver/free_memory.hpp"
+#include "search/solver/retrograde.hpp"
+#include "search/solver/solver.hpp"
+#include "search/solver/table_reader.hpp"
+#include "search/solver/table_writer.hpp"
+
+namespace orbital {
+namespace {
+
+/// Measured with the default `full_row`, on the machine that docs/solving.md names.
+struct Costs {
+  int cpu_minutes;
+  double file_gigabytes;
+  /// The sweeps get cheaper: 1 - exp(-sweeps / this) of their time has passed after so many.
+  double sweep_scale;
+};
+constexpr Costs kNeutronCosts{5, 0.9, 28};
+constexpr Costs kBobailCosts{12, 2.0, 58};
+constexpr double kWritingShare = 0.03;
+
+const Costs& costs_of(const Game& game) {
+  return game.info().name == "bobail" ? kBobailCosts : kNeutronCosts;
+}
+
+double gigabytes(std::uint64_t bytes) { return static_cast<double>(bytes) / 1e9; }
+
+NeutronBoard board_of(const Game& game) {
+  expect_solver(game);
+  if (!uses_table(game)) {
+    throw InputError(game.name() + " needs no table: its solver searches each position");
+  }
+  return NeutronBoard(game);
+}
+
+void expect_memory(const NeutronBoard& board) {
+  const std::uint64_t needed = Retrograde::memory_needed(board);
+  if (const auto available = free_memory(); available && *available < needed) {
+    throw std::runtime_error(
+        fmt::format("building the table needs {:.1f} GB of memory, but only {:.1f} GB is available",
+                    gigabytes(needed), gigabytes(*available)));
+  }
+}
+
+void expect_disk(const NeutronBoard& board, const Path& folder) {
+  const std::uint64_t needed = TableWriter::bytes_bound(board);
+  std::error_code unknown;
+  if (const auto disk = space(folder, unknown); !unknown && disk.available < needed) {
+    throw std::runtime_error(
+        fmt::format("the table may take up to {:.1f} GB, but {} has only {:.1f} GB free\n"
+                    "ORBITAL_CACHE can name another folder",
+                    gigabytes(needed), quote(folder.string()), gigabytes(disk.available)));
+  }
+}
+
+void make_folder(const Path& folder) {
+  std::error_code error;
+  create_directories(folder, error);
+  if (error) {
+    throw InputError(fmt::format("cannot make {}: {}\nORBITAL_CACHE can name another folder",
+                                 quote(folder.string()), error.message()));
+  }
+}
+
+}  // namespace
+
+bool uses_table(const Game& game) { return NeutronBoard::fits(game); }
+
+Path table_path(const Game& game) {
+  return cache_folder() / "tables" / (board_of(game).name() + ".table");
+}
+
+TableSummary build_table(const Game& game, int threads, const TableProgress& progress) {
+  const NeutronBoard board = board_of(game);
+  const Path path = table_path(game);
+  expect_memory(board);
+  make_folder(path.parent_path());
+  expect_writable(partial_path(path));
+  TableWriter writer(board, path);
+  expect_disk(board, path.parent_path());
+
+  const auto report = [&](double fraction, const std::string& stage) {
+    if (progress) progress(fraction, stage);
+  };
+  Retrograde solution(board);
+  const auto report_sweep = [&](double part) {
+    const double sweeps = solution.sweeps() - 1 + part;
+    report((1 - kWritingShare) * (1 - std::exp(-sweeps / costs_of(game).sweep_scale)),
+           fmt::format("sweep {}", solution.sweeps()));
+  };
+  for (bool more = true; more;) more = solution.sweep(threads, report_sweep);
+  writer.write(solution, [&](double part) { report(1 - kWritingShare * (1 - part), "writing"); });
+  report(1, "done");
+  return TableReader(board, path, table_advice(game)).summary();
+}
+
+std::optional<TableSummary> find_table(const Game& game) {
+  const Path path = table_path(game);
+  std::error_code ignored;
+  if (!exists(path, ignored)) return std::nullopt;
+  const NeutronBoard board(game);
+  return TableReader(board, path, table_advice(game)).summary();
+}
+
+std::string table_advice(const Game& game) {
+  return fmt::format(
+      "`orbital solve --game {} --table` builds it, in about {} CPU-minutes shared among the "
+      "cores, with up to {:.1f} GB of memory and about {:.1f} GB of disk",
+      game.name(), costs_of(game).cpu_minutes, gigabytes(Retrograde::memory_needed(board_of(game))),
+      costs_of(game).file_gigabytes);
+}
+
+}  // namespace orbital

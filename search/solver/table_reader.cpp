@@ -1,0 +1,130 @@
+#include "search/solver/table_reader.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <utility>
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "search/solver/table_format.hpp"
+
+namespace orbital {
+
+namespace format = table_format;
+
+TableReader::TableReader(const NeutronBoard& board, const Path& path, std::string remedy)
+    : board_(board), remedy_(std::move(remedy)), summary_{.path = path} {
+  map_file();
+  read_header();
+}
+
+void TableReader::refuse(const std::string& fault) const {
+  throw InputError(fmt::format("'{}' {}\n{}", printable(summary_.path.string()), fault, remedy_));
+}
+
+std::string_view TableReader::part(std::string_view bytes, std::uint64_t offset,
+                                   std::uint64_t size) const {
+  if (offset > bytes.size() || size > bytes.size() - offset) {
+    refuse("is damaged: an offset in it is out of range");
+  }
+  return bytes.substr(offset, size);
+}
+
+template <class Plain>
+Plain TableReader::read(std::string_view bytes, std::uint64_t offset) const {
+  Plain plain;
+  std::memcpy(static_cast<void*>(&plain), part(bytes, offset, sizeof plain).data(), sizeof plain);
+  return plain;
+}
+
+void TableReader::map_file() {
+  std::error_code ignored;
+  if (!is_regular_file(summary_.path, ignored)) refuse("is not a file");
+  const int file = ::open(summary_.path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file < 0) refuse(fmt::format("cannot be read: {}", std::strerror(errno)));
+  const auto size = static_cast<std::size_t>(::lseek(file, 0, SEEK_END));
+  void* memory = size == 0 ? nullptr : ::mmap(nullptr, size, PROT_READ, MAP_SHARED, file, 0);
+  const int error = errno;
+  ::close(file);
+  if (size == 0) refuse("is truncated: it is empty");
+  if (memory == MAP_FAILED) refuse(fmt::format("cannot be mapped: {}", std::strerror(error)));
+  mapping_.reset(memory, [size](void* mapped) { ::munmap(mapped, size); });
+  ::madvise(memory, size, MADV_RANDOM);
+  file_ = {static_cast<const char*>(memory), size};
+}
+
+void TableReader::read_header() {
+  if (!format::raw_bytes(format::kMagic).starts_with(file_.substr(0, format::kMagic.size()))) {
+    refuse("is not an Orbital table");
+  }
+  if (file_.size() < sizeof(format::Header)) refuse("is truncated: it ends within its header");
+  const auto header = read<format::Header>(file_, 0);
+  if (header.version != format::kVersion) {
+    refuse(fmt::format("is a table of version {}, but this Orbital reads version {}",
+                       header.version, format::kVersion));
+  }
+  if (header.checksum != format::header_checksum(header)) {
+    refuse("is damaged: its header fails its checksum");
+  }
+  const std::string rules(header.rules.begin(), std::ranges::find(header.rules, '\0'));
+  if (rules != board_.name()) {
+    refuse(fmt::format("is the table of {}, not of {}", printable(rules), board_.name()));
+  }
+  if (header.bytes != file_.size()) {
+    refuse(fmt::format("is {}: it has {} bytes instead of {}",
+                       file_.size() < header.bytes ? "truncated" : "damaged", file_.size(),
+                       header.bytes));
+  }
+  summary_.bytes = header.bytes;
+  summary_.wins = header.wins;
+  summary_.draws = header.draws;
+  summary_.losses = header.losses;
+  summary_.sweeps = static_cast<int>(header.sweeps);
+}
+
+std::string_view TableReader::verified_page(int page) const {
+  const auto begin = read<std::uint64_t>(file_, format::directory_entry(page));
+  const auto end = read<std::uint64_t>(file_, format::directory_entry(page + 1));
+  const std::string_view bytes = part(file_, begin, end - begin);
+  const auto header = read<format::PageHeader>(bytes, 0);
+  if (header.checksum != format::page_checksum(board_, page, bytes)) {
+    refuse(fmt::format("is damaged: page {} fails its checksum", page));
+  }
+  return bytes;
+}
+
+int TableReader::depth(TurnStart position) const {
+  if (!board_.is_canonical(position.own | position.enemy)) {
+    position = {board_.mirrored(position.own), board_.mirrored(position.enemy),
+                board_.mirrored(position.neutron)};
+  }
+  const Bitboard occupancy = position.own | position.enemy;
+  const int number = board_.number_of(occupancy);
+  const std::string_view page = verified_page(number / format::kOccupanciesPerPage);
+  const int set_bytes = format::set_bytes(board_);
+
+  std::uint64_t at = read<format::PageHeader>(page, 0).starts[number % format::kOccupanciesPerPage];
+  for_each_cell(board_.neutron_cells(occupancy) & (position.neutron - 1), [&](int /*cell*/) {
+    const auto earlier = read<format::BlockHeader>(page, at);
+    at += sizeof earlier + std::popcount(earlier.varying_bits) * set_bytes;
+  });
+  const auto block = read<format::BlockHeader>(page, at);
+  at += sizeof block;
+
+  const int colouring = board_.colourings().number_of(
+      static_cast<unsigned>(PortableBits::gather(position.own, occupancy)));
+  int found = block.common_bits;
+  for_each_cell(block.varying_bits, [&](int bit) {
+    found |= ((read<std::uint8_t>(page, at + colouring / 8) >> (colouring % 8)) & 1) << bit;
+    at += set_bytes;
+  });
+  return found;
+}
+
+}  // namespace orbital

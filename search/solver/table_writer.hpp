@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string_view>
+
+#include "core/files.hpp"
+#include "search/solver/retrograde.hpp"
+
+namespace orbital {
+
+/// Writes a table beside `path`, and moves it there only when it is whole. Make it before solving:
+/// it fails at once if the file cannot be written, or if another process is writing it.
+class TableWriter {
+ public:
+  /// The most that a table of this board can take.
+  static std::uint64_t bytes_bound(const NeutronBoard& board);
+
+  TableWriter(const NeutronBoard& board, Path path);
+  TableWriter(const TableWriter&) = delete;
+  TableWriter& operator=(const TableWriter&) = delete;
+  ~TableWriter();
+
+  void write(const Retrograde& solved, const std::function<void(double part)>& progress);
+
+ private:
+  [[noreturn]] void fail(int error) const;
+  void write_at(std::uint64_t offset, std::string_view bytes) const;
+
+  const NeutronBoard& board_;
+  Path path_;
+  Path partial_;
+  int file_;
+  bool finished_ = false;
+};
+
+}  // namespace orbital
