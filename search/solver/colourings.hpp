@@ -29,13 +29,15 @@ struct alignas(32) ColouringSet {
     for (int i = 0; i < 4; ++i) words[i] |= other.words[i];
     return *this;
   }
-  friend ColouringSet operator&(ColouringSet a, const ColouringSet& b) {
-    for (int i = 0; i < 4; ++i) a.words[i] &= b.words[i];
-    return a;
+  friend ColouringSet operator&(const ColouringSet& a, const ColouringSet& b) {
+    ColouringSet set;
+    for (int i = 0; i < 4; ++i) set.words[i] = a.words[i] & b.words[i];
+    return set;
   }
-  friend ColouringSet operator-(ColouringSet a, const ColouringSet& b) {
-    for (int i = 0; i < 4; ++i) a.words[i] &= ~b.words[i];
-    return a;
+  friend ColouringSet operator-(const ColouringSet& a, const ColouringSet& b) {
+    ColouringSet set;
+    for (int i = 0; i < 4; ++i) set.words[i] = a.words[i] & ~b.words[i];
+    return set;
   }
   bool operator==(const ColouringSet&) const = default;
 };
