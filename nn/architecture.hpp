@@ -17,8 +17,8 @@ const std::vector<std::string>& network_kind_names();
 /// The few numbers from which a residual network is laid out.
 struct NetworkSize {
   NetworkKind kind = NetworkKind::Dense;
-  int blocks = 2;
-  int channels = 256;
+  int blocks = 0;
+  int channels = 0;
 
   bool operator==(const NetworkSize&) const = default;
 };

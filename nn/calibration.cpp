@@ -53,10 +53,10 @@ std::vector<CalibrationPosition> random_positions(const Game& game, int count, s
   Random random(seed);
   State state(game);
   while (std::ssize(positions) < count) {
+    for (state.rewind(0); !state.finished();) state.play(random.pick(state.legal_actions()));
+    state.rewind(random.below(state.steps()));
     const ActionList legal = state.legal_actions();
     positions.push_back({state.encoding(), {legal.begin(), legal.end()}});
-    state.play(random.pick(legal));
-    if (state.finished()) state.rewind(0);
   }
   return positions;
 }

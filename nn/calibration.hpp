@@ -12,7 +12,7 @@ struct CalibrationPosition {
   std::vector<Action> legal;
 };
 
-/// Positions from seeded random games, for a model that has not played any of its own.
+/// One position from each of `count` seeded random games.
 std::vector<CalibrationPosition> random_positions(const Game& game, int count, std::uint64_t seed);
 
 /// Sets the model's int8 scales from its activations on these positions, and measures the error.

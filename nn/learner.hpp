@@ -27,7 +27,8 @@ struct LearnerOptions {
   std::string device = "cpu";
 };
 
-/// What AdamW remembers. With the parameters, it is all that a learner needs to go on exactly.
+/// What the optimiser remembers. With the parameters, it is all that a learner needs to go on
+/// exactly.
 struct OptimiserState {
   std::vector<float> mean;
   std::vector<float> mean_square;

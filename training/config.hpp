@@ -17,15 +17,15 @@ struct Config {
   std::int64_t seed = 1;
   double minutes = 10;
   int generations = 0;
-  NetworkSize network;
+  NetworkSize network{NetworkKind::Dense, 3, 128};
 
   struct SelfPlay {
-    int games = 1024;
+    int games = 512;
     int sims = 32;
     int considered = 16;
-    double value_scale = 0.2;
+    double value_scale = 0.5;
     int opening_steps = 8;
-    double explore = 0.03;
+    double explore = 0.02;
     std::string backend = "auto";
   } selfplay;
 
@@ -35,11 +35,11 @@ struct Config {
 
   struct Learning {
     int batch_size = 512;
-    double learning_rate = 0.002;
+    double learning_rate = 0.004;
     double weight_decay = 0.05;
     double reuse = 3;
     double value_weight = 1;
-    double lambda = 0.7;
+    double lambda = 0.85;
   } learner;
 
   struct Evaluation {

@@ -178,10 +178,7 @@ class Trainer {
     run_.state.optimiser = learner_->optimiser_state();
     if (steps > 0) {
       run_.model.parameters = learner_->parameters();
-      calibrate(
-          run_.model,
-          replay.draw_positions(kCalibrationPositions, Random(seed_for(Purpose::Calibration))),
-          threads_);
+      recalibrate();
     }
     metrics_.update({{"window", replay.size()},
                      {"learner_steps", run_.state.optimiser.steps},
@@ -189,6 +186,17 @@ class Trainer {
                      {"policy_loss", policy_loss.mean()},
                      {"value_loss", value_loss.mean()},
                      {"int8_error", json_number(run_.model.quantisation.error)}});
+  }
+
+  /// Random positions join the replayed ones, since users ask about positions that self-play
+  /// avoids.
+  void recalibrate() {
+    const std::uint64_t seed = seed_for(Purpose::Calibration);
+    std::vector<CalibrationPosition> positions =
+        run_.replay.draw_positions(kCalibrationPositions * 3 / 4, Random(seed));
+    std::ranges::move(random_positions(*run_.model.game, kCalibrationPositions / 4, seed),
+                      std::back_inserter(positions));
+    calibrate(run_.model, positions, threads_);
   }
 
   void rate(const Stopwatch& stage) {

@@ -5,23 +5,16 @@
 
 #include "core/parallel.hpp"
 #include "nn/modules/torch/network.hpp"
+#include "nn/modules/torch/optimiser.hpp"
 #include "nn/modules/torch/parts.hpp"
 
 namespace orbital {
 namespace {
 
-constexpr double kMeanDecay = 0.9;
-constexpr double kSquareDecay = 0.99;
-constexpr double kEpsilon = 1e-8;
 constexpr double kLargestGradientNorm = 2;
 constexpr float kIllegalPenalty = 1e4F;
 /// Fewer rows than this do not repay a thread.
 constexpr int kSmallestShard = 32;
-
-std::vector<float> to_vector(const at::Tensor& tensor) {
-  const at::Tensor here = tensor.cpu();
-  return {here.data_ptr<float>(), here.data_ptr<float>() + here.numel()};
-}
 
 /// Each thread takes its own rows of the batch through the network. On networks this small, that
 /// keeps cores busier than sharing out every operation does.
@@ -32,10 +25,7 @@ class TorchLearner final : public Learner {
         options_(options),
         device_(options.device),
         all_(to_tensor(model.parameters, device_)),
-        mean_(state.steps > 0 ? to_tensor(state.mean, device_) : at::zeros_like(all_)),
-        mean_square_(state.steps > 0 ? to_tensor(state.mean_square, device_)
-                                     : at::zeros_like(all_)),
-        steps_(state.steps) {
+        optimiser_(architecture_, all_, state, options.weight_decay) {
     const int shard_count =
         device_.is_cpu() ? std::clamp(options.batch_size / kSmallestShard, 1, options.threads) : 1;
     for (int i = 0; i < shard_count; ++i) {
@@ -65,17 +55,14 @@ class TorchLearner final : public Learner {
       throw std::runtime_error(
           "training diverged: the loss is no longer finite; lower learner.learning_rate");
     }
-    ++steps_;
     const double clip =
         kLargestGradientNorm / std::max(kLargestGradientNorm, std::sqrt(square_norm));
-    run_workers(workers, [&](int i) { update(i, clip, learning_rate); });
+    optimiser_.step(shards_[0].gradient, clip, learning_rate, workers);
     return losses;
   }
 
   std::vector<float> parameters() const override { return to_vector(all_); }
-  OptimiserState optimiser_state() const override {
-    return {to_vector(mean_), to_vector(mean_square_), steps_};
-  }
+  OptimiserState optimiser_state() const override { return optimiser_.state(); }
 
  private:
   struct Shard {
@@ -132,30 +119,11 @@ class TorchLearner final : public Learner {
     shards_[worker].square_norm = sum.dot(sum).item<double>();
   }
 
-  /// AdamW.
-  void update(int worker, double clip, double learning_rate) const {
-    use_one_torch_thread();
-    const at::Tensor gradient = share(shards_[0].gradient, worker);
-    const at::Tensor mean = share(mean_, worker);
-    const at::Tensor mean_square = share(mean_square_, worker);
-    mean.mul_(kMeanDecay).add_(gradient, clip * (1 - kMeanDecay));
-    mean_square.mul_(kSquareDecay).addcmul_(gradient, gradient, clip * clip * (1 - kSquareDecay));
-    const auto steps = static_cast<double>(steps_);
-    const double unbias =
-        std::sqrt(1 - std::pow(kSquareDecay, steps)) / (1 - std::pow(kMeanDecay, steps));
-    const at::Tensor spread = gradient.copy_(mean_square).add_(kEpsilon * kEpsilon).sqrt_();
-    share(all_, worker)
-        .mul_(1 - learning_rate * options_.weight_decay)
-        .addcdiv_(mean, spread, -learning_rate * unbias);
-  }
-
   Architecture architecture_;
   LearnerOptions options_;
   at::Device device_;
   at::Tensor all_;
-  at::Tensor mean_;
-  at::Tensor mean_square_;
-  std::int64_t steps_;
+  Optimiser optimiser_;
   std::vector<Shard> shards_;
 };
 

@@ -23,6 +23,11 @@ inline at::Tensor to_tensor(std::span<const float> values, const at::Device& dev
   return tensor.to(device);
 }
 
+inline std::vector<float> to_vector(const at::Tensor& tensor) {
+  const at::Tensor here = tensor.cpu();
+  return {here.data_ptr<float>(), here.data_ptr<float>() + here.numel()};
+}
+
 /// Each layer's weights and then its bias, as views of all the parameters.
 inline std::vector<at::Tensor> split_parameters(const Architecture& architecture,
                                                 const at::Tensor& all) {
