@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 
 #include "core/stopwatch.hpp"
 #include "search/ranking.hpp"
@@ -78,6 +79,27 @@ Analysis choice_analysis(Player& player, const State& state) {
   }
   std::ranges::stable_sort(analysis.steps, {},
                            [&](const StepAnalysis& step) { return step.action != chosen; });
+  return analysis;
+}
+
+Analysis exact_analysis(Solver& solver, const State& state, Random random) {
+  if (state.finished()) return final_analysis(state);
+  warn_if_slow(solver, state);
+  const Action best = solver.best_step(state, random);
+  std::vector<StepOutcome> outcomes = solver.outcomes(state);
+  std::ranges::stable_sort(outcomes, {}, [&](const StepOutcome& step) {
+    return std::tuple(step.action != best, -step.outcome, step.outcome * step.distance.value_or(0));
+  });
+  Analysis analysis;
+  for (const StepOutcome& step : outcomes) {
+    analysis.steps.push_back({.action = step.action,
+                              .prior = 1.0F / static_cast<float>(outcomes.size()),
+                              .wdl = MoverWdl::certain(step.outcome),
+                              .proven = step.outcome,
+                              .line = {step.action}});
+  }
+  analysis.wdl = analysis.steps.front().wdl;
+  analysis.proven = analysis.steps.front().proven;
   return analysis;
 }
 

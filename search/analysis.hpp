@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "search/searcher.hpp"
+#include "search/solver/solver.hpp"
 
 namespace orbital {
 
@@ -39,6 +40,9 @@ Analysis final_analysis(const State& state);
 
 /// The step that a player chooses, followed by the other legal ones.
 Analysis choice_analysis(Player& player, const State& state);
+
+/// Every step proven, with even priors.
+Analysis exact_analysis(Solver& solver, const State& state, Random random);
 
 /// With no simulations this is the evaluator's own opinion. The searcher should be `exhaustive`.
 Analysis analyse(Searcher& searcher, const State& state, const SearchLimits& limits);

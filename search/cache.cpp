@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "core/files.hpp"
-#include "core/lazy_buffer.hpp"
 #include "search/spin_lock.hpp"
+#include "search/zeroed_array.hpp"
 
 namespace orbital {
 namespace {
@@ -20,10 +20,7 @@ std::string_view as_bytes(std::span<const Item> items) {
 class Cache {
  public:
   explicit Cache(std::size_t max_bytes)
-      : count_(std::max<std::size_t>(1, max_bytes / sizeof(Entry))),
-        entries_(count_ * sizeof(Entry)) {
-    entries_.prefer_huge_pages();
-  }
+      : entries_(std::max<std::size_t>(1, max_bytes / sizeof(Entry))) {}
 
   /// Never 0, which marks an empty entry.
   static std::uint64_t key_of(const Query& query) {
@@ -62,10 +59,9 @@ class Cache {
     std::array<float, kMostPriors> priors;
   };
 
-  Entry& entry_for(std::uint64_t key) { return entries_.as<Entry>()[(key >> 1) % count_]; }
+  Entry& entry_for(std::uint64_t key) { return entries_[(key >> 1) % entries_.size()]; }
 
-  std::size_t count_;
-  LazyBuffer entries_;
+  ZeroedArray<Entry> entries_;
 };
 
 class CachedEvaluator final : public Evaluator {

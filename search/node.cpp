@@ -28,12 +28,17 @@ Estimate Node::estimate() const {
   if (proof.known) return Estimate::proven(proof);
   float weight = evaluated ? 1 : 0;
   WhiteWdl sum = weight * evaluation;
+  bool can_draw = false;
   for (const Edge& edge : edges()) {
-    if (edge.visits == 0 || edge.estimate.proof.loses(mover)) continue;
-    sum = sum + static_cast<float>(edge.visits) * edge.estimate.wdl;
-    weight += static_cast<float>(edge.visits);
+    if (edge.estimate.proof.known) {
+      can_draw = can_draw || edge.estimate.proof.for_white == 0;
+    } else if (edge.visits > 0) {
+      sum = sum + static_cast<float>(edge.visits) * edge.estimate.wdl;
+      weight += static_cast<float>(edge.visits);
+    }
   }
-  return {weight > 0 ? (1 / weight) * sum : WhiteWdl::certain(0), {}};
+  const bool settles_for_draw = weight == 0 || (can_draw && for_mover(sum, mover).value() < 0);
+  return {settles_for_draw ? WhiteWdl::certain(0) : (1 / weight) * sum, {}};
 }
 
 }  // namespace orbital

@@ -72,8 +72,8 @@ struct Node {
     return {reinterpret_cast<const Edge*>(this + 1), edge_count};
   }
 
-  /// Whether a simulation through `edge` can still change anything. A proven draw stays open until
-  /// the node is proven, because its visits are its weight in the node's value.
+  /// Whether the step is still worth a thought: it is not proven, or it is a proven draw that the
+  /// other steps may not beat.
   bool is_open(const Edge& edge) const {
     const Proof& known = edge.estimate.proof;
     return !known.known || (known.for_white == 0 && !proof.known);
@@ -84,7 +84,8 @@ struct Node {
   void update_proof();
 
   /// The mean of the node's own evaluation and its children, by their visits. It is worked out anew
-  /// each time, so a step that turns out to lose stops counting at once.
+  /// each time, so a step that turns out to lose stops counting at once, and a proven draw is a
+  /// floor.
   Estimate estimate() const;
 };
 

@@ -54,11 +54,12 @@ std::vector<float> search_policy(const Node& node, const SearchSettings& setting
     improved_policy(node, settings, policy);
     return policy;
   }
-  const int best_rank = edges[most_promising_edge(node)].estimate.proof.rank(node.mover);
+  const Proof& best = edges[most_promising_edge(node)].estimate.proof;
   for (std::size_t i = 0; i < edges.size(); ++i) {
-    if (edges[i].estimate.proof.rank(node.mover) != best_rank) continue;
+    const Proof& proof = edges[i].estimate.proof;
+    if (proof.known != best.known || proof.rank(node.mover) != best.rank(node.mover)) continue;
     // The prior only matters while nothing has been visited.
-    policy[i] = node.proof.known ? 1 : static_cast<float>(edges[i].visits) + 1e-6F * edges[i].prior;
+    policy[i] = best.known ? 1 : static_cast<float>(edges[i].visits) + 1e-6F * edges[i].prior;
   }
   const float total = std::accumulate(policy.begin(), policy.end(), 0.0F);
   for (float& share : policy) share /= total;
@@ -78,7 +79,7 @@ std::optional<WhiteWdl> search_value(const Node& node, const std::vector<float>&
   WhiteWdl sum;
   float weight = 0;
   for (std::size_t i = 0; i < policy.size(); ++i) {
-    if (node.edges()[i].visits == 0) continue;
+    if (node.edges()[i].visits == 0 && !node.edges()[i].estimate.proof.known) continue;
     sum = sum + policy[i] * node.edges()[i].estimate.wdl;
     weight += policy[i];
   }

@@ -20,8 +20,8 @@ int most_promising_edge(const Node& node);
 /// `first`, and the best steps that follow it as far as the tree knows them.
 std::vector<Action> main_line(const Tree& tree, const Edge& first);
 
-/// The search's policy, one entry an edge: even among the best proven steps if the node is proven,
-/// else Gumbel's improved policy or the share of visits.
+/// The search's policy, one entry an edge: even among the best proven steps if one of those is
+/// best, else Gumbel's improved policy or the share of visits.
 std::vector<float> search_policy(const Node& node, const SearchSettings& settings);
 
 /// An index drawn from `policy` to the power of 1 / `temperature`; at 0, the largest.

@@ -82,12 +82,12 @@ class Search {
   std::uint64_t search_number_ = 0;
   std::uint64_t seed_ = 0;
   std::int64_t budget_ = 0;
-  /// These two are guarded by the root's lock.
-  SequentialHalving halving_;
-  std::int64_t started_ = 0;
-  std::atomic<std::int64_t> completed_ = 0;
   std::atomic<bool> out_of_memory_ = false;
   std::atomic<bool> aborted_ = false;
+  alignas(kCacheLine) std::atomic<std::int64_t> completed_ = 0;
+  /// These two are guarded by the root's lock.
+  std::int64_t started_ = 0;
+  SequentialHalving halving_;
 };
 
 }  // namespace orbital

@@ -10,14 +10,14 @@ namespace {
 
 constexpr float kLowest = std::numeric_limits<float>::lowest();
 
-/// The open edge with the highest `score(edge, index)`.
+/// The unproven edge with the highest `score(edge, index)`. A proven one has nothing left to teach.
 template <class Score>
-int best_open_edge(const Node& node, Score score) {
+int best_unproven_edge(const Node& node, Score score) {
   int best = 0;
   float best_score = kLowest;
   for (int i = 0; i < std::ssize(node.edges()); ++i) {
     const Edge& edge = node.edges()[i];
-    if (!node.is_open(edge)) continue;
+    if (edge.estimate.proof.known) continue;
     if (const float found = score(edge, i); found > best_score) {
       best_score = found;
       best = i;
@@ -97,8 +97,8 @@ int select_gumbel(const Node& node, const SearchSettings& settings) {
   improved_policy(node, settings, policy);
   float total = 1;
   for (const Edge& edge : node.edges()) total += node.is_open(edge) ? started(edge) : 0;
-  return best_open_edge(node,
-                        [&](const Edge& edge, int i) { return policy[i] * total - started(edge); });
+  return best_unproven_edge(
+      node, [&](const Edge& edge, int i) { return policy[i] * total - started(edge); });
 }
 
 int select_puct(const Node& node, const SearchSettings& settings) {
@@ -110,7 +110,7 @@ int select_puct(const Node& node, const SearchSettings& settings) {
   const float untried = mean - kUntriedPenalty * std::sqrt(visited.prior / visited.open_prior);
   const float urge =
       settings.exploration * std::sqrt(1 + visited.visits + visited.pending) / visited.open_prior;
-  return best_open_edge(node, [&](const Edge& edge, int) {
+  return best_unproven_edge(node, [&](const Edge& edge, int) {
     const float value = started(edge) > 0 ? value_with_virtual_loss(edge, node.mover) : untried;
     return value + urge * edge.prior / (1 + started(edge));
   });
@@ -120,7 +120,7 @@ int select_uct(const Node& node, const SearchSettings& settings, int first) {
   constexpr float kUntried = 1e6F;
   const int count = static_cast<int>(node.edge_count);
   const float log_visits = std::log(static_cast<float>(node.visits + 1));
-  return best_open_edge(node, [&](const Edge& edge, int i) {
+  return best_unproven_edge(node, [&](const Edge& edge, int i) {
     if (started(edge) == 0) return kUntried - static_cast<float>((i + count - first) % count);
     return value_with_virtual_loss(edge, node.mover) +
            settings.exploration * std::sqrt(log_visits / started(edge));

@@ -1,6 +1,6 @@
 #pragma once
 
-// The rules that choose an edge. Each is a pure function of one node, which must have an open edge.
+// The rules that choose an edge. Each is a pure function of one node, with an unproven edge.
 
 #include <span>
 

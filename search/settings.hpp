@@ -11,10 +11,10 @@ enum class Selection {
 struct SearchSettings {
   Selection selection = Selection::Puct;
   /// The weight of exploration in PUCT and UCT, against values from -1 to 1.
-  float exploration = 2.0F;
+  float exploration = 0.8F;
   /// Gumbel's sigma(q) = (visit_offset + most visits) * value_scale * q.
   float visit_offset = 50;
-  float value_scale = 0.1F;
+  float value_scale = 0.5F;
   /// How many root steps sequential halving starts with.
   int considered = 16;
   /// Adds Gumbel noise at the root, so that the chosen step is a sample. For self-play.

@@ -12,14 +12,13 @@ constexpr std::size_t kFewestSlots = std::size_t{4} * (ActionList::kCapacity + 1
 }  // namespace
 
 Tree::Tree(std::size_t max_bytes)
-    : capacity_(std::clamp<std::size_t>(max_bytes / sizeof(Node), kFewestSlots, UINT32_MAX)),
-      slots_(capacity_ * sizeof(Node)) {}
+    : slots_(std::clamp<std::size_t>(max_bytes / sizeof(Node), kFewestSlots, UINT32_MAX)) {}
 
 std::optional<NodeId> Tree::add(Side mover, const ActionList& actions) {
   const std::size_t size = 1 + actions.size();
   std::size_t first = used_.load(std::memory_order_relaxed);
   do {
-    if (first + size > capacity_) return std::nullopt;
+    if (first + size > slots_.size()) return std::nullopt;
   } while (!used_.compare_exchange_weak(first, first + size, std::memory_order_relaxed));
 
   Node& added = *new (&node(first)) Node{};
@@ -43,7 +42,7 @@ void Tree::reroot(NodeId id) {
     const std::uint32_t link = std::exchange(node(from).moved_link, 0);
     if (from != id && link == 0) continue;
     std::memmove(static_cast<void*>(&node(kept)), &node(from), size * sizeof(Node));
-    if (link != 0) slots_.as<Edge>()[link].child = kept;
+    if (link != 0) reinterpret_cast<Edge*>(&slots_[link])->child = kept;
     for (std::size_t i = 1; i < size; ++i) {
       const NodeId child = node(kept).edges()[i - 1].child;
       if (child != kNoChild) node(child).moved_link = kept + i;

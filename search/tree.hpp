@@ -3,8 +3,8 @@
 #include <atomic>
 #include <optional>
 
-#include "core/lazy_buffer.hpp"
 #include "search/node.hpp"
+#include "search/zeroed_array.hpp"
 
 namespace orbital {
 
@@ -14,7 +14,8 @@ class Tree {
  public:
   explicit Tree(std::size_t max_bytes);
 
-  Node& node(NodeId id) const { return slots_.as<Node>()[id]; }
+  Node& node(NodeId id) { return slots_[id]; }
+  const Node& node(NodeId id) const { return slots_[id]; }
   bool empty() const { return used_ == 0; }
   std::size_t bytes() const { return used_ * sizeof(Node); }
 
@@ -26,9 +27,9 @@ class Tree {
   void reroot(NodeId id);
 
  private:
-  std::size_t capacity_;
-  LazyBuffer slots_;
-  std::atomic<std::size_t> used_ = 0;
+  /// A slot holds a node or an edge.
+  ZeroedArray<Node> slots_;
+  alignas(kCacheLine) std::atomic<std::size_t> used_ = 0;
 };
 
 }  // namespace orbital

@@ -17,8 +17,6 @@ constexpr std::size_t kWorstShown = 3;
 constexpr float kMistake = 0.1F;
 constexpr float kBlunder = 0.25F;
 
-std::string outcome_name(int outcome) { return std::array{"loss", "draw", "win"}[outcome + 1]; }
-
 Json proven_json(std::optional<int> proven) {
   return proven ? Json(outcome_name(*proven)) : Json();
 }
@@ -60,6 +58,8 @@ void for_each_review(State state, const std::vector<StepReview>& reviews, Visit 
 }
 
 }  // namespace
+
+std::string outcome_name(int outcome) { return std::array{"loss", "draw", "win"}[outcome + 1]; }
 
 std::string position_view(const State& state) {
   const std::string status = state.finished() ? "game over: " + describe(*state.result())

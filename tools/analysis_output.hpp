@@ -8,6 +8,9 @@
 
 namespace orbital {
 
+/// "win", "draw" or "loss" for 1, 0 or -1.
+std::string outcome_name(int outcome);
+
 /// The board, the position's text, and who is to move or how it ended.
 std::string position_view(const State& state);
 

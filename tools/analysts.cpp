@@ -4,6 +4,12 @@ namespace orbital {
 
 AnalystFactory analyst_factory(const PlayerSpec& spec, const Game& game, const Resources& resources,
                                std::uint64_t seed) {
+  if (spec.is_perfect) {
+    return [&game, bytes = resources.memory_each(), seed](int /*threads*/) -> Analyst {
+      return [solver = std::shared_ptr<Solver>(make_solver(game, bytes)),
+              seed](const State& state) { return exact_analysis(*solver, state, Random(seed)); };
+    };
+  }
   if (!spec.search) {
     return [create = spec.make(game, resources), seed](int /*threads*/) -> Analyst {
       return [player = std::shared_ptr<Player>(create()), seed](const State& state) {

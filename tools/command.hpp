@@ -65,6 +65,7 @@ CommandPointer tournament_command();
 CommandPointer analyse_command();
 CommandPointer export_command();
 CommandPointer score_command();
+CommandPointer solve_command();
 CommandPointer play_command();
 CommandPointer engine_command();
 CommandPointer show_command();

@@ -18,8 +18,9 @@ namespace {
   if (name.find_first_of("/.") != std::string::npos) {
     throw InputError("there is no run or checkpoint " + quote(text));
   }
-  throw InputError(quote(name) + " is neither a player nor a file; " +
-                   suggestion(kind, {"random", "greedy", "alphabeta", "mcts", "best", "ugi"}));
+  throw InputError(
+      quote(name) + " is neither a player nor a file; " +
+      suggestion(kind, {"random", "greedy", "alphabeta", "mcts", "perfect", "best", "ugi"}));
 }
 
 }  // namespace
@@ -30,6 +31,8 @@ NamedPlayer::NamedPlayer(std::string text) : text_(std::move(text)) {
     spec_ = model_player(name.path, name);
   } else if (name.kind == "best") {
     read_model_options(name);
+  } else if (name.kind == "perfect") {
+    spec_ = perfect_player(name);
   } else if (name.kind == "ugi") {
     spec_ = outside_player(name);
   } else {
@@ -60,6 +63,7 @@ std::string players_help() {
          "                                   proofs=false, backend=int8|eigen|torch\n"
          "  mcts:sims=1000                   UCT with random rollouts\n"
          "  alphabeta:depth=4                alpha-beta to a depth in turns\n"
+         "  perfect                          the exact solver\n"
          "  greedy, random\n"
          "  ugi:cmd=PROGRAM                  an outside engine: args=, ms= or nodes=, timeout=\n"
          "Options follow a colon, as in runs/neutron:sims=800,name=long. Every player takes "

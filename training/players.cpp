@@ -8,6 +8,8 @@
 #include "search/baselines.hpp"
 #include "search/cache.hpp"
 #include "search/rollout.hpp"
+#include "search/solver/perfect.hpp"
+#include "search/solver/solver.hpp"
 #include "training/run_paths.hpp"
 
 namespace orbital {
@@ -111,6 +113,14 @@ PlayerSpec parse_baseline(const std::string& text) {
   PlayerName name(text);
   if (std::optional<PlayerSpec> spec = baseline_player(name)) return *spec;
   throw InputError("a baseline is random, greedy, alphabeta or mcts, not " + quote(text));
+}
+
+PlayerSpec perfect_player(PlayerName& name) {
+  const auto make = [](const Game& game, const Resources& resources) -> PlayerFactory {
+    make_solver(game, kMegabyte);  // A missing solver or table is refused before any game starts.
+    return [&game, bytes = resources.memory_each()] { return make_perfect_player(game, bytes); };
+  };
+  return {.name = name.finish(), .make = make, .is_perfect = true};
 }
 
 PlayerSpec read_model_options(PlayerName& name) {

@@ -18,6 +18,8 @@ struct Resources {
   std::size_t memory_bytes = 256 * kMegabyte;
   /// How many copies of it search at once, each with a tree of its own.
   int copies = 1;
+
+  std::size_t memory_each() const { return memory_bytes / copies; }
 };
 
 /// The options of a player that searches a tree.
@@ -40,6 +42,7 @@ struct PlayerSpec {
   Path model_file{};
   /// For all others.
   std::function<PlayerFactory(const Game&, const Resources&)> make{};
+  bool is_perfect = false;
 };
 
 /// `NAME[:key=value,...]`, taken apart.
@@ -60,6 +63,8 @@ struct PlayerName {
 std::optional<PlayerSpec> baseline_player(PlayerName& name);
 /// As above, but anything else is an InputError.
 PlayerSpec parse_baseline(const std::string& text);
+
+PlayerSpec perfect_player(PlayerName& name);
 
 /// The name and search options of a model that is not loaded yet.
 PlayerSpec read_model_options(PlayerName& name);

@@ -7,7 +7,7 @@
 namespace orbital {
 
 /// The sequential probability ratio test, on pairs of games: is the first player's lead `elo0`, or
-/// the larger `elo1`? Each wrong verdict has a chance of at most `kErrorRate`.
+/// the larger `elo1`? Each wrong verdict has a chance of about `kErrorRate`, or less.
 struct Sprt {
   enum class Verdict { Undecided, H0, H1 };
   static constexpr double kErrorRate = 0.05;

@@ -7,7 +7,7 @@
 
 #include "core/bits.hpp"
 #include "core/random.hpp"
-#include "search/solver/zeroed_array.hpp"
+#include "search/zeroed_array.hpp"
 
 namespace orbital {
 

@@ -10,7 +10,10 @@ class PerfectPlayer final : public Player {
   PerfectPlayer(const Game& game, std::size_t memory_bytes)
       : solver_(make_solver(game, memory_bytes)) {}
 
-  Action choose(const State& state) override { return solver_->best_step(state, random()); }
+  Action choose(const State& state) override {
+    warn_if_slow(*solver_, state);
+    return solver_->best_step(state, random());
+  }
 
  private:
   std::unique_ptr<Solver> solver_;

@@ -43,6 +43,9 @@ bool has_solver(const Game& game);
 /// InputError if the game has no solver, or if its table is missing or faulty.
 std::unique_ptr<Solver> make_solver(const Game& game, std::size_t memory_bytes);
 
+/// Tells the user, once, if a position may keep them waiting.
+void warn_if_slow(const Solver& solver, const State& state);
+
 /// Throws the InputError that says so, unless the game has a solver.
 void expect_solver(const Game& game);
 

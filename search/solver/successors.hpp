@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "search/solver/neutron_board.hpp"
-#include "search/solver/zeroed_array.hpp"
+#include "search/zeroed_array.hpp"
 
 namespace orbital {
 

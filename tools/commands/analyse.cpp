@@ -1,11 +1,10 @@
-#include <map>
-
 #include "core/error.hpp"
 #include "tools/analysis_output.hpp"
 #include "tools/analysts.hpp"
 #include "tools/batch.hpp"
 #include "tools/named_player.hpp"
 #include "tools/output.hpp"
+#include "tools/per_game.hpp"
 
 namespace orbital {
 namespace {
@@ -50,9 +49,6 @@ class Analyse final : public Command {
   }
 
  private:
-  /// A few games' players are kept, so that a batch that mixes games stays quick and bounded.
-  static constexpr int kGamesKept = 4;
-
   AnalystFactory prepare(const NamedPlayer& player, const Game& game,
                          const Resources& resources) const {
     PlayerSpec spec = player.for_game(game, compute_);
@@ -60,8 +56,8 @@ class Analyse final : public Command {
       throw InputError(quote(spec.name) + " cannot take --sims " + std::to_string(*simulations_) +
                        ": that needs a model, or mcts with at least 1");
     }
-    if (reviews_ && !spec.search)
-      throw InputError("--review needs a player that gives values: a model or mcts");
+    if (reviews_ && !spec.search && !spec.is_perfect)
+      throw InputError("--review needs a player that gives values: a model, mcts or perfect");
     if (simulations_) spec.search->simulations = simulations_;
     return analyst_factory(spec, game, resources, compute_.seed());
   }
@@ -73,30 +69,16 @@ class Analyse final : public Command {
   }
 
   ExitStatus run_batch(const NamedPlayer& player) const {
-    struct Seats {
-      AnalystFactory create;
-      std::vector<Analyst> by_worker;
-    };
     // A tree's size must not depend on the threads, or a full one would change the answers.
-    const Resources resources =
-        compute_.resources(std::max(compute_.threads, available_threads()), kGamesKept);
-    std::mutex mutex;
-    std::map<const Game*, std::shared_ptr<Seats>> kept;
-    const auto seats_for = [&](const Game& game) {
-      const std::scoped_lock lock(mutex);
-      if (!kept.contains(&game)) {
-        if (kept.size() == kGamesKept) kept.clear();
-        kept.emplace(&game, std::make_shared<Seats>(Seats{prepare(player, game, resources),
-                                                          std::vector<Analyst>(compute_.threads)}));
-      }
-      return kept.at(&game);
-    };
+    const Resources resources = compute_.resources(std::max(compute_.threads, available_threads()),
+                                                   PerGame<Analyst>::kGamesKept);
+    PerGame<Analyst> analysts(compute_.threads, [&](const Game& game) {
+      return [create = prepare(player, game, resources)] { return create(1); };
+    });
     return batch_.run(position_, player.own_game(), compute_.threads,
                       [&](const State& state, int worker) {
-                        const std::shared_ptr<Seats> seats = seats_for(state.game());
-                        Analyst& analyst = seats->by_worker[worker];
-                        if (!analyst) analyst = seats->create(1);
-                        return answer_json(analyst, state, analyst(state));
+                        const std::shared_ptr<Analyst> analyst = analysts.get(state.game(), worker);
+                        return answer_json(*analyst, state, (*analyst)(state));
                       });
   }
 

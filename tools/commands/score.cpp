@@ -98,7 +98,7 @@ class Score final : public Command {
   Suite load_suite(const Game* own_game) const {
     if (suite_file_) return read_suite(*suite_file_, position_.game_or(own_game));
     const State start = position_.state(own_game);
- const Game& game = start.game();
+    const Game& game = start.game();
     if (std::optional<Suite> shipped = shipped_suite(game)) return *shipped;
     throw InputError("no suite is shipped for " + game.name() + ": give --suite FILE");
   }

@@ -99,9 +99,8 @@ class SelfPlay final : public Command {
   static PlayerSpec varied(PlayerSpec spec) {
     if (!spec.model) return spec;
     SearchOptions& search = *spec.search;
-    if (!search.selection && !search.milliseconds && search.simulations != 0) {
+    if (!search.selection && !search.exploration && has_fixed_budget(spec))
       search.selection = Selection::Gumbel;
-    }
     const bool has_noise = search.selection == Selection::Gumbel && has_fixed_budget(spec);
     if (!has_noise && !search.temperature) search.temperature = 1;
     return spec;

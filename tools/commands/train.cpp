@@ -61,8 +61,7 @@ class Train final : public Command {
 
   ExitStatus run() override {
     Config config = read_config();
-    TrainOptions options{folder_.value_or("runs/" + Path(config_name_).stem().string()),
-                         compute_.resources(compute_.threads)};
+    TrainOptions options{folder(), compute_.resources(compute_.threads)};
     if (init_) options.init = take_initial_model(config);
     ProgressBar bar;
     options.on_progress = [&](double done, std::string_view stage) { bar.update(done, stage); };
@@ -72,6 +71,15 @@ class Train final : public Command {
   }
 
  private:
+  /// A run's own `config.yaml` stands for that run.
+  Path folder() const {
+    if (folder_) return *folder_;
+    const Path file = config_name_;
+    const RunPaths around(file.has_parent_path() ? file.parent_path() : ".");
+    return file.filename() == around.config().filename() && around.is_run() ? around.folder()
+                                                                            : "runs" / file.stem();
+  }
+
   Config read_config() {
     Config config = load_config(config_name_);
     if (minutes_) overrides_.push_back("minutes=" + *minutes_);

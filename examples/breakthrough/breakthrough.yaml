@@ -1,0 +1,2 @@
+game: breakthrough
+minutes: 2
