@@ -5,11 +5,24 @@ include(GoogleTest)
 function(orbital_tests name folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
   add_executable(${name} ${sources})
-  target_link_libraries(${name} PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
-  target_compile_definitions(${name} PRIVATE ORBITAL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(${name}
+    PRIVATE ${ARGN} fmt::fmt nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
+  # Paths are in a file of their own, so that other checkouts can reuse the compiled tests.
+  target_sources(${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/paths.cpp)
   target_compile_options(${name} PRIVATE -O1)
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 900)
 endfunction()
 
-orbital_tests(core_tests core orbital_core)
-orbital_tests(search_tests search orbital_core orbital_search)
+configure_file(support/paths.cpp.in paths.cpp @ONLY)
+
+orbital_tests(core_tests core orbital_library)
+orbital_tests(search_tests search orbital_library)
+orbital_tests(nn_tests nn orbital_library)
+orbital_tests(training_tests training orbital_library)
+orbital_tests(tools_tests tools orbital_library)
+foreach(tests nn_tests training_tests tools_tests)
+  add_dependencies(${tests} orbital)
+endforeach()
+
+# It links the least that it can, so that a build with ThreadSanitizer is quick.
+orbital_tests(shared_tree_tests threads orbital_core orbital_search)

@@ -10,6 +10,7 @@
 #include "core/notation.hpp"
 #include "core/registry.hpp"
 #include "core/text.hpp"
+#include "tests/support/paths.hpp"
 
 /// Expects an InputError whose message holds `words`.
 #define EXPECT_REFUSED(statement, words)             \
@@ -56,8 +57,6 @@ class TempFolder {
 inline std::string bytes_of(const Path& path) { return read_file(path, 256 * kMegabyte); }
 
 /// A file under tests/data.
-inline Path test_data(const std::string& name) {
-  return Path(ORBITAL_SOURCE_DIR) / "tests" / "data" / name;
-}
+inline Path test_data(const std::string& name) { return source_folder() / "tests" / "data" / name; }
 
 }  // namespace orbital

@@ -20,7 +20,7 @@ std::vector<Json> generated(const Game& game, int count, std::uint64_t seed, int
 
 std::vector<Json> shipped(const std::string& game) {
   std::vector<Json> lines;
-  for_each_line(Path(ORBITAL_SOURCE_DIR) / "suites" / (game + ".jsonl"),
+  for_each_line(source_folder() / "suites" / (game + ".jsonl"),
                 [&](const std::string& line) { lines.push_back(parse_json(line)); });
   return lines;
 }

@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Installs the build in the given folder, builds the example game against it, and trains that game.
+set -euo pipefail
+
+examples=$(cd "$(dirname "${BASH_SOURCE[0]}")/../../examples" && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+cmake --install "$1" --prefix "$scratch/prefix" >/dev/null
+cp -r "$examples/breakthrough" "$scratch/source"
+cd "$scratch"
+CMAKE_PREFIX_PATH=$scratch/prefix CXXFLAGS="-Wall -Wextra -Werror" cmake -S source -B game >/dev/null
+cmake --build game
+
+prefix/bin/orbital train quick generations=1 selfplay.games=16 --out quick
+game/breakthrough check breakthrough
+game/breakthrough train source/breakthrough.yaml generations=1 selfplay.games=64
+game/breakthrough analyse --game breakthrough --sims 50 --json | grep -q '"best":"[a-f]2-[a-f]3"'
+game/breakthrough perft --game breakthrough --depth 2 --json | grep -q '"nodes":\[16,256\]'
+echo "the example builds against the installed package, and trains"

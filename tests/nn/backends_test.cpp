@@ -1,0 +1,191 @@
+#include <limits>
+#include <numeric>
+
+#include "nn/calibration.hpp"
+#include "nn/checkpoint.hpp"
+#include "nn/inference.hpp"
+#include "nn/int8/backend.hpp"
+#include "nn/int8/kernel_choice.hpp"
+#include "nn/int8/kernel_loops.hpp"
+#include "nn/int8/portable_simd.hpp"
+#include "nn/modules.hpp"
+#include "nn/probabilities.hpp"
+#include "tests/support/helpers.hpp"
+
+namespace orbital {
+namespace {
+
+using testing::FloatNear;
+using testing::Pointwise;
+
+Logits answers(const BackendFactory& backends, const std::vector<CalibrationPosition>& positions) {
+  std::vector<const Encoding*> inputs;
+  inputs.reserve(positions.size());
+  for (const CalibrationPosition& position : positions) inputs.push_back(&position.input);
+  Logits logits;
+  backends()->forward(inputs, logits);
+  return logits;
+}
+
+/// Every game, a wrap of either width, and widths that need each size of block and padding.
+void for_each_model(
+    const std::function<void(const Model&, const std::vector<CalibrationPosition>&)>& check) {
+  for (const char* name : {"neutron", "neutron:size=7", "atoms", "gadis",
+                           "gadis:rim=WWWWWWWWW...BBBBBBBBB...", "connect4"}) {
+    for (const NetworkSize size :
+         {NetworkSize{NetworkKind::Conv, 2, 20}, {NetworkKind::Dense, 2, 230}}) {
+      SCOPED_TRACE(std::string(name) + " " + network_kind_names()[static_cast<int>(size.kind)]);
+      check(busy_model(find_game(name), size, 1), random_positions(find_game(name), 24, 2));
+    }
+  }
+  check(busy_model(find_game("neutron"), {NetworkKind::Conv, 1, 112}, 1),
+        random_positions(find_game("neutron"), 8, 2));
+}
+
+TEST(Int8, EveryKernelGivesThePortableBits) {
+  if (int8::runnable_kernels().size() == 1)
+    GTEST_SKIP() << "this CPU runs only the portable kernel";
+  for_each_model([](const Model& model, const auto& positions) {
+    const Logits portable = answers(int8::backends(model, int8::portable_kernel()), positions);
+    for (const int8::Kernel* kernel : int8::runnable_kernels()) {
+      EXPECT_TRUE(answers(int8::backends(model, *kernel), positions) == portable) << kernel->name;
+    }
+  });
+}
+
+/// So that a machine without VNNI still tests that kernel's tiles, blocks and packing.
+struct ShapedLikeVnni : int8::Portable {
+  static constexpr int kTileCells = 6;
+  static constexpr int kConvBlock = 64;
+  static constexpr int kDenseBlock = 128;
+};
+
+TEST(Int8, WideTilesAndBlocksGiveThePortableBits) {
+  const int8::Kernel wide = int8::KernelLoops<ShapedLikeVnni>::describe("wide");
+  for_each_model([&](const Model& model, const auto& positions) {
+    EXPECT_TRUE(answers(int8::backends(model, wide), positions) ==
+                answers(int8::backends(model, int8::portable_kernel()), positions));
+  });
+}
+
+TEST(Int8, IsCloseToFloat) {
+  for_each_model([](const Model& model, const auto& positions) {
+    const Logits exact = answers(make_backends(model, BackendKind::Eigen, "cpu"), positions);
+    const Logits rounded = answers(make_backends(model, BackendKind::Int8, "cpu"), positions);
+    double error = 0;
+    double size = 0;
+    for (std::size_t i = 0; i < exact.policy.size(); ++i) {
+      error += std::abs(exact.policy[i] - rounded.policy[i]);
+      size += std::abs(exact.policy[i]);
+    }
+    EXPECT_LT(error, 0.05 * size);
+    EXPECT_THAT(rounded.value, Pointwise(FloatNear(0.25F), exact.value));
+  });
+}
+
+TEST(Int8, PicksFloatsTopStepOnATrainedNetwork) {
+  const Model model = load_checkpoint(test_data("run.v1") / "best.safetensors");
+  const std::vector<CalibrationPosition> positions = random_positions(*model.game, 2000, 3);
+  const Logits exact = answers(make_backends(model, BackendKind::Eigen, "cpu"), positions);
+  const Logits rounded = answers(make_backends(model, BackendKind::Int8, "cpu"), positions);
+  int agreed = 0;
+  for (std::size_t i = 0; i < positions.size(); ++i) {
+    const auto top = [&](const Logits& logits) {
+      return std::ranges::max(positions[i].legal, {}, [&](Action action) {
+        return logits.policy[i * model.game->layout().actions() + action];
+      });
+    };
+    agreed += top(exact) == top(rounded) ? 1 : 0;
+  }
+  EXPECT_GE(agreed, 0.97 * 2000);
+}
+
+TEST(Int8, GivesWayToFloatWhenItQuantisesBadly) {
+  Model model = busy_model(find_game("neutron"), {NetworkKind::Dense, 1, 32}, 1);
+  const auto positions = random_positions(*model.game, 4, 2);
+  const auto by_default = [&] {
+    return answers(make_backends(model, std::nullopt, "cpu"), positions);
+  };
+  EXPECT_TRUE(by_default() == answers(make_backends(model, BackendKind::Int8, "cpu"), positions));
+  model.quantisation.error = 0.5F;
+  EXPECT_TRUE(by_default() == answers(make_backends(model, BackendKind::Eigen, "cpu"), positions));
+}
+
+TEST(Eigen, MatchesTorch) {
+  for_each_model([](const Model& model, const auto& positions) {
+    const Logits eigen = answers(make_backends(model, BackendKind::Eigen, "cpu"), positions);
+    const Logits torch = answers(make_backends(model, BackendKind::Torch, "cpu"), positions);
+    EXPECT_THAT(eigen.policy, Pointwise(FloatNear(1e-4F), torch.policy));
+    EXPECT_THAT(eigen.value, Pointwise(FloatNear(1e-4F), torch.value));
+  });
+}
+
+TEST(Wrap, TurningTheBoardTurnsThePolicyInEveryBackend) {
+  const Game& game = find_game("gadis");
+  const Model model = busy_model(game, {NetworkKind::Conv, 2, 16}, 1);
+  std::vector<int> cells(48);
+  for (int cell = 0; cell < 48; ++cell) cells[cell] = cell / 12 * 12 + (cell + 5) % 12;
+  const Symmetry turn = Symmetry::of_cells(game.layout(), cells);
+  const Encoding input = state_of("gadis", "", "a1-b1 ccw a11-a12").encoding();
+  for (const BackendKind kind : {BackendKind::Int8, BackendKind::Eigen, BackendKind::Torch}) {
+    const Logits logits =
+        answers(make_backends(model, kind, "cpu"), {{input, {}}, {turn.apply(input), {}}});
+    for (int action = 0; action < game.layout().actions(); ++action) {
+      ASSERT_NEAR(logits.policy[action],
+                  logits.policy[game.layout().actions() + turn.actions[action]], 1e-4);
+    }
+  }
+}
+
+TEST(Priors, IgnoreAHugeLogitOfAnIllegalStep) {
+  Model model = busy_model(find_game("connect4"), {NetworkKind::Dense, 1, 16}, 1);
+  const ParameterSlot& policy = model.architecture.slot(model.architecture.policy()[0] - 1);
+  for (int row = 0; row < 6; ++row) model.parameters[policy.bias + row * 7 + 3] = 1000;
+  State state = state_of("connect4", "", "4 4 4 4 4 4");
+  Query query;
+  query.ask(state);
+  network_evaluators(make_backends(model, std::nullopt, "cpu"))()->evaluate_one(query);
+  ASSERT_EQ(query.legal.size(), 6);
+  EXPECT_NEAR(std::accumulate(query.priors.begin(), query.priors.begin() + 6, 0.0), 1, 1e-6);
+}
+
+TEST(Priors, AreFiniteWhateverTheLogits) {
+  constexpr float kInfinity = std::numeric_limits<float>::infinity();
+  std::vector<float> logits{kInfinity, std::nanf(""), -kInfinity, kInfinity, 3};
+  softmax(logits);
+  EXPECT_THAT(logits, testing::ElementsAre(0.5, 0, 0, 0.5, 0));
+}
+
+TEST(Learner, FitsATargetAndResumesExactly) {
+  const Model start =
+      random_model(find_game("gadis"), {NetworkKind::Conv, 1, 8}, 1, Initial::ForTraining);
+  const LearnerOptions options{.batch_size = 64, .threads = 2};
+  const FillRow fill = [](int row, const BatchRow& out) {
+    std::ranges::fill(out.input.subspan(row % 2 * 48, 48), 1);
+    out.legal[192] = out.legal[193] = out.policy[192 + row % 2] = out.wdl[row % 2] = 1;
+  };
+  const auto learner = torch_module().learner(start, {}, options);
+  EXPECT_NEAR(learner->step(fill, 0.01).policy, std::log(2), 0.05);
+  for (int step = 0; step < 40; ++step) learner->step(fill, 0.01);
+
+  Model halfway = start;
+  halfway.parameters = learner->parameters();
+  const auto resumed = torch_module().learner(halfway, learner->optimiser_state(), options);
+  const Losses losses = resumed->step(fill, 0.01);
+  EXPECT_LT(losses.policy + losses.value, 0.05);
+  learner->step(fill, 0.01);
+  EXPECT_EQ(resumed->parameters(), learner->parameters());
+}
+
+TEST(Learner, StopsAtALossThatIsNotFinite) {
+  const Model model =
+      random_model(find_game("neutron"), {NetworkKind::Dense, 1, 8}, 1, Initial::ForTraining);
+  const auto learner = torch_module().learner(model, {}, {.batch_size = 4});
+  EXPECT_THAT(
+      [&] { learner->step([](int, const BatchRow& out) { out.wdl[0] = std::nanf(""); }, 0.01); },
+      testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("learning_rate")));
+  EXPECT_EQ(learner->parameters(), model.parameters);
+}
+
+}  // namespace
+}  // namespace orbital

@@ -1,0 +1,104 @@
+#include "nn/checkpoint.hpp"
+
+#include "nn/calibration.hpp"
+#include "nn/inference.hpp"
+#include "nn/safetensors.hpp"
+#include "tests/support/helpers.hpp"
+
+namespace orbital {
+namespace {
+
+class Checkpoint : public testing::Test {
+ protected:
+  Model load(const std::string& content) const {
+    std::ofstream(folder / "model", std::ios::binary) << content;
+    return load_checkpoint(folder / "model");
+  }
+
+  /// With a right checksum, as a newer or a faulty writer would make it.
+  std::string rewritten(const std::function<void(TensorFile&)>& change, int version = 1) const {
+    TensorFile file = from_safetensors(bytes, "orbital-checkpoint", 1);
+    change(file);
+    return to_safetensors(file, "orbital-checkpoint", version);
+  }
+
+  TempFolder folder;
+  Model model = busy_model(find_game("gadis:rim=WBWB"), {NetworkKind::Conv, 1, 2}, 1);
+  std::string bytes = checkpoint_bytes(model);
+};
+
+TEST_F(Checkpoint, RoundTrips) {
+  const Model loaded = load(bytes);
+  EXPECT_EQ(loaded.game, model.game);
+  EXPECT_EQ(loaded.size, model.size);
+  EXPECT_EQ(loaded.architecture.layers(), model.architecture.layers());
+  EXPECT_EQ(loaded.parameters, model.parameters);
+  EXPECT_EQ(loaded.quantisation.scales, model.quantisation.scales);
+  EXPECT_EQ(checkpoint_bytes(loaded), bytes);
+}
+
+TEST_F(Checkpoint, AnyChangedByteIsRefused) {
+  for (std::size_t at = 0; at < bytes.size(); at += at < 4000 ? 3 : 101) {
+    std::string damaged = bytes;
+    damaged[at] ^= 1;
+    EXPECT_THROW(load(damaged), InputError) << at;
+  }
+  bytes.back() ^= 1;
+  EXPECT_REFUSED(load(bytes), "checksum");
+}
+
+TEST_F(Checkpoint, SaysWhatIsWrong) {
+  for (const std::size_t length : {std::size_t{0}, std::size_t{100}, bytes.size() - 1}) {
+    EXPECT_REFUSED(load(bytes.substr(0, length)), "cut short");
+  }
+  EXPECT_REFUSED(load("game: neutron\n"), "not a safetensors file");
+  EXPECT_REFUSED(load(rewritten([](TensorFile&) {}, 2)), "format version '2'");
+  EXPECT_REFUSED(load(rewritten([](TensorFile& file) { file.metadata["encoding_version"] = "9"; })),
+                 "input encoding");
+  EXPECT_REFUSED(load(rewritten([](TensorFile& file) { file.metadata["game"] = "atoms"; })),
+                 "policy");
+  EXPECT_REFUSED(load(rewritten([](TensorFile& file) { file.metadata["layers"] = "[1]"; })),
+                 "malformed");
+  EXPECT_REFUSED(load(rewritten([](TensorFile& file) { file.tensors.erase("stem.bias"); })),
+                 "stem.bias");
+  EXPECT_REFUSED(load(rewritten([](TensorFile& file) {
+                   file.tensors["stem.bias"].values[0] = std::nanf("");
+                 })),
+                 "not finite");
+}
+
+TEST_F(Checkpoint, FitsOnlyItsOwnGameAndShape) {
+  EXPECT_NO_THROW(expect_fits(model, find_game("gadis:rim=WWBB,max_turns=9")));
+  EXPECT_REFUSED(expect_fits(model, find_game("gadis")), "inputs and actions differ");
+  EXPECT_REFUSED(expect_fits(model, find_game("neutron")), "another game");
+}
+
+// The fingerprints pin each game's encoding, its actions and the int8 arithmetic. If one changes,
+// users' checkpoints would play differently: keep the old behaviour for the old version.
+TEST_F(Checkpoint, OfVersionOneStillGivesTheSameAnswers) {
+  const std::map<std::string, std::uint64_t> fingerprints{{"neutron", 9566105369259531779U},
+                                                          {"bobail", 431161969497261284U},
+                                                          {"atoms", 7207405701382041924U},
+                                                          {"gadis", 18081509901514962634U},
+                                                          {"connect4", 5731487338120431811U}};
+  for (const auto& [game, expected] : fingerprints) {
+    const Model old = load_checkpoint(test_data(game + ".v1.safetensors"));
+    const auto backend = make_backends(old, BackendKind::Int8, "cpu")();
+    std::uint64_t fingerprint = 0;
+    Logits logits;
+    for (State state(*old.game); !state.finished();) {
+      backend->forward_one(state.encoding(), logits);
+      const std::vector<std::string> names = legal_step_names(state);
+      for (const std::string& name : names) {
+        const float logit = logits.policy[parse_step(state, name)] + logits.value[0];
+        fingerprint =
+            checksum(name + std::to_string(std::bit_cast<std::uint32_t>(logit)), fingerprint);
+      }
+      state.play(parse_step(state, names[state.steps() * 7 % names.size()]));
+    }
+    EXPECT_EQ(fingerprint, expected) << game;
+  }
+}
+
+}  // namespace
+}  // namespace orbital

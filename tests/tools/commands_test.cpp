@@ -1,0 +1,199 @@
+#include "tests/tools/program.hpp"
+
+namespace orbital {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+TEST_F(Program, EveryCommandHasHelpWithAnExample) {
+  for (const std::string command :
+       {"train", "selfplay", "tournament", "analyse", "export", "score", "solve", "play", "engine",
+        "show", "perft", "bench", "games", "check", "inspect"}) {
+    EXPECT_THAT(output(command + " --help"), HasSubstr("Example:\n  orbital " + command));
+  }
+}
+
+TEST_F(Program, BadInputExitsTwoWithTheCauseAndWritesNothing) {
+  folder.write("cut.safetensors", bytes_of(folder / "run/best.safetensors").substr(0, 9000));
+  expect_refusal("trian", "did you mean 'train'?");
+  expect_refusal("perft --game neutron --deep 2", "--deep");
+  expect_refusal("train quick selfplay.simz=3", "selfplay.sims");
+  expect_refusal("train quick learner.learning_rate=1e6", "learner.learning_rate");
+  expect_refusal("train quick generations=1 --minutes 1", "one budget");
+  expect_refusal("train quick --device tpu", "cpu, cuda");
+  expect_refusal("train atoms --init run", "another game");
+  expect_refusal("train quick --init run network.blocks=7", "--init has network.blocks 1");
+  expect_refusal("show --game neutron --moves a1-a2", "legal steps: a1-a4");
+  expect_refusal("show --game neutron --position 'x w pawn'", "needs 5 rows");
+  expect_refusal("selfplay cut.safetensors --out new", "cut short");
+  expect_refusal("selfplay run --game bobail --out new", "another game");
+  expect_refusal("selfplay run:simz=1 --out new", "did you mean 'sims'?");
+  expect_refusal("selfplay random --out new", "--game");
+  expect_refusal("selfplay run --out run/best.safetensors", "is a checkpoint");
+  expect_refusal("selfplay run --out missing/new", "no folder");
+  expect_refusal("tournament run random --anchor nobody --out new", "not among the players");
+  expect_refusal("tournament run ugi:cmd=./missing --out new", "not a program");
+  expect_refusal("tournament run perfect --out new", "solve --game neutron --table");
+  expect_refusal("analyse --game gadis", "no model of gadis");
+  expect_refusal("export run --out new", "--format");
+  expect_refusal("export mcts --out new.onnx", "has no network");
+  expect_refusal("solve --game atoms", "analyse");
+  expect_refusal("solve --game bobail --suite 3 --out new", "--table");
+  EXPECT_EQ(shell("ORBITAL_KERNEL=sse orbital train quick").status, 2);
+  EXPECT_EQ(shell("ls").out, "cut.safetensors\nrun\n");
+}
+
+TEST_F(Program, ShowDescribesAPosition) {
+  const Json shown = json("show --game gadis:rim=WW..BB.. --moves A1B1 --encode");
+  EXPECT_EQ(shown["position"], "wW..BB../w......./......../........ w turn:b");
+  EXPECT_EQ(shown["legal"], Json({"ccw", "cw"}));
+  EXPECT_EQ(shown["actions"]["cw"], 128);
+  EXPECT_EQ(shown["input"][0][1][0], 1);
+  EXPECT_TRUE(shown["result"].is_null());
+  EXPECT_THAT(output("show --game gadis"), HasSubstr("scored: white 0, black 0"));
+  EXPECT_EQ(json("perft --game neutron --depth 3")["nodes"], Json({13, 99, 1022}));
+}
+
+TEST_F(Program, ABatchAnswersInOrderAndSurvivesBadLines) {
+  const std::string lines = R"({"id": 1, "moves": ["a1-a4"]}
+{"id": "two", "moves": ["a1-a2"]}
+not JSON
+{"id": 4, "game": "connect4", "moves": [4, 4, 3, 3, 2, 2], "other": 0}
+)";
+  const Outcome outcome = shell("orbital analyze mcts --game neutron --batch - --threads 3", lines);
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_EQ(outcome.out,
+            shell("orbital analyse mcts --game neutron --batch - --threads 1", lines).out);
+  const std::vector<Json> answers = json_lines(outcome.out);
+  ASSERT_EQ(answers.size(), 4);
+  EXPECT_EQ(answers[0]["to_move"], "black");
+  EXPECT_EQ(answers[1]["id"], "two");
+  EXPECT_THAT(answers[2]["error"].get<std::string>(), HasSubstr("line 3"));
+  EXPECT_EQ(answers[3]["proven"], "win");
+}
+
+TEST_F(Program, SelfPlayWritesTheSameBytesOnAnyThreadsAndKernel) {
+  const Json summary = json("selfplay run:sims=16 --games 40 --targets --threads 1 --out one");
+  ASSERT_EQ(shell("ORBITAL_KERNEL=portable orbital selfplay run:sims=16 --games 40 --targets "
+                  "--threads 2 --out two")
+                .status,
+            0);
+  EXPECT_TRUE(bytes_of(folder / "one") == bytes_of(folder / "two"));
+  std::size_t steps = 0;
+  for (const Json& record : json_lines(bytes_of(folder / "one"))) {
+    steps += record["moves"].size();
+    EXPECT_EQ(record["targets"].size(), record["moves"].size());
+  }
+  EXPECT_EQ(summary["steps"], steps);
+  EXPECT_EQ(summary["white_wins"].get<int>() + summary["draws"].get<int>() +
+                summary["black_wins"].get<int>(),
+            40);
+  EXPECT_EQ(json("selfplay random --game atoms:max_turns=5 --games 7")["turn_limit_draws"], 7);
+}
+
+TEST_F(Program, AnalyseListsEveryStepWithTheNetworksOwnPriors) {
+  const Json raw = json("analyse run --sims 0");
+  const Json searched = json("analyse run --sims 500");
+  ASSERT_EQ(searched["steps"].size(), 13);
+  EXPECT_EQ(searched["best"], searched["steps"][0]["step"]);
+  int visits = 0;
+  for (const Json& step : searched["steps"]) {
+    visits += step["visits"].get<int>();
+    const auto same = std::ranges::find(raw["steps"], step["step"],
+                                        [](const Json& other) { return other["step"]; });
+    EXPECT_EQ(step["prior"], same->at("prior"));
+  }
+  EXPECT_EQ(visits, 500);
+  EXPECT_EQ(json("analyse run:backend=torch --sims 500")["simulations"], 500);
+  EXPECT_THAT(shell("orbital analyse run --game neutron:max_turns=9").errors, HasSubstr("warning"));
+  EXPECT_EQ(
+      json("analyse mcts:sims=4000 --game connect4 --moves '4 4 3 3 2 1 5' --review")["worst"][0],
+      4);
+}
+
+TEST_F(Program, LongLinesNeedNoDeepStack) {
+  EXPECT_EQ(
+      shell("ulimit -s 512; orbital analyse mcts --game gadis:max_turns=10000 --sims 20000").status,
+      0);
+}
+
+TEST_F(Program, BestIsSettledByAMatchOnceAndSaysWhichItTook) {
+  shell("mkdir -p runs/a runs/c; mv run 'runs/b: 1,2'; cp '" +
+        test_data("neutron.v1.safetensors").string() +
+        "' runs/a/best.safetensors; echo damaged > runs/c/best.safetensors");
+  const std::string first = shell("orbital analyse --game neutron --sims 9").errors;
+  EXPECT_THAT(first, testing::AllOf(HasSubstr("playing"), HasSubstr("best is runs/b: 1,2/"),
+                                    HasSubstr("passes over")));
+  EXPECT_THAT(shell("orbital inspect best --game neutron").errors,
+              testing::AllOf(Not(HasSubstr("playing")), HasSubstr("best is runs/b")));
+  EXPECT_EQ(json("analyse 'runs/b: 1,2:sims=7,cpuct=1'")["simulations"], 7);
+}
+
+TEST_F(Program, TrainsResumesAfterASignalAndExports) {
+  const std::string train =
+      "orbital train quick generations=12 selfplay.games=100 --init run --out new --json";
+  const Outcome stopped = shell(train +
+                                " & while [ ! -e new/best.safetensors ] && kill -0 $!; do sleep "
+                                "0.01; done; kill $!; wait $!");
+  EXPECT_EQ(stopped.status, 130);
+  const Outcome resumed = shell(train);
+  EXPECT_THAT(resumed.errors, HasSubstr("resuming"));
+  EXPECT_EQ(parse_json(resumed.out)["generations"], 12);
+  EXPECT_THAT(bytes_of(folder / "new/metrics.jsonl"), HasSubstr("suite_error_rate"));
+  EXPECT_EQ(json("inspect new")["channels"], json("inspect run")["channels"]);
+  EXPECT_EQ(json("export new --out copy.safetensors")["format"], "safetensors");
+  EXPECT_TRUE(bytes_of(folder / "copy.safetensors") == bytes_of(folder / "new/best.safetensors"));
+}
+
+TEST_F(Program, ScoreCountsErrorsByKind) {
+  const std::string position =
+      R"({"game": "connect4:width=4,height=4", "moves": "1 2 1 2 1 2", "outcomes": )";
+  folder.write("suite", position +
+                            R"({"1": 1, "2": 0, "3": -1, "4": -1}})"
+                            "\n" +
+                            position + R"({"1": 0, "2": 1, "3": 0, "4": 0}})");
+  const Json score = json("score greedy --suite suite --worst 5");
+  EXPECT_EQ(score["error_rate"], 0.5);
+  EXPECT_EQ(score["kinds"]["win_to_draw"], 1);
+  EXPECT_EQ(score["worst"][0]["number"], 2);
+  EXPECT_EQ(json("score run:sims=0")["positions"], 1000);
+  folder.write("suite", position + R"({"1": 1}})");
+  expect_refusal("score greedy --suite suite", "line 1: legal step");
+}
+
+TEST_F(Program, SolvesAndWritesASuiteThatPerfectGetsRight) {
+  const Json solved = json("solve --game connect4:width=4,height=4 --moves '1 2 1 2 1 2'");
+  EXPECT_EQ(solved["value"], 1);
+  EXPECT_EQ(solved["outcomes"]["4"], -1);
+  output("solve --game connect4:width=5,height=4 --suite 20 --out suite");
+  EXPECT_EQ(json("score perfect --suite suite")["errors"], 0);
+  EXPECT_EQ(json_lines(output("solve --batch suite"))[7]["outcomes"].size(),
+            json_lines(bytes_of(folder / "suite"))[7]["outcomes"].size());
+  EXPECT_EQ(json("analyse perfect --game connect4:width=4,height=4")["proven"], "draw");
+}
+
+TEST_F(Program, PlayTakesHintsMistakesAndUndoAndSavesTheGame) {
+  folder.write("games", "{}");
+  const std::string shown = output("play random --game connect4 --side black --out games",
+                                   "9\nhint\n4\nundo\n3\nresign\n");
+  EXPECT_THAT(shown,
+              testing::AllOf(HasSubstr("legal steps: 1 2 3 4 5 6 7"), HasSubstr("best step")));
+  const std::vector<Json> records = json_lines(bytes_of(folder / "games"));
+  ASSERT_EQ(records.size(), 2);
+  EXPECT_EQ(records[1]["moves"].size(), 3);
+  EXPECT_EQ(records[1]["moves"][1], "3");
+  EXPECT_EQ(records[1]["result"]["winner"], "white");
+}
+
+TEST_F(Program, ListsChecksAndBenches) {
+  EXPECT_EQ(json("games")["games"].size(), 5);
+  EXPECT_EQ(json("check bobail --games 5")["ok"], true);
+  const Json bench = json("bench --game gadis --blocks 1 --channels 8 --seconds 0.05");
+  for (const char* backend : {"int8", "eigen", "torch_batch1", "torch_batch64"})
+    EXPECT_GT(bench["evals_per_second"][backend], 0);
+  EXPECT_GT(bench["playout_steps_per_second"], bench["playouts_per_second"]);
+}
+
+}  // namespace
+}  // namespace orbital

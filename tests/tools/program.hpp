@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdlib>
+
+#include <sys/wait.h>
+
+#include "core/json.hpp"
+#include "tests/support/helpers.hpp"
+
+namespace orbital {
+
+/// Runs the real program through a shell, in a folder of its own that holds the run `run`.
+class Program : public testing::Test {
+ protected:
+  struct Outcome {
+    int status;
+    std::string out;
+    std::string errors;
+  };
+
+  Program() {
+    std::filesystem::copy(test_data("run.v1"), folder / "run",
+                          std::filesystem::copy_options::recursive);
+  }
+
+  Outcome shell(const std::string& script, const std::string& input = "") const {
+    std::ofstream(folder / ".in") << input;
+    const std::string command = "cd '" + folder.path().string() +
+                                "' && export ORBITAL_CACHE=cache PATH='" +
+                                program_file().parent_path().string() + "':\"$PATH\" && {\n" +
+                                script + "\n} <.in >.out 2>.err";
+    const int status = std::system(command.c_str());  // NOLINT(bugprone-command-processor)
+    return {WEXITSTATUS(status), bytes_of(folder / ".out"), bytes_of(folder / ".err")};
+  }
+
+  std::string output(const std::string& arguments, const std::string& input = "") const {
+    const Outcome outcome = shell("orbital " + arguments, input);
+    EXPECT_EQ(outcome.status, 0) << arguments << ": " << outcome.errors;
+    return outcome.out;
+  }
+  Json json(const std::string& arguments) const {
+    return parse_json(output(arguments + " --json"));
+  }
+
+  static std::vector<Json> json_lines(const std::string& text) {
+    std::vector<Json> lines;
+    for (const std::string& line : split(trim(text), '\n')) lines.push_back(parse_json(line));
+    return lines;
+  }
+
+  void expect_refusal(const std::string& arguments, const std::string& words) const {
+    const Outcome outcome = shell("orbital " + arguments);
+    EXPECT_EQ(outcome.status, 2) << arguments;
+    EXPECT_EQ(outcome.out, "") << arguments;
+    EXPECT_THAT(outcome.errors, testing::HasSubstr(words)) << arguments;
+    EXPECT_LE(std::ranges::count(outcome.errors, '\n'), 2) << outcome.errors;
+  }
+
+  TempFolder folder;
+};
+
+}  // namespace orbital

@@ -1,0 +1,84 @@
+#include "tests/tools/program.hpp"
+#include "tools/ugi/child_process.hpp"
+
+namespace orbital {
+namespace {
+
+using testing::HasSubstr;
+using Ugi = Program;
+
+constexpr double kPatience = 60;
+
+/// Sends a command, and returns the next line that is no `info`.
+std::string ask(ChildProcess& engine, const std::string& command) {
+  engine.write_line(command, kPatience);
+  std::string line = "info";
+  while (line.starts_with("info")) line = engine.read_line(kPatience).value_or("(nothing)");
+  return line;
+}
+
+TEST_F(Ugi, TheEngineAnswersWhileItSearches) {
+  ChildProcess engine({program_file(), "engine", "mcts", "--game", "gadis", "--memory", "2"});
+  EXPECT_EQ(ask(engine,
+                "setoption name Unknown value 1\nnonsense\nposition startpos moves a1-b1\ngo "
+                "infinite\nisready"),
+            "readyok");
+  EXPECT_EQ(ask(engine, "query p1turn"), "response true");
+  EXPECT_THAT(ask(engine, "stop"), testing::AnyOf("bestmove cw", "bestmove ccw"));
+  for (const std::string limit :
+       {"nodes 50", "movetime 5", "depth 1", "p1time 100 p2time 100 p1inc 0 p2inc 0", ""}) {
+    EXPECT_EQ(split_words(ask(engine, "go " + limit)).size(), 2) << limit;
+  }
+  EXPECT_EQ(ask(engine, "quit"), "(nothing)");
+  EXPECT_TRUE(engine.has_ended());
+}
+
+TEST_F(Ugi, TheEngineAnswersQueriesInFinishedPositions) {
+  const std::string answers = output("engine run", R"(ugi
+uginewgame
+position fen ..bbb/bb.../..n.w/ww.../..w.w w neutron
+query result
+go nodes 500
+position fen ..bbb/bb.../..n.w/ww.../..w.w w neutron moves c3-a3 e3-b3
+query gameover
+query result
+query p1turn
+position startpos moves a1-a2
+go nodes 1
+)");
+  EXPECT_THAT(answers, HasSubstr("ugiok\nresponse none\n"));
+  EXPECT_THAT(answers, HasSubstr("score mate 2 pv c3-a3 e3-b3\nbestmove c3-a3\nresponse "
+                                 "true\nresponse p1win\nresponse false\n"));
+  EXPECT_THAT(answers, testing::EndsWith("no valid position\nbestmove none\n"));
+}
+
+TEST_F(Ugi, ATournamentFinishesGamesWhoseTurnsHaveTwoSteps) {
+  for (const std::string game : {"neutron", "gadis:capacity=1,max_turns=60"}) {
+    const Json result = json(
+        "tournament 'ugi:cmd=orbital,args=engine mcts,nodes=200' random --games 6 --game " + game);
+    EXPECT_EQ(result["games"], 6);
+    EXPECT_FALSE(result["reasons"].contains("forfeit"));
+    EXPECT_GE(result["players"][0]["wins"], 4);
+  }
+}
+
+TEST_F(Ugi, AFaultyEngineForfeitsAndTheTournamentGoesOn) {
+  folder.write("engine.sh", R"(while read -r command rest; do
+  case $command in ugi) echo ugiok ;; isready) echo readyok ;; go) eval "$1" ;; esac
+done)");
+  const std::map<std::string, std::string> faults{{"exit", "ended"},
+                                                  {"sleep 100", "in time"},
+                                                  {"yes info", "in time"},
+                                                  {"echo bestmove z9", "illegal step 'z9'"}};
+  for (const auto& [fault, cause] : faults) {
+    const Outcome outcome = shell("orbital tournament 'ugi:cmd=sh,args=engine.sh \"" + fault +
+                                  "\",ms=1,timeout=1' random --game neutron --games 4 --json");
+    ASSERT_EQ(outcome.status, 0) << outcome.errors;
+    EXPECT_THAT(outcome.errors, HasSubstr(cause));
+    EXPECT_EQ(parse_json(outcome.out)["reasons"]["forfeit"], 4);
+    EXPECT_EQ(parse_json(outcome.out)["players"][1]["wins"], 4);
+  }
+}
+
+}  // namespace
+}  // namespace orbital

@@ -1,0 +1,108 @@
+#include <numeric>
+#include <set>
+
+#include "core/parallel.hpp"
+#include "search/baselines.hpp"
+#include "tests/support/evaluators.hpp"
+#include "tests/support/helpers.hpp"
+#include "training/openings.hpp"
+#include "training/replay.hpp"
+
+namespace orbital {
+namespace {
+
+Samples played(const Game& game, int threads, int batch) {
+  SearchSetup setup = fake_setup(Selection::Gumbel, 12, noisy_value, batch);
+  setup.settings.noise = true;
+  Samples samples(game.layout());
+  InOrder<SelfPlayGame> in_order([&](SelfPlayGame one) { samples.add_game(std::move(one), 0.7F); });
+  self_play(State(game), setup,
+            {.games = 30, .seed = 5, .threads = threads, .opening_steps = 6, .explore = 0.1},
+            [&](std::int64_t number, SelfPlayGame one) { in_order.put(number, std::move(one)); });
+  return samples;
+}
+
+TEST(SelfPlay, DependsOnNeitherThreadsNorBatches) {
+  const Game& game = find_game("neutron");
+  const Samples alone = played(game, 1, 1);
+  EXPECT_GT(alone.size(), 100);
+  EXPECT_TRUE(played(game, 3, 1).to_bytes() == alone.to_bytes());
+  EXPECT_TRUE(played(game, 2, 8).to_bytes() == alone.to_bytes());
+}
+
+TEST(Samples, ValueTargetsKeepTheirSignAndStopAtARandomStep) {
+  // Black steps twice, then White twice and wins.
+  const State game = state_of("neutron", "", "a1-a4 c3-a3 e5-e2 a3-a1");
+  ASSERT_EQ(game.result()->winner, Side::White);
+  SelfPlayGame one{game, {}};
+  for (State state(game.game()); state.steps() < game.steps();
+       state.play(game.action_at(state.steps()))) {
+    one.targets.push_back({std::vector<float>(state.legal_actions().size(), 0.1F),
+                           WhiteWdl::certain(0), state.steps() == 0});
+  }
+  Samples samples(game.game().layout());
+  samples.add_game(one, 0.5F);
+  std::vector<float> last_first;
+  for (std::size_t i = 0; i < samples.size(); ++i) last_first.push_back(samples.value(i).value());
+  EXPECT_THAT(last_first, testing::ElementsAre(0.5, -0.25, -0.125, 0));
+}
+
+TEST(Samples, RoundTripOrAreRefused) {
+  const Game& game = find_game("connect4");
+  std::string bytes = played(game, 1, 1).to_bytes();
+  EXPECT_TRUE(Samples::from_bytes(bytes, game.layout()).to_bytes() == bytes);
+  EXPECT_REFUSED(Samples::from_bytes(bytes, find_game("neutron").layout()), "another game");
+  EXPECT_REFUSED(Samples::from_bytes(bytes.substr(0, bytes.size() - 1), game.layout()), "damaged");
+  bytes[24] ^= 1;
+  EXPECT_REFUSED(Samples::from_bytes(bytes, game.layout()), "damaged");
+}
+
+TEST(Replay, TurnsTheInputAndTheTargetsTogether) {
+  const Game& game = find_game("connect4");
+  ReplayWindow replay(game);
+  replay.add(played(game, 1, 1));
+  std::vector<float> by_column(7);
+  for (int seed = 0; seed < 2000; ++seed) {
+    std::vector<float> input(game.layout().inputs());
+    std::vector<float> legal(42);
+    std::vector<float> policy(42);
+    std::vector<float> wdl(3);
+    replay.fill_row(Random(seed), {input, legal, policy, wdl});
+    ASSERT_EQ(legal, std::vector(&input[2 * 42], &input[3 * 42]))
+        << "plane 2 holds the playable cells";
+    ASSERT_NEAR(std::inner_product(policy.begin(), policy.end(), legal.begin(), 0.0), 1, 1e-3);
+    ASSERT_NEAR(wdl[0] + wdl[1] + wdl[2], 1, 1e-4);
+    for (int cell = 0; cell < 42; ++cell) by_column[cell % 7] += input[cell];
+  }
+  for (int column = 0; column < 3; ++column)
+    EXPECT_NEAR(by_column[column] / by_column[6 - column], 1, 0.1);
+}
+
+TEST(Replay, DropsWholeGenerationsOldestFirst) {
+  const Game& game = find_game("connect4");
+  const Samples generation = played(game, 1, 1);
+  ReplayWindow replay(game);
+  for (int i = 0; i < 4; ++i) replay.add(generation);
+  replay.shrink_to(generation.size() + 1);
+  EXPECT_EQ(replay.size(), 2 * generation.size());
+  replay.shrink_to(1);
+  EXPECT_EQ(replay.generations(), 1);
+}
+
+TEST(Openings, AreDifferentUndecidedAndAsShortAsTheyCanBe) {
+  for (const auto& [count, turns] : std::map<int, int>{{1, 0}, {7, 1}, {20, 2}, {50, 3}}) {
+    const std::vector<Opening> openings = random_openings(state_of("connect4"), count, 1);
+    std::set<std::string> positions;
+    for (const Opening& opening : openings)
+      positions.insert(opening.state(find_game("connect4")).text());
+    EXPECT_EQ(positions.size(), count);
+    EXPECT_EQ(openings.back().actions.size(), turns);
+  }
+  for (const Opening& opening : random_openings(state_of("neutron"), 50, 1)) {
+    State state = opening.state(find_game("neutron"));
+    EXPECT_EQ(forced_outcome(state, 3), 0) << state.text();
+  }
+}
+
+}  // namespace
+}  // namespace orbital

@@ -1,0 +1,159 @@
+#include "training/trainer.hpp"
+
+#include "nn/checkpoint.hpp"
+#include "tests/support/helpers.hpp"
+#include "training/config_file.hpp"
+#include "training/match.hpp"
+#include "training/run_paths.hpp"
+
+namespace orbital {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Killed {};
+
+class Training : public testing::Test {
+ protected:
+  Training() {
+    config = parse_config(R"(
+game: connect4:width=5,height=4
+generations: 4
+network: {blocks: 1, channels: 32}
+selfplay: {games: 40, sims: 8}
+learner: {batch_size: 64}
+evaluation: {games: 10, baselines: [random], baseline_games: 4})",
+                          "test");
+  }
+
+  TrainOptions options(const std::string& name) const { return {folder / name, {.copies = 2}}; }
+  RunPaths paths(const std::string& name) const { return RunPaths(folder / name); }
+
+  void train_until(const std::string& name, int generation) const {
+    TrainOptions stopping = options(name);
+    stopping.on_generation = [&](const Json& metrics) {
+      if (metrics["generation"] == generation) throw Killed{};
+    };
+    EXPECT_THROW(train(config, stopping), Killed);
+  }
+
+  void expect_same_as_unbroken(const std::string& name) const {
+    train(config, options(name));
+    train(config, options("unbroken"));
+    EXPECT_TRUE(bytes_of(paths(name).checkpoints()[4]) ==
+                bytes_of(paths("unbroken").checkpoints()[4]));
+    EXPECT_TRUE(bytes_of(paths(name).best()) == bytes_of(paths("unbroken").best()));
+    std::vector<int> generations;
+    for (const std::string& line : split(trim(bytes_of(paths(name).metrics())), '\n')) {
+      generations.push_back(parse_json(line)["generation"]);
+    }
+    EXPECT_THAT(generations, testing::ElementsAre(1, 2, 3, 4));
+  }
+
+  TempFolder folder;
+  Config config;
+};
+
+TEST_F(Training, ImprovesPlay) {
+  for (const char* change :
+       {"game=neutron", "generations=10", "selfplay.games=400", "selfplay.sims=16",
+        "network.channels=64", "learner.batch_size=128", "learner.learning_rate=0.005"}) {
+    apply_override(config, change);
+  }
+  EXPECT_GT(train(config, options("run")).best_generation, 1);
+  MatchPlan plan{.game = &find_game("neutron")};
+  for (const Path& file : {paths("run").best(), paths("run").checkpoints()[1]}) {
+    PlayerName name(file.string() + ":sims=0");
+    plan.entrants.push_back({"", player_factory(model_player(name.path, name), *plan.game, {})});
+  }
+  plan.pair_all(400);
+  plan.draw_openings(State(*plan.game));
+  EXPECT_GT(play_matches(plan, [](const MatchGame&) { return true; }).front().score(), 0.7);
+}
+
+TEST_F(Training, ResumesToTheSameBytes) {
+  train_until("run", 1);
+  train_until("run", 3);
+  std::ofstream(paths("run").metrics(), std::ios::app) << R"({"generation": 4, "cut)";
+  fs::remove(paths("run").best());
+  expect_same_as_unbroken("run");
+}
+
+TEST_F(Training, FallsBackFromADamagedGeneration) {
+  train_until("run", 3);
+  fs::resize_file(paths("run").checkpoints()[3], 100);
+  expect_same_as_unbroken("run");
+}
+
+TEST_F(Training, ResumesARunKilledBeforeItsFirstCheckpoint) {
+  TrainOptions stopping = options("run");
+  stopping.on_progress = [](double, std::string_view) { throw Killed{}; };
+  EXPECT_THROW(train(config, stopping), Killed);
+  expect_same_as_unbroken("run");
+}
+
+TEST_F(Training, AFinishedRunStaysAndALargerBudgetExtendsIt) {
+  train(config, options("run"));
+  EXPECT_EQ(train(config, options("run")).resumed_from, 4);
+  config.generations = 5;
+  const TrainResult extended = train(config, options("run"));
+  EXPECT_EQ(std::pair(extended.resumed_from, extended.generations), std::pair(4, 5));
+  EXPECT_EQ(load_config(paths("run").config()).generations, 5);
+}
+
+TEST_F(Training, ATimeBudgetEndsAndStaysFinished) {
+  apply_override(config, "minutes=0.02");
+  const TrainResult result = train(config, options("run"));
+  EXPECT_GE(result.best_generation, 1);
+  EXPECT_EQ(train(config, options("run")).generations, result.generations);
+}
+
+TEST_F(Training, NeverOverwritesWhatIsNotThisRun) {
+  train_until("run", 2);
+  Config other = config;
+  other.seed = 2;
+  EXPECT_REFUSED(train(other, options("run")), "seed: 1, not 2\nto start a new run, use --out");
+
+  TrainOptions nested = options("run");
+  nested.on_generation = [&](const Json&) { train(config, options("run")); };
+  EXPECT_REFUSED(train(config, nested), "another process");
+
+  fs::remove_all(paths("run").states().folder());
+  EXPECT_REFUSED(train(config, options("run")), "cannot be resumed");
+
+  fs::create_directory(folder / "mine");
+  const Path own = folder.write("mine/config.yaml", "game: neutron");
+  EXPECT_REFUSED(train(config, options("mine")), "not a run");
+  EXPECT_EQ(bytes_of(own), "game: neutron");
+}
+
+TEST_F(Training, KeepsItsDiskBounded) {
+  config.generations = 60;
+  config.selfplay.games = 4;
+  config.replay.window = 100;
+  train(config, options("run"));
+  EXPECT_LE(paths("run").checkpoints().generations().size(), 31);
+  EXPECT_LE(paths("run").samples().generations().size(), 10);
+  EXPECT_THAT(paths("run").states().generations(), testing::ElementsAre(59, 60));
+}
+
+TEST_F(Training, SelfPlayRunsBatchedThroughLibTorch) {
+  for (const char* change : {"selfplay.backend=torch", "game=gadis:rim=WW..BB..",
+                             "network.kind=conv", "network.channels=8", "generations=1"}) {
+    apply_override(config, change);
+  }
+  train(config, options("run"));
+  EXPECT_EQ(parse_json(bytes_of(paths("run").metrics()))["games_by_rank"], Json::array({40}));
+}
+
+TEST_F(Training, ARunOfVersionOneStillResumes) {
+  fs::copy(test_data("run.v1"), folder / "run", fs::copy_options::recursive);
+  Config stored = load_config(paths("run").config());
+  const int generations = stored.generations++;
+  const TrainResult result = train(stored, options("run"));
+  EXPECT_EQ(std::pair(result.resumed_from, result.generations),
+            std::pair(generations, generations + 1));
+}
+
+}  // namespace
+}  // namespace orbital
