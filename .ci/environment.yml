@@ -2,6 +2,7 @@
 name: orbital-ci
 channels:
   - conda-forge
+  - nodefaults
 dependencies:
   - clang-tools >=22,<23
   - clang >=22,<23  # for the headers that clang-tidy needs

@@ -102,7 +102,7 @@ build() {
     fi
     cmake --build "$folder" --target "$target" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" |
       show_build_progress >&2
-  ) 9<"$folder"
+  ) 9>"$folder/.lock"
 }
 
 # On a terminal, the build's steps overwrite each other.

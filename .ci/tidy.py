@@ -1,0 +1,70 @@
+"""Runs clang-tidy on every C++ source, but not again on one that passed and has not changed."""
+
+import argparse
+import hashlib
+import json
+import os
+import re
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+OWN_INCLUDE = re.compile(r'^#include "(.+)"', re.MULTILINE)
+
+
+def with_own_headers(source: Path) -> list[Path]:
+    files = [source]
+    for file in files:
+        named = (Path(name) for name in OWN_INCLUDE.findall(file.read_text()))
+        files.extend(header for header in named if header not in files)
+    return files
+
+
+def compile_commands() -> dict[Path, str]:
+    """By source, without this checkout's place, so that other checkouts share the cache."""
+    entries = json.loads(Path("build/compile_commands.json").read_text())
+    return {Path(e["file"]): e["command"].replace(str(Path.cwd()), "") for e in entries}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--clang-tidy", required=True)
+    parser.add_argument("--include", required=True, help="what the compiler searches unasked")
+    parser.add_argument("--cache", required=True, type=Path)
+    options = parser.parse_args()
+    options.cache.mkdir(parents=True, exist_ok=True)
+
+    command = [options.clang_tidy, "-p", "build", "--quiet"]
+    command += [f"--extra-arg=-isystem{options.include}"]
+    commands = compile_commands()
+
+    def passes(name: str) -> bool:
+        source = Path(name)
+        # A source that the build does not know is an example, written as an author would.
+        flags = [] if source.resolve() in commands else ["--extra-arg=-Itools"]
+        inputs = [Path(".clang-tidy"), *with_own_headers(source)]
+        if flags:
+            inputs += with_own_headers(Path("tools/orbital.hpp"))
+        key = hashlib.sha256(repr((command, name, commands.get(source.resolve()))).encode())
+        for file in inputs:
+            key.update(file.read_bytes())
+        stamp: Path = options.cache / key.hexdigest()
+        if stamp.exists():
+            return True
+        run = subprocess.run([*command, *flags, name], capture_output=True, text=True, check=False)
+        if run.returncode == 0:
+            stamp.touch()
+        else:
+            print(run.stdout or run.stderr, flush=True)
+        return run.returncode == 0
+
+    sources = subprocess.check_output(["git", "ls-files", "*.cpp"], text=True).splitlines()
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        failed = list(pool.map(passes, sources)).count(False)
+    print(f"clang-tidy: {failed} of {len(sources)} sources have findings")
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
