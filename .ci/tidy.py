@@ -42,7 +42,7 @@ def main() -> int:
     def passes(name: str) -> bool:
         source = Path(name)
         # A source that the build does not know is an example, written as an author would.
-        flags = [] if source.resolve() in commands else ["--extra-arg=-Itools"]
+        flags = [] if source.resolve() in commands else [f"--extra-arg=-I{Path.cwd()}/tools"]
         inputs = [Path(".clang-tidy"), *with_own_headers(source)]
         if flags:
             inputs += with_own_headers(Path("tools/orbital.hpp"))

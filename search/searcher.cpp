@@ -11,7 +11,7 @@ Searcher::Searcher(const SearchSetup& setup, int threads)
     : limits_(setup.limits),
       temperature_(setup.temperature),
       search_(setup.settings, setup.tree_bytes) {
-  for (int i = 0; i < threads; ++i) workers_.emplace_back(setup.evaluators(), threads > 1);
+  for (int i = 0; i < threads; ++i) workers_.emplace_back(setup.evaluators());
 }
 
 void Searcher::new_game(std::uint64_t seed) {

@@ -12,7 +12,8 @@ constexpr std::size_t kFewestSlots = std::size_t{4} * (ActionList::kCapacity + 1
 }  // namespace
 
 Tree::Tree(std::size_t max_bytes)
-    : slots_(std::clamp<std::size_t>(max_bytes / sizeof(Node), kFewestSlots, UINT32_MAX)) {}
+    : slots_(std::clamp<std::size_t>(max_bytes / sizeof(Node), kFewestSlots, UINT32_MAX),
+             Pages::Small) {}
 
 std::optional<NodeId> Tree::add(Side mover, const ActionList& actions) {
   const std::size_t size = 1 + actions.size();

@@ -6,23 +6,14 @@
 
 namespace orbital {
 
-namespace {
-
-/// The top of a shared tree moves between the cores' caches. Gathering several leaves in a row pays
-/// for that once for them all.
-constexpr int kSharedBatch = 16;
-
-}  // namespace
-
-SearchWorker::SearchWorker(std::unique_ptr<Evaluator> evaluator, bool shares_tree)
-    : evaluator_(std::move(evaluator)),
-      descents_(std::max(evaluator_->preferred_batch(), shares_tree ? kSharedBatch : 1)) {}
+SearchWorker::SearchWorker(std::unique_ptr<Evaluator> evaluator)
+    : evaluator_(std::move(evaluator)), descents_(evaluator_->preferred_batch()) {}
 
 void SearchWorker::run(Search& search, const std::function<bool()>& should_stop) {
   using enum Search::Gathered;
   for (;;) {
     // The leaves of a batch are chosen blind to each other, which would spoil a small tree.
-    const auto wanted = std::min(std::ssize(descents_), 1 + search.simulations() / 32);
+    const auto wanted = std::min(std::ssize(descents_), 1 + search.simulations() / 8);
     batch_.clear();
     Search::Gathered last = Leaf;
     for (int tries = 0; tries < wanted && (last == Leaf || last == Settled); ++tries) {

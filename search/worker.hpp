@@ -12,7 +12,7 @@ namespace orbital {
 /// Several may work on the same search at once.
 class SearchWorker {
  public:
-  explicit SearchWorker(std::unique_ptr<Evaluator> evaluator, bool shares_tree = false);
+  explicit SearchWorker(std::unique_ptr<Evaluator> evaluator);
 
   /// Works until the search is done, or `should_stop` says so. That is asked between batches, once
   /// there has been a simulation.

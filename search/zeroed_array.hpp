@@ -7,18 +7,19 @@
 
 namespace orbital {
 
+/// Huge pages suit memory that is read all over; small ones, memory of which little may be used.
+enum class Pages { Small, Huge };
+
 /// A large array that starts as zero bytes and takes memory only where it is touched, so that a
 /// generous limit for a tree or a cache is free to ask for.
 template <class Item>
 class ZeroedArray {
  public:
-  explicit ZeroedArray(std::size_t size) : size_(size) {
+  explicit ZeroedArray(std::size_t size, Pages pages = Pages::Huge) : size_(size) {
     void* memory = ::mmap(nullptr, bytes(), PROT_READ | PROT_WRITE,
                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (memory == MAP_FAILED) throw std::bad_alloc();
-    // Huge pages save faults and address misses. The start is left out, as a small tree ends there.
-    if (bytes() > kHugePage)
-      ::madvise(static_cast<char*>(memory) + kHugePage, bytes() - kHugePage, MADV_HUGEPAGE);
+    if (pages == Pages::Huge) ::madvise(memory, bytes(), MADV_HUGEPAGE);
     items_ = static_cast<Item*>(memory);
   }
   ZeroedArray(const ZeroedArray&) = delete;
@@ -30,8 +31,6 @@ class ZeroedArray {
   const Item& operator[](std::size_t index) const { return items_[index]; }
 
  private:
-  static constexpr std::size_t kHugePage = std::size_t{2} << 20;
-
   std::size_t bytes() const { return size_ * sizeof(Item); }
 
   std::size_t size_;

@@ -13,7 +13,7 @@ namespace orbital {
 namespace {
 
 /// A function that reaches one member of a config, const or not.
-#define FIELD(member) [](auto& config) -> auto& { return config.member; }
+#define FIELD(member) ([](auto& config) -> auto& { return config.member; })
 
 template <class Field>
 ConfigKey integer(const char* name, Field field, std::int64_t low, std::int64_t high,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <ranges>
 
 #include <zstd.h>
 
@@ -34,7 +35,7 @@ void put(std::string& bytes, const std::vector<Item>& items) {
 template <class Item>
 void take(std::string_view& bytes, std::vector<Item>& items, std::size_t count) {
   items.resize(count);
-  std::copy_n(bytes.data(), count * sizeof(Item), reinterpret_cast<char*>(items.data()));
+  std::copy_n(bytes.begin(), count * sizeof(Item), reinterpret_cast<char*>(items.data()));
   bytes.remove_prefix(count * sizeof(Item));
 }
 
@@ -60,19 +61,19 @@ std::span<const Samples::Choice> Samples::choices(std::size_t index) const {
 void Samples::add_game(SelfPlayGame game, float lambda) {
   State& state = game.state;
   WhiteWdl target = for_white(state.result().value());
-  for (auto step = game.targets.rbegin(); step != game.targets.rend(); ++step) {
+  for (const StepTargets& step : std::views::reverse(game.targets)) {
     state.undo();
-    if (step->value) {
-      target = step->is_final ? *step->value : (1 - lambda) * *step->value + lambda * target;
+    if (step.value) {
+      target = step.is_final ? *step.value : (1 - lambda) * *step.value + lambda * target;
     }
-    if (step->policy.size() < 2) continue;
+    if (step.policy.size() < 2) continue;
     const Encoding encoding = state.encoding();
     words_.insert(words_.end(), encoding.words().begin(), encoding.words().end());
     values_.push_back(for_mover(target, state.to_move()));
     const ActionList legal = state.legal_actions();
     for (int i = 0; i < legal.size(); ++i) {
       choices_.push_back(
-          {legal[i], static_cast<std::uint16_t>(std::rint(step->policy[i] * UINT16_MAX))});
+          {legal[i], static_cast<std::uint16_t>(std::rint(step.policy[i] * UINT16_MAX))});
     }
     choice_ends_.push_back(choices_.size());
   }

@@ -60,7 +60,7 @@ TEST_P(EverySelection, SeeksWhatIsGoodForTheMoverTwoStepsOn) {
   for (const auto& [steps, wanted] :
        std::map<std::string, std::string>{{"", "a3-b3"}, {"a1-b1 cw", "a9-b9"}}) {
     const State start = state_of("gadis", "", steps);
-    const State goal = state_of("gadis", "", steps + " " + wanted + " ccw");
+    const State goal = state_of("gadis", "", join({steps, wanted, "ccw"}, " "));
     const auto value = [&](const State& state) {
       return for_white(MoverWdl::certain(state.continues(goal) ? 1 : 0), start.to_move());
     };

@@ -108,7 +108,8 @@ TEST_F(Program, AnalyseListsEveryStepWithTheNetworksOwnPriors) {
   EXPECT_EQ(json("analyse run:backend=torch --sims 500")["simulations"], 500);
   EXPECT_THAT(shell("orbital analyse run --game neutron:max_turns=9").errors, HasSubstr("warning"));
   EXPECT_EQ(
-      json("analyse mcts:sims=4000 --game connect4 --moves '4 4 3 3 2 1 5' --review")["worst"][0],
+      json("analyse mcts:sims=4000 --game connect4 --moves '4 4 3 3 2 1 5' --review --threads 1")
+          ["worst"][0],
       4);
 }
 

@@ -34,7 +34,7 @@ TEST_F(Ugi, TheEngineAnswersWhileItSearches) {
 }
 
 TEST_F(Ugi, TheEngineAnswersQueriesInFinishedPositions) {
-  const std::string answers = output("engine run", R"(ugi
+  const std::string answers = output("engine run --threads 1", R"(ugi
 uginewgame
 position fen ..bbb/bb.../..n.w/ww.../..w.w w neutron
 query result

@@ -42,8 +42,8 @@ TEST(Samples, ValueTargetsKeepTheirSignAndStopAtARandomStep) {
   }
   Samples samples(game.game().layout());
   samples.add_game(one, 0.5F);
-  std::vector<float> last_first;
-  for (std::size_t i = 0; i < samples.size(); ++i) last_first.push_back(samples.value(i).value());
+  std::vector<float> last_first(samples.size());
+  for (std::size_t i = 0; i < samples.size(); ++i) last_first[i] = samples.value(i).value();
   EXPECT_THAT(last_first, testing::ElementsAre(0.5, -0.25, -0.125, 0));
 }
 

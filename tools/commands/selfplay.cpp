@@ -1,5 +1,7 @@
 #include "training/selfplay.hpp"
 
+#include <ranges>
+
 #include <fmt/format.h>
 
 #include "core/error.hpp"
@@ -19,16 +21,16 @@ namespace {
 Json targets_json(const SelfPlayGame& game) {
   std::vector<Json> entries(game.state.steps());
   State state = game.state;
-  for (auto step = game.targets.rbegin(); step != game.targets.rend(); ++step) {
+  for (const StepTargets& step : std::views::reverse(game.targets)) {
     state.undo();
     const ActionList legal = state.legal_actions();
     Json policy = Json::object();
     for (int i = 0; i < legal.size(); ++i)
-      policy[state.step_name(legal[i])] = json_number(step->policy[i]);
+      policy[state.step_name(legal[i])] = json_number(step.policy[i]);
     Json& entry = entries[state.steps()];
     entry = {{"policy", policy}, {"wdl", nullptr}, {"value", nullptr}};
-    if (!step->value) continue;
-    const MoverWdl wdl = for_mover(*step->value, state.to_move());
+    if (!step.value) continue;
+    const MoverWdl wdl = for_mover(*step.value, state.to_move());
     entry["wdl"] = wdl_json(wdl);
     entry["value"] = json_number(wdl.value());
   }
