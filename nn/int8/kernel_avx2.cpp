@@ -12,19 +12,19 @@ struct Avx2 {
   static constexpr int kConvBlock = 32;
   static constexpr int kDenseBlock = 64;
 
-  using Sums = __m256i;
+  using Sums [[gnu::vector_size(32)]] = int;
 
-  static Sums broadcast(std::uint32_t four) { return _mm256_set1_epi32(static_cast<int>(four)); }
+  static Sums broadcast(std::uint32_t four) { return Sums{} + static_cast<int>(four); }
   static void multiply_add(Sums& sums, Sums four, const std::int8_t* weights) {
     const __m256i loaded = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(weights));
-    const __m256i pairs = _mm256_maddubs_epi16(four, loaded);
-    sums = _mm256_add_epi32(sums, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
+    const __m256i pairs = _mm256_maddubs_epi16(reinterpret_cast<__m256i>(four), loaded);
+    sums += reinterpret_cast<Sums>(_mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
   }
 
-  static __m256 to_floats(Sums sums) { return _mm256_cvtepi32_ps(sums); }
+  static __m256 to_floats(Sums sums) { return _mm256_cvtepi32_ps(reinterpret_cast<__m256i>(sums)); }
   static __m256 load(const float* numbers) { return _mm256_loadu_ps(numbers); }
   static __m256 load(const std::uint8_t* bytes) {
-    return to_floats(
+    return _mm256_cvtepi32_ps(
         _mm256_cvtepu8_epi32(_mm_loadl_epi64(reinterpret_cast<const __m128i*>(bytes))));
   }
 

@@ -12,17 +12,20 @@ struct Vnni {
   static constexpr int kConvBlock = 64;
   static constexpr int kDenseBlock = 128;
 
-  using Sums = __m512i;
+  // Not __m512i, whose lanes are 64 bits: GCC would copy every sum to and fro in the inner loop.
+  using Sums [[gnu::vector_size(64)]] = int;
 
-  static Sums broadcast(std::uint32_t four) { return _mm512_set1_epi32(static_cast<int>(four)); }
+  static Sums broadcast(std::uint32_t four) { return Sums{} + static_cast<int>(four); }
   static void multiply_add(Sums& sums, Sums four, const std::int8_t* weights) {
-    sums = _mm512_dpbusd_epi32(sums, four, _mm512_loadu_si512(weights));
+    sums = reinterpret_cast<Sums>(_mm512_dpbusd_epi32(reinterpret_cast<__m512i>(sums),
+                                                      reinterpret_cast<__m512i>(four),
+                                                      _mm512_loadu_si512(weights)));
   }
 
-  static __m512 to_floats(Sums sums) { return _mm512_cvtepi32_ps(sums); }
+  static __m512 to_floats(Sums sums) { return _mm512_cvtepi32_ps(reinterpret_cast<__m512i>(sums)); }
   static __m512 load(const float* numbers) { return _mm512_loadu_ps(numbers); }
   static __m512 load(const std::uint8_t* bytes) {
-    return to_floats(
+    return _mm512_cvtepi32_ps(
         _mm512_cvtepu8_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes))));
   }
 
