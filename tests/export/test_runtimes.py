@@ -124,6 +124,8 @@ class ExportedModels(unittest.TestCase):
         def check(model):
             command = [sys.executable, EXAMPLE, model.export(".onnx")]
             chosen = subprocess.check_output(command, input=json.dumps(model.shown[3]), text=True)
-            self.assertEqual(json.loads(chosen)["best"], model.expected[3]["best"])
+            # By its prior, since steps with the same surroundings can tie exactly.
+            priors = {step["step"]: step["prior"] for step in model.expected[3]["steps"]}
+            self.assertAlmostEqual(priors[json.loads(chosen)["best"]], max(priors.values()), 5)
 
         self.each_model(check)
