@@ -72,7 +72,8 @@ class Cli11Arguments final : public Arguments {
                   Store store) override {
     CLI::Option* added = add(name, help, std::move(store))->type_name("");
     added->required(count == Count::One);
-    if (count == Count::Any) added->expected(1, CLI::detail::expected_max_vector_size);
+    if (count == Count::Any)
+      added->expected(1, CLI::detail::expected_max_vector_size)->allow_extra_args();
   }
 
  private:
