@@ -18,5 +18,7 @@ dependencies:
   - zstd >=1.5,<2
   - xxhash >=0.8,<1
   - libonnx >=1.12,<2
+  - openmpi >=4.1,<6
+  - cpp-httplib >=0.11,<1
   - gtest >=1.12,<2
   - gmock >=1.12,<2
