@@ -36,7 +36,7 @@ std::vector<int> edge_order(Search& search) {
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, [&](int a, int b) {
     if (a == best || b == best) return a == best && b != best;
-    return is_better(root.edges()[a], root.edges()[b], root.mover);
+    return is_better(root.edges()[a], root.edges()[b], root.mover, search.settings());
   });
   return order;
 }
@@ -128,7 +128,7 @@ Analysis analyse(Searcher& searcher, const State& state, const SearchLimits& lim
       step.proven = proof.outcome(root.mover);
       step.steps_to_end = proof.steps + 1;
     }
-    step.line = main_line(search.tree(), edge);
+    step.line = main_line(search.tree(), edge, search.settings());
   }
   analysis.wdl = analysis.steps.front().wdl;
   if (root.proof.known) analysis.proven = root.proof.outcome(root.mover);

@@ -24,18 +24,26 @@ void Node::update_proof() {
   if (proof.steps < UINT16_MAX) ++proof.steps;
 }
 
-Estimate Node::estimate() const {
+Estimate Node::estimate(float sharpness) const {
   if (proof.known) return Estimate::proven(proof);
-  float weight = evaluated ? 1 : 0;
-  WhiteWdl sum = weight * evaluation;
+  float best = -1;
   bool can_draw = false;
   for (const Edge& edge : edges()) {
     if (edge.estimate.proof.known) {
       can_draw = can_draw || edge.estimate.proof.for_white == 0;
     } else if (edge.visits > 0) {
-      sum = sum + static_cast<float>(edge.visits) * edge.estimate.wdl;
-      weight += static_cast<float>(edge.visits);
+      best = std::max(best, edge.value(mover));
     }
+  }
+  float weight = evaluated ? 1 : 0;
+  WhiteWdl sum = weight * evaluation;
+  for (const Edge& edge : edges()) {
+    if (edge.visits == 0 || edge.estimate.proof.known) continue;
+    // (1 + x / 4)^4 is near enough to exp(x), and much quicker.
+    const float root = 1 + sharpness * (best - edge.value(mover)) / 4;
+    const float share = static_cast<float>(edge.visits) / (root * root * root * root);
+    sum = sum + share * edge.estimate.wdl;
+    weight += share;
   }
   const bool settles_for_draw = weight == 0 || (can_draw && for_mover(sum, mover).value() < 0);
   return {settles_for_draw ? WhiteWdl::certain(0) : (1 / weight) * sum, {}};

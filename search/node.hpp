@@ -83,10 +83,11 @@ struct Node {
   /// Proves the node if a step wins, or if every step is proven.
   void update_proof();
 
-  /// The mean of the node's own evaluation and its children, by their visits. It is worked out anew
-  /// each time, so a step that turns out to lose stops counting at once, and a proven draw is a
-  /// floor.
-  Estimate estimate() const;
+  /// The mean of the node's own evaluation and its children, by their visits. A child that is worse
+  /// than the best by `gap` counts about exp(-sharpness * gap) as much, since the mover would not
+  /// choose it. It is worked out anew each time, so a step that turns out to lose stops counting at
+  /// once, and a proven draw is a floor.
+  Estimate estimate(float sharpness) const;
 };
 
 static_assert(sizeof(Node) == sizeof(Edge), "the arena is counted in slots of one size");

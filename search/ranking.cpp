@@ -10,22 +10,28 @@
 namespace orbital {
 namespace {
 
-auto merit(const Edge& edge, Side mover) {
-  const Proof& proof = edge.estimate.proof;
-  return std::tuple(proof.rank(mover), edge.visits, edge.visits > 0 ? edge.value(mover) : 0.0F,
-                    edge.prior);
+/// A step with e times the visits of another may have this much less value, and still be preferred.
+constexpr float kVisitCredit = 0.1F;
+
+auto merit(const Edge& edge, Side mover, const SearchSettings& settings) {
+  const auto visits = static_cast<float>(edge.visits);
+  const float value = edge.visits > 0 ? edge.value(mover) : 0;
+  // The values of rollouts are too noisy to overrule visits.
+  const float score =
+      settings.selection == Selection::Uct ? visits : value + kVisitCredit * std::log(visits);
+  return std::tuple(edge.estimate.proof.rank(mover), score, value, edge.prior);
 }
 
 }  // namespace
 
-bool is_better(const Edge& a, const Edge& b, Side mover) {
-  return merit(a, mover) > merit(b, mover);
+bool is_better(const Edge& a, const Edge& b, Side mover, const SearchSettings& settings) {
+  return merit(a, mover, settings) > merit(b, mover, settings);
 }
 
-int most_promising_edge(const Node& node) {
+int most_promising_edge(const Node& node, const SearchSettings& settings) {
   const std::span<const Edge> edges = node.edges();
   auto best = std::ranges::min_element(
-      edges, [&](const Edge& a, const Edge& b) { return is_better(a, b, node.mover); });
+      edges, [&](const Edge& a, const Edge& b) { return is_better(a, b, node.mover, settings); });
   if (!best->estimate.proof.known && best->value(node.mover) < 0) {
     const auto draw = std::ranges::find_if(edges, [](const Edge& edge) {
       return edge.estimate.proof.known && edge.estimate.proof.for_white == 0;
@@ -35,12 +41,12 @@ int most_promising_edge(const Node& node) {
   return static_cast<int>(best - edges.begin());
 }
 
-std::vector<Action> main_line(const Tree& tree, const Edge& first) {
+std::vector<Action> main_line(const Tree& tree, const Edge& first, const SearchSettings& settings) {
   std::vector<Action> line{first.action};
   for (NodeId id = first.child; id != kNoChild;) {
     const Node& node = tree.node(id);
     if (node.visits == 0 && !node.proof.known) break;
-    const Edge& edge = node.edges()[most_promising_edge(node)];
+    const Edge& edge = node.edges()[most_promising_edge(node, settings)];
     line.push_back(edge.action);
     id = edge.child;
   }
@@ -54,7 +60,7 @@ std::vector<float> search_policy(const Node& node, const SearchSettings& setting
     improved_policy(node, settings, policy);
     return policy;
   }
-  const Proof& best = edges[most_promising_edge(node)].estimate.proof;
+  const Proof& best = edges[most_promising_edge(node, settings)].estimate.proof;
   for (std::size_t i = 0; i < edges.size(); ++i) {
     const Proof& proof = edges[i].estimate.proof;
     if (proof.known != best.known || proof.rank(node.mover) != best.rank(node.mover)) continue;
@@ -75,7 +81,7 @@ int sample_policy(std::span<const float> policy, float temperature, Random& rand
 }
 
 std::optional<WhiteWdl> search_value(const Node& node, const std::vector<float>& policy) {
-  if (node.proof.known) return node.estimate().wdl;
+  if (node.proof.known) return WhiteWdl::certain(node.proof.for_white);
   WhiteWdl sum;
   float weight = 0;
   for (std::size_t i = 0; i < policy.size(); ++i) {

@@ -11,14 +11,14 @@
 
 namespace orbital {
 
-/// Whether `a` is the better step: the quickest proven win, else the most visited step that is not
-/// proven to lose, else the slowest loss.
-bool is_better(const Edge& a, const Edge& b, Side mover);
+/// Whether `a` is the better step: the quickest proven win, else the step that is not proven to
+/// lose and has the best value and the most visits, else the slowest loss.
+bool is_better(const Edge& a, const Edge& b, Side mover, const SearchSettings& settings);
 /// The best edge by `is_better`, or a proven draw if that edge looks worse than a draw.
-int most_promising_edge(const Node& node);
+int most_promising_edge(const Node& node, const SearchSettings& settings);
 
 /// `first`, and the best steps that follow it as far as the tree knows them.
-std::vector<Action> main_line(const Tree& tree, const Edge& first);
+std::vector<Action> main_line(const Tree& tree, const Edge& first, const SearchSettings& settings);
 
 /// The search's policy, one entry an edge: even among the best proven steps if one of those is
 /// best, else Gumbel's improved policy or the share of visits.

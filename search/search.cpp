@@ -133,7 +133,7 @@ Search::Gathered Search::gather(Descent& descent) {
     }
     if (is_root && is_done(*node)) return Gathered::Done;
     if (!is_root && node->proof.known) {
-      known = node->estimate();
+      known = node->estimate(settings_.sharpness());
       break;
     }
 
@@ -191,7 +191,7 @@ void Search::back_up(Descent& descent, Estimate estimate) {
     // Another thread may have proven the edge while this estimate was on its way.
     if (estimate.proof.known || !edge->estimate.proof.known) edge->estimate = estimate;
     if (estimate.proof.known) node->update_proof();
-    if (step + 1 != descent.path_.rend()) estimate = node->estimate();
+    if (step + 1 != descent.path_.rend()) estimate = node->estimate(settings_.sharpness());
   }
   completed_.fetch_add(1, std::memory_order_relaxed);
 }
@@ -210,7 +210,7 @@ int Search::best_edge() {
   if (settings_.selection == Selection::Gumbel && !root().proof.known) {
     return halving_.winner(root(), settings_);
   }
-  return most_promising_edge(root());
+  return most_promising_edge(root(), settings_);
 }
 
 }  // namespace orbital

@@ -41,23 +41,15 @@ struct Visited {
   float most_visits = 0;
   float prior = 0;
   float value_by_prior = 0;
-  float value_by_visits = 0;
-  /// Of all open edges, visited or not.
-  float open_prior = 0;
-  float pending = 0;
 
   explicit Visited(const Node& node) {
     for (const Edge& edge : node.edges()) {
-      if (!node.is_open(edge)) continue;
-      open_prior += edge.prior;
-      pending += static_cast<float>(edge.pending);
-      if (edge.visits == 0) continue;
+      if (edge.visits == 0 || !node.is_open(edge)) continue;
       const auto count = static_cast<float>(edge.visits);
       visits += count;
       most_visits = std::max(most_visits, count);
       prior += edge.prior;
       value_by_prior += edge.prior * edge.value(node.mover);
-      value_by_visits += count * edge.value(node.mover);
     }
   }
 };
@@ -101,18 +93,27 @@ int select_gumbel(const Node& node, const SearchSettings& settings) {
       node, [&](const Edge& edge, int i) { return policy[i] * total - started(edge); });
 }
 
+// The policy learns Gumbel's sharp targets, so a search that trusts it fully seldom finds where it
+// is wrong. Hence the square roots of the priors.
 int select_puct(const Node& node, const SearchSettings& settings) {
-  // An untried step is expected to be a little worse than the node, the more so the more of the
-  // prior has been tried.
-  constexpr float kUntriedPenalty = 0.2F;
-  const Visited visited(node);
-  const float mean = (own_value(node) + visited.value_by_visits) / (1 + visited.visits);
-  const float untried = mean - kUntriedPenalty * std::sqrt(visited.prior / visited.open_prior);
-  const float urge =
-      settings.exploration * std::sqrt(1 + visited.visits + visited.pending) / visited.open_prior;
-  return best_unproven_edge(node, [&](const Edge& edge, int) {
+  std::array<float, ActionList::kCapacity> softened;
+  float open_weight = 0;
+  float visits = 1;
+  float pending = 0;
+  float value_sum = own_value(node);
+  for (std::size_t i = 0; i < node.edge_count; ++i) {
+    const Edge& edge = node.edges()[i];
+    if (!node.is_open(edge)) continue;
+    open_weight += softened[i] = std::sqrt(edge.prior);
+    visits += static_cast<float>(edge.visits);
+    pending += static_cast<float>(edge.pending);
+    value_sum += static_cast<float>(edge.visits) * edge.value(node.mover);
+  }
+  const float untried = value_sum / visits;
+  const float urge = settings.exploration * std::sqrt(visits + pending) / open_weight;
+  return best_unproven_edge(node, [&](const Edge& edge, int i) {
     const float value = started(edge) > 0 ? value_with_virtual_loss(edge, node.mover) : untried;
-    return value + urge * edge.prior / (1 + started(edge));
+    return value + urge * softened[i] / (1 + started(edge));
   });
 }
 

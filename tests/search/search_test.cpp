@@ -101,6 +101,38 @@ TEST(Search, SequentialHalvingSharesTheBudgetInRounds) {
   EXPECT_THAT(visits, testing::UnorderedElementsAre(2, 2, 2, 2, 6, 6, 14, 14));
 }
 
+class TwoSteps : public testing::Test {
+ protected:
+  /// White's steps, each as its value and its visits.
+  const Node& node_with(std::pair<float, int> first, std::pair<float, int> second) {
+    ActionList actions;
+    for (const Action action : {0, 1}) actions.add(action);
+    Node& node = tree.node(*tree.add(Side::White, actions));
+    for (Edge& edge : node.edges()) {
+      const auto [value, visits] = edge.action == 0 ? first : second;
+      edge.estimate.wdl =
+          (1 + value) / 2 * WhiteWdl::certain(1) + (1 - value) / 2 * WhiteWdl::certain(-1);
+      edge.visits = visits;
+    }
+    return node;
+  }
+
+  Tree tree{0};
+};
+
+TEST_F(TwoSteps, AValueLeansTowardsTheBetterOne) {
+  const Node& node = node_with({0.4F, 10}, {-0.4F, 10});
+  EXPECT_NEAR(for_mover(node.estimate(0).wdl, Side::White).value(), 0, 1e-6);
+  // The worse step counts 1 / (1 + 5 * 0.8 / 4)^4 as much.
+  EXPECT_NEAR(for_mover(node.estimate(5).wdl, Side::White).value(), 0.4 * 15 / 17, 1e-6);
+}
+
+TEST_F(TwoSteps, AMuchBetterValueOutweighsVisitsUnlessRolloutsGaveIt) {
+  EXPECT_EQ(most_promising_edge(node_with({0, 60}, {0.3F, 30}), {}), 1);
+  EXPECT_EQ(most_promising_edge(node_with({0, 60}, {0.3F, 1}), {}), 0);
+  EXPECT_EQ(most_promising_edge(node_with({0, 60}, {0.3F, 30}), {.selection = Selection::Uct}), 0);
+}
+
 TEST(Search, AForcedStepCostsNothing) {
   Searcher searcher(fake_setup(
       Selection::Puct, 100, [](const State&) -> WhiteWdl { throw std::logic_error("evaluated"); }));
@@ -116,15 +148,16 @@ TEST(Search, KeepsTheSubtreeOfThePlayedSteps) {
     const Action action = searcher.choose(state);
     Search& search = searcher.search();
     const Edge edge = search.root().edges()[search.best_edge()];
-    const std::vector<Action> line = main_line(search.tree(), edge);
+    const std::vector<Action> line = main_line(search.tree(), edge, search.settings());
     const std::size_t bytes = search.tree().bytes();
     state.play(action);
     search.begin(state, 0, 0);
     EXPECT_GE(search.root().visits + 1, edge.visits);
     EXPECT_LT(search.tree().bytes(), bytes);
     EXPECT_TRUE(is_at_rest(search.tree()));
-    EXPECT_EQ(main_line(search.tree(), search.root().edges()[search.best_edge()]),
-              std::vector(line.begin() + 1, line.end()));
+    EXPECT_EQ(
+        main_line(search.tree(), search.root().edges()[search.best_edge()], search.settings()),
+        std::vector(line.begin() + 1, line.end()));
   }
 }
 

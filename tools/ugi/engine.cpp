@@ -30,7 +30,8 @@ std::string verdict_info(const State& state, const Search& search, Action action
   const std::string score =
       outcome != 0 ? fmt::format("mate {}", outcome * (edge.estimate.proof.steps + 1))
                    : fmt::format("cp {}", std::lround(1000 * edge.value(state.to_move())));
-  const std::vector<std::string> line = line_names(state, main_line(search.tree(), edge));
+  const std::vector<std::string> line =
+      line_names(state, main_line(search.tree(), edge, search.settings()));
   return fmt::format(" depth {} score {} pv {}", line.size(), score, join(line, " "));
 }
 
