@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 
+#include "core/batching.hpp"
 #include "core/state.hpp"
 #include "core/value.hpp"
 
@@ -37,8 +38,7 @@ class Evaluator {
   virtual ~Evaluator() = default;
 
   virtual void evaluate(std::span<Query* const> queries) = 0;
-  /// How many queries it wants at once to run at full speed.
-  virtual int preferred_batch() const { return 1; }
+  virtual Batching batching() const { return {}; }
 
   void evaluate_one(Query& query) {
     Query* const only = &query;

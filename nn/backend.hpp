@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "core/batching.hpp"
 #include "core/encoding.hpp"
 
 namespace orbital {
@@ -27,7 +28,7 @@ class Backend {
   virtual ~Backend() = default;
 
   virtual void forward(std::span<const Encoding* const> inputs, Logits& logits) = 0;
-  virtual int preferred_batch() const { return 1; }
+  virtual Batching batching() const { return {}; }
 
   void forward_one(const Encoding& input, Logits& logits) {
     const Encoding* const only = &input;

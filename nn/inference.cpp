@@ -30,7 +30,7 @@ class NetworkEvaluator final : public Evaluator {
       query.wdl = wdl_of(logits_, i);
     }
   }
-  int preferred_batch() const override { return backend_->preferred_batch(); }
+  Batching batching() const override { return backend_->batching(); }
 
  private:
   std::unique_ptr<Backend> backend_;

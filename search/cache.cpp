@@ -29,6 +29,8 @@ class Cache {
     return checksum(as_bytes(query.input.words()), actions) | 1;
   }
 
+  void prefetch(std::uint64_t key) { __builtin_prefetch(&entry_for(key)); }
+
   bool answer(std::uint64_t key, Query& query) {
     if (query.legal.size() > kMostPriors) return false;
     Entry& entry = entry_for(key);
@@ -70,24 +72,24 @@ class CachedEvaluator final : public Evaluator {
       : inner_(std::move(inner)), cache_(std::move(cache)) {}
 
   void evaluate(std::span<Query* const> queries) override {
+    keys_.clear();
+    for (const Query* query : queries) cache_->prefetch(keys_.emplace_back(Cache::key_of(*query)));
     missed_.clear();
-    missed_keys_.clear();
-    for (Query* query : queries) {
-      const std::uint64_t key = Cache::key_of(*query);
-      if (cache_->answer(key, *query)) continue;
-      missed_.push_back(query);
-      missed_keys_.push_back(key);
+    for (std::size_t i = 0; i < queries.size(); ++i) {
+      if (cache_->answer(keys_[i], *queries[i])) continue;
+      keys_[missed_.size()] = keys_[i];
+      missed_.push_back(queries[i]);
     }
     if (!missed_.empty()) inner_->evaluate(missed_);
-    for (std::size_t i = 0; i < missed_.size(); ++i) cache_->store(missed_keys_[i], *missed_[i]);
+    for (std::size_t i = 0; i < missed_.size(); ++i) cache_->store(keys_[i], *missed_[i]);
   }
-  int preferred_batch() const override { return inner_->preferred_batch(); }
+  Batching batching() const override { return inner_->batching(); }
 
  private:
   std::unique_ptr<Evaluator> inner_;
   std::shared_ptr<Cache> cache_;
   std::vector<Query*> missed_;
-  std::vector<std::uint64_t> missed_keys_;
+  std::vector<std::uint64_t> keys_;
 };
 
 }  // namespace

@@ -7,7 +7,7 @@
 namespace orbital {
 
 SearchWorker::SearchWorker(std::unique_ptr<Evaluator> evaluator)
-    : evaluator_(std::move(evaluator)), descents_(evaluator_->preferred_batch()) {}
+    : evaluator_(std::move(evaluator)), descents_(evaluator_->batching().leaves) {}
 
 void SearchWorker::run(Search& search, const std::function<bool()>& should_stop) {
   using enum Search::Gathered;

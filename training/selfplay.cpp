@@ -94,7 +94,7 @@ class Table {
 void play_at_tables(const State& start, const SearchSetup& setup, const SelfPlayPlan& plan,
                     const GameSink& sink, JobCounter& games) {
   const std::unique_ptr<Evaluator> evaluator = setup.evaluators();
-  const std::int64_t count = std::min<std::int64_t>(evaluator->preferred_batch(),
+  const std::int64_t count = std::min<std::int64_t>(evaluator->batching().games,
                                                     (plan.games + plan.threads - 1) / plan.threads);
   std::vector<std::unique_ptr<Table>> tables(count);
   for (auto& table : tables) table = std::make_unique<Table>(setup, plan, setup.tree_bytes / count);

@@ -47,7 +47,7 @@ struct Job {
   float* logits;
   const Tile* tiles;
   int tile_count;
-  /// Room for `groups` numbers.
+  /// Room for `groups` numbers and one more.
   int* scratch;
 };
 
@@ -57,7 +57,8 @@ struct Kernel {
   int conv_block;
   int dense_block;
   void (*convolve)(const Job&);
-  void (*dense)(const Job&);
+  /// One layer on several positions.
+  void (*dense)(const Job* jobs, int count);
 };
 
 const Kernel& portable_kernel();

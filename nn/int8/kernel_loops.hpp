@@ -23,15 +23,22 @@ class KernelLoops {
   static void convolve(const Job& job) { convolve_blocks<Simd::kConvBlock>(job, 0); }
 
   /// Inputs are bits or follow a ReLU, so many groups are all zero. Those are skipped.
-  static void dense(const Job& job) {
-    int* const active = job.scratch;
+  static void dense(const Job* jobs, int count) {
+    for (int i = 0; i < count; ++i) list_active_groups(jobs[i]);
+    dense_blocks<Simd::kDenseBlock>(jobs, count, 0);
+  }
+
+  /// Leaves their number in the scratch space, followed by the groups.
+  static void list_active_groups(const Job& job) {
+    int* const active = job.scratch + 1;
+    const std::uint8_t* const input = job.input;
     const int groups = job.groups;
     int count = 0;
     for (int group = 0; group < groups; ++group) {
       active[count] = group;
-      count += load_group(job.input, group) != 0 ? 1 : 0;
+      count += load_group(input, group) != 0 ? 1 : 0;
     }
-    dense_blocks<Simd::kDenseBlock>(job, 0, count);
+    job.scratch[0] = count;
   }
 
   static std::uint32_t load_group(const std::uint8_t* input, int group) {
@@ -85,23 +92,29 @@ class KernelLoops {
     for (int c = 0; c < kCells; ++c) finish(job, sums[c], tile.cells[c], first);
   }
 
+  /// A block's weights fit the first-level cache, so every position but the first finds them there.
   template <int kBlock>
-  static void dense_blocks(const Job& job, int first, int count) {
-    constexpr int kVectors = kBlock / kLanes;
-    for (; first + kBlock <= job.channels; first += kBlock) {
-      Sums sums[kVectors] = {};
-      for (int i = 0; i < count; ++i) {
-        const int group = job.scratch[i];
-        const Sums four = Simd::broadcast(load_group(job.input, group));
-        const std::int8_t* weights = block_weights(job, first) + group * kBlock * kGroup;
-#pragma GCC unroll 8
-        for (int v = 0; v < kVectors; ++v) {
-          Simd::multiply_add(sums[v], four, weights + v * kLanes * kGroup);
-        }
-      }
-      finish(job, sums, 0, first);
+  static void dense_blocks(const Job* jobs, int count, int first) {
+    for (; first + kBlock <= jobs->channels; first += kBlock) {
+      for (int i = 0; i < count; ++i) dense_block<kBlock>(jobs[i], first);
     }
-    if constexpr (kBlock > kChannelStep) dense_blocks<kBlock / 2>(job, first, count);
+    if constexpr (kBlock > kChannelStep) dense_blocks<kBlock / 2>(jobs, count, first);
+  }
+
+  template <int kBlock>
+  static void dense_block(const Job& job, int first) {
+    constexpr int kVectors = kBlock / kLanes;
+    Sums sums[kVectors] = {};
+    for (int i = 1; i <= job.scratch[0]; ++i) {
+      const int group = job.scratch[i];
+      const Sums four = Simd::broadcast(load_group(job.input, group));
+      const std::int8_t* weights = block_weights(job, first) + group * kBlock * kGroup;
+#pragma GCC unroll 8
+      for (int v = 0; v < kVectors; ++v) {
+        Simd::multiply_add(sums[v], four, weights + v * kLanes * kGroup);
+      }
+    }
+    finish(job, sums, 0, first);
   }
 
   /// The only float arithmetic. Its order is fixed, so that every kernel rounds alike.

@@ -57,7 +57,7 @@ std::vector<Tile> plan_tiles(const Architecture& architecture, const Layer& laye
 /// Quantises one output channel's weights into their block, and returns the value of one step.
 /// A "place" is a tap of a convolution, or a cell of a dense layer's input.
 float pack_channel(std::span<const float> weights, const std::vector<float>& input_scales,
-                   int input_stride, int block_size, std::int8_t* packed) {
+                   const Spacing& input, int block_size, std::int8_t* packed) {
   const std::size_t places = weights.size() / input_scales.size();
   float largest = 0;
   for (std::size_t channel = 0; channel < input_scales.size(); ++channel) {
@@ -69,7 +69,7 @@ float pack_channel(std::span<const float> weights, const std::vector<float>& inp
   if (!std::isnormal(step)) return 0;
   for (std::size_t channel = 0; channel < input_scales.size(); ++channel) {
     for (std::size_t place = 0; place < places; ++place) {
-      const std::size_t in = place * input_stride + channel;
+      const std::size_t in = place * input.cell + channel * input.channel;
       const float steps = weights[channel * places + place] * input_scales[channel] / step;
       packed[in / kGroup * block_size * kGroup + in % kGroup] =
           static_cast<std::int8_t>(std::rint(steps));
@@ -80,9 +80,18 @@ float pack_channel(std::span<const float> weights, const std::vector<float>& inp
 
 }  // namespace
 
-int padded_channels(const Architecture& architecture, int tensor) {
+Spacing spacing_of(const Architecture& architecture, int tensor) {
+  const TensorShape& shape = architecture.shape(tensor);
   const int step = tensor == 0 ? kGroup : kChannelStep;
-  return (architecture.shape(tensor).channels + step - 1) / step * step;
+  const auto padded = [&](int count) { return (count + step - 1) / step * step; };
+  const auto reads_board = [](const Layer& layer) {
+    return layer.input == 0 && layer.kind != Layer::Kind::Dense;
+  };
+  if (tensor == 0 && std::ranges::none_of(architecture.layers(), reads_board)) {
+    return {.cell = 1, .channel = shape.cells, .size = padded(shape.size())};
+  }
+  return {
+      .cell = padded(shape.channels), .channel = 1, .size = padded(shape.channels) * shape.cells};
 }
 
 PackedLayer pack_layer(const Model& model, int index, const Kernel& kernel) {
@@ -91,7 +100,7 @@ PackedLayer pack_layer(const Model& model, int index, const Kernel& kernel) {
   const std::vector<std::vector<float>>& scales = model.quantisation.scales;
   const std::vector<float>& input_scales = scales.at(layer.input);
   const int input_cells = architecture.shape(layer.input).cells;
-  const int channels = padded_channels(architecture, index + 1);
+  const int channels = spacing_of(architecture, index + 1).cell;
   const auto output_scale = [&](int out) {
     return architecture.is_hidden(index + 1) ? scales[index + 1][out] : 1.0F;
   };
@@ -106,8 +115,8 @@ PackedLayer pack_layer(const Model& model, int index, const Kernel& kernel) {
   }
 
   const bool is_conv = layer.kind == Layer::Kind::Conv;
-  const int input_stride = padded_channels(architecture, layer.input);
-  packed.groups = input_stride / kGroup * (is_conv ? 1 : input_cells);
+  const Spacing input = spacing_of(architecture, layer.input);
+  packed.groups = (is_conv ? input.cell : input.size) / kGroup;
   if (is_conv) packed.tiles = plan_tiles(architecture, layer, kernel.tile_cells);
   const auto channel_bytes = static_cast<std::size_t>(layer.taps()) * packed.groups * kGroup;
   packed.weights.resize(channels * channel_bytes);
@@ -121,8 +130,8 @@ PackedLayer pack_layer(const Model& model, int index, const Kernel& kernel) {
                        static_cast<int>(std::bit_floor(static_cast<unsigned>(channels - first))));
     }
     const float step =
-        pack_channel(model.weights(index).subspan(out * fan_in, fan_in), input_scales, input_stride,
-                     block, &packed.weights[first * channel_bytes + (out - first) * kGroup]);
+        pack_channel(model.weights(index).subspan(out * fan_in, fan_in), input_scales, input, block,
+                     &packed.weights[first * channel_bytes + (out - first) * kGroup]);
     packed.scale[out] = step / output_scale(out);
     packed.bias[out] = model.bias(index)[out] / output_scale(out);
     if (layer.add) packed.added_scale[out] = scales[*layer.add][out] / output_scale(out);

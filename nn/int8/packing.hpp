@@ -40,8 +40,17 @@ struct PackedLayer {
   std::vector<Tile> tiles;
 };
 
-/// The channels of one cell of a tensor, with their padding.
-int padded_channels(const Architecture& architecture, int tensor);
+/// Where a tensor's values lie.
+struct Spacing {
+  int cell = 0;
+  int channel = 0;
+  /// With the padding.
+  int size = 0;
+};
+
+/// A cell's channels lie together. An input that only dense layers read lies plane by plane
+/// instead, which leaves more of its groups empty.
+Spacing spacing_of(const Architecture& architecture, int tensor);
 
 /// The input's scales are folded into the weights, which are then scaled per output channel.
 PackedLayer pack_layer(const Model& model, int index, const Kernel& kernel);

@@ -27,7 +27,7 @@ class FakeEvaluator final : public Evaluator {
       query->wdl = for_mover(value_(*query->state), query->state->to_move());
     }
   }
-  int preferred_batch() const override { return batch_; }
+  Batching batching() const override { return {batch_, batch_}; }
 
  private:
   Value value_;

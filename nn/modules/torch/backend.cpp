@@ -36,7 +36,10 @@ class TorchBackend final : public Backend {
     at::from_blob(logits.value.data(), out.value.sizes(), at::kFloat).copy_(out.value);
   }
 
-  int preferred_batch() const override { return network_->device.is_cpu() ? 64 : 256; }
+  Batching batching() const override {
+    const int positions = network_->device.is_cpu() ? 64 : 256;
+    return {positions, positions};
+  }
 
  private:
   std::shared_ptr<const PlacedNetwork> network_;
