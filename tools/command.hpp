@@ -74,5 +74,6 @@ CommandPointer bench_command();
 CommandPointer games_command();
 CommandPointer check_command();
 CommandPointer inspect_command();
+CommandPointer experiment_command();
 
 }  // namespace orbital

@@ -21,15 +21,22 @@ struct NamedCommand {
 };
 
 const std::vector<NamedCommand>& all_commands() {
-  static const std::vector<NamedCommand> commands{
-      {"train", train_command},           {"selfplay", selfplay_command},
-      {"tournament", tournament_command}, {"analyse", analyse_command},
-      {"export", export_command},         {"score", score_command},
-      {"solve", solve_command},           {"play", play_command},
-      {"engine", engine_command},         {"show", show_command},
-      {"perft", perft_command},           {"bench", bench_command},
-      {"games", games_command},           {"check", check_command},
-      {"inspect", inspect_command}};
+  static const std::vector<NamedCommand> commands{{"train", train_command},
+                                                  {"selfplay", selfplay_command},
+                                                  {"tournament", tournament_command},
+                                                  {"analyse", analyse_command},
+                                                  {"export", export_command},
+                                                  {"score", score_command},
+                                                  {"solve", solve_command},
+                                                  {"play", play_command},
+                                                  {"engine", engine_command},
+                                                  {"show", show_command},
+                                                  {"perft", perft_command},
+                                                  {"bench", bench_command},
+                                                  {"games", games_command},
+                                                  {"check", check_command},
+                                                  {"inspect", inspect_command},
+                                                  {"experiment", experiment_command}};
   return commands;
 }
 

@@ -3,9 +3,12 @@
 #include <string>
 #include <vector>
 
+#include "core/files.hpp"
 #include "training/config.hpp"
 
 namespace orbital {
+
+inline constexpr std::size_t kLargestConfig = kMegabyte;
 
 /// Reads YAML. `source` names it in errors, which also give the line and the key.
 Config parse_config(const std::string& yaml, const std::string& source);

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
+#include <numeric>
+#include <span>
 
 namespace orbital {
 
@@ -47,6 +50,25 @@ struct Moments {
     return {mean(), mean() - reach, mean() + reach};
   }
 };
+
+inline double mean_of(std::span<const double> values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+/// Student's interval for the mean of a few repeats, widened to the reach of `pooled` if need be:
+/// repeats that agree by luck do not make their games or positions any less random.
+inline Interval replicate_interval(std::span<const double> repeats, const Interval& pooled) {
+  constexpr std::array kStudent{0.0, 12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306};
+  Moments moments;
+  for (const double value : repeats) moments.add(value);
+  const std::size_t freedom = repeats.size() - 1;
+  const double quantile =
+      freedom < kStudent.size() ? kStudent[freedom] : kZ95 + 2.72 / static_cast<double>(freedom);
+  const double mean = moments.mean();
+  const double reach = quantile / kZ95 * (moments.interval().high - mean);
+  return {mean, mean - std::max(reach, pooled.value - pooled.low),
+          mean + std::max(reach, pooled.high - pooled.value)};
+}
 
 /// For scores from 0 to 1. Two imagined wins and losses keep it open when all games end alike.
 inline Interval score_interval(const Moments& scores) {

@@ -1,0 +1,63 @@
+#include "tests/tools/program.hpp"
+#include "training/statistics.hpp"
+
+namespace orbital {
+namespace {
+
+using Experiments = Program;
+
+TEST_F(Experiments, TrainEveryVariantOnceAndTellABadOneApart) {
+  shell("mkdir in");
+  folder.write("in/base.yaml",
+               "game: neutron\nnetwork: {blocks: 0, channels: 32}\nselfplay: {games: 64, sims: 8}\n"
+               "learner.batch_size: 64\nevaluation: {games: 2, sims: 0, baselines: []}");
+  folder.write("in/rates.yaml", R"(
+variants:
+  frozen: {learner: {learning_rate: 1e-7}}
+  "Usual: 1, 2":
+Config: base.yaml
+minutes: 0.03
+seeds: [4, 7]
+player: sims=0
+games: 400)");
+  const Json first = json("experiment in/rates.yaml");
+  const Json& frozen = first["variants"][0];
+  const Json& usual = first["variants"][1];
+  EXPECT_EQ(usual["runs"][1], "experiments/rates/Usual: 1, 2/seed-7");
+  EXPECT_THAT(bytes_of(folder / "experiments/rates/frozen/seed-7/config.yaml"),
+              testing::AllOf(testing::HasSubstr("seed: 7"), testing::HasSubstr("minutes: 0.03")));
+  EXPECT_GT(usual["elo"]["mean"], frozen["elo"]["mean"]);
+  EXPECT_LT(usual["elo"]["low"], usual["elo"]["mean"]);
+  EXPECT_EQ(usual["error_rate"]["by_seed"].size(), 2);
+  EXPECT_LT(usual["error_rate"]["mean"], frozen["error_rate"]["mean"]);
+  // Timed runs never come out alike, so equal figures mean that nothing was trained again.
+  EXPECT_EQ(json("experiment in/rates.yaml"), first);
+}
+
+TEST_F(Experiments, AreRefusedBeforeAnyTraining) {
+  for (const auto& [rest, words] : std::vector<std::pair<std::string, std::string>>{
+           {"", "names no variants"},
+           {"sedes: [1]", "line 2: unknown key 'sedes'; did you mean 'seeds'?"},
+           {"seeds: [1, 1]", "holds 1 twice"},
+           {"player: simz=1", "did you mean 'sims'?"},
+           {"suite: missing\nvariants: {a: }", "missing"},
+           {"variants:\n  a:\n  A:", "line 4: A is given twice"},
+           {"variants:\n  a:\n  b: {simz: 1}", "line 4: unknown key 'simz'"},
+           {"variants: {a: {minutes: 9}}", "all variants must share"},
+           {"variants: {../a: }", "names a folder"}}) {
+    folder.write("bad.yaml", "config: quick\n" + rest);
+    expect_refusal("experiment bad.yaml", words);
+  }
+  EXPECT_FALSE(exists(folder / "experiments"));
+}
+
+TEST(Statistics, RepeatsGiveStudentsIntervalButNoLessThanChance) {
+  const Interval spread = replicate_interval(std::array{10.0, 20.0, 30.0}, {20, 19, 21});
+  EXPECT_NEAR(spread.high, 20 + 4.303 * 10 / std::sqrt(3.0), 1e-6);
+  const Interval alike = replicate_interval(std::array{5.0, 5.0}, {6, 4, 9});
+  EXPECT_EQ(std::tuple(alike.value, alike.low, alike.high), std::tuple(5.0, 3.0, 8.0));
+  EXPECT_EQ(replicate_interval(std::array{5.0}, {5, 4, 6}).high, 6);
+}
+
+}  // namespace
+}  // namespace orbital

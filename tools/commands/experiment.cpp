@@ -1,0 +1,118 @@
+#include "training/experiment.hpp"
+
+#include <fmt/format.h>
+
+#include "core/log.hpp"
+#include "tools/common_options.hpp"
+#include "tools/output.hpp"
+#include "tools/progress.hpp"
+
+namespace orbital {
+namespace {
+
+constexpr const char* kFileHelp =
+    "The file is YAML. Only config and variants are needed:\n"
+    "  config: connect4       # a shipped config, or a file\n"
+    "  minutes: 2             # for each run (default: the config's)\n"
+    "  seeds: [1, 2, 3]\n"
+    "  player: sims=100       # how the models search when they are compared\n"
+    "  games: 200             # for each pair of variants and each seed\n"
+    "  suite: positions.jsonl # default: the game's shipped one\n"
+    "  variants:\n"
+    "    base: {}\n"
+    "    wide: {network.channels: 256, learner.reuse: 2}\n";
+
+Json measure_json(const std::optional<Measure>& measure) {
+  if (!measure) return nullptr;
+  return {{"mean", measure->mean.value},
+          {"low", measure->mean.low},
+          {"high", measure->mean.high},
+          {"by_seed", measure->by_seed}};
+}
+
+class ExperimentCommand final : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    arguments.describe("Train variants of a config for equal time, and compare them",
+                       "experiment widths.yaml", kFileHelp);
+    arguments.positional("FILE", Arguments::Count::One, "The experiment",
+                         Arguments::store_in(file_));
+    arguments.text("--out", "DIR", folder_, "Where its runs go (default experiments/NAME)");
+    compute_.declare(arguments);
+    declare_json(arguments, json_);
+  }
+
+  ExitStatus run() override {
+    const Experiment experiment = load_experiment(file_);
+    TrainOptions options{folder_ ? Path(*folder_) : "experiments" / Path(file_).stem(),
+                         compute_.resources(compute_.threads)};
+    std::optional<ProgressBar> bar;
+    options.on_progress = [&](double done, std::string_view stage) { bar->update(done, stage); };
+    int number = 0;
+    train_variants(experiment, options, [&](const Variant& variant, std::int64_t seed) {
+      bar.emplace();
+      note(fmt::format("run {} of {}: {}, seed {}", ++number,
+                       experiment.variants.size() * experiment.seeds.size(), variant.name, seed));
+    });
+    bar.emplace();
+    const std::vector<VariantResult> results =
+        compare_variants(experiment, options, compute_.seed());
+    bar.reset();
+    print(json_ ? json_line(to_json(experiment, results, options.folder)) + '\n'
+                : view(experiment, results));
+    return Done;
+  }
+
+ private:
+  static Json to_json(const Experiment& experiment, const std::vector<VariantResult>& results,
+                      const Path& folder) {
+    Json variants = Json::array();
+    for (std::size_t i = 0; i < results.size(); ++i) {
+      const Variant& variant = experiment.variants[i];
+      std::vector<std::string> runs;
+      runs.reserve(experiment.seeds.size());
+      for (const std::int64_t seed : experiment.seeds) {
+        runs.push_back(experiment_run(folder, variant, seed).string());
+      }
+      variants.push_back({{"name", variant.name},
+                          {"runs", runs},
+                          {"elo", measure_json(results[i].elo)},
+                          {"error_rate", measure_json(results[i].error_rate)}});
+    }
+    const Config& shared = experiment.variants.front().config;
+    return {{"game", shared.game},
+            {"minutes", shared.minutes},
+            {"seeds", experiment.seeds},
+            {"player", experiment.player},
+            {"variants", variants}};
+  }
+
+  static std::string view(const Experiment& experiment, const std::vector<VariantResult>& results) {
+    TextTable table({"variant", "Elo (95% interval)", "suite errors (95% interval)"}, "<>>");
+    for (std::size_t i = 0; i < results.size(); ++i) {
+      const auto& [elo, errors] = results[i];
+      table.add({experiment.variants[i].name,
+                 elo ? fmt::format("{:+} ({:+} to {:+})", std::lround(elo->mean.value),
+                                   std::lround(elo->mean.low), std::lround(elo->mean.high))
+                     : "-",
+                 errors ? percent(errors->mean) : "-"});
+    }
+    const Config& shared = experiment.variants.front().config;
+    return fmt::format("{}\n{}, {} minutes a run, searching with {}. {}\n", table.str(),
+                       shared.game, shared.minutes, printable(experiment.player),
+                       experiment.seeds.size() == 1
+                           ? "With one seed, the intervals leave out how runs differ."
+                           : fmt::format("Means of {} seeds.", experiment.seeds.size()));
+  }
+
+  std::string file_;
+  std::optional<std::string> folder_;
+  ComputeOptions compute_;
+  bool json_ = false;
+};
+
+}  // namespace
+
+CommandPointer experiment_command() { return std::make_unique<ExperimentCommand>(); }
+
+}  // namespace orbital
