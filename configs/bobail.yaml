@@ -8,14 +8,20 @@ network:
 selfplay:
   games: 2048
   sims: 32
-  value_scale: 0.2
+  value_scale: 0.3
   # White wins by force, so good play keeps to a few lines. Random steps show it the rest.
-  opening_steps: 20
-  explore: 0.08
+  opening_steps: 30
+  explore: 0.15
+replay:
+  window: 1000000
 learner:
-  batch_size: 1024
-  lambda: 0.7
+  # Muon costs as much as 600 positions a step, whatever the batch.
+  batch_size: 2048
+  learning_rate: 0.007
+  weight_decay: 0.1
+  lambda: 0.8
 evaluation:
+  share: 0.05
   # Most openings are decided, so close checkpoints differ in only a few games.
   games: 1000
   baselines: [random, greedy, "mcts:sims=1000"]
