@@ -1,3 +1,10 @@
+find_package(Torch REQUIRED)
+if(TORCH_CXX_FLAGS MATCHES "_GLIBCXX_USE_CXX11_ABI=0")
+  message(FATAL_ERROR
+    "The LibTorch in ${TORCH_INSTALL_PREFIX} is built with the old C++ ABI, which Orbital's other "
+    "libraries cannot link with. Put a cxx11 ABI build on CMAKE_PREFIX_PATH instead.")
+endif()
+
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
@@ -19,12 +26,9 @@ if(NOT TARGET onnx_proto)
   add_library(onnx_proto ALIAS ONNX::onnx_proto)
 endif()
 
-find_package(Torch REQUIRED)
-if(TORCH_CXX_FLAGS MATCHES "_GLIBCXX_USE_CXX11_ABI=0")
-  message(FATAL_ERROR
-    "The LibTorch in ${TORCH_INSTALL_PREFIX} is built with the old C++ ABI, which Orbital's other "
-    "libraries cannot link with. Put a cxx11 ABI build on CMAKE_PREFIX_PATH instead.")
-endif()
+# Optional. Only its C functions are used.
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI COMPONENTS CXX)
 
 # For C libraries that not every distribution ships with a CMake package.
 function(orbital_find_plain name)
@@ -37,3 +41,16 @@ endfunction()
 
 orbital_find_plain(xxhash)
 orbital_find_plain(zstd)
+
+# cpp-httplib is one header, unless a distribution has split it into a header and a library.
+find_file(HTTPLIB_HEADER httplib.h REQUIRED)
+file(STRINGS ${HTTPLIB_HEADER} httplib_definitions REGEX "^inline Server::Server" LIMIT_COUNT 1)
+add_library(plain::httplib INTERFACE IMPORTED)
+if(httplib_definitions)
+  cmake_path(GET HTTPLIB_HEADER PARENT_PATH httplib_folder)
+  target_include_directories(plain::httplib INTERFACE ${httplib_folder})
+else()
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(SPLIT_HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib)
+  target_link_libraries(plain::httplib INTERFACE PkgConfig::SPLIT_HTTPLIB)
+endif()

@@ -8,7 +8,8 @@ cache_root=${XDG_CACHE_HOME:-$HOME/.cache}/orbital
 debian_packages=(
   g++ cmake ninja-build ccache libtorch-dev libopenblas0-openmp libeigen3-dev libyaml-cpp-dev
   libtbb-dev libcli11-dev nlohmann-json3-dev libfmt-dev libzstd-dev libxxhash-dev libonnx-dev
-  libprotobuf-dev protobuf-compiler libgtest-dev libgmock-dev
+  libprotobuf-dev protobuf-compiler libopenmpi-dev openmpi-bin libcpp-httplib-dev libgtest-dev
+  libgmock-dev pkgconf
 )
 
 say() { printf 'run: %s\n' "$*" >&2; }
@@ -41,7 +42,7 @@ conda_environment() {
 
 install_debian_packages() {
   local package missing=() as_root=()
-  for package in "${debian_packages[@]}"; do
+  for package in "$@"; do
     [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
       missing+=("$package")
   done
@@ -64,7 +65,7 @@ default_dependencies() {
   else
     say "found neither micromamba, mamba, conda nor apt-get. Install one of them; or install"
     say "a C++20 compiler, CMake 3.25, LibTorch, Eigen, yaml-cpp, oneTBB, CLI11, nlohmann-json, fmt,"
-    fail "zstd, xxHash, ONNX with protobuf and GoogleTest yourself, and set ORBITAL_DEPS=system"
+    fail "zstd, xxHash, cpp-httplib, ONNX with protobuf and GoogleTest yourself, and set ORBITAL_DEPS=system"
   fi
 }
 
@@ -78,7 +79,7 @@ use_toolchain() {
       # The user's own entries come first, so that their LibTorch is the one found.
       export CMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH:+$CMAKE_PREFIX_PATH:}$conda_prefix
       ;;
-    apt) install_debian_packages ;;
+    apt) install_debian_packages "${debian_packages[@]}" ;;
     system) ;;
     *)
       say "ORBITAL_DEPS must be conda, apt or system, not '$dependencies'"

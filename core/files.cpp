@@ -25,8 +25,8 @@ namespace {
 Path folder_of(const Path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
 
 /// Returns 0, or the error that stopped it.
-int write_and_sync(const Path& path, std::string_view bytes) {
-  const int file = ::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+int write_and_sync(const Path& path, std::string_view bytes, int mode) {
+  const int file = ::open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | mode, 0666);
   if (file < 0) return errno;
   int error = 0;
   while (!bytes.empty() && error == 0) {
@@ -116,12 +116,24 @@ void write_file_atomically(const Path& path, std::string_view bytes) {
     return;
   }
   const Path partial = partial_path(path);
-  int error = write_and_sync(partial, bytes);
+  int error = write_and_sync(partial, bytes, O_TRUNC);
   if (error == 0 && ::rename(partial.c_str(), path.c_str()) != 0) error = errno;
   if (error != 0) {
     ::unlink(partial.c_str());
     fail_to_write(path, error);
   }
+}
+
+void write_file_if_changed(const Path& path, std::string_view bytes) {
+  std::error_code missing;
+  if (file_size(path, missing) != bytes.size() || read_file(path, bytes.size()) != bytes) {
+    write_file_atomically(path, bytes);
+  }
+}
+
+void append_to_file(const Path& path, std::string_view bytes) {
+  if (const int error = write_and_sync(path, bytes, O_APPEND); error != 0)
+    fail_to_write(path, error);
 }
 
 void expect_writable(const Path& path) {
@@ -139,8 +151,7 @@ void expect_writable(const Path& path) {
   }
 }
 
-LineWriter::LineWriter(Path path, Mode mode)
-    : path_(std::move(path)), stream_(path_, mode == Mode::Append ? std::ios::app : std::ios::out) {
+LineWriter::LineWriter(Path path) : path_(std::move(path)), stream_(path_) {
   if (!stream_) fail_to_write(path_, errno);
 }
 

@@ -20,6 +20,8 @@ std::string decode_text(std::string bytes);
 
 /// Replaces a file so that a crash leaves either the old content or the new, never a part.
 void write_file_atomically(const Path& path, std::string_view bytes);
+void write_file_if_changed(const Path& path, std::string_view bytes);
+void append_to_file(const Path& path, std::string_view bytes);
 /// Where `write_file_atomically` builds the new content.
 Path partial_path(const Path& path);
 
@@ -29,9 +31,7 @@ void expect_writable(const Path& path);
 /// Writes a file line by line, so that an interrupted command keeps what it has finished.
 class LineWriter {
  public:
-  enum class Mode { Replace, Append };
-
-  explicit LineWriter(Path path, Mode mode = Mode::Replace);
+  explicit LineWriter(Path path);
   void write(std::string_view line);
 
  private:

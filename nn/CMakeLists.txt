@@ -8,7 +8,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 else()
   orbital_folder(nn EXCLUDE "^modules/|kernel_avx2|kernel_vnni")
 endif()
-target_link_libraries(orbital_nn PUBLIC orbital_core PRIVATE Eigen3::Eigen ${CMAKE_DL_LIBS})
+target_link_libraries(orbital_nn PUBLIC orbital_core PRIVATE Eigen3::Eigen)
 
 # Loaded on first use: see modules.hpp.
 add_library(orbital_torch MODULE

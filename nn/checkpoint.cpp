@@ -140,9 +140,8 @@ std::string checkpoint_bytes(const Model& model) {
   return to_safetensors(std::move(file), kFormat, kCheckpointVersion);
 }
 
-Model load_checkpoint(const Path& path) {
-  const std::string bytes = read_file(path, kLargestCheckpoint);
-  const std::string prefix = "cannot load checkpoint " + quote(path.string()) + ": ";
+Model parse_checkpoint(std::string_view bytes, const std::string& source) {
+  const std::string prefix = "cannot load checkpoint " + quote(source) + ": ";
   try {
     return read_model(from_safetensors(bytes, kFormat, kCheckpointVersion));
   } catch (const InputError& error) {
@@ -150,6 +149,10 @@ Model load_checkpoint(const Path& path) {
   } catch (const Json::exception&) {
     throw InputError(prefix + "its description of the network is malformed");
   }
+}
+
+Model load_checkpoint(const Path& path) {
+  return parse_checkpoint(read_file(path, kLargestCheckpoint), path.string());
 }
 
 }  // namespace orbital

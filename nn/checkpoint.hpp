@@ -16,7 +16,8 @@ std::map<std::string, std::string> model_metadata(const Model& model);
 /// A calibrated model as a safetensors file: see docs/formats.md. Equal models give equal bytes.
 std::string checkpoint_bytes(const Model& model);
 
-/// Throws an InputError that names the file and what is wrong with it.
+/// These throw an InputError that names the source and what is wrong with it.
+Model parse_checkpoint(std::string_view bytes, const std::string& source);
 Model load_checkpoint(const Path& path);
 
 }  // namespace orbital

@@ -35,10 +35,11 @@ struct OptimiserState {
   std::int64_t steps = 0;
 };
 
-/// Cross-entropies, as means over a batch.
-struct Losses {
-  double policy = 0;
-  double value = 0;
+struct LearnerStep {
+  /// Cross-entropies, as means over the batch.
+  double policy_loss = 0;
+  double value_loss = 0;
+  double optimiser_seconds = 0;
 };
 
 class Learner {
@@ -46,7 +47,7 @@ class Learner {
   virtual ~Learner() = default;
 
   /// One optimiser step. Throws, leaving the weights as they were, if the gradient is not finite.
-  virtual Losses step(const FillRow& fill, double learning_rate) = 0;
+  virtual LearnerStep step(const FillRow& fill, double learning_rate) = 0;
   virtual std::vector<float> parameters() const = 0;
   virtual OptimiserState optimiser_state() const = 0;
 };

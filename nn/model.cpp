@@ -33,6 +33,10 @@ Model random_model(const Game& game, const NetworkSize& size, std::uint64_t seed
   return model;
 }
 
+bool can_play(const Model& model, const Game& game) {
+  return model.game->info().name == game.info().name && model.game->layout() == game.layout();
+}
+
 void expect_fits(const Model& model, const Game& game) {
   const Game& own = *model.game;
   if (&own == &game) return;

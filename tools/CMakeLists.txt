@@ -1,5 +1,5 @@
 orbital_folder(tools EXCLUDE "^main\\.cpp$")
-target_link_libraries(orbital_tools PUBLIC orbital_training PRIVATE CLI11::CLI11)
+target_link_libraries(orbital_tools PUBLIC orbital_training PRIVATE CLI11::CLI11 plain::httplib)
 target_compile_definitions(orbital_tools PRIVATE ORBITAL_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot, and JSON and CLI11 are slow to optimise.
 target_compile_options(orbital_tools PRIVATE -O1)
@@ -7,3 +7,6 @@ target_compile_options(orbital_tools PRIVATE -O1)
 add_executable(orbital main.cpp)
 target_link_libraries(orbital PRIVATE orbital_library)
 add_dependencies(orbital orbital_torch orbital_onnx)
+if(TARGET orbital_mpi)
+  add_dependencies(orbital orbital_mpi)
+endif()

@@ -44,7 +44,11 @@ NamedPlayer::NamedPlayer(std::string text) : text_(std::move(text)) {
 PlayerSpec NamedPlayer::for_game(const Game& game, const ComputeOptions& compute) const {
   if (spec_) return *spec_;
   PlayerName name(text_);
-  return model_player(find_best_model("runs", game, compute.resources(compute.threads, 2)), name);
+  const PlayerSpec best = find_best_model("runs", game, compute.resources(compute.threads, 2));
+  PlayerSpec spec = read_model_options(name);
+  spec.model = best.model;
+  spec.model_file = best.model_file;
+  return spec;
 }
 
 PlayerSpec NamedPlayer::model(const Game* game, const ComputeOptions& compute) const {

@@ -1,5 +1,15 @@
-orbital_folder(training)
-orbital_embed(orbital_training configs/*.yaml suites/*.jsonl)
+orbital_folder(training EXCLUDE "^modules/")
+orbital_embed(orbital_training configs/*.yaml suites/*.jsonl models/*.safetensors
+  training/report/*.css docs/games/*.md tools/web/page/*)
 target_link_libraries(orbital_training
   PUBLIC orbital_core orbital_search orbital_nn
   PRIVATE Eigen3::Eigen yaml-cpp::yaml-cpp plain::zstd)
+set_source_files_properties(cluster/link.cpp PROPERTIES
+  COMPILE_DEFINITIONS ORBITAL_HAS_MPI=$<IF:$<BOOL:${MPI_FOUND}>,true,false>)
+
+# Loaded only under mpirun: see cluster/link.hpp.
+if(MPI_FOUND)
+  add_library(orbital_mpi MODULE modules/mpi.cpp)
+  target_link_libraries(orbital_mpi PRIVATE orbital_library MPI::MPI_CXX)
+  install(TARGETS orbital_mpi LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+endif()

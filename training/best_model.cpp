@@ -10,46 +10,33 @@
 #include "nn/checkpoint.hpp"
 #include "training/match.hpp"
 #include "training/run_paths.hpp"
+#include "training/shipped.hpp"
 
 namespace orbital {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr int kGames = 100;
 constexpr int kSimulations = 32;
-/// Deep enough for runs grouped in folders.
-constexpr int kDeepestRun = 2;
 
-std::vector<Path> best_checkpoints(const Path& runs) {
-  std::vector<Path> files;
-  std::error_code error;
-  constexpr auto kOptions = fs::directory_options::follow_directory_symlink |
-                            fs::directory_options::skip_permission_denied;
-  for (fs::recursive_directory_iterator entry(runs, kOptions, error), end; !error && entry != end;
-       entry.increment(error)) {
-    const RunPaths run(entry->path());
-    std::error_code ignored;
-    if (exists(run.best(), ignored)) files.push_back(run.best());
-    if (run.is_run() || entry.depth() >= kDeepestRun) entry.disable_recursion_pending();
-  }
-  std::ranges::sort(files);
-  return files;
+PlayerSpec candidate(std::string name, Model model, Path file) {
+  return {std::move(name), SearchOptions{.simulations = kSimulations},
+          std::make_shared<Model>(std::move(model)), std::move(file)};
 }
 
 std::vector<PlayerSpec> candidates_for(const Path& runs, const Game& game) {
   std::vector<PlayerSpec> candidates;
-  for (const Path& file : best_checkpoints(runs)) {
+  if (std::optional<Model> shipped = shipped_model(game.info().name)) {
+    candidates.push_back(candidate("the shipped model", std::move(*shipped), {}));
+  }
+  for (const RunPaths& run : find_runs(runs)) {
+    if (std::error_code ignored; !exists(run.best(), ignored)) continue;
     try {
-      auto model = std::make_shared<Model>(load_checkpoint(file));
-      if (model->game->info().name == game.info().name && model->game->layout() == game.layout()) {
-        candidates.push_back(
-            {file.string(), SearchOptions{.simulations = kSimulations}, model, file});
-      }
+      candidates.push_back(candidate(run.best().string(), load_checkpoint(run.best()), run.best()));
     } catch (const InputError& error) {
       warn(std::string("`best` passes over a run: ") + error.what());
     }
   }
+  std::erase_if(candidates, [&](const PlayerSpec& spec) { return !can_play(*spec.model, game); });
   const auto has_other_options = [&](const PlayerSpec& spec) { return spec.model->game != &game; };
   if (!std::ranges::all_of(candidates, has_other_options))
     std::erase_if(candidates, has_other_options);
@@ -90,7 +77,13 @@ bool is_stronger(const PlayerSpec& challenger, const PlayerSpec& holder, const G
 
 }  // namespace
 
-Path find_best_model(const Path& runs, const Game& game, const Resources& resources) {
+std::optional<Model> shipped_model(const std::string& game_name) {
+  const std::string path = "models/" + game_name + ".safetensors";
+  const auto bytes = shipped_file(path);
+  return bytes ? std::optional(parse_checkpoint(*bytes, path)) : std::nullopt;
+}
+
+PlayerSpec find_best_model(const Path& runs, const Game& game, const Resources& resources) {
   const std::vector<PlayerSpec> candidates = candidates_for(runs, game);
   if (candidates.empty()) {
     throw InputError(
@@ -104,7 +97,7 @@ Path find_best_model(const Path& runs, const Game& game, const Resources& resour
       holder = &challenger;
   }
   note("best is " + printable(holder->name));
-  return holder->model_file;
+  return *holder;
 }
 
 }  // namespace orbital

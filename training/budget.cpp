@@ -39,18 +39,14 @@ double Budget::progress(double part) const {
   return (state_.generation + part) / config_.generations;
 }
 
-std::optional<double> Budget::selfplay_deadline() const {
+std::optional<double> Budget::selfplay_seconds() const {
   if (!is_timed()) return std::nullopt;
   const double longest = std::min(training_end() - seconds(), total_seconds() / kFewestGenerations);
-  return seconds() + selfplay_share_ * longest;
+  return selfplay_share_ * longest;
 }
 
-std::optional<double> Budget::learning_deadline() const {
-  return is_timed() ? std::optional(training_end()) : std::nullopt;
-}
-
-std::optional<double> Budget::rating_deadline() const {
-  return is_timed() ? std::optional(seconds() + longest_rating()) : std::nullopt;
+std::optional<double> Budget::rating_seconds() const {
+  return is_timed() ? std::optional(longest_rating()) : std::nullopt;
 }
 
 void Budget::end_training(double selfplay_seconds, double learning_seconds,

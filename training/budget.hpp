@@ -17,16 +17,14 @@ class Budget {
 
   /// Since the run began, over all its processes.
   double seconds() const { return earlier_seconds_ + clock_.seconds(); }
-  bool has_passed(std::optional<double> deadline) const {
-    return deadline && seconds() >= *deadline;
-  }
   bool is_spent() const;
   /// From 0 to 1, when `part` of the generation under way is done.
   double progress(double part) const;
 
-  std::optional<double> selfplay_deadline() const;
-  std::optional<double> learning_deadline() const;
-  std::optional<double> rating_deadline() const;
+  /// How long a stage that begins now may take.
+  std::optional<double> selfplay_seconds() const;
+  std::optional<double> rating_seconds() const;
+  bool is_learning_over() const { return is_timed() && seconds() >= training_end(); }
 
   /// Records a generation's self-play and learning, which may spend the budget.
   void end_training(double selfplay_seconds, double learning_seconds, std::int64_t simulations);

@@ -20,8 +20,8 @@ struct Fixture {
 /// Deals out the games by pairs, always from the pairing that is least far along.
 class Schedule {
  public:
-  explicit Schedule(const std::vector<Pairing>& pairings)
-      : pairings_(pairings), dealt_(pairings.size()) {
+  Schedule(const std::vector<Pairing>& pairings, Share share)
+      : pairings_(pairings), share_(share), dealt_(pairings.size()) {
     for (int i = 0; i < std::ssize(pairings); ++i) enqueue(i);
   }
 
@@ -46,6 +46,7 @@ class Schedule {
 
   void enqueue(int pairing) {
     const std::int64_t games = pairings_[pairing].games;
+    while (!share_.holds(dealt_[pairing] / 2)) dealt_[pairing] += 2;
     const std::int64_t pairs_done = dealt_[pairing] / 2;
     if (dealt_[pairing] < games) {
       queue_.emplace(static_cast<double>(pairs_done) / static_cast<double>(games), pairing);
@@ -53,6 +54,7 @@ class Schedule {
   }
 
   const std::vector<Pairing>& pairings_;
+  Share share_;
   std::mutex mutex_;
   std::vector<std::int64_t> dealt_;
   std::priority_queue<Place, std::vector<Place>, std::greater<>> queue_;
@@ -141,7 +143,7 @@ std::int64_t MatchPlan::games() const {
 }
 
 std::vector<Tally> play_matches(const MatchPlan& plan, const MatchObserver& observer) {
-  Schedule schedule(plan.pairings);
+  Schedule schedule(plan.pairings, plan.share);
   Scorer scorer(plan.pairings);
   bool goes_on = true;
   InOrder<std::pair<Fixture, MatchGame>> finished([&](std::pair<Fixture, MatchGame> next) {

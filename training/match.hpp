@@ -8,6 +8,7 @@
 #include "search/player.hpp"
 #include "training/openings.hpp"
 #include "training/ratings.hpp"
+#include "training/share.hpp"
 
 namespace orbital {
 
@@ -44,6 +45,8 @@ struct MatchPlan {
   std::vector<Opening> openings{};
   std::uint64_t seed = 0;
   int threads = 1;
+  /// Which pairs of games of each pairing to play.
+  Share share{};
 
   /// Pairs every entrant with every other.
   void pair_all(std::int64_t games);

@@ -139,18 +139,20 @@ PlayerSpec model_player(const Path& path, PlayerName& name) {
   return spec;
 }
 
+std::size_t cache_bytes(const Resources& resources) {
+  return std::min(resources.memory_bytes / 4, kLargestCache);
+}
+
 SearchSetup search_setup(const PlayerSpec& spec, const Game& game, const Resources& resources) {
   const SearchOptions& options = spec.search.value();
   SearchSetup setup{make_rollout_evaluator};
-  std::size_t cache_bytes = 0;
+  const std::size_t cache = spec.model ? cache_bytes(resources) : 0;
   if (spec.model) {
     expect_fits(*spec.model, game);
-    cache_bytes = std::min(resources.memory_bytes / 4, kLargestCache);
     setup.evaluators = with_cache(
-        network_evaluators(make_backends(*spec.model, options.backend, resources.device)),
-        cache_bytes);
+        network_evaluators(make_backends(*spec.model, options.backend, resources.device)), cache);
   }
-  setup.tree_bytes = (resources.memory_bytes - cache_bytes) / resources.copies;
+  setup.tree_bytes = (resources.memory_bytes - cache) / resources.copies;
   setup.settings.selection = options.selection.value_or(Selection::Puct);
   setup.settings.exploration = options.exploration.value_or(setup.settings.exploration);
   setup.settings.proofs = options.proofs;

@@ -39,6 +39,7 @@ struct PlayerSpec {
   /// For `mcts` and models.
   std::optional<SearchOptions> search{};
   std::shared_ptr<const Model> model{};
+  /// Empty for a shipped model.
   Path model_file{};
   /// For all others.
   std::function<PlayerFactory(const Game&, const Resources&)> make{};
@@ -71,6 +72,8 @@ PlayerSpec read_model_options(PlayerName& name);
 /// The model in a checkpoint, or a run's best, with the search options of `name`.
 PlayerSpec model_player(const Path& path, PlayerName& name);
 
+/// The part of a model's memory that goes to its evaluation cache.
+std::size_t cache_bytes(const Resources& resources);
 /// For a player with `search`. Throws an InputError if its model cannot play `game`.
 SearchSetup search_setup(const PlayerSpec& spec, const Game& game, const Resources& resources);
 PlayerFactory player_factory(const PlayerSpec& spec, const Game& game, const Resources& resources);

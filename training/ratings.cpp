@@ -103,6 +103,14 @@ Sums sum_games(const std::vector<Tally>& tallies, const Eigen::VectorXd& logits,
 
 }  // namespace
 
+void Tally::add(const Tally& more) {
+  for (std::size_t white = 0; white < pairs.size(); ++white) {
+    for (std::size_t black = 0; black < pairs[white].size(); ++black) {
+      pairs[white][black] += more.pairs[white][black];
+    }
+  }
+}
+
 std::int64_t Tally::count(int outcome) const {
   std::int64_t total = 0;
   for (const std::int64_t with_white : pairs[outcome]) total += with_white;

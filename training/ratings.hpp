@@ -18,6 +18,8 @@ struct Tally {
   /// By `first`'s outcome as White, then as Black, which may be `kUnplayed`.
   std::array<std::array<std::int64_t, 4>, 3> pairs{};
 
+  /// Counts another tally's games as well.
+  void add(const Tally& more);
   /// How many games had this outcome for `first`.
   std::int64_t count(int outcome) const;
   std::int64_t games() const { return count(0) + count(1) + count(2); }

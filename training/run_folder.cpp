@@ -53,10 +53,6 @@ std::string metrics_until(const Path& file, int last_generation) {
   return kept;
 }
 
-void write_if_changed(const Path& file, const std::string& bytes) {
-  if (!exists(file) || read_file(file, kLargestFile) != bytes) write_file_atomically(file, bytes);
-}
-
 }  // namespace
 
 RunFolder::Lock::Lock(const Path& folder) {
@@ -128,25 +124,25 @@ void RunFolder::settle(const RunState& state) const {
     remove_generations(files, [&](int generation) { return generation > state.generation; });
     fs::remove(partial_path(files[state.generation + 1]));
   }
-  write_if_changed(paths_.metrics(), metrics_until(paths_.metrics(), state.generation));
+  write_file_if_changed(paths_.metrics(), metrics_until(paths_.metrics(), state.generation));
   if (state.best_generation > 0) publish_best(state.best_generation);
 }
 
 void RunFolder::write_config(const Config& config) const {
   fs::create_directories(paths_.checkpoints().folder());
-  write_if_changed(paths_.config(), config_yaml(config));
+  write_file_if_changed(paths_.config(), config_yaml(config));
   fs::create_directories(paths_.states().folder());
 }
 
 void RunFolder::publish_best(int generation) const {
-  write_if_changed(paths_.best(), read_file(paths_.checkpoints()[generation], kLargestFile));
+  write_file_if_changed(paths_.best(), read_file(paths_.checkpoints()[generation], kLargestFile));
 }
 
 void RunFolder::commit(const Snapshot& snapshot, const Json& metrics) {
   const RunState& state = snapshot.state;
   write_file_atomically(paths_.samples()[state.generation], snapshot.replay.newest().to_bytes());
   write_file_atomically(paths_.checkpoints()[state.generation], checkpoint_bytes(snapshot.model));
-  LineWriter(paths_.metrics(), LineWriter::Mode::Append).write(json_line(metrics));
+  append_to_file(paths_.metrics(), json_line(metrics) + '\n');
   write_file_atomically(paths_.states()[state.generation], run_state_bytes(state));
   if (state.best_generation == state.generation) publish_best(state.generation);
   thin(state);

@@ -26,6 +26,31 @@ std::vector<int> NumberedFiles::generations() const {
   return found;
 }
 
+std::vector<RunPaths> find_runs(const Path& folder) {
+  namespace fs = std::filesystem;
+  constexpr int kDeepestRun = 2;
+  constexpr auto kOptions = fs::directory_options::follow_directory_symlink |
+                            fs::directory_options::skip_permission_denied;
+  std::vector<RunPaths> runs;
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(folder, kOptions, error), end; !error && entry != end;
+       entry.increment(error)) {
+    const RunPaths run(entry->path());
+    if (run.is_run()) runs.push_back(run);
+    if (run.is_run() || entry.depth() >= kDeepestRun) entry.disable_recursion_pending();
+  }
+  std::ranges::sort(runs, {}, &RunPaths::folder);
+  return runs;
+}
+
+std::string RunPaths::name() const {
+  const Path whole = (absolute(folder_) / "").lexically_normal().parent_path();
+  for (Path above = whole.parent_path(); above.has_relative_path(); above = above.parent_path()) {
+    if (above.filename() == "runs") return whole.lexically_relative(above).string();
+  }
+  return whole.filename().string();
+}
+
 bool RunPaths::is_run() const {
   std::error_code ignored;
   return exists(best(), ignored) ||

@@ -29,8 +29,13 @@ class RunPaths {
   explicit RunPaths(Path folder) : folder_(std::move(folder)) {}
 
   const Path& folder() const { return folder_; }
+  /// Its path below the nearest folder called `runs`, or else its own name.
+  std::string name() const;
   Path config() const { return folder_ / "config.yaml"; }
   Path metrics() const { return folder_ / "metrics.jsonl"; }
+  Path report() const { return folder_ / "report.html"; }
+  /// TensorBoard looks for "tfevents" in a name.
+  Path events() const { return folder_ / "events.out.tfevents.orbital"; }
   Path best() const { return folder_ / "best.safetensors"; }
   NumberedFiles checkpoints() const { return {folder_ / "checkpoints", ".safetensors"}; }
   NumberedFiles states() const { return {folder_ / "resume", ".state"}; }
@@ -41,6 +46,9 @@ class RunPaths {
  private:
   Path folder_;
 };
+
+/// The runs in `folder` and in the folders that group them, sorted.
+std::vector<RunPaths> find_runs(const Path& folder);
 
 /// A generation's number as in its file's name: `0007`.
 std::string generation_name(int generation);

@@ -40,8 +40,9 @@ void take(std::string_view& bytes, std::vector<Item>& items, std::size_t count) 
 }
 
 template <class Item>
-void extend(std::vector<Item>& items, const std::vector<Item>& more) {
-  items.insert(items.end(), more.begin(), more.end());
+void extend(std::vector<Item>& items, const std::vector<Item>& more, std::size_t first,
+            std::size_t end) {
+  items.insert(items.end(), more.data() + first, more.data() + end);
 }
 
 }  // namespace
@@ -79,11 +80,16 @@ void Samples::add_game(SelfPlayGame game, float lambda) {
   }
 }
 
-void Samples::append(const Samples& other) {
-  for (const std::uint64_t end : other.choice_ends_) choice_ends_.push_back(choices_.size() + end);
-  extend(words_, other.words_);
-  extend(values_, other.values_);
-  extend(choices_, other.choices_);
+void Samples::append(const Samples& other, std::size_t first, std::size_t count) {
+  if (count == 0) return;
+  const std::size_t end = first + count;
+  const std::size_t first_choice = first == 0 ? 0 : other.choice_ends_[first - 1];
+  for (std::size_t i = first; i < end; ++i) {
+    choice_ends_.push_back(choices_.size() + other.choice_ends_[i] - first_choice);
+  }
+  extend(words_, other.words_, first * words_each(), end * words_each());
+  extend(values_, other.values_, first, end);
+  extend(choices_, other.choices_, first_choice, other.choice_ends_[end - 1]);
 }
 
 std::string Samples::to_bytes() const {
@@ -113,8 +119,8 @@ Samples Samples::from_bytes(std::string_view bytes, const Layout& layout) {
   if (header.checksum != header.checksum_of(bytes) || header.words_each != samples.words_each()) {
     throw InputError("the samples are damaged, or of another game");
   }
-  const std::size_t each = (header.words_each + 1) * sizeof(std::uint64_t) + sizeof(MoverWdl);
-  std::string plain(header.samples * each + header.choices * sizeof(Choice), 0);
+  std::string plain(header.samples * samples.fixed_bytes_each() + header.choices * sizeof(Choice),
+                    0);
   if (ZSTD_decompress(plain.data(), plain.size(), bytes.data(), bytes.size()) != plain.size()) {
     throw InputError("the samples cannot be unpacked");
   }

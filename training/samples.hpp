@@ -21,6 +21,10 @@ class Samples {
   explicit Samples(const Layout& layout) : planes_(layout.plane_count()), cells_(layout.cells()) {}
 
   std::size_t size() const { return values_.size(); }
+  /// What a sample with so many legal steps takes in memory.
+  double bytes_each(double choices) const {
+    return static_cast<double>(fixed_bytes_each()) + choices * sizeof(Choice);
+  }
   Encoding input(std::size_t index) const;
   std::span<const Choice> choices(std::size_t index) const;
   MoverWdl value(std::size_t index) const { return values_[index]; }
@@ -29,7 +33,8 @@ class Samples {
   /// value, moved by `lambda` towards the next position's target, and so in the end towards the
   /// result.
   void add_game(SelfPlayGame game, float lambda);
-  void append(const Samples& other);
+  /// Adds `count` of another's samples, from its sample `first` on.
+  void append(const Samples& other, std::size_t first, std::size_t count);
 
   /// Versioned, compressed and checksummed: see docs/formats.md.
   std::string to_bytes() const;
@@ -38,6 +43,10 @@ class Samples {
 
  private:
   std::size_t words_each() const { return Encoding::words_for(planes_, cells_); }
+
+  std::size_t fixed_bytes_each() const {
+    return (words_each() + 1) * sizeof(std::uint64_t) + sizeof(MoverWdl);
+  }
 
   int planes_;
   int cells_;

@@ -17,7 +17,7 @@ class Table {
 
   void begin(const State& start, std::int64_t number) {
     number_ = number;
-    random_ = Random(derive_seed(plan_.seed, number));
+    random_ = Random(derive_seed(plan_.seed, plan_.share.job(number)));
     game_.emplace(SelfPlayGame{start, {}});
     for (int steps = random_.below(plan_.opening_steps + 1); steps > 0 && play_quiet_step();
          --steps) {
@@ -130,7 +130,7 @@ void play_at_tables(const State& start, const SearchSetup& setup, const SelfPlay
 
 void self_play(const State& start, const SearchSetup& setup, const SelfPlayPlan& plan,
                const GameSink& sink) {
-  JobCounter games(plan.games);
+  JobCounter games(plan.share.count_of(plan.games));
   run_workers(
       plan.threads, [&](int /*worker*/) { play_at_tables(start, setup, plan, sink, games); },
       [&] { games.cancel(); });

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "search/searcher.hpp"
+#include "training/share.hpp"
 
 namespace orbital {
 
@@ -35,9 +36,12 @@ struct SelfPlayPlan {
   double explore = 0;
   /// Asked as each game begins. Once it says so, no more do.
   std::function<bool()> should_stop = [] { return false; };
+  /// Which of the games to play.
+  Share share{};
 };
 
-/// Is called on the thread that played the game. Games finish in any order, but with no gaps.
+/// Is called on the thread that played the game, with its number among those of the share. Games
+/// finish in any order, but with no gaps.
 using GameSink = std::function<void(std::int64_t number, SelfPlayGame game)>;
 
 /// Plays games with a search of a fixed number of simulations. A game depends only on the seed and

@@ -7,7 +7,8 @@
 
 namespace orbital {
 
-/// The configs and suites that are built into the program, by their path in the source tree.
+/// The configs, models, suites and pages that are built into the program, by their path in the
+/// source tree.
 const std::map<std::string, std::string_view>& shipped_files();
 
 inline std::optional<std::string_view> shipped_file(const std::string& path) {

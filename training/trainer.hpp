@@ -5,6 +5,7 @@
 #include <string>
 
 #include "core/json.hpp"
+#include "training/cluster/team.hpp"
 #include "training/config.hpp"
 #include "training/players.hpp"
 
@@ -17,6 +18,8 @@ struct TrainOptions {
   Resources resources{};
   /// The weights to start from. They must be of the config's game and network.
   std::shared_ptr<const Model> init{};
+  /// The ranks that share the games. This process must lead them.
+  std::shared_ptr<Team> team = std::make_shared<Team>();
 
   /// Is told the share of the run that is done, from any thread.
   std::function<void(double progress, std::string_view stage)> on_progress =
@@ -35,5 +38,8 @@ struct TrainResult {
 
 /// Trains until the budget is spent, resuming if the folder holds this run.
 TrainResult train(const Config& config, const TrainOptions& options);
+
+/// For every rank but the leader: plays its share of the games until the run ends.
+void help_train(Team& team, const Resources& resources);
 
 }  // namespace orbital

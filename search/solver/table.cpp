@@ -7,8 +7,8 @@
 #include <fmt/format.h>
 
 #include "core/error.hpp"
+#include "core/free_memory.hpp"
 #include "core/text.hpp"
-#include "search/solver/free_memory.hpp"
 #include "search/solver/retrograde.hpp"
 #include "search/solver/solver.hpp"
 #include "search/solver/table_reader.hpp"

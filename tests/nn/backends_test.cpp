@@ -68,6 +68,19 @@ TEST(Int8, WideTilesAndBlocksGiveThePortableBits) {
   });
 }
 
+TEST(Int8, ABatchGivesTheBitsOfItsPositionsAlone) {
+  const Model model = busy_model(find_game("gadis"), {NetworkKind::Dense, 1, 80}, 1);
+  const BackendFactory backends = make_backends(model, BackendKind::Int8, "cpu");
+  const std::vector<CalibrationPosition> positions = random_positions(*model.game, 37, 2);
+  Logits alone;
+  for (const CalibrationPosition& position : positions) {
+    const Logits one = answers(backends, {position});
+    std::ranges::copy(one.policy, std::back_inserter(alone.policy));
+    std::ranges::copy(one.value, std::back_inserter(alone.value));
+  }
+  EXPECT_TRUE(answers(backends, positions) == alone);
+}
+
 TEST(Int8, IsCloseToFloat) {
   for_each_model([](const Model& model, const auto& positions) {
     const Logits exact = answers(make_backends(model, BackendKind::Eigen, "cpu"), positions);
@@ -165,14 +178,14 @@ TEST(Learner, FitsATargetAndResumesExactly) {
     out.legal[192] = out.legal[193] = out.policy[192 + row % 2] = out.wdl[row % 2] = 1;
   };
   const auto learner = torch_module().learner(start, {}, options);
-  EXPECT_NEAR(learner->step(fill, 0.01).policy, std::log(2), 0.05);
+  EXPECT_NEAR(learner->step(fill, 0.01).policy_loss, std::log(2), 0.05);
   for (int step = 0; step < 40; ++step) learner->step(fill, 0.01);
 
   Model halfway = start;
   halfway.parameters = learner->parameters();
   const auto resumed = torch_module().learner(halfway, learner->optimiser_state(), options);
-  const Losses losses = resumed->step(fill, 0.01);
-  EXPECT_LT(losses.policy + losses.value, 0.05);
+  const LearnerStep losses = resumed->step(fill, 0.01);
+  EXPECT_LT(losses.policy_loss + losses.value_loss, 0.05);
   learner->step(fill, 0.01);
   EXPECT_EQ(resumed->parameters(), learner->parameters());
 }

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "tests/support/helpers.hpp"
 #include "training/config_file.hpp"
 
@@ -65,14 +67,28 @@ TEST(Config, EveryGameShipsTenMinutes) {
   EXPECT_LE(load_config("quick").minutes, 0.5);
 }
 
-TEST(Config, TheManualListsEveryKeyAsTheTableHasIt) {
-  const std::string manual = bytes_of(source_folder() / "docs" / "configuration.md");
+TEST(Config, HostileYamlIsRefusedQuickly) {
+  std::string aliases = "evaluation:\n  baselines: [&a0 [x, x]";
+  for (int i = 1; i < 60; ++i) aliases += fmt::format(", &a{0} [*a{1}, *a{1}]", i, i - 1);
+  EXPECT_REFUSED(parsed(aliases + "]"), "a short list");
+  EXPECT_REFUSED(parsed("network: &loop {network: *loop}"), "unknown key");
+  EXPECT_REFUSED(parsed("seed: " + std::string(100'000, '[')), "not valid YAML");
+  const TempFolder folder;
+  EXPECT_REFUSED(load_config(folder.write("big", std::string(kLargestConfig + 1, '#'))),
+                 "limit of 1 MB");
+}
+
+TEST(Config, TheManualsTableIsGeneratedFromTheKeys) {
+  std::string table = "| Key | Default | Range | Meaning |\n|---|---|---|---|\n";
   for (const ConfigKey& key : config_keys()) {
     const std::string fallback = key.name == "game" ? "" : "`" + key.get(Config{}) + "`";
-    const std::string row =
-        join({"| `" + key.name + "`", fallback, key.range, key.help + " |"}, " | ");
-    EXPECT_NE(manual.find(row), std::string::npos) << "docs/configuration.md lacks:\n" << row;
+    table += fmt::format("| `{}` | {} | {} | {} |\n", key.name, fallback, key.range, key.help);
   }
+  const Path page = source_folder() / "docs" / "configuration.md";
+  const std::string written = bytes_of(page);
+  const std::string generated = written.substr(0, written.find("| Key |")) + table;
+  if (std::getenv("ORBITAL_UPDATE_DOCS") != nullptr) write_file_atomically(page, generated);
+  EXPECT_EQ(bytes_of(page), generated) << "run the tests with ORBITAL_UPDATE_DOCS=1";
 }
 
 }  // namespace

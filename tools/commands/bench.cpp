@@ -1,17 +1,41 @@
 #include <fmt/format.h>
 
+#include "core/error.hpp"
 #include "core/json.hpp"
 #include "core/registry.hpp"
 #include "nn/calibration.hpp"
+#include "nn/checkpoint.hpp"
 #include "nn/int8/kernel_choice.hpp"
 #include "tools/common_options.hpp"
 #include "tools/output.hpp"
 #include "tools/progress.hpp"
 #include "training/benchmark.hpp"
 #include "training/config_file.hpp"
+#include "training/profile.hpp"
+#include "training/run_paths.hpp"
+#include "training/shipped.hpp"
 
 namespace orbital {
 namespace {
+
+/// The rest of the time goes to the generation.
+constexpr double kSpeedsShare = 0.7;
+
+struct Part {
+  const char* key;
+  const char* name;
+  double GenerationProfile::* seconds;
+};
+
+constexpr std::array<Part, 7> kParts{{
+    {"network", "self-play: the network", &GenerationProfile::network},
+    {"cache", "self-play: the cache", &GenerationProfile::cache},
+    {"tree", "self-play: the tree and the rules", &GenerationProfile::tree},
+    {"batches", "learning: batch assembly", &GenerationProfile::batches},
+    {"gradients", "learning: gradients", &GenerationProfile::gradients},
+    {"optimiser", "learning: the optimiser", &GenerationProfile::optimiser},
+    {"calibration", "int8 calibration", &GenerationProfile::calibration},
+}};
 
 class Bench final : public Command {
  public:
@@ -23,21 +47,24 @@ class Bench final : public Command {
 
   void declare(Arguments& arguments) override {
     arguments.describe(
-        "Measure the speed of the back ends, the rules and the search",
+        "Measure the back ends, the rules, the search and where a generation's time goes",
         "bench --game neutron --blocks 4 --channels 32",
-        "The network has random weights. Everything runs on one thread, unless --threads\n"
-        "gives self-play more.\n");
+        "Without a run, the network has random weights, and the generation is that of the game's\n"
+        "shipped config. Everything runs on one thread, unless --threads gives self-play more.\n");
+    arguments.positional("RUN_DIR", Arguments::Count::Optional,
+                         "Measure this run's config and best model", Arguments::store_in(run_));
     const auto from_config = [&](const char* name, const char* value_name, const char* key,
                                  const char* help) {
       arguments.option(name, value_name, help, [this, key](const std::string& value) {
         find_config_key(key).set(config_, value);
+        has_own_network_ = true;
       });
     };
     from_config("--game", "NAME[:KEY=VALUE,...]", "game", "The game (default neutron)");
     from_config("--kind", "conv|dense", "network.kind", "The kind of network (default conv)");
     from_config("--blocks", "N", "network.blocks", "Its residual blocks (default 4)");
     from_config("--channels", "N", "network.channels", "Their width (default 32)");
-    arguments.option("--seconds", "S", "About how long to measure (default 5)",
+    arguments.option("--seconds", "S", "About how long to measure (default 7)",
                      [this](const std::string& value) {
                        seconds_ = read_number("--seconds", value, 0.01, 3600);
                      });
@@ -46,20 +73,46 @@ class Bench final : public Command {
   }
 
   ExitStatus run() override {
-    expect_trainable(config_);
-    const Model model = busy_model(find_game(config_.game), config_.network, compute_.seed());
+    const Model model = run_ ? take_run() : take_random_model();
+    const Resources resources = compute_.resources(compute_.threads);
     ProgressBar bar;
     const Speeds speeds =
-        measure_speeds(model, compute_.resources(compute_.threads), seconds_, compute_.seed(),
-                       [&](double done) { bar.update(done, "measuring"); });
-    print(json_ ? json_line(to_json(speeds)) + '\n' : view(speeds));
+        measure_speeds(model, resources, kSpeedsShare * seconds_, compute_.seed(),
+                       [&](double done) { bar.update(kSpeedsShare * done, "measuring"); });
+    const GenerationProfile profile =
+        profile_generation(config_, model, resources, (1 - kSpeedsShare) * seconds_);
+    print(json_ ? json_line(to_json(speeds, profile)) + '\n' : view(speeds) + "\n" + view(profile));
     return Done;
   }
 
  private:
+  Model take_run() {
+    if (has_own_network_)
+      throw InputError(
+          "a run has its own game and network: leave out --game, --kind, --blocks and --channels");
+    const RunPaths run(*run_);
+    if (!run.is_run()) throw InputError(quote(*run_) + " is not a run");
+    config_ = load_config(run.config().string());
+    return load_checkpoint(run.best());
+  }
+
+  Model take_random_model() {
+    const Config asked = config_;
+    const Game& game = find_game(asked.game);
+    if (const auto shipped = shipped_file("configs/" + game.info().name + ".yaml")) {
+      config_ = parse_config(std::string(*shipped), game.info().name);
+      config_.game = asked.game;
+      config_.network = asked.network;
+    }
+    expect_trainable(config_);
+    return busy_model(game, config_.network, compute_.seed());
+  }
+
   std::string kind() const { return network_kind_names()[static_cast<int>(config_.network.kind)]; }
 
-  Json to_json(const Speeds& speeds) const {
+  Json to_json(const Speeds& speeds, const GenerationProfile& profile) const {
+    Json seconds;
+    for (const Part& part : kParts) seconds[part.key] = profile.*part.seconds;
     return {{"game", config_.game},
             {"network",
              {{"kind", kind()},
@@ -73,7 +126,9 @@ class Bench final : public Command {
               {"torch_batch64", speeds.torch_batch64}}},
             {"simulations_per_second", speeds.selfplay_simulations},
             {"playouts_per_second", speeds.playouts},
-            {"playout_steps_per_second", speeds.playout_steps}};
+            {"playout_steps_per_second", speeds.playout_steps},
+            {"generation_seconds", seconds},
+            {"cache_hit_rate", profile.cache_hit_rate}};
   }
 
   std::string view(const Speeds& speeds) const {
@@ -97,8 +152,24 @@ class Bench final : public Command {
                        table.str());
   }
 
+  std::string view(const GenerationProfile& profile) const {
+    double total = 0;
+    for (const Part& part : kParts) total += profile.*part.seconds;
+    TextTable table(
+        {fmt::format("a generation of {} games", config_.selfplay.games), "seconds", "share"},
+        "<>>");
+    for (const Part& part : kParts) {
+      const double seconds = profile.*part.seconds;
+      table.add({part.name, fmt::format("{:.2f}", seconds), percent(seconds / total)});
+    }
+    return fmt::format("{}\nThe cache answers {} of the search's questions.\n", table.str(),
+                       percent(profile.cache_hit_rate));
+  }
+
+  std::optional<std::string> run_;
+  bool has_own_network_ = false;
   Config config_;
-  double seconds_ = 5;
+  double seconds_ = 7;
   ComputeOptions compute_;
   bool json_ = false;
 };

@@ -33,7 +33,7 @@ class Inspect final : public Command {
     const Model& model = *spec.model;
     const Architecture& architecture = model.architecture;
     const Layout& layout = architecture.layout();
-    Json json{{"file", spec.model_file.string()},
+    Json json{{"file", spec.model_file.empty() ? Json() : Json(spec.model_file.string())},
               {"game", model.game->name()},
               {"encoding_version", model.game->info().encoding_version},
               {"kind", network_kind_names()[static_cast<int>(model.size.kind)]},

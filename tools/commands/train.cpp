@@ -60,8 +60,14 @@ class Train final : public Command {
   }
 
   ExitStatus run() override {
+    const auto team = std::make_shared<Team>(join_mpi_job());
+    if (!team->leads()) {
+      help_train(*team, compute_.resources(compute_.threads));
+      return Done;
+    }
     Config config = read_config();
-    TrainOptions options{folder(), compute_.resources(compute_.threads)};
+    TrainOptions options{
+        .folder = folder(), .resources = compute_.resources(compute_.threads), .team = team};
     if (init_) options.init = take_initial_model(config);
     ProgressBar bar;
     options.on_progress = [&](double done, std::string_view stage) { bar.update(done, stage); };

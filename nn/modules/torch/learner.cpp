@@ -4,6 +4,7 @@
 #include <torch/csrc/autograd/autograd.h>
 
 #include "core/parallel.hpp"
+#include "core/stopwatch.hpp"
 #include "nn/modules/torch/network.hpp"
 #include "nn/modules/torch/optimiser.hpp"
 #include "nn/modules/torch/parts.hpp"
@@ -40,24 +41,26 @@ class TorchLearner final : public Learner {
     }
   }
 
-  Losses step(const FillRow& fill, double learning_rate) override {
+  LearnerStep step(const FillRow& fill, double learning_rate) override {
     const int workers = static_cast<int>(shards_.size());
     run_workers(workers, [&](int i) { compute_gradient(shards_[i], fill); });
     run_workers(workers, [&](int i) { sum_gradients(i); });
-    Losses losses;
+    LearnerStep losses;
     double square_norm = 0;
     for (const Shard& shard : shards_) {
-      losses.policy += shard.losses.policy;
-      losses.value += shard.losses.value;
+      losses.policy_loss += shard.losses.policy_loss;
+      losses.value_loss += shard.losses.value_loss;
       square_norm += shard.square_norm;
     }
-    if (!std::isfinite(square_norm + losses.policy + losses.value)) {
+    if (!std::isfinite(square_norm + losses.policy_loss + losses.value_loss)) {
       throw std::runtime_error(
           "training diverged: the loss is no longer finite; lower learner.learning_rate");
     }
     const double clip =
         kLargestGradientNorm / std::max(kLargestGradientNorm, std::sqrt(square_norm));
+    const Stopwatch clock;
     optimiser_.step(shards_[0].gradient, clip, learning_rate, workers);
+    losses.optimiser_seconds = clock.seconds();
     return losses;
   }
 
@@ -72,7 +75,7 @@ class TorchLearner final : public Learner {
     std::vector<at::Tensor> parameters;
     at::Tensor gradient;
     std::vector<at::Tensor> gradient_parts;
-    Losses losses;
+    LearnerStep losses;
     double square_norm = 0;
   };
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "search/solver/free_memory.hpp"
+#include "core/free_memory.hpp"
 #include "search/solver/table_format.hpp"
 #include "search/solver/table_writer.hpp"
 #include "tests/search/solver/small_neutron.hpp"

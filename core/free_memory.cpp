@@ -1,4 +1,4 @@
-#include "search/solver/free_memory.hpp"
+#include "core/free_memory.hpp"
 
 #include <algorithm>
 #include <string>

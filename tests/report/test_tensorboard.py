@@ -1,0 +1,32 @@
+"""Reads a run's event file with TensorBoard itself. ORBITAL names the program."""
+
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+
+class TensorBoardTest(unittest.TestCase):
+    def test_scalars_are_the_metrics_once_each_after_resuming(self):
+        with tempfile.TemporaryDirectory() as folder:
+            run = Path(folder) / "run"
+            command = [os.environ["ORBITAL"], "train", "quick", "selfplay.games=32", "--out", run]
+            subprocess.run([*command, "generations=2"], check=True, capture_output=True)
+            with next(run.glob("*tfevents*")).open("ab") as events:
+                events.write(b"cut short by a kill")
+            subprocess.run([*command, "generations=4"], check=True, capture_output=True)
+
+            metrics = [json.loads(line) for line in (run / "metrics.jsonl").read_text().splitlines()]
+            reader = EventAccumulator(str(run)).Reload()
+            for tag, key in [("loss/policy", "policy_loss"), ("rating/elo", "elo")]:
+                expected = [line for line in metrics if key in line]
+                scalars = reader.Scalars(tag)
+                self.assertEqual([s.step for s in scalars], [m["generation"] for m in expected])
+                self.assertEqual(scalars[-1].step, 4)
+                for scalar, line in zip(scalars, expected, strict=True):
+                    self.assertAlmostEqual(scalar.value, line[key], places=3)
+                    self.assertEqual(scalar.wall_time, line["seconds"])

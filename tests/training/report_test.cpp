@@ -1,0 +1,63 @@
+#include "tests/support/helpers.hpp"
+#include "training/config_file.hpp"
+#include "training/memory_limit.hpp"
+#include "training/report/run_report.hpp"
+
+namespace orbital {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+class Report : public testing::Test {
+ protected:
+  Report() {
+    create_directory(paths.folder());
+    std::filesystem::copy(test_data("run.v1/metrics.jsonl"), paths.metrics());
+  }
+
+  TempFolder folder;
+  RunPaths paths{folder / "<i>&"};
+  Config config = load_config("quick");
+};
+
+TEST_F(Report, ShowsNamesAsTextAndReloadsOnlyWhileTraining) {
+  RunReport report(paths, config);
+  report.add({{"generation", 3}, {"seconds", 90}, {"games", 4}, {"reasons", {{"<u>", 1}}}});
+  EXPECT_THAT(bytes_of(paths.report()),
+              testing::AllOf(HasSubstr("<h1>&#60;i&#62;&#38;</h1>"),
+                             HasSubstr("&#60;u&#62; <b>25</b>"), HasSubstr("3 generations"),
+                             HasSubstr("<polygon"), HasSubstr("refresh"), Not(HasSubstr("nan"))));
+  report.write_page(true);
+  EXPECT_THAT(bytes_of(paths.report()), Not(HasSubstr("refresh")));
+}
+
+TEST_F(Report, StaysSmallInALongRun) {
+  std::string metrics;
+  for (int generation = 1; generation <= 20'000; ++generation) {
+    metrics +=
+        json_line(
+            {{"generation", generation}, {"seconds", generation}, {"value_loss", generation}}) +
+        '\n';
+  }
+  write_file_atomically(paths.metrics(), metrics);
+  RunReport(paths, config).write_page(true);
+  EXPECT_THAT(bytes_of(paths.report()), HasSubstr("value <b>20000</b>"));
+  EXPECT_LT(bytes_of(paths.report()).size(), 20'000);
+}
+
+TEST(MemoryLimit, NamesTheKeyThatTakesMost) {
+  constexpr std::uint64_t kFree = 2000 * kMegabyte;
+  for (const std::string& name : shipped_config_names()) {
+    EXPECT_NO_THROW(expect_fits_in_memory(load_config(name), 2, kFree)) << name;
+  }
+  for (const std::string change :
+       {"replay.window=1e8", "selfplay.games=1e6", "network.channels=4096"}) {
+    Config config = load_config("gadis");
+    const std::string key = apply_override(config, change);
+    EXPECT_REFUSED(expect_fits_in_memory(config, 2, kFree), key);
+  }
+}
+
+}  // namespace
+}  // namespace orbital

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "training/share.hpp"
+
+namespace orbital {
+
+/// Messages between the processes of one job. A process that waits on it sleeps.
+class Link {
+ public:
+  virtual ~Link() = default;
+
+  virtual Share share() const = 0;
+  virtual void send(int rank, std::string_view bytes) = 0;
+  virtual std::string receive(int rank) = 0;
+  /// Leaves the job in good order. A process that exits without this ends the whole job.
+  virtual void close() = 0;
+};
+
+/// The link to the other ranks if `mpirun` or `srun` started this process as one of several, and
+/// else null, with nothing of MPI loaded.
+std::unique_ptr<Link> join_mpi_job();
+
+}  // namespace orbital

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/json.hpp"
+#include "nn/model.hpp"
+#include "training/cluster/link.hpp"
+#include "training/config.hpp"
+
+namespace orbital {
+
+/// Games that every rank plays a share of. It holds all that they need, so they read no file.
+struct Task {
+  enum class Work { SelfPlay, Rating };
+
+  Work work = Work::SelfPlay;
+  Config config;
+  /// The newest model; for rating, then the best so far, if there is one.
+  std::vector<std::shared_ptr<const Model>> models;
+  std::uint64_t seed = 0;
+  /// No game begins after so long.
+  std::optional<double> seconds{};
+};
+
+/// The processes that train one run. Rank 0 leads: it assigns tasks, learns and writes.
+class Team {
+ public:
+  /// Without a link, this process is the whole team.
+  explicit Team(std::unique_ptr<Link> link = nullptr) : link_(std::move(link)) {}
+  Team(const Team&) = delete;
+  Team& operator=(const Team&) = delete;
+  /// Dismisses the other ranks. In the middle of a task it cannot, and the exit ends the job.
+  ~Team();
+
+  Share share() const { return link_ ? link_->share() : Share{}; }
+  bool leads() const { return share().rank == 0; }
+
+  /// Starts the other ranks on their shares. The leader does its own, and then calls `collect`.
+  void assign(const Task& task);
+  /// The other ranks' answers, in their order.
+  std::vector<Json> collect();
+
+  /// For every rank but the leader: answers tasks until it is dismissed.
+  void follow(const std::function<Json(const Task&)>& answer);
+
+ private:
+  std::unique_ptr<Link> link_;
+  bool is_busy_ = false;
+};
+
+/// Bytes as a part of a message.
+Json bytes_json(std::string_view bytes);
+std::string_view json_bytes(const Json& json);
+
+}  // namespace orbital

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+
+#include "training/cluster/team.hpp"
+#include "training/players.hpp"
+#include "training/samples.hpp"
+
+namespace orbital {
+
+/// A generation's self-play, in the order of its games, whichever thread or rank played them.
+struct GenerationGames {
+  Samples samples;
+  std::int64_t simulations = 0;
+  /// Counts, results and endings, as fields of the generation's metrics.
+  Json metrics{};
+};
+
+/// Is told the share of the work that is done, from any thread.
+using OnProgress = std::function<void(double done)>;
+
+/// A model with the back end that the config chooses.
+PlayerSpec configured_player(const Config& config, std::shared_ptr<const Model> model,
+                             std::int64_t simulations);
+SearchSetup selfplay_setup(const Config& config, std::shared_ptr<const Model> model,
+                           const Resources& resources);
+SelfPlayPlan selfplay_plan(const Config& config, std::uint64_t seed, int threads);
+
+GenerationGames play_generation(Team& team, const Task& task, const Resources& resources,
+                                const OnProgress& on_progress);
+/// Another rank's part in `play_generation`.
+Json answer_selfplay(const Task& task, Share share, const Resources& resources);
+
+}  // namespace orbital

@@ -1,0 +1,75 @@
+#include "training/memory_limit.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+#include "core/random.hpp"
+#include "core/registry.hpp"
+#include "core/state.hpp"
+#include "training/samples.hpp"
+
+namespace orbital {
+namespace {
+
+constexpr int kTrialGames = 16;
+/// The weights, the optimiser's two sums, and their copies in the checkpoint and the run's state.
+constexpr double kParameterCopies = 12;
+
+struct Need {
+  double bytes;
+  const char* keys;
+};
+
+struct GameSize {
+  double steps = 0;
+  double legal_steps = 0;
+};
+
+GameSize size_of_random_games(const Game& game) {
+  GameSize total;
+  Random random(0);
+  State state(game);
+  for (int i = 0; i < kTrialGames; ++i) {
+    for (state.rewind(0); !state.finished(); ++total.steps) {
+      const ActionList legal = state.legal_actions();
+      total.legal_steps += legal.size();
+      state.play(random.pick(legal));
+    }
+  }
+  return {total.steps / kTrialGames, total.legal_steps / std::max(1.0, total.steps)};
+}
+
+}  // namespace
+
+void expect_fits_in_memory(const Config& config, int threads, std::uint64_t free_bytes) {
+  const Game& game = find_game(config.game);
+  const Architecture network = residual_network(game.layout(), config.network);
+  double activations = 0;
+  for (int tensor = 0; tensor <= network.layer_count(); ++tensor) {
+    activations += network.shape(tensor).size();
+  }
+  const GameSize size = size_of_random_games(game);
+  const double sample = Samples(game.layout()).bytes_each(size.legal_steps);
+  const auto parameters = static_cast<double>(network.parameter_count());
+  // A generation is held three times while its games are merged and written.
+  const std::array<Need, 4> needs{{
+      {sizeof(float) * parameters * (kParameterCopies + 2.0 * threads),
+       "network.blocks or network.channels"},
+      {sizeof(float) * activations * 2 * config.learner.batch_size, "learner.batch_size"},
+      {sample * config.replay.window, "replay.window"},
+      {3 * sample * size.steps * config.selfplay.games, "selfplay.games"},
+  }};
+  double total = 0;
+  for (const Need& need : needs) total += need.bytes;
+  if (total <= static_cast<double>(free_bytes)) return;
+  constexpr double kGigabyte = 1e9;
+  throw InputError(
+      fmt::format("this config needs about {:.1f} GB of memory, but {:.1f} GB is free; lower {}",
+                  total / kGigabyte, static_cast<double>(free_bytes) / kGigabyte,
+                  std::ranges::max(needs, {}, &Need::bytes).keys));
+}
+
+}  // namespace orbital

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "training/statistics.hpp"
+
+namespace orbital {
+
+/// `text` as it must be written to stay text in HTML.
+std::string html_text(std::string_view text);
+
+struct ChartPoint {
+  double minutes = 0;
+  /// Its interval is drawn as a band.
+  Interval y;
+};
+
+struct ChartLine {
+  std::string name;
+  std::vector<ChartPoint> points;
+};
+
+/// A figure with an inline SVG and a legend that gives each line's last value. Empty if no line has
+/// a point. Lines take the classes `line0` to `line5` for their colours.
+std::string chart_html(const std::string& title, std::vector<ChartLine> lines, bool from_zero);
+
+}  // namespace orbital

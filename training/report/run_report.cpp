@@ -1,0 +1,143 @@
+#include "training/report/run_report.hpp"
+
+#include <fmt/format.h>
+
+#include "core/line_reader.hpp"
+#include "training/config_file.hpp"
+#include "training/report/chart.hpp"
+#include "training/report/tensorboard.hpp"
+#include "training/shipped.hpp"
+
+namespace orbital {
+namespace {
+
+constexpr int kMostRows = 400;
+constexpr const char* kElo = "rating/elo";
+constexpr const char* kEloLow = "rating_interval/low";
+constexpr const char* kEloHigh = "rating_interval/high";
+
+/// Not a number if the field is missing, and so is whatever is worked out from it.
+double number_in(const Json& object, const std::string& key) {
+  return object.contains(key) && object[key].is_number() ? object[key].get<double>() : NAN;
+}
+
+std::map<std::string, double> scalars_of(const Json& metrics) {
+  const auto field = [&](const char* key) { return number_in(metrics, key); };
+  const double percent = 100 / field("games");
+  std::map<std::string, double> scalars{
+      {kElo, field("elo")},
+      {kEloLow, field("elo_low")},
+      {kEloHigh, field("elo_high")},
+      {"error_percent/shipped_suite", 100 * field("suite_error_rate")},
+      {"loss/policy", field("policy_loss")},
+      {"loss/value", field("value_loss")},
+      {"thousands_per_second/simulations", field("simulations") / field("selfplay_seconds") / 1000},
+      {"seconds/self-play", field("selfplay_seconds")},
+      {"seconds/learning", field("learning_seconds")},
+      {"result_percent/white_wins", percent * field("white_wins")},
+      {"result_percent/draws", percent * field("draws")},
+      {"result_percent/black_wins", percent * field("black_wins")},
+      {"game_length/steps", field("mean_steps")},
+      {"learner/learning_rate", field("learning_rate")},
+      {"learner/window", field("window")},
+      {"learner/int8_error", field("int8_error")}};
+  const Json reasons = metrics.value("reasons", Json::object());
+  for (const auto& reason : reasons.items()) {
+    scalars["ending_percent/" + reason.key()] = percent * number_in(reasons, reason.key());
+  }
+  std::erase_if(scalars, [](const auto& scalar) { return !std::isfinite(scalar.second); });
+  return scalars;
+}
+
+}  // namespace
+
+RunReport::RunReport(RunPaths paths, Config config)
+    : paths_(std::move(paths)), config_(std::move(config)) {
+  std::string events = tensorboard_header();
+  for_each_line(paths_.metrics().string(),
+                [&](const std::string& line) { events += take(parse_json(line)); });
+  write_file_if_changed(paths_.events(), events);
+}
+
+std::string RunReport::take(const Json& metrics) {
+  Row row{metrics.at("generation"), metrics.value("seconds", 0.0), scalars_of(metrics)};
+  games_ += metrics.value("games", 0.0);
+  best_generation_ = metrics.value("best", 0);
+  while (row.generation / stride_ > kMostRows) stride_ *= 2;
+  std::erase_if(rows_, [&](const Row& old) {
+    return old.generation % stride_ != 0 && !old.scalars.contains(kElo);
+  });
+  const Row& kept = rows_.emplace_back(std::move(row));
+  return tensorboard_scalars(kept.generation, kept.seconds, kept.scalars);
+}
+
+void RunReport::add(const Json& metrics) {
+  append_to_file(paths_.events(), take(metrics));
+  write_page(false);
+}
+
+std::string RunReport::chart(const std::string& title, const std::string& group,
+                             bool from_zero) const {
+  std::map<std::string, std::vector<ChartPoint>> by_name;
+  for (const Row& row : rows_) {
+    for (const auto& [tag, value] : row.scalars) {
+      if (!tag.starts_with(group + "/")) continue;
+      const bool has_interval =
+          tag == kElo && row.scalars.contains(kEloLow) && row.scalars.contains(kEloHigh);
+      by_name[tag.substr(group.size() + 1)].push_back(
+          {row.seconds / 60,
+           has_interval ? Interval{value, row.scalars.at(kEloLow), row.scalars.at(kEloHigh)}
+                        : Interval{value, value, value}});
+    }
+  }
+  std::vector<ChartLine> lines;
+  for (auto& [name, points] : by_name) {
+    lines.push_back({name, std::move(points)});
+    std::ranges::replace(lines.back().name, '_', ' ');
+  }
+  return chart_html(title, std::move(lines), from_zero);
+}
+
+void RunReport::write_page(bool is_finished) const {
+  const std::vector<std::string>& baselines = config_.evaluation.baselines;
+  const std::string anchor = baselines.empty() ? "the first checkpoint" : baselines.front();
+  const std::string charts =
+      chart("Elo above " + anchor + ", with its 95% interval", "rating", false) +
+      chart("Errors against perfect play (%)", "error_percent", true) +
+      chart("Losses", "loss", true) +
+      chart("Self-play speed (thousands a second)", "thousands_per_second", true) +
+      chart("Seconds in a generation", "seconds", true) +
+      chart("Results (% of games)", "result_percent", true) +
+      chart("Endings (% of games)", "ending_percent", true) +
+      chart("Game length", "game_length", true);
+  const std::string progress =
+      rows_.empty()
+          ? "the first generation is under way"
+          : fmt::format(
+                "{} generations and {:.0f} games in {:.1f} minutes · the best is generation {}",
+                rows_.back().generation, games_, rows_.back().seconds / 60, best_generation_);
+  write_file_if_changed(
+      paths_.report(),
+      fmt::format(
+          R"(<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+{refresh}<link rel="icon" href="data:,">
+<title>{name} · Orbital</title>
+<style>{style}</style>
+<header><h1>{name}</h1><p>{game} · {progress} · {status}</p></header>
+<main>
+{charts}</main>
+<details><summary>Config</summary><pre>{config}</pre></details>
+</html>
+)",
+          fmt::arg("refresh", is_finished ? "" : R"(<meta http-equiv="refresh" content="15">)"),
+          fmt::arg("name", html_text(paths_.name())),
+          fmt::arg("style", shipped_file("training/report/report.css").value()),
+          fmt::arg("game", html_text(config_.game)), fmt::arg("progress", progress),
+          fmt::arg("status", is_finished ? "finished" : "not finished"), fmt::arg("charts", charts),
+          fmt::arg("config", html_text(config_yaml(config_)))));
+}
+
+}  // namespace orbital
