@@ -14,3 +14,5 @@ dependencies:
   - pytorch-cpu >=2.6,<3
   - onnxruntime >=1.17,<2 *cpu*
   - safetensors >=0.4
+  - tensorboard >=2.15,<3
+  - nodejs >=20

@@ -75,5 +75,6 @@ CommandPointer games_command();
 CommandPointer check_command();
 CommandPointer inspect_command();
 CommandPointer experiment_command();
+CommandPointer serve_command();
 
 }  // namespace orbital

@@ -36,7 +36,8 @@ const std::vector<NamedCommand>& all_commands() {
                                                   {"games", games_command},
                                                   {"check", check_command},
                                                   {"inspect", inspect_command},
-                                                  {"experiment", experiment_command}};
+                                                  {"experiment", experiment_command},
+                                                  {"serve", serve_command}};
   return commands;
 }
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Installs the build in the given folder, builds the example game against it, and trains that game.
+# Further arguments are a command, which is run with ORBITAL naming the example's program.
 set -euo pipefail
 
 examples=$(cd "$(dirname "${BASH_SOURCE[0]}")/../../examples" && pwd)
@@ -18,3 +19,6 @@ game/breakthrough train source/breakthrough.yaml generations=1 selfplay.games=64
 game/breakthrough analyse --game breakthrough --sims 50 --json | grep -q '"best":"[a-f]2-[a-f]3"'
 game/breakthrough perft --game breakthrough --depth 2 --json | grep -q '"nodes":\[16,256\]'
 echo "the example builds against the installed package, and trains"
+
+cd "$examples/.."
+(($# < 2)) || ORBITAL=$scratch/game/breakthrough "${@:2}"

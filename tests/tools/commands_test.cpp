@@ -9,7 +9,7 @@ using testing::Not;
 TEST_F(Program, EveryCommandHasHelpWithAnExample) {
   for (const std::string command :
        {"train", "selfplay", "tournament", "analyse", "export", "score", "solve", "play", "engine",
-        "show", "perft", "bench", "games", "check", "inspect"}) {
+        "show", "perft", "bench", "games", "check", "inspect", "experiment", "serve"}) {
     EXPECT_THAT(output(command + " --help"), HasSubstr("Example:\n  orbital " + command));
   }
 }
@@ -35,7 +35,9 @@ TEST_F(Program, BadInputExitsTwoWithTheCauseAndWritesNothing) {
   expect_refusal("tournament run random --anchor nobody --out new", "not among the players");
   expect_refusal("tournament run ugi:cmd=./missing --out new", "not a program");
   expect_refusal("tournament run perfect --out new", "solve --game neutron --table");
-  expect_refusal("analyse --game gadis", "no model of gadis");
+  expect_refusal("analyse --game neutron:size=7", "no model of neutron:size=7");
+  expect_refusal("bench run --blocks 2", "its own game and network");
+  expect_refusal("serve --runs missing", "not a folder");
   expect_refusal("export run --out new", "--format");
   expect_refusal("export mcts --out new.onnx", "has no network");
   expect_refusal("solve --game atoms", "analyse");
@@ -194,6 +196,10 @@ TEST_F(Program, ListsChecksAndBenches) {
   for (const char* backend : {"int8", "eigen", "torch_batch1", "torch_batch64"})
     EXPECT_GT(bench["evals_per_second"][backend], 0);
   EXPECT_GT(bench["playout_steps_per_second"], bench["playouts_per_second"]);
+  const Json of_run = json("bench run --seconds 0.05");
+  EXPECT_EQ(of_run["network"]["channels"], json("inspect run")["channels"]);
+  ASSERT_EQ(of_run["generation_seconds"].size(), 7);
+  for (const Json& seconds : of_run["generation_seconds"]) EXPECT_GT(seconds, 0);
 }
 
 }  // namespace

@@ -1,0 +1,81 @@
+#include "tests/support/helpers.hpp"
+#include "tools/web/api.hpp"
+#include "tools/web/board_view.hpp"
+#include "tools/web/guard.hpp"
+
+namespace orbital {
+namespace {
+
+Json legal_step(const Json& view, const std::string& name) {
+  for (const Json& step : view["legal"]) {
+    if (step["name"] == name) return step;
+  }
+  return nullptr;
+}
+
+TEST(BoardView, GivesEveryStepOfEveryGameAWayToBeClicked) {
+  Random random(1);
+  for (const GameInfo& info : registered_games()) {
+    for (const std::string& name : variants_of(info)) {
+      State state(find_game(name));
+      for (; !state.finished() && state.steps() < 30;
+           state.play(random.pick(state.legal_actions()))) {
+        const Json view = board_view(state);
+        std::set<std::string> ways;
+        for (const Json& step : view["legal"]) {
+          EXPECT_NE(step["cells"].empty(), !step.contains("turn")) << name << step;
+          ways.insert(step["cells"].dump() + step.value("turn", Json()).dump());
+        }
+        EXPECT_EQ(ways.size(), state.legal_actions().size()) << name << state.text();
+      }
+    }
+  }
+}
+
+TEST(BoardView, NumbersCellsAsThePositionsTextHasThem) {
+  EXPECT_EQ(legal_step(board_view(state_of("neutron")), "a1-a4")["cells"], Json({20, 5}));
+  EXPECT_EQ(legal_step(board_view(state_of("gadis")), "a1-a12")["cells"], Json({0, 11}));
+  const Json drop = legal_step(board_view(state_of("connect4", "", "4")), "4");
+  EXPECT_EQ(std::pair(drop["cells"], drop["falls"]), std::pair(Json::array({31}), Json(true)));
+  const Json turned = board_view(state_of("gadis", "", "a1-b1 cw"));
+  EXPECT_EQ(turned["played"][1]["turn"], Json({{"ring", 1}, {"by", 1}}));
+  EXPECT_EQ(turned["board"]["cells"][13],
+            Json({{"name", "b2"}, {"piece", "w"}, {"home", nullptr}}));
+}
+
+TEST(Guard, AdmitsOnlyItsOwnPage) {
+  for (const std::string host :
+       {"localhost:8080", "LOCALHOST", "127.0.0.1:1", "[::1]:80", "[::1]", "box:9"}) {
+    EXPECT_EQ(foreign_request(host, "http://" + host, "Box"), std::nullopt);
+    EXPECT_EQ(foreign_request(host, std::nullopt, "Box"), std::nullopt);
+  }
+  for (const char* host :
+       {"", "other.example", "localhost.example:8080", "127.0.0.1.example", "[x]"}) {
+    EXPECT_TRUE(foreign_request(host, std::nullopt, "127.0.0.1")) << host;
+  }
+  for (const char* origin : {"null", "", "http://localhost:9", "http://localhost:8080.example"}) {
+    EXPECT_TRUE(foreign_request("localhost:8080", origin, "127.0.0.1")) << origin;
+  }
+}
+
+TEST(Api, TakesOnlyListedPlayersAndBoundedEffort) {
+  Api api(Catalogue(test_data(""), {}, {}), {}, 1);
+  const auto ask = [&](const std::string& player, const Json& sims, const char* game = "neutron") {
+    return api.analysis({{"game", game}, {"player", player}, {"sims", sims}});
+  };
+  EXPECT_EQ(ask("run run.v1", 30)["simulations"], 30);
+  for (const std::string& player : {test_data("run.v1").string(), std::string("run ../data/run.v1"),
+                                    std::string("ugi:cmd=true"), std::string("mcts:sims=9")}) {
+    EXPECT_REFUSED(ask(player, 30), "not among the players");
+  }
+  EXPECT_REFUSED(ask("run run.v1", 30, "atoms"), "not among the players");
+  EXPECT_REFUSED(ask("perfect", 30, "connect4"), "not among the players");
+  for (const Json& sims : {Json(1e9), Json(0), Json("many"), Json()}) {
+    EXPECT_REFUSED(ask("mcts", sims), "sims must be");
+  }
+  EXPECT_REFUSED(api.position(Json::array()), "needs 'game'");
+  EXPECT_EQ(api.report("../data/run.v1"), std::nullopt);
+}
+
+}  // namespace
+}  // namespace orbital

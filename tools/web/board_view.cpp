@@ -1,0 +1,128 @@
+#include "tools/web/board_view.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/record.hpp"
+#include "core/text.hpp"
+
+namespace orbital {
+namespace {
+
+/// Gadis's tracks are rings, lettered from the rim. Every other board is a grid.
+bool has_rings(const Game& game) { return game.info().name == "gadis"; }
+
+class Board {
+ public:
+  explicit Board(const State& state) : game_(state.game()) {
+    const PositionText text = state.position_text();
+    rows_ = static_cast<int>(text.rows.size());
+    columns_ = static_cast<int>(text.rows.at(0).size());
+    for (int cell = 0; cell < rows_ * columns_; ++cell) {
+      const int row = cell / columns_;
+      const int column = cell % columns_;
+      names_.push_back(has_rings(game_)
+                           ? fmt::format("{}{}", static_cast<char>('a' + row), column + 1)
+                           : cell_name((rows_ - 1 - row) * columns_ + column, columns_));
+    }
+  }
+
+  Json json(const State& state) const {
+    const std::string pieces = pieces_of(state);
+    Json cells = Json::array();
+    for (int cell = 0; cell < std::ssize(names_); ++cell) {
+      cells.push_back(
+          {{"name", names_[cell]}, {"piece", pieces.substr(cell, 1)}, {"home", home_of(cell)}});
+    }
+    return {{"shape", has_rings(game_) ? "rings" : "grid"},
+            {"rows", rows_},
+            {"columns", columns_},
+            {"cells", cells}};
+  }
+
+  /// A step's cells are those in its name, or else the one cell that it changes.
+  Json step_json(State& state, Action action) const {
+    const std::string name = state.step_name(action);
+    Json step{{"name", name}, {"side", name_of(state.to_move())}, {"cells", cells_named_in(name)}};
+    if (!step["cells"].empty()) return step;
+    if (has_rings(game_)) {
+      step["turn"] = {{"ring", state.position_text().phase.back() - 'a'},
+                      {"by", name == "cw" ? 1 : -1}};
+    } else if (const std::vector<int> changed = cells_changed_by(state, action);
+               changed.size() == 1) {
+      step["cells"] = changed;
+      step["falls"] = parse_integer(name) == changed[0] % columns_ + 1;
+    }
+    return step;
+  }
+
+ private:
+  static std::string pieces_of(const State& state) { return join(state.position_text().rows, ""); }
+
+  /// Whose home row or start cell it is.
+  Json home_of(int cell) const {
+    const int row = cell / columns_;
+    const std::string& game = game_.info().name;
+    if (has_rings(game_) && row == 0) {
+      const char owner = game_.options().text("rim").at(cell);
+      if (owner != '.') return name_of(owner == 'W' ? Side::White : Side::Black);
+    } else if ((game == "neutron" || game == "bobail") && (row == 0 || row == rows_ - 1)) {
+      return name_of(row == 0 ? Side::Black : Side::White);
+    }
+    return nullptr;
+  }
+
+  std::vector<int> cells_named_in(const std::string& step) const {
+    const std::string name = lower_case(step);
+    std::vector<int> cells;
+    for (std::size_t start = 0; start < name.size(); ++start) {
+      const std::size_t end = name.find_first_not_of("0123456789", start + 1);
+      const auto found = std::ranges::find(names_, name.substr(start, end - start));
+      if (found != names_.end()) cells.push_back(static_cast<int>(found - names_.begin()));
+    }
+    return cells;
+  }
+
+  static std::vector<int> cells_changed_by(State& state, Action action) {
+    const std::string before = pieces_of(state);
+    state.play(action);
+    const std::string after = pieces_of(state);
+    state.undo();
+    std::vector<int> cells;
+    for (int cell = 0; cell < std::ssize(before); ++cell) {
+      if (before[cell] != after.at(cell)) cells.push_back(cell);
+    }
+    return cells;
+  }
+
+  const Game& game_;
+  int rows_;
+  int columns_;
+  std::vector<std::string> names_;
+};
+
+}  // namespace
+
+Json board_view(const State& state) {
+  const Board board(state);
+  State walk = state;
+  Json legal = Json::array();
+  for (const Action action : state.legal_actions()) legal.push_back(board.step_json(walk, action));
+  Json played = Json::array();
+  for (walk.rewind(0); walk.steps() < state.steps();) {
+    const Action action = state.action_at(walk.steps());
+    played.push_back(board.step_json(walk, action));
+    walk.play(action);
+  }
+  return {{"game", state.game().name()},
+          {"position", state.text()},
+          {"to_move", name_of(state.to_move())},
+          {"phase", state.position_text().phase},
+          {"result", result_json(state.result())},
+          {"board", board.json(state)},
+          {"legal", legal},
+          {"played", played}};
+}
+
+}  // namespace orbital

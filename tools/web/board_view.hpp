@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/json.hpp"
+#include "core/state.hpp"
+
+namespace orbital {
+
+/// All that the page needs to draw a state and take a step in it, so that it knows no rule. Cells
+/// are numbered as a position's text has them: row by row, from the first.
+Json board_view(const State& state);
+
+}  // namespace orbital

@@ -1,0 +1,93 @@
+#include "tools/web/catalogue.hpp"
+
+#include <utility>
+
+#include "core/error.hpp"
+#include "core/log.hpp"
+#include "nn/checkpoint.hpp"
+#include "search/solver/solver.hpp"
+#include "search/solver/table.hpp"
+#include "training/best_model.hpp"
+
+namespace orbital {
+namespace {
+
+ListedPlayer listed_model(std::string id, const std::string& label, Model model) {
+  return {std::move(id), label, true, [label, shared = std::make_shared<Model>(std::move(model))] {
+            return PlayerSpec{label, SearchOptions{}, shared};
+          }};
+}
+
+ListedPlayer listed_baseline(const std::string& text, std::string label) {
+  const PlayerSpec spec = parse_baseline(text);
+  return {text.substr(0, text.find(':')), std::move(label), spec.search.has_value(),
+          [spec] { return spec; }};
+}
+
+/// A solver that searches may think for minutes, so only one with a table is offered.
+bool has_table(const Game& game) {
+  try {
+    return uses_table(game) && make_solver(game, kMegabyte) != nullptr;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+Catalogue::Catalogue(Path runs, std::vector<PlayerSpec> models, Resources resources)
+    : runs_(std::move(runs)), named_models_(std::move(models)), resources_(std::move(resources)) {}
+
+std::vector<ListedRun> Catalogue::runs() const {
+  std::vector<ListedRun> listed;
+  for (const RunPaths& run : find_runs(runs_)) {
+    listed.push_back({run.folder().lexically_relative(runs_).string(), run});
+  }
+  return listed;
+}
+
+std::vector<ListedPlayer> Catalogue::models(const Game& game) const {
+  std::vector<ListedPlayer> listed;
+  if (std::optional<Model> model = shipped_model(game.info().name);
+      model && can_play(*model, game)) {
+    listed.push_back(listed_model("shipped", "Shipped model", std::move(*model)));
+  }
+  for (const auto& [id, run] : runs()) {
+    if (std::error_code ignored; !exists(run.best(), ignored)) continue;
+    try {
+      Model model = load_checkpoint(run.best());
+      if (can_play(model, game))
+        listed.push_back(listed_model("run " + id, "Run " + id, std::move(model)));
+    } catch (const InputError& error) {
+      warn(std::string("a run is not listed: ") + error.what());
+    }
+  }
+  if (listed.size() > 1) {
+    listed.insert(listed.begin(), {"best", "Strongest model", true, [this, &game] {
+                                     return find_best_model(runs_, game, resources_);
+                                   }});
+  }
+  return listed;
+}
+
+std::vector<ListedPlayer> Catalogue::players(const Game& game) const {
+  std::vector<ListedPlayer> listed;
+  for (const PlayerSpec& spec : named_models_) {
+    if (!can_play(*spec.model, game)) continue;
+    listed.push_back({"named " + spec.name, spec.name, true, [spec] { return spec; }});
+  }
+  std::ranges::move(models(game), std::back_inserter(listed));
+  listed.push_back(listed_baseline("mcts", "Search with random rollouts"));
+  if (has_table(game)) {
+    listed.push_back({"perfect", "Perfect play", false, [] {
+                        PlayerName name("perfect");
+                        return perfect_player(name);
+                      }});
+  }
+  listed.push_back(listed_baseline("alphabeta:depth=3", "Alpha-beta, three turns deep"));
+  listed.push_back(listed_baseline("greedy", "Greedy"));
+  listed.push_back(listed_baseline("random", "Random"));
+  return listed;
+}
+
+}  // namespace orbital

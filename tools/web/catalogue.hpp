@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "training/players.hpp"
+#include "training/run_paths.hpp"
+
+namespace orbital {
+
+struct ListedPlayer {
+  /// What a request calls it. It is only ever compared, never opened or parsed.
+  std::string id;
+  std::string label;
+  /// Whether it searches a tree, and so takes a number of simulations and gives values.
+  bool searches = false;
+  std::function<PlayerSpec()> load;
+};
+
+struct ListedRun {
+  std::string id;
+  RunPaths paths;
+};
+
+/// What the server offers. It looks at the runs anew each time, so one that trains shows up.
+class Catalogue {
+ public:
+  /// `models` are those that the command line named.
+  Catalogue(Path runs, std::vector<PlayerSpec> models, Resources resources);
+
+  /// The strongest come first.
+  std::vector<ListedPlayer> players(const Game& game) const;
+  std::vector<ListedRun> runs() const;
+
+ private:
+  std::vector<ListedPlayer> models(const Game& game) const;
+
+  Path runs_;
+  std::vector<PlayerSpec> named_models_;
+  Resources resources_;
+};
+
+}  // namespace orbital

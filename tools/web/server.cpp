@@ -1,0 +1,136 @@
+#include "tools/web/server.hpp"
+
+#include <cerrno>
+#include <cstring>
+
+#include <fmt/format.h>
+#include <httplib.h>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "tools/web/guard.hpp"
+#include "training/shipped.hpp"
+
+namespace orbital {
+namespace {
+
+using httplib::Request;
+using httplib::Response;
+
+/// The longest game that any option allows fits.
+constexpr std::int64_t kLargestRequest = std::int64_t{256} * 1024;
+constexpr const char* kHtml = "text/html; charset=utf-8";
+constexpr const char* kPagePolicy = "default-src 'self'; frame-ancestors 'none'";
+constexpr const char* kReportPolicy =
+    "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
+
+enum Status {
+  BadRequest = 400,
+  Forbidden = 403,
+  NotFound = 404,
+  LengthRequired = 411,
+  TooLarge = 413,
+  Fault = 500
+};
+
+void refuse(Response& response, Status status, const std::string& cause) {
+  response.status = status;
+  response.set_content(json_line({{"error", cause}}), "application/json");
+}
+
+/// Runs before a body is read. Returns whether the request may go on.
+bool admit(const Request& request, Response& response, const std::string& host) {
+  const auto header = [&](const char* name) {
+    return request.has_header(name) ? std::optional(request.get_header_value(name)) : std::nullopt;
+  };
+  const auto length =
+      parse_integer(header("Content-Length").value_or(request.method == "GET" ? "0" : ""));
+  if (const auto cause = foreign_request(header("Host").value_or(""), header("Origin"), host)) {
+    refuse(response, Forbidden, *cause);
+  } else if (!length || header("Transfer-Encoding") || header("Content-Encoding")) {
+    refuse(response, LengthRequired, "a request needs a plain body of a stated length");
+  } else if (*length > kLargestRequest) {
+    refuse(response, TooLarge, fmt::format("a request has at most {} bytes", kLargestRequest));
+  } else {
+    return true;
+  }
+  return false;
+}
+
+httplib::Server::Handler guarded(httplib::Server::Handler answer) {
+  return [answer = std::move(answer)](const Request& request, Response& response) {
+    try {
+      answer(request, response);
+    } catch (const InputError& error) {
+      refuse(response, BadRequest, error.what());
+    } catch (const std::exception& error) {
+      refuse(response, Fault, error.what());
+    }
+  };
+}
+
+void send_page_file(const Request& request, Response& response) {
+  static const std::map<std::string, const char*> types{{".html", kHtml},
+                                                        {".css", "text/css; charset=utf-8"},
+                                                        {".js", "text/javascript; charset=utf-8"},
+                                                        {".svg", "image/svg+xml"}};
+  const Path name = request.path == "/" ? "/index.html" : request.path;
+  const auto content = shipped_file("tools/web/page" + name.string());
+  if (!content) return refuse(response, NotFound, "there is no such page");
+  response.set_header("Content-Security-Policy", kPagePolicy);
+  response.set_content(std::string(*content), types.at(name.extension().string()));
+}
+
+void add_routes(httplib::Server& server, Api& api) {
+  for (const auto& [path, answer] : {std::pair{"/api/catalogue", &Api::catalogue},
+                                     {"/api/position", &Api::position},
+                                     {"/api/analysis", &Api::analysis}}) {
+    server.Post(path, guarded([&api, method = answer](const Request& request, Response& response) {
+                  response.set_content(json_line((api.*method)(parse_json(request.body))),
+                                       "application/json");
+                }));
+  }
+  server.Get("/report", guarded([&api](const Request& request, Response& response) {
+               const std::optional<std::string> page = api.report(request.get_param_value("run"));
+               if (!page)
+                 return refuse(response, NotFound, "no listed run has that name and a report");
+               response.set_header("Content-Security-Policy", kReportPolicy);
+               response.set_content(*page, kHtml);
+             }));
+  server.Get(R"(/[\w.]{0,40})", guarded(send_page_file));
+}
+
+}  // namespace
+
+void serve(Api& api, const std::string& host, int port,
+           const std::function<void(int port)>& on_ready) {
+  httplib::Server server;
+  // Or else the unread body of a refused request would be taken for the next request.
+  server.set_keep_alive_max_count(1);
+  server.set_payload_max_length(kLargestRequest);
+  server.set_default_headers(
+      {{"X-Content-Type-Options", "nosniff"}, {"Cache-Control", "no-store"}});
+  // The library's default would let a second server share the port in silence.
+  server.set_socket_options([](int socket) {
+    const int yes = 1;
+    ::setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof(yes));
+  });
+  server.set_pre_routing_handler([&](const Request& request, Response& response) {
+    using enum httplib::Server::HandlerResponse;
+    return admit(request, response, host) ? Unhandled : Handled;
+  });
+  add_routes(server, api);
+
+  errno = 0;
+  int bound = port;
+  if (port == 0) bound = server.bind_to_any_port(host);
+  if (bound < 0 || (port != 0 && !server.bind_to_port(host, port))) {
+    throw InputError(
+        fmt::format("cannot listen on {}, port {}: {}\nchoose another --port or --host",
+                    quote(host), port, errno != 0 ? std::strerror(errno) : "no such address"));
+  }
+  on_ready(bound);
+  if (!server.listen_after_bind()) throw std::runtime_error("the server stopped listening");
+}
+
+}  // namespace orbital
