@@ -26,3 +26,8 @@ endforeach()
 
 # It links the least that it can, so that a build with ThreadSanitizer is quick.
 orbital_tests(shared_tree_tests threads orbital_core orbital_search)
+
+# Only the `fuzz` preset can link it. Elsewhere it is listed so that clang-tidy reads it.
+add_executable(orbital_fuzzer EXCLUDE_FROM_ALL fuzz/fuzzer.cpp)
+target_link_libraries(orbital_fuzzer PRIVATE orbital_library fmt::fmt nlohmann_json::nlohmann_json)
+target_link_options(orbital_fuzzer PRIVATE -fsanitize=fuzzer)

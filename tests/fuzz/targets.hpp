@@ -1,0 +1,123 @@
+#pragma once
+
+// Each target takes any bytes. It may refuse them with an InputError; anything else is a find.
+
+#include <map>
+#include <stdexcept>
+#include <string>
+
+#include "core/error.hpp"
+#include "core/notation.hpp"
+#include "core/record.hpp"
+#include "core/registry.hpp"
+#include "nn/calibration.hpp"
+#include "nn/checkpoint.hpp"
+#include "nn/safetensors.hpp"
+#include "tools/ugi/engine.hpp"
+
+namespace orbital::fuzz {
+
+inline void require(bool holds, const char* property) {
+  if (!holds) throw std::logic_error(property);
+}
+
+/// Whether `read` took its input.
+template <class Read>
+bool accepts(Read read) {
+  try {
+    read();
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+inline void exercise(State state) {
+  state.drawing();
+  require(accepts([&] { read_state(game_record(state, state.result(), "", ""), nullptr); }),
+          "a state's record reads back");
+  require(state.finished() == state.legal_actions().empty(), "an open game has a step");
+  if (!state.finished()) state.encoding();
+  for (const Action action : state.legal_actions()) {
+    require(parse_step(state, state.step_name(action)) == action, "a step's name reads back");
+    state.result_after(action);
+  }
+}
+
+/// Three lines: a game (or any text, which picks one), a position or nothing, and steps.
+inline void notation(const std::string& input) {
+  static const std::vector<std::string> games = [] {
+    std::vector<std::string> names;
+    for (const GameInfo& info : registered_games()) {
+      std::ranges::copy(variants_of(info), std::back_inserter(names));
+    }
+    return names;
+  }();
+  const std::vector<std::string> lines = split(input + "\n\n", '\n');
+  const bool is_named = std::ranges::count(games, lines[0]) > 0;
+  const Game& game = find_game(is_named ? lines[0] : games[checksum(lines[0]) % games.size()]);
+  std::optional<State> state;
+  if (!accepts([&] { state = lines[1].empty() ? State(game) : State(game, lines[1]); })) return;
+  accepts([&] { play_steps(*state, split_words(lines[2], ",")); });
+  exercise(*state);
+}
+
+/// A game's name and a player's. Paths are left out, so that no file of the machine is read.
+inline void names(const std::string& input) {
+  const Game* game = nullptr;
+  if (accepts([&] { game = &find_game(input); })) {
+    require(&find_game(game->name()) == game, "a game's name reads back");
+    exercise(State(*game));
+  }
+  if (input.find('/') == std::string::npos) accepts([&] { return NamedPlayer(input); });
+}
+
+inline void run_checkpoint(const std::string& bytes) {
+  std::optional<Model> model;
+  if (!accepts([&] { model = parse_checkpoint(bytes, "input"); })) return;
+  Logits logits;
+  for (const BackendKind kind : {BackendKind::Int8, BackendKind::Eigen}) {
+    make_backends(*model, kind, "cpu")()->forward_one(State(*model->game).encoding(), logits);
+  }
+}
+
+/// A whole file; and, to get past the checksum, lines of `KEY=VALUE` for a sound file's metadata.
+inline void checkpoint(const std::string& input) {
+  constexpr const char* kFormat = "orbital-checkpoint";
+  static const TensorFile sound =
+      from_safetensors(checkpoint_bytes(busy_model(find_game("connect4:width=4,height=4"),
+                                                   {NetworkKind::Conv, 1, 2}, 1)),
+                       kFormat, kCheckpointVersion);
+  run_checkpoint(input);
+  if (input.find('\0') != std::string::npos) return;
+  TensorFile changed = sound;
+  for (const std::string& line : split(input, '\n')) {
+    const std::size_t equals = line.find('=');
+    if (equals != std::string::npos)
+      changed.metadata[line.substr(0, equals)] = line.substr(equals + 1);
+  }
+  run_checkpoint(to_safetensors(changed, kFormat, kCheckpointVersion));
+}
+
+/// Lines for an engine. Each search is stopped at once, and threads stay few.
+inline void ugi(const std::string& input) {
+  ComputeOptions compute;
+  compute.threads = 1;
+  compute.memory_mb = 1;
+  Engine engine(NamedPlayer("mcts:sims=4"), &find_game("neutron"), compute);
+  for (const std::string& line : split(input, '\n')) {
+    const std::vector<std::string> words = split_words(line);
+    const bool names_threads = lower_case(line).find("threads") != std::string::npos;
+    if (names_threads && parse_integer(words.back()).value_or(0) > 2) continue;
+    if (!engine.handle(line)) return;
+    engine.handle("stop");
+  }
+}
+
+inline const std::map<std::string, void (*)(const std::string&)>& targets() {
+  static const std::map<std::string, void (*)(const std::string&)> all{
+      {"notation", notation}, {"names", names}, {"checkpoint", checkpoint}, {"ugi", ugi}};
+  return all;
+}
+
+}  // namespace orbital::fuzz
