@@ -30,6 +30,7 @@ target_link_options(orbital_library PRIVATE LINKER:-Bsymbolic-functions)
 set_target_properties(orbital_library PROPERTIES OUTPUT_NAME orbital)
 
 include(cmake/Install.cmake)
+include(cmake/Package.cmake)
 
 if(ORBITAL_TESTS)
   enable_testing()

@@ -8,6 +8,11 @@ if(EXISTS ${cxx_library})
   target_link_libraries(orbital_library INTERFACE $<INSTALL_INTERFACE:${cxx_library}>)
 endif()
 
+set(manual ${CMAKE_INSTALL_DATAROOTDIR}/doc/orbital)
+install(FILES README.md CONTRIBUTING.md LICENSE DESTINATION ${manual})
+install(FILES models/README.md DESTINATION ${manual}/models)
+install(DIRECTORY docs examples DESTINATION ${manual})
+
 set(headers ${CMAKE_INSTALL_INCLUDEDIR}/orbital)
 set_target_properties(orbital_library PROPERTIES EXPORT_NAME orbital)
 install(TARGETS orbital_library EXPORT OrbitalTargets INCLUDES DESTINATION ${headers})
