@@ -65,10 +65,6 @@ class Encoding {
     for (int cell = 0; cell < cells_; cell += 64) mark_all(plane, first_bits(cells_ - cell), cell);
   }
 
-  bool marked(int plane, int cell) const {
-    return has_cell(words_[plane * plane_words_ + cell / 64], cell % 64);
-  }
-
   /// Calls `visit(plane, cell)` for every mark.
   template <class Visit>
   void for_each_mark(Visit visit) const {

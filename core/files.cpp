@@ -22,6 +22,11 @@ namespace {
   throw std::system_error(error, std::generic_category(), "cannot write " + quote(path.string()));
 }
 
+[[noreturn]] void refuse_size(const std::string& name, std::size_t max_bytes) {
+  throw InputError(
+      fmt::format("{} is larger than the limit of {} MB", name, max_bytes / kMegabyte));
+}
+
 Path folder_of(const Path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
 
 /// Returns 0, or the error that stopped it.
@@ -83,14 +88,18 @@ std::string read_file(const Path& path, std::size_t max_bytes) {
   if (!stream) {
     throw InputError(fmt::format("cannot read {}: {}", quote(path.string()), std::strerror(errno)));
   }
+  // Where the size is known, a file that is too large is refused unread.
+  if (const auto size = file_size(path, ignored); !ignored && size > max_bytes)
+    refuse_size(quote(path.string()), max_bytes);
+  return read_stream(stream, max_bytes, quote(path.string()));
+}
+
+std::string read_stream(std::istream& stream, std::size_t max_bytes, const std::string& name) {
   std::string bytes;
   std::array<char, 1 << 14> block;
   while (stream.read(block.data(), block.size()) || stream.gcount() > 0) {
     bytes.append(block.data(), stream.gcount());
-    if (bytes.size() > max_bytes) {
-      throw InputError(fmt::format("{} is larger than the limit of {} MB", quote(path.string()),
-                                   max_bytes / kMegabyte));
-    }
+    if (bytes.size() > max_bytes) refuse_size(name, max_bytes);
   }
   return bytes;
 }

@@ -15,6 +15,9 @@ inline constexpr std::size_t kMegabyte = std::size_t{1} << 20;
 /// A whole file. Throws an InputError if it is missing, or longer than `max_bytes`.
 std::string read_file(const Path& path, std::size_t max_bytes);
 
+/// The same for the rest of a stream, which an error calls `name`.
+std::string read_stream(std::istream& stream, std::size_t max_bytes, const std::string& name);
+
 /// Text as UTF-8 without a byte-order mark, whether it came as UTF-8 or UTF-16.
 std::string decode_text(std::string bytes);
 

@@ -1,5 +1,8 @@
 #include "core/json.hpp"
 
+#include <set>
+#include <vector>
+
 #include <fmt/format.h>
 
 #include "core/error.hpp"
@@ -7,19 +10,80 @@
 
 namespace orbital {
 
-Json parse_json(std::string_view text) {
-  // Copying and printing a document recurse, so depth is bounded here, where all JSON comes in.
-  const auto limit_depth = [](int depth, Json::parse_event_t, Json&) {
-    if (depth > 64) throw InputError("the JSON is nested more than 64 deep");
+namespace {
+
+/// Copying and printing a document recurse.
+constexpr std::size_t kDeepest = 64;
+/// Keys keep their order, so finding one takes time in their number.
+constexpr std::size_t kMostKeys = 4096;
+
+/// Reads a text without building anything, and refuses what is ambiguous or beyond the limits.
+class JsonCheck final : public nlohmann::json_sax<Json> {
+ public:
+  explicit JsonCheck(std::string_view text) : text_(text) {}
+
+  bool null() override { return true; }
+  bool boolean(bool /*value*/) override { return true; }
+  bool number_integer(number_integer_t /*value*/) override { return true; }
+  bool number_unsigned(number_unsigned_t /*value*/) override { return true; }
+  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return true; }
+  bool string(string_t& /*value*/) override { return true; }
+  bool binary(binary_t& /*value*/) override { return true; }
+  bool start_object(std::size_t /*size*/) override { return enter(); }
+  bool start_array(std::size_t /*size*/) override { return enter(); }
+  bool end_object() override { return leave(); }
+  bool end_array() override { return leave(); }
+
+  bool key(string_t& name) override {
+    if (!keys_.back().insert(name).second)
+      throw InputError("the key " + quote(name) + " is given twice");
+    if (keys_.back().size() > kMostKeys) {
+      throw InputError(fmt::format("a JSON object has more than {} keys", kMostKeys));
+    }
     return true;
-  };
-  try {
-    return Json::parse(text, limit_depth);
-  } catch (const Json::parse_error& error) {
-    throw InputError(fmt::format("not valid JSON at character {}: {}", error.byte, quote(text)));
-  } catch (const Json::exception&) {
-    throw InputError("a JSON number is out of range in " + quote(text));
   }
+
+  bool parse_error(std::size_t place, const std::string& /*token*/,
+                   const Json::exception& error) override {
+    throw InputError(dynamic_cast<const Json::out_of_range*>(&error) != nullptr
+                         ? "a JSON number is out of range in " + quote(text_)
+                         : fmt::format("not valid JSON at character {}: {}", place, quote(text_)));
+  }
+
+ private:
+  bool enter() {
+    if (keys_.size() == kDeepest)
+      throw InputError(fmt::format("the JSON is nested more than {} deep", kDeepest));
+    keys_.emplace_back();
+    return true;
+  }
+  bool leave() {
+    keys_.pop_back();
+    return true;
+  }
+
+  std::string_view text_;
+  /// Of each object or list that is open.
+  std::vector<std::set<std::string>> keys_;
+};
+
+}  // namespace
+
+Json parse_json(std::string_view text) {
+  JsonCheck check(text);
+  Json::sax_parse(text, &check);
+  return Json::parse(text);
+}
+
+const Json* find_field(const Json& object, std::string_view key) {
+  if (!object.is_object()) return nullptr;
+  const Json* found = nullptr;
+  for (const auto& [name, value] : object.get_ref<const Json::object_t&>()) {
+    if (lower_case(name) != key) continue;
+    if (found != nullptr) throw InputError("the key " + quote(name) + " is given twice");
+    found = &value;
+  }
+  return found == nullptr || found->is_null() ? nullptr : found;
 }
 
 std::string json_line(const Json& json) {

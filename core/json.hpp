@@ -10,8 +10,12 @@ namespace orbital {
 /// Keeps keys in the order they were added, which reads better.
 using Json = nlohmann::ordered_json;
 
-/// Throws an InputError if the text is not JSON, or is nested more than 64 deep.
+/// Throws an InputError if the text is not JSON, repeats a key, or is beyond the limits in
+/// docs/formats.md.
 Json parse_json(std::string_view text);
+
+/// The value of a lower-case key, however the object writes it. Null if it is missing or null.
+const Json* find_field(const Json& object, std::string_view key);
 
 /// One line of JSON. Bytes that are not UTF-8 are replaced rather than refused.
 std::string json_line(const Json& json);

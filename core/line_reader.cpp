@@ -3,7 +3,6 @@
 #include <cerrno>
 #include <cstring>
 #include <iostream>
-#include <iterator>
 
 #include <fmt/format.h>
 
@@ -15,6 +14,7 @@ namespace orbital {
 namespace {
 
 constexpr std::size_t kLongestLine = 64 * kMegabyte;
+constexpr std::size_t kLargestWideText = 256 * kMegabyte;
 
 }  // namespace
 
@@ -39,7 +39,7 @@ void LineReader::decode_if_wide() {
       first == 0xFF || first == 0xFE || first == 0 || (first != '\n' && stream_->peek() == 0);
   stream_->unget();
   if (!wide) return;
-  decoded_.str(decode_text({std::istreambuf_iterator<char>(*stream_), {}}));
+  decoded_.str(decode_text(read_stream(*stream_, kLargestWideText, "UTF-16 text in " + name_)));
   stream_ = &decoded_;
 }
 

@@ -9,7 +9,7 @@ namespace {
 
 struct Console {
   std::mutex mutex;
-  std::set<std::string> warned;
+  std::set<std::string> said_once;
   bool status_shown = false;
 
   void print(const std::string& text, bool is_status) {
@@ -31,10 +31,12 @@ void note(const std::string& message) {
   console().print(message + '\n', false);
 }
 
-void warn(const std::string& message) {
+void note_once(const std::string& message) {
   const std::scoped_lock lock(console().mutex);
-  if (console().warned.insert(message).second) console().print("warning: " + message + '\n', false);
+  if (console().said_once.insert(message).second) console().print(message + '\n', false);
 }
+
+void warn(const std::string& message) { note_once("warning: " + message); }
 
 void show_status(const std::string& line) {
   const std::scoped_lock lock(console().mutex);

@@ -52,12 +52,21 @@ std::vector<std::string> legal_step_names(const State& state) {
   return names;
 }
 
-std::vector<std::string> played_step_names(const State& state) {
+std::optional<std::string> given_start(State state) {
+  state.rewind(0);
+  return state.text() == State(state.game()).text() ? std::nullopt : std::optional(state.text());
+}
+
+std::vector<Action> played_actions(const State& state) {
   std::vector<Action> actions(state.steps());
   for (int step = 0; step < state.steps(); ++step) actions[step] = state.action_at(step);
+  return actions;
+}
+
+std::vector<std::string> played_step_names(const State& state) {
   State first = state;
   first.rewind(0);
-  return line_names(std::move(first), actions);
+  return line_names(std::move(first), played_actions(state));
 }
 
 std::vector<std::string> line_names(State state, const std::vector<Action>& actions) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,6 +21,10 @@ void play_steps(State& state, const std::vector<std::string>& names);
 /// The names of the legal steps, sorted as text.
 std::vector<std::string> legal_step_names(const State& state);
 
+/// The position in which `state`'s game began, unless that is the game's own start.
+std::optional<std::string> given_start(State state);
+
+std::vector<Action> played_actions(const State& state);
 /// The names of the steps that led to `state`.
 std::vector<std::string> played_step_names(const State& state);
 

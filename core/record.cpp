@@ -10,13 +10,8 @@
 namespace orbital {
 namespace {
 
-const Json* field(const Json& line, const char* key) {
-  const auto found = line.find(key);
-  return found == line.end() || found->is_null() ? nullptr : &*found;
-}
-
 std::optional<std::string> text_field(const Json& line, const char* key) {
-  const Json* value = field(line, key);
+  const Json* value = find_field(line, key);
   if (value == nullptr) return std::nullopt;
   if (!value->is_string()) {
     throw InputError(fmt::format("\"{}\" must be text, not {}", key, quote(json_line(*value))));
@@ -54,9 +49,7 @@ Json game_record(const State& state, const std::optional<Result>& result, const 
               {"game", state.game().name()},
               {"white", white},
               {"black", black}};
-  State first = state;
-  first.rewind(0);
-  if (first.text() != State(state.game()).text()) record["position"] = first.text();
+  if (const auto start = given_start(state)) record["position"] = *start;
   record["moves"] = played_step_names(state);
   record["result"] = result_json(result);
   return record;
@@ -67,9 +60,9 @@ State read_state(const Json& line, const Game* fallback) {
     throw InputError("a line must be a JSON object, not " + quote(json_line(line)));
   }
   // Only records have both keys; in other lines "version" is one of the keys that are ignored.
-  if (const Json* version = field(line, "version"); version != nullptr && line.contains("white") &&
-                                                    version->is_number() &&
-                                                    version->get<double>() > kRecordVersion) {
+  if (const Json* version = find_field(line, "version");
+      version != nullptr && find_field(line, "white") != nullptr && version->is_number() &&
+      version->get<double>() > kRecordVersion) {
     throw InputError(fmt::format("the record has version {}, but this Orbital reads up to {}",
                                  json_line(*version), kRecordVersion));
   }
@@ -79,7 +72,7 @@ State read_state(const Json& line, const Game* fallback) {
     throw InputError("no game is named: add \"game\" to the line, or use --game");
   const std::optional<std::string> position = text_field(line, "position");
   State state = position ? State(*game, *position) : State(*game);
-  if (const Json* moves = field(line, "moves")) play_steps(state, step_names(*moves));
+  if (const Json* moves = find_field(line, "moves")) play_steps(state, step_names(*moves));
   return state;
 }
 

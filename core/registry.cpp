@@ -53,9 +53,10 @@ const Game& find_game(std::string_view name) {
     if (type.info.name != base) continue;
     const GameOptions options(type.info,
                               colon == std::string_view::npos ? "" : name.substr(colon + 1));
-    std::unique_ptr<Game>& game = registry().games[options.full_name()];
-    if (!game) game = type.create(type.info, options);
-    return *game;
+    auto& games = registry().games;
+    if (!games.contains(options.full_name()))
+      games.emplace(options.full_name(), type.create(type.info, options));
+    return *games.at(options.full_name());
   }
   throw InputError("unknown game " + quote(base) + "; " + suggestion(base, known));
 }

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "search/analysis.hpp"
-#include "training/players.hpp"
+#include "training/match/players.hpp"
 
 namespace orbital {
 

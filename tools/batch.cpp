@@ -31,7 +31,7 @@ ExitStatus BatchOption::run(const PositionOptions& position, const Game* fallbac
     Json reply{{"id", nullptr}};
     try {
       const Json request = parse_json(line.text);
-      if (request.contains("id")) reply["id"] = request["id"];
+      if (const Json* id = find_field(request, "id")) reply["id"] = *id;
       reply.update(answer(read_state(request, game), worker));
     } catch (const InputError& error) {
       reply["error"] = line.place + ": " + error.what();

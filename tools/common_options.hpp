@@ -6,7 +6,7 @@
 #include "core/parallel.hpp"
 #include "core/state.hpp"
 #include "tools/command.hpp"
-#include "training/players.hpp"
+#include "training/match/players.hpp"
 
 namespace orbital {
 

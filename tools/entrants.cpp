@@ -4,8 +4,8 @@
 
 #include "core/error.hpp"
 #include "tools/named_player.hpp"
-#include "training/config_file.hpp"
-#include "training/run_paths.hpp"
+#include "training/config/config_file.hpp"
+#include "training/run/run_paths.hpp"
 
 namespace orbital {
 namespace {

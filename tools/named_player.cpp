@@ -4,7 +4,7 @@
 
 #include "core/error.hpp"
 #include "tools/ugi/outside_player.hpp"
-#include "training/best_model.hpp"
+#include "training/match/best_model.hpp"
 
 namespace orbital {
 namespace {

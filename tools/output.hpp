@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "training/statistics.hpp"
+#include "training/match/statistics.hpp"
 
 namespace orbital {
 

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "core/json.hpp"
-#include "training/ratings.hpp"
-#include "training/summary.hpp"
+#include "training/match/ratings.hpp"
+#include "training/match/summary.hpp"
 
 namespace orbital {
 

@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "core/stopwatch.hpp"
-#include "training/config.hpp"
-#include "training/run_state.hpp"
+#include "training/config/config.hpp"
+#include "training/run/run_state.hpp"
 
 namespace orbital {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/stopwatch.hpp"
-#include "training/match.hpp"
-#include "training/suite.hpp"
+#include "training/match/match.hpp"
+#include "training/measure/suite.hpp"
 
 namespace orbital {
 namespace {

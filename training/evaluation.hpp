@@ -1,7 +1,7 @@
 #pragma once
 
 #include "training/generation_games.hpp"
-#include "training/run_folder.hpp"
+#include "training/run/run_folder.hpp"
 
 namespace orbital {
 

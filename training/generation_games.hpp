@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "training/cluster/team.hpp"
-#include "training/players.hpp"
+#include "training/match/players.hpp"
 #include "training/samples.hpp"
 
 namespace orbital {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "training/config.hpp"
-#include "training/players.hpp"
+#include "training/config/config.hpp"
+#include "training/match/players.hpp"
 #include "training/replay.hpp"
 
 namespace orbital {

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "training/config.hpp"
+#include "training/config/config.hpp"
 
 namespace orbital {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "search/searcher.hpp"
-#include "training/share.hpp"
+#include "training/cluster/share.hpp"
 
 namespace orbital {
 

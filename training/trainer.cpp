@@ -11,7 +11,7 @@
 #include "nn/int8/kernel_choice.hpp"
 #include "nn/modules.hpp"
 #include "training/budget.hpp"
-#include "training/config_file.hpp"
+#include "training/config/config_file.hpp"
 #include "training/evaluation.hpp"
 #include "training/learning.hpp"
 #include "training/memory_limit.hpp"

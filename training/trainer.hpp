@@ -6,8 +6,8 @@
 
 #include "core/json.hpp"
 #include "training/cluster/team.hpp"
-#include "training/config.hpp"
-#include "training/players.hpp"
+#include "training/config/config.hpp"
+#include "training/match/players.hpp"
 
 namespace orbital {
 

@@ -89,6 +89,22 @@ TEST(Records, AreRefusedWithTheCause) {
   EXPECT_REFUSED(read("{}"), "no game");
   EXPECT_REFUSED(read("[1"), "not valid JSON");
   EXPECT_REFUSED(read(std::string(100'000, '[')), "nested");
+  EXPECT_REFUSED(read("1e999"), "out of range");
+  EXPECT_REFUSED(read(R"({"game": "neutron", "game": "atoms"})"), "'game' is given twice");
+  EXPECT_REFUSED(read(R"({"game": "neutron", "GAME": "atoms"})"), "'GAME' is given twice");
+  EXPECT_REFUSED(read(R"({"outcomes": {"1": 1, "1": 0}})"), "'1' is given twice");
+  std::string wide = "{";
+  for (int key = 0; key < 5000; ++key) wide += '"' + std::to_string(key) + "\": 0,";
+  EXPECT_REFUSED(read(wide), "more than 4096 keys");
+}
+
+TEST(Records, HaveKeysInEitherCase) {
+  const Json line = parse_json(R"({"Game": "Neutron", "MOVES": ["A1A4"]})");
+  EXPECT_EQ(read_state(line, nullptr).text(), state_of("neutron", "", "a1-a4").text());
+}
+
+TEST(Lines, OfUtf16AreRefusedPastTheirLimit) {
+  EXPECT_REFUSED(LineReader("/dev/zero").next(), "limit of 256 MB");
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
 #include "tests/tools/program.hpp"
-#include "training/statistics.hpp"
+#include "training/match/statistics.hpp"
 
 namespace orbital {
 namespace {

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "tests/support/helpers.hpp"
-#include "training/config_file.hpp"
+#include "training/config/config_file.hpp"
 
 namespace orbital {
 namespace {

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "core/random.hpp"
-#include "training/sprt.hpp"
+#include "training/match/sprt.hpp"
 
 namespace orbital {
 namespace {

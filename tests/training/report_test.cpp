@@ -1,5 +1,5 @@
 #include "tests/support/helpers.hpp"
-#include "training/config_file.hpp"
+#include "training/config/config_file.hpp"
 #include "training/memory_limit.hpp"
 #include "training/report/run_report.hpp"
 

@@ -5,7 +5,7 @@
 #include "search/baselines.hpp"
 #include "tests/support/evaluators.hpp"
 #include "tests/support/helpers.hpp"
-#include "training/openings.hpp"
+#include "training/match/openings.hpp"
 #include "training/replay.hpp"
 
 namespace orbital {

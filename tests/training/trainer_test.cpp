@@ -2,9 +2,9 @@
 
 #include "nn/checkpoint.hpp"
 #include "tests/support/helpers.hpp"
-#include "training/config_file.hpp"
-#include "training/match.hpp"
-#include "training/run_paths.hpp"
+#include "training/config/config_file.hpp"
+#include "training/match/match.hpp"
+#include "training/run/run_paths.hpp"
 
 namespace orbital {
 namespace {

@@ -9,10 +9,10 @@
 #include "tools/common_options.hpp"
 #include "tools/output.hpp"
 #include "tools/progress.hpp"
-#include "training/benchmark.hpp"
-#include "training/config_file.hpp"
-#include "training/profile.hpp"
-#include "training/run_paths.hpp"
+#include "training/config/config_file.hpp"
+#include "training/measure/benchmark.hpp"
+#include "training/measure/profile.hpp"
+#include "training/run/run_paths.hpp"
 #include "training/shipped.hpp"
 
 namespace orbital {

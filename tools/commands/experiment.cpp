@@ -1,4 +1,4 @@
-#include "training/experiment.hpp"
+#include "training/measure/experiment.hpp"
 
 #include <fmt/format.h>
 

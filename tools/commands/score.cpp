@@ -7,7 +7,7 @@
 #include "tools/named_player.hpp"
 #include "tools/output.hpp"
 #include "tools/progress.hpp"
-#include "training/suite.hpp"
+#include "training/measure/suite.hpp"
 
 namespace orbital {
 namespace {

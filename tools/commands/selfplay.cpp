@@ -12,7 +12,7 @@
 #include "tools/output.hpp"
 #include "tools/progress.hpp"
 #include "tools/standings.hpp"
-#include "training/match.hpp"
+#include "training/match/match.hpp"
 
 namespace orbital {
 namespace {

@@ -10,8 +10,8 @@
 #include "tools/output.hpp"
 #include "tools/progress.hpp"
 #include "tools/standings.hpp"
-#include "training/match.hpp"
-#include "training/sprt.hpp"
+#include "training/match/match.hpp"
+#include "training/match/sprt.hpp"
 
 namespace orbital {
 namespace {

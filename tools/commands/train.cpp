@@ -8,8 +8,8 @@
 #include "tools/named_player.hpp"
 #include "tools/output.hpp"
 #include "tools/progress.hpp"
-#include "training/config_file.hpp"
-#include "training/run_paths.hpp"
+#include "training/config/config_file.hpp"
+#include "training/run/run_paths.hpp"
 #include "training/trainer.hpp"
 
 namespace orbital {

@@ -28,10 +28,8 @@ struct EngineOptions {
 };
 
 std::string position_command(const State& state) {
-  State first = state;
-  first.rewind(0);
-  std::string command = first.text() == State(state.game()).text() ? "position startpos"
-                                                                   : "position fen " + first.text();
+  const std::optional<std::string> start = given_start(state);
+  const std::string command = start ? "position fen " + *start : "position startpos";
   return state.steps() == 0 ? command : command + " moves " + join(played_step_names(state), " ");
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "training/players.hpp"
+#include "training/match/players.hpp"
 
 namespace orbital {
 

@@ -7,7 +7,7 @@
 #include "nn/checkpoint.hpp"
 #include "search/solver/solver.hpp"
 #include "search/solver/table.hpp"
-#include "training/best_model.hpp"
+#include "training/match/best_model.hpp"
 
 namespace orbital {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "training/players.hpp"
-#include "training/run_paths.hpp"
+#include "training/match/players.hpp"
+#include "training/run/run_paths.hpp"
 
 namespace orbital {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "training/share.hpp"
+#include "training/cluster/share.hpp"
 
 namespace orbital {
 

@@ -1,7 +1,7 @@
 #include "training/cluster/team.hpp"
 
 #include "nn/checkpoint.hpp"
-#include "training/config_file.hpp"
+#include "training/config/config_file.hpp"
 
 namespace orbital {
 namespace {

@@ -8,7 +8,7 @@
 #include "core/json.hpp"
 #include "nn/model.hpp"
 #include "training/cluster/link.hpp"
-#include "training/config.hpp"
+#include "training/config/config.hpp"
 
 namespace orbital {
 

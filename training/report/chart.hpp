@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "training/statistics.hpp"
+#include "training/match/statistics.hpp"
 
 namespace orbital {
 

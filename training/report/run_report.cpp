@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/line_reader.hpp"
-#include "training/config_file.hpp"
+#include "training/config/config_file.hpp"
 #include "training/report/chart.hpp"
 #include "training/report/tensorboard.hpp"
 #include "training/shipped.hpp"
@@ -16,9 +16,9 @@ constexpr const char* kElo = "rating/elo";
 constexpr const char* kEloLow = "rating_interval/low";
 constexpr const char* kEloHigh = "rating_interval/high";
 
-/// Not a number if the field is missing, and so is whatever is worked out from it.
-double number_in(const Json& object, const std::string& key) {
-  return object.contains(key) && object[key].is_number() ? object[key].get<double>() : NAN;
+/// By default a missing field is not a number, and so is whatever is worked out from it.
+double number_in(const Json& object, const std::string& key, double missing = NAN) {
+  return object.contains(key) && object[key].is_number() ? object[key].get<double>() : missing;
 }
 
 std::map<std::string, double> scalars_of(const Json& metrics) {
@@ -60,9 +60,9 @@ RunReport::RunReport(RunPaths paths, Config config)
 }
 
 std::string RunReport::take(const Json& metrics) {
-  Row row{metrics.at("generation"), metrics.value("seconds", 0.0), scalars_of(metrics)};
-  games_ += metrics.value("games", 0.0);
-  best_generation_ = metrics.value("best", 0);
+  Row row{metrics.at("generation"), number_in(metrics, "seconds", 0), scalars_of(metrics)};
+  games_ += number_in(metrics, "games", 0);
+  best_generation_ = static_cast<int>(number_in(metrics, "best", 0));
   while (row.generation / stride_ > kMostRows) stride_ *= 2;
   std::erase_if(rows_, [&](const Row& old) {
     return old.generation % stride_ != 0 && !old.scalars.contains(kElo);

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "core/json.hpp"
-#include "training/config.hpp"
-#include "training/run_paths.hpp"
+#include "training/config/config.hpp"
+#include "training/run/run_paths.hpp"
 
 namespace orbital {
 

@@ -1,0 +1,103 @@
+#include "training/config/config_file.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "core/registry.hpp"
+#include "core/text.hpp"
+#include "training/config/yaml_reader.hpp"
+#include "training/shipped.hpp"
+
+namespace orbital {
+namespace {
+
+constexpr std::size_t kMostParameters = 100'000'000;
+
+}  // namespace
+
+Config parse_config(const std::string& yaml, const std::string& source) {
+  Config config;
+  YamlReader reader(source, "a config", "game: neutron");
+  reader.read_document(yaml, [&](const YAML::Node& map) { reader.read_config_keys(map, config); });
+  return config;
+}
+
+std::vector<std::string> shipped_config_names() {
+  std::vector<std::string> names;
+  for (const auto& [path, text] : shipped_files()) {
+    if (path.starts_with("configs/")) names.push_back(Path(path).stem().string());
+  }
+  return names;
+}
+
+Config load_config(const std::string& file_or_name) {
+  std::error_code ignored;
+  const bool is_file = std::filesystem::exists(file_or_name, ignored) &&
+                       !std::filesystem::is_directory(file_or_name, ignored);
+  if (is_file) return parse_config(read_file(file_or_name, kLargestConfig), file_or_name);
+  const std::string name = lower_case(file_or_name);
+  if (const auto shipped = shipped_file("configs/" + name + ".yaml")) {
+    return parse_config(std::string(*shipped), name);
+  }
+  throw InputError(fmt::format("{} is neither a file nor a shipped config; {}", quote(file_or_name),
+                               suggestion(name, shipped_config_names())));
+}
+
+std::string apply_override(Config& config, const std::string& assignment) {
+  const std::size_t equals = assignment.find('=');
+  if (equals == std::string::npos) {
+    throw InputError("an override is KEY=VALUE, such as selfplay.sims=64, not " +
+                     quote(assignment));
+  }
+  const ConfigKey& key = find_config_key(assignment.substr(0, equals));
+  std::string value = assignment.substr(equals + 1);
+  try {
+    if (value.starts_with('[')) value = yaml_text(key, YAML::Load(value));
+  } catch (const YAML::Exception& error) {
+    throw InputError(key.name + ": not a valid list: " + printable(error.msg));
+  }
+  key.set(config, value);
+  if (key.name == "minutes") config.generations = 0;
+  return key.name;
+}
+
+void expect_trainable(const Config& config) {
+  if (config.game.empty())
+    throw InputError("the config names no game; add a line such as `game: neutron`");
+  const std::size_t parameters =
+      residual_network(find_game(config.game).layout(), config.network).parameter_count();
+  if (parameters > kMostParameters) {
+    throw InputError(
+        fmt::format("network.blocks and network.channels give {} parameters, but the limit is {}",
+                    parameters, kMostParameters));
+  }
+}
+
+std::string config_yaml(const Config& config) {
+  std::string yaml;
+  std::string open_section;
+  for (const ConfigKey& key : config_keys()) {
+    const std::vector<std::string> parts = split(key.name, '.');
+    if (parts.size() == 2 && std::exchange(open_section, parts[0]) != parts[0]) {
+      yaml += parts[0] + ":\n";
+    }
+    yaml += fmt::format("{}{}: {}\n", parts.size() == 2 ? "  " : "", parts.back(), key.get(config));
+  }
+  return yaml;
+}
+
+std::vector<std::string> config_differences(const Config& a, const Config& b) {
+  std::vector<std::string> differences;
+  for (const ConfigKey& key : config_keys()) {
+    if (key.name != "minutes" && key.name != "generations" && key.get(a) != key.get(b)) {
+      differences.push_back(fmt::format("{}: {}, not {}", key.name, key.get(a), key.get(b)));
+    }
+  }
+  return differences;
+}
+
+}  // namespace orbital

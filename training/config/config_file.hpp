@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/files.hpp"
+#include "training/config/config.hpp"
+
+namespace orbital {
+
+inline constexpr std::size_t kLargestConfig = kMegabyte;
+
+/// Reads YAML. `source` names it in errors, which also give the line and the key.
+Config parse_config(const std::string& yaml, const std::string& source);
+
+/// A YAML file, or a shipped config by its name.
+Config load_config(const std::string& file_or_name);
+std::vector<std::string> shipped_config_names();
+
+/// Applies `KEY=VALUE`, and returns the key's name.
+std::string apply_override(Config& config, const std::string& assignment);
+
+/// Throws an InputError if the config names no game, or asks for a network too large to train.
+void expect_trainable(const Config& config);
+
+/// Every key with its value.
+std::string config_yaml(const Config& config);
+
+/// "key: a's value, not b's" for each key that differs, the budget aside.
+std::vector<std::string> config_differences(const Config& a, const Config& b);
+
+}  // namespace orbital

@@ -1,0 +1,149 @@
+#include <limits>
+
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+#include "core/json.hpp"
+#include "core/registry.hpp"
+#include "core/text.hpp"
+#include "training/config/config.hpp"
+#include "training/match/players.hpp"
+
+namespace orbital {
+namespace {
+
+/// A function that reaches one member of a config, const or not.
+#define FIELD(member) ([](auto& config) -> auto& { return config.member; })
+
+template <class Field>
+ConfigKey integer(const char* name, Field field, std::int64_t low, std::int64_t high,
+                  const char* help) {
+  return {name, help, fmt::format("{} to {}", low, high),
+          [=](Config& config, const std::string& text) {
+            field(config) = read_integer(name, text, low, high);
+          },
+          [=](const Config& config) { return std::to_string(field(config)); }};
+}
+
+template <class Field>
+ConfigKey number(const char* name, Field field, double low, double high, const char* help) {
+  return {name, help, fmt::format("{} to {}", low, high),
+          [=](Config& config, const std::string& text) {
+            field(config) = read_number(name, text, low, high);
+          },
+          [=](const Config& config) { return fmt::format("{}", field(config)); }};
+}
+
+ConfigKey game_key() {
+  return {"game", "The game, with its options. The only key without a default.", "a game",
+          [](Config& config, const std::string& text) { config.game = find_game(text).name(); },
+          [](const Config& config) { return json_line(config.game); }};
+}
+
+ConfigKey kind_key() {
+  return {"network.kind", "A residual tower of 3x3 convolutions, or of dense layers.",
+          join(network_kind_names(), ", "),
+          [](Config& config, const std::string& text) {
+            config.network.kind =
+                static_cast<NetworkKind>(read_choice("network.kind", text, network_kind_names()));
+          },
+          [](const Config& config) {
+            return network_kind_names()[static_cast<int>(config.network.kind)];
+          }};
+}
+
+ConfigKey backend_key() {
+  std::vector<std::string> choices = backend_names();
+  choices.insert(choices.begin(), "auto");
+  return {"selfplay.backend", "What runs the network. `auto` is int8 on a CPU and torch on a GPU.",
+          join(choices, ", "),
+          [=](Config& config, const std::string& text) {
+            config.selfplay.backend = choices[read_choice("selfplay.backend", text, choices)];
+          },
+          [](const Config& config) { return config.selfplay.backend; }};
+}
+
+ConfigKey baselines_key() {
+  return {"evaluation.baselines", "Players to rate against. The first is rated 0.",
+          "a list of random, greedy, alphabeta, mcts",
+          [](Config& config, const std::string& text) {
+            config.evaluation.baselines = split_words(text);
+            for (const std::string& player : config.evaluation.baselines) parse_baseline(player);
+          },
+          [](const Config& config) { return json_line(config.evaluation.baselines); }};
+}
+
+std::vector<ConfigKey> make_keys() {
+  return {
+      integer("version", FIELD(version), 1, 1, "The version of this format."),
+      game_key(),
+      integer("seed", FIELD(seed), 0, std::numeric_limits<std::int64_t>::max(),
+              "Every random draw derives from it."),
+      number("minutes", FIELD(minutes), 0.01, 1e6, "Wall-clock time for the whole run."),
+      integer("generations", FIELD(generations), 0, 1'000'000,
+              "Above 0 it replaces `minutes`, and no decision reads the clock."),
+      kind_key(),
+      integer("network.blocks", FIELD(network.blocks), 0, 40, "Residual blocks of two layers."),
+      integer("network.channels", FIELD(network.channels), 1, 4096,
+              "The width of a layer. Multiples of 16 waste no work in int8."),
+      integer("selfplay.games", FIELD(selfplay.games), 1, 1'000'000,
+              "Games a generation. A time budget may cut a generation short."),
+      integer("selfplay.sims", FIELD(selfplay.sims), 1, 100'000, "Simulations a step."),
+      integer("selfplay.considered", FIELD(selfplay.considered), 2, 512,
+              "Steps that Gumbel's sequential halving starts with."),
+      number("selfplay.value_scale", FIELD(selfplay.value_scale), 0.001, 10,
+             "Gumbel's c_scale: how far searched values outweigh the prior."),
+      integer("selfplay.opening_steps", FIELD(selfplay.opening_steps), 0, 1000,
+              "A game starts with up to this many random steps, which are not learned from."),
+      number("selfplay.explore", FIELD(selfplay.explore), 0, 1,
+             "The chance of a random step in place of the searched one."),
+      backend_key(),
+      integer("replay.window", FIELD(replay.window), 1, 100'000'000,
+              "The most recent positions to learn from. It grows to this size during a run."),
+      integer("learner.batch_size", FIELD(learner.batch_size), 1, 65'536, "Positions a step."),
+      number("learner.learning_rate", FIELD(learner.learning_rate), 1e-7, 1,
+             "The peak rate. It warms up, holds, then falls to near 0 as the budget ends."),
+      number("learner.weight_decay", FIELD(learner.weight_decay), 0, 1,
+             "Each step shrinks the weights by this times the rate."),
+      number("learner.reuse", FIELD(learner.reuse), 0.01, 100,
+             "Positions learned for each one played: it sets the learner's share of the time."),
+      number("learner.value_weight", FIELD(learner.value_weight), 0, 100,
+             "The weight of the value loss beside the policy loss."),
+      number("learner.lambda", FIELD(learner.lambda), 0, 1,
+             "Value targets: 0 is the search's value, 1 the game's result."),
+      number("evaluation.share", FIELD(evaluation.share), 0, 0.5,
+             "The share of the work for rating. The first and last checkpoints are always rated."),
+      integer("evaluation.games", FIELD(evaluation.games), 2, 100'000,
+              "Games against the best checkpoint so far; at most `selfplay.games`."),
+      integer("evaluation.sims", FIELD(evaluation.sims), 0, 100'000,
+              "Simulations a step in those games."),
+      baselines_key(),
+      integer("evaluation.baseline_games", FIELD(evaluation.baseline_games), 2, 100'000,
+              "Games against each baseline."),
+  };
+}
+
+}  // namespace
+
+const std::vector<ConfigKey>& config_keys() {
+  static const std::vector<ConfigKey> keys = make_keys();
+  return keys;
+}
+
+const ConfigKey& find_config_key(std::string_view name) {
+  const std::string wanted = lower_case(trim(name));
+  std::vector<std::string> names;
+  for (const ConfigKey& key : config_keys()) {
+    if (key.name == wanted) return key;
+    names.push_back(key.name);
+  }
+  // A key in the wrong section, or without one, is as likely as a misspelt one.
+  const std::string last_part = "." + wanted.substr(wanted.rfind('.') + 1);
+  const auto moved = std::ranges::find_if(
+      names, [&](const std::string& known) { return ("." + known).ends_with(last_part); });
+  const std::string hint = suggestion(moved == names.end() ? wanted : *moved, names);
+  throw InputError("unknown key " + quote(name) + "; " +
+                   (hint.ends_with('?') ? hint : "`orbital train --help` lists the keys"));
+}
+
+}  // namespace orbital

@@ -1,0 +1,126 @@
+#include "training/config/yaml_reader.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "core/text.hpp"
+
+namespace orbital {
+namespace {
+
+constexpr std::size_t kLongestList = 64;
+
+bool is_section(const std::string& name) {
+  return std::ranges::any_of(
+      config_keys(), [&](const ConfigKey& key) { return key.name.starts_with(name + "."); });
+}
+
+}  // namespace
+
+std::string yaml_text(const std::string& name, const YAML::Node& node, bool may_be_list,
+                      const std::string& range) {
+  if (node.IsScalar()) return node.Scalar();
+  const auto is_scalar = [](const YAML::Node& item) { return item.IsScalar(); };
+  if (!may_be_list || !node.IsSequence() || node.size() > kLongestList ||
+      !std::all_of(node.begin(), node.end(), is_scalar)) {
+    throw InputError(
+        fmt::format("{} needs {}: {}", name, may_be_list ? "a short list" : "one value", range));
+  }
+  std::string text;
+  for (const YAML::Node& item : node) text += item.Scalar() + " ";
+  return text;
+}
+
+std::string yaml_text(const ConfigKey& key, const YAML::Node& node) {
+  return yaml_text(key.name, node, key.get(Config{}).starts_with('['), key.range);
+}
+
+YamlReader::YamlReader(std::string source, std::string kind, std::string example)
+    : source_(std::move(source)), kind_(std::move(kind)), example_(std::move(example)) {}
+
+void YamlReader::read_document(const std::string& bytes,
+                               const std::function<void(const YAML::Node&)>& read) {
+  const auto located = [this](const std::string& cause) {
+    return InputError(fmt::format("{}, line {}: {}", printable(source_), line_, cause));
+  };
+  try {
+    const std::string yaml = decode_text(bytes);
+    refuse_tabs(yaml);
+    bool has_document = false;
+    for (const YAML::Node& document : YAML::LoadAll(yaml)) {
+      if (document.IsNull()) continue;
+      line_ = document.Mark().line + 1;
+      if (std::exchange(has_document, true)) throw InputError(kind_ + " is one YAML document");
+      if (!document.IsMap()) {
+        throw InputError(fmt::format("{} is `key: value` lines, such as `{}`", kind_, example_));
+      }
+      read(document);
+    }
+  } catch (const YAML::Exception& error) {
+    line_ = error.mark.line + 1;
+    throw located("not valid YAML: " + printable(error.msg));
+  } catch (const InputError& error) {
+    throw located(error.what());
+  }
+}
+
+void YamlReader::refuse_tabs(const std::string& yaml) {
+  const std::vector<std::string> lines = split(yaml, '\n');
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    const std::size_t text = lines[i].find_first_not_of(" \t\r");
+    if (text != std::string::npos && lines[i][text] != '#' && lines[i].find('\t') < text) {
+      line_ = static_cast<int>(i) + 1;
+      throw InputError("a tab indents " + quote(trim(lines[i])) + "; YAML needs spaces");
+    }
+  }
+}
+
+void YamlReader::expect_new(const std::string& name, std::map<std::string, int>& lines) const {
+  if (const auto [first, is_new] = lines.emplace(lower_case(name), line_); !is_new) {
+    throw InputError(
+        fmt::format("{} is given twice: first on line {}", printable(name), first->second));
+  }
+}
+
+void YamlReader::for_each_entry(const YAML::Node& map, const Visit& visit) {
+  std::map<std::string, int> lines;
+  for (const auto& entry : map) {
+    line_ = entry.first.Mark().line + 1;
+    const std::string key(trim(entry.first.Scalar()));
+    expect_new(key, lines);
+    visit(key, entry.second);
+  }
+}
+
+std::vector<std::string> YamlReader::read_config_keys(const YAML::Node& map, Config& config) {
+  std::map<std::string, int> lines;
+  read_section(map, "", config, lines);
+  std::vector<std::string> names;
+  names.reserve(lines.size());
+  for (const auto& [name, line] : lines) names.push_back(name);
+  return names;
+}
+
+// A key may be written whole or under its section, so `lines` spans all sections.
+void YamlReader::read_section(const YAML::Node& section, const std::string& prefix, Config& config,
+                              std::map<std::string, int>& lines) {
+  for (const auto& entry : section) {
+    line_ = entry.first.Mark().line + 1;
+    const std::string name = prefix + lower_case(trim(entry.first.Scalar()));
+    expect_new(name, lines);
+    if (!is_section(name)) {
+      const ConfigKey& key = find_config_key(name);
+      key.set(config, yaml_text(key, entry.second));
+    } else if (entry.second.IsMap()) {
+      read_section(entry.second, name + ".", config, lines);
+    } else if (!entry.second.IsNull()) {
+      throw InputError(name + " is a section: put its keys on indented lines below it");
+    }
+  }
+}
+
+}  // namespace orbital

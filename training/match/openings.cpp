@@ -1,0 +1,100 @@
+#include "training/match/openings.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+#include "core/line_reader.hpp"
+#include "core/log.hpp"
+#include "core/notation.hpp"
+#include "core/random.hpp"
+#include "core/record.hpp"
+#include "core/text.hpp"
+#include "search/baselines.hpp"
+
+namespace orbital {
+namespace {
+
+constexpr int kLongestOpening = 30;
+constexpr int kProofTurns = 3;
+constexpr int kRecordTurns = 4;
+
+std::vector<Opening> openings_of_length(State state, int turns, int count, Random random) {
+  const int first_step = state.steps();
+  const int last_turn = state.turns() + turns;
+  std::vector<Opening> openings;
+  std::unordered_set<std::uint64_t> seen;
+  // A long run of failures means that few openings of this length are left to find.
+  for (int failures = 0; failures < 200 && std::ssize(openings) < count; ++failures) {
+    state.rewind(first_step);
+    while (!state.finished() && state.turns() < last_turn) {
+      state.play(random.pick(state.legal_actions()));
+    }
+    if (state.finished() || !seen.insert(state.hash()).second) continue;
+    if (forced_outcome(state, kProofTurns) != 0) continue;
+    openings.push_back(Opening::of(state));
+    failures = 0;
+  }
+  return openings;
+}
+
+/// The opening of a finished game.
+State first_turns(const State& game) {
+  State opening = game;
+  opening.rewind(0);
+  while (opening.turns() < kRecordTurns && opening.steps() + 1 < game.steps()) {
+    opening.play(game.action_at(opening.steps()));
+  }
+  return opening;
+}
+
+}  // namespace
+
+Opening Opening::of(State state) {
+  const std::vector<Action> actions = played_actions(state);
+  state.rewind(0);
+  return {state.text(), actions};
+}
+
+State Opening::state(const Game& game) const {
+  State made(game, position);
+  for (const Action action : actions) made.play(action);
+  return made;
+}
+
+std::vector<Opening> random_openings(const State& start, int count, std::uint64_t seed) {
+  std::vector<Opening> most{Opening::of(start)};
+  for (int turns = 1; turns <= kLongestOpening && std::ssize(most) < count; ++turns) {
+    std::vector<Opening> found =
+        openings_of_length(start, turns, count, Random(derive_seed(seed, turns)));
+    if (found.size() > most.size()) most = std::move(found);
+  }
+  return most;
+}
+
+std::vector<Opening> read_openings(const std::string& file, const Game& game) {
+  std::vector<Opening> openings;
+  for_each_line(file, [&](const std::string& line) {
+    State state = read_state(parse_json(line), &game);
+    if (state.game().info().name != game.info().name) {
+      throw InputError(fmt::format("the opening is of {}, but the games are of {}",
+                                   state.game().name(), game.name()));
+    }
+    if (state.finished() && state.steps() > 0) {
+      warn(fmt::format("{} holds finished games; their first {} turns serve as openings",
+                       quote(file), kRecordTurns));
+      state = first_turns(state);
+    }
+    // By its names, since the line may have other options than the tournament.
+    State opening(game, Opening::of(state).position);
+    play_steps(opening, played_step_names(state));
+    if (opening.finished()) throw InputError("the game is over in this opening");
+    openings.push_back(Opening::of(opening));
+  });
+  if (openings.empty()) throw InputError(quote(file) + " holds no opening");
+  return openings;
+}
+
+}  // namespace orbital

@@ -1,0 +1,102 @@
+#include "training/measure/experiment.hpp"
+
+#include <fmt/format.h>
+
+#include "core/random.hpp"
+#include "core/registry.hpp"
+#include "nn/modules.hpp"
+#include "training/match/match.hpp"
+
+namespace orbital {
+namespace {
+
+/// The models of one seed, each paired with every other.
+MatchPlan field_of(const Experiment& experiment, const TrainOptions& options,
+                   std::int64_t run_seed) {
+  const Game& game = find_game(experiment.variants.front().config.game);
+  Resources each = options.resources;
+  each.memory_bytes /= experiment.variants.size();
+  MatchPlan plan{.game = &game, .threads = each.copies};
+  for (const Variant& variant : experiment.variants) {
+    PlayerName name("best:" + experiment.player);
+    const PlayerSpec spec = model_player(experiment_run(options.folder, variant, run_seed), name);
+    plan.entrants.push_back({variant.name, player_factory(spec, game, each)});
+  }
+  plan.pair_all(experiment.games);
+  return plan;
+}
+
+Measure measure_of(std::vector<double> by_seed, const Interval& pooled) {
+  const Interval mean = replicate_interval(by_seed, pooled);
+  return {std::move(by_seed), mean};
+}
+
+}  // namespace
+
+Path experiment_run(const Path& folder, const Variant& variant, std::int64_t seed) {
+  return folder / variant.name / fmt::format("seed-{}", seed);
+}
+
+void train_variants(const Experiment& experiment, const TrainOptions& options,
+                    const std::function<void(const Variant&, std::int64_t seed)>& on_run) {
+  torch_module();  // Or else the first run would pay for loading it.
+  for (const std::int64_t seed : experiment.seeds) {
+    for (const Variant& variant : experiment.variants) {
+      Config config = variant.config;
+      config.seed = seed;
+      TrainOptions run = options;
+      run.folder = experiment_run(options.folder, variant, seed);
+      on_run(variant, seed);
+      train(config, run);
+    }
+  }
+}
+
+std::vector<VariantResult> compare_variants(const Experiment& experiment,
+                                            const TrainOptions& options, std::uint64_t seed) {
+  const int count = static_cast<int>(experiment.variants.size());
+  std::vector<std::vector<double>> elo(count);
+  std::vector<std::vector<double>> error_rates(count);
+  std::vector<Tally> all_tallies;
+  for (std::size_t round = 0; round < experiment.seeds.size(); ++round) {
+    MatchPlan plan = field_of(experiment, options, experiment.seeds[round]);
+    plan.seed = derive_seed(seed, round);
+    if (count > 1) {
+      plan.draw_openings(State(*plan.game));
+      double played = 0;
+      const std::vector<Tally> tallies = play_matches(plan, [&](const MatchGame&) {
+        const double part = ++played / static_cast<double>(plan.games());
+        options.on_progress(
+            (static_cast<double>(round) + part) / static_cast<double>(experiment.seeds.size()),
+            "tournament");
+        return true;
+      });
+      const Ratings ratings = fit_ratings(count, tallies);
+      for (int i = 0; i < count; ++i) elo[i].push_back(ratings.elo[i].value);
+      all_tallies.insert(all_tallies.end(), tallies.begin(), tallies.end());
+    }
+    for (int i = 0; i < count && experiment.suite; ++i) {
+      const auto player = [&](const Game&) { return plan.entrants[i].create; };
+      error_rates[i].push_back(
+          score_suite(*experiment.suite, player, plan.seed, plan.threads).error_rate().value);
+    }
+  }
+
+  std::vector<VariantResult> results(count);
+  if (count > 1) {
+    const Ratings pooled = fit_ratings(count, all_tallies);
+    for (int i = 0; i < count; ++i) results[i].elo = measure_of(elo[i], pooled.elo[i]);
+  }
+  for (int i = 0; i < count && experiment.suite; ++i) {
+    // Every seed meets the same positions, so they count once.
+    const std::int64_t positions = std::ssize(*experiment.suite);
+    const double errors = mean_of(error_rates[i]) * static_cast<double>(positions);
+    Measure rate = measure_of(error_rates[i], share_interval(std::llround(errors), positions));
+    rate.mean.low = std::max(0.0, rate.mean.low);
+    rate.mean.high = std::min(1.0, rate.mean.high);
+    results[i].error_rate = std::move(rate);
+  }
+  return results;
+}
+
+}  // namespace orbital

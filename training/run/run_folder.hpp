@@ -1,0 +1,62 @@
+#pragma once
+
+#include <optional>
+
+#include "core/json.hpp"
+#include "training/config/config.hpp"
+#include "training/replay.hpp"
+#include "training/run/run_paths.hpp"
+#include "training/run/run_state.hpp"
+
+namespace orbital {
+
+/// What a run holds in memory between generations.
+struct Snapshot {
+  RunState state;
+  Model model;
+  ReplayWindow replay;
+};
+
+/// A run's folder, held against other processes. A generation counts once its state file is there,
+/// so a kill at any moment loses at most the generation under way.
+class RunFolder {
+ public:
+  /// Makes the folder, or opens the run in it. Throws an InputError, with nothing written, if it
+  /// holds something else, a run with another config, or one that another process is training.
+  RunFolder(const Path& folder, const Config& config);
+
+  const RunPaths& paths() const { return paths_; }
+
+  /// The newest generation that is whole, or nothing if none was finished.
+  std::optional<Snapshot> load() const;
+  /// Makes the files agree with `state`: drops what came after it, and what a kill left half done.
+  void settle(const RunState& state) const;
+  void write_config(const Config& config) const;
+  void commit(const Snapshot& snapshot, const Json& metrics);
+
+  /// Throws the InputError for a folder that holds another run.
+  [[noreturn]] void refuse(const std::string& difference) const;
+
+ private:
+  class Lock {
+   public:
+    explicit Lock(const Path& folder);
+    Lock(const Lock&) = delete;
+    Lock& operator=(const Lock&) = delete;
+    ~Lock();
+
+   private:
+    int descriptor_;
+  };
+
+  Snapshot load_generation(int generation) const;
+  void publish_best(int generation) const;
+  void thin(const RunState& state);
+
+  RunPaths paths_;
+  Lock lock_;
+  /// Of the last generation that was committed.
+  int oldest_samples_ = 0;
+};
+
+}  // namespace orbital

@@ -1,0 +1,60 @@
+#include "training/run/run_paths.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/text.hpp"
+
+namespace orbital {
+
+std::string generation_name(int generation) { return fmt::format("{:04}", generation); }
+
+Path NumberedFiles::operator[](int generation) const {
+  return folder_ / (generation_name(generation) + extension_);
+}
+
+std::vector<int> NumberedFiles::generations() const {
+  std::vector<int> found;
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(folder_, ignored)) {
+    const int generation =
+        static_cast<int>(parse_integer(entry.path().stem().string()).value_or(0));
+    if (generation > 0 && entry.path() == (*this)[generation]) found.push_back(generation);
+  }
+  std::ranges::sort(found);
+  return found;
+}
+
+std::vector<RunPaths> find_runs(const Path& folder) {
+  namespace fs = std::filesystem;
+  constexpr int kDeepestRun = 2;
+  constexpr auto kOptions = fs::directory_options::follow_directory_symlink |
+                            fs::directory_options::skip_permission_denied;
+  std::vector<RunPaths> runs;
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(folder, kOptions, error), end; !error && entry != end;
+       entry.increment(error)) {
+    const RunPaths run(entry->path());
+    if (run.is_run()) runs.push_back(run);
+    if (run.is_run() || entry.depth() >= kDeepestRun) entry.disable_recursion_pending();
+  }
+  std::ranges::sort(runs, {}, &RunPaths::folder);
+  return runs;
+}
+
+std::string RunPaths::name() const {
+  const Path whole = (absolute(folder_) / "").lexically_normal().parent_path();
+  for (Path above = whole.parent_path(); above.has_relative_path(); above = above.parent_path()) {
+    if (above.filename() == "runs") return whole.lexically_relative(above).string();
+  }
+  return whole.filename().string();
+}
+
+bool RunPaths::is_run() const {
+  std::error_code ignored;
+  return exists(best(), ignored) ||
+         (exists(config(), ignored) && is_directory(checkpoints().folder(), ignored));
+}
+
+}  // namespace orbital

@@ -1,0 +1,65 @@
+#include "training/run/run_state.hpp"
+
+#include "core/error.hpp"
+#include "core/json.hpp"
+#include "nn/safetensors.hpp"
+
+namespace orbital {
+namespace {
+
+constexpr const char* kFormat = "orbital-run-state";
+constexpr int kVersion = 1;
+
+/// Names each plain field once, for both writing and reading.
+template <class State, class Visit>
+void for_each_field(State& state, Visit visit) {
+  visit("generation", state.generation);
+  visit("best_generation", state.best_generation);
+  visit("window_generations", state.window_generations);
+  visit("positions", state.positions);
+  visit("init_checksum", state.init_checksum);
+  visit("seconds", state.seconds);
+  visit("finished_minutes", state.finished_minutes);
+  visit("training_work", state.training_work);
+  visit("rating_work", state.rating_work);
+  visit("last_rating_work", state.last_rating_work);
+  visit("work_is_seconds", state.work_is_seconds);
+  visit("rated", state.rated);
+  visit("optimiser_steps", state.optimiser.steps);
+}
+
+}  // namespace
+
+std::string run_state_bytes(const RunState& state) {
+  Json fields{{"tallies", Json::array()}};
+  for_each_field(state, [&](const char* name, const auto& value) { fields[name] = value; });
+  for (const Tally& tally : state.tallies) {
+    fields["tallies"].push_back({tally.first, tally.second, tally.pairs});
+  }
+  const std::vector<std::int64_t> shape{std::ssize(state.optimiser.mean)};
+  return to_safetensors({{{"state", json_line(fields)}},
+                         {{"mean", {shape, state.optimiser.mean}},
+                          {"mean_square", {shape, state.optimiser.mean_square}}}},
+                        kFormat, kVersion);
+}
+
+RunState parse_run_state(std::string_view bytes, std::size_t parameter_count) {
+  const TensorFile file = from_safetensors(bytes, kFormat, kVersion);
+  const Json fields = parse_json(file.text("state"));
+  RunState state;
+  try {
+    for_each_field(state, [&](const char* name, auto& value) { fields.at(name).get_to(value); });
+    for (const Json& entry : fields.at("tallies")) {
+      Tally& tally = state.tallies.emplace_back(Tally{entry.at(0), entry.at(1)});
+      entry.at(2).get_to(tally.pairs);
+    }
+  } catch (const Json::exception&) {
+    throw InputError("it lacks a part of the run's state");
+  }
+  const std::vector<std::int64_t> shape{static_cast<std::int64_t>(parameter_count)};
+  state.optimiser.mean = file.values("mean", shape);
+  state.optimiser.mean_square = file.values("mean_square", shape);
+  return state;
+}
+
+}  // namespace orbital

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "nn/learner.hpp"
+#include "training/match/ratings.hpp"
+
+namespace orbital {
+
+/// Where a run stands after a generation. With that generation's checkpoint and the samples in the
+/// window, it is all that resuming needs.
+struct RunState {
+  int generation = 0;
+  int best_generation = 0;
+  /// The replay window holds this many of the latest generations.
+  int window_generations = 0;
+  std::int64_t positions = 0;
+  /// Of the checkpoint that `--init` gave, or 0.
+  std::uint64_t init_checksum = 0;
+
+  double seconds = 0;
+  /// The largest time budget that the run has seen to its end.
+  double finished_minutes = 0;
+  /// In seconds under a time budget, else in simulations, so that no decision reads the clock.
+  double training_work = 0;
+  double rating_work = 0;
+  double last_rating_work = 0;
+  bool work_is_seconds = false;
+
+  /// The checkpoints that have been rated. In `tallies` they are numbered after the baselines.
+  std::vector<int> rated;
+  std::vector<Tally> tallies;
+  OptimiserState optimiser;
+
+  int first_in_window() const { return generation - window_generations + 1; }
+};
+
+std::string run_state_bytes(const RunState& state);
+/// Throws an InputError if the bytes are damaged.
+RunState parse_run_state(std::string_view bytes, std::size_t parameter_count);
+
+}  // namespace orbital
