@@ -27,7 +27,20 @@ endforeach()
 # It links the least that it can, so that a build with ThreadSanitizer is quick.
 orbital_tests(shared_tree_tests threads orbital_core orbital_search)
 
-# Only the `fuzz` preset can link it. Elsewhere it is listed so that clang-tidy reads it.
-add_executable(orbital_fuzzer EXCLUDE_FROM_ALL fuzz/fuzzer.cpp)
-target_link_libraries(orbital_fuzzer PRIVATE orbital_library fmt::fmt nlohmann_json::nlohmann_json)
-target_link_options(orbital_fuzzer PRIVATE -fsanitize=fuzzer)
+# Only the `fuzz` preset can link the fuzzer. Elsewhere its source is listed for clang-tidy to read.
+add_library(fuzzer_entry OBJECT EXCLUDE_FROM_ALL fuzz/fuzzer.cpp)
+target_link_libraries(fuzzer_entry PRIVATE orbital_core)
+if(ORBITAL_SANITIZE MATCHES fuzzer)
+  # Instrumented code is slow to compile, so it takes only what the parsers reach.
+  file(GLOB reached CONFIGURE_DEPENDS ../training/match/*.cpp ../tools/ugi/*.cpp)
+  add_executable(orbital_fuzzer ${reached} ../training/run/run_paths.cpp ../tools/named_player.cpp
+    ../tools/common_options.cpp ../tools/output.cpp ../tools/interrupt.cpp)
+  orbital_embed(orbital_fuzzer configs/quick.yaml)
+  target_compile_definitions(orbital_fuzzer PRIVATE ORBITAL_VERSION="fuzzed")
+  target_link_libraries(orbital_fuzzer
+    PRIVATE fuzzer_entry orbital_core orbital_search orbital_nn Eigen3::Eigen)
+  target_link_options(orbital_fuzzer PRIVATE -fsanitize=fuzzer)
+  foreach(target orbital_search orbital_nn)
+    target_compile_options(${target} PRIVATE -Wno-pass-failed)  # Instrumented loops do not unroll.
+  endforeach()
+endif()

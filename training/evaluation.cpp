@@ -91,10 +91,20 @@ Evaluation evaluate_newest(RunState& state, Team& team, const Task& task,
   if (state.best_generation == 0 || games.tallies.front().score() >= 0.5) {
     state.best_generation = state.generation;
   }
-  const Interval elo = fit_ratings(number_of(state.generation) + 1, state.tallies, 0).elo.back();
-  Evaluation evaluation{
-      {{"elo", elo.value}, {"elo_low", elo.low}, {"elo_high", elo.high}, {"scores", scores}},
-      games.simulations};
+  const Ratings ratings = fit_ratings(number_of(state.generation) + 1, state.tallies, 0);
+  Json refitted = Json::object();
+  for (const int generation : state.rated) {
+    const Interval& elo = ratings.elo[number_of(generation)];
+    refitted[generation_name(generation)] = {std::lround(elo.value), std::lround(elo.low),
+                                             std::lround(elo.high)};
+  }
+  const Interval& elo = ratings.elo.back();
+  Evaluation evaluation{{{"elo", elo.value},
+                         {"elo_low", elo.low},
+                         {"elo_high", elo.high},
+                         {"scores", scores},
+                         {"ratings", refitted}},
+                        games.simulations};
 
   // For the user's eyes only: it is measured after the verdict, and counts as no work.
   if (const std::optional<Suite> suite = shipped_suite(*plan.game)) {

@@ -32,6 +32,14 @@ TEST_F(Report, ShowsNamesAsTextAndReloadsOnlyWhileTraining) {
   EXPECT_THAT(bytes_of(paths.report()), Not(HasSubstr("refresh")));
 }
 
+TEST_F(Report, DrawsEveryRatingFromTheLatestFit) {
+  RunReport report(paths, config);
+  report.add({{"generation", 3}, {"elo", 90'000}, {"elo_low", 80'000}, {"elo_high", 100'000}});
+  EXPECT_THAT(bytes_of(paths.report()), HasSubstr(">100000<"));
+  report.add({{"generation", 4}, {"elo", 500}, {"ratings", {{"0003", {400, 300, 500}}}}});
+  EXPECT_THAT(bytes_of(paths.report()), Not(HasSubstr(">100000<")));
+}
+
 TEST_F(Report, StaysSmallInALongRun) {
   std::string metrics;
   for (int generation = 1; generation <= 20'000; ++generation) {

@@ -77,7 +77,7 @@ std::vector<ListedPlayer> Catalogue::players(const Game& game) const {
     listed.push_back({"named " + spec.name, spec.name, true, [spec] { return spec; }});
   }
   std::ranges::move(models(game), std::back_inserter(listed));
-  listed.push_back(listed_baseline("mcts", "Search with random rollouts"));
+  listed.push_back(listed_baseline("mcts", "Random rollouts"));
   if (has_table(game)) {
     listed.push_back({"perfect", "Perfect play", false, [] {
                         PlayerName name("perfect");

@@ -59,6 +59,18 @@ RunReport::RunReport(RunPaths paths, Config config)
   write_file_if_changed(paths_.events(), events);
 }
 
+// Each fit moves all checkpoints against the baselines, so only ratings of one fit make a curve.
+void RunReport::take_ratings(const Json& ratings) {
+  if (ratings.empty()) return;
+  for (Row& row : rows_) {
+    const auto elo = ratings.find(generation_name(row.generation));
+    if (elo == ratings.end()) continue;
+    row.scalars[kElo] = elo->at(0);
+    row.scalars[kEloLow] = elo->at(1);
+    row.scalars[kEloHigh] = elo->at(2);
+  }
+}
+
 std::string RunReport::take(const Json& metrics) {
   Row row{metrics.at("generation"), number_in(metrics, "seconds", 0), scalars_of(metrics)};
   games_ += number_in(metrics, "games", 0);
@@ -67,6 +79,7 @@ std::string RunReport::take(const Json& metrics) {
   std::erase_if(rows_, [&](const Row& old) {
     return old.generation % stride_ != 0 && !old.scalars.contains(kElo);
   });
+  take_ratings(metrics.value("ratings", Json::object()));
   const Row& kept = rows_.emplace_back(std::move(row));
   return tensorboard_scalars(kept.generation, kept.seconds, kept.scalars);
 }

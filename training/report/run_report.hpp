@@ -31,6 +31,7 @@ class RunReport {
 
   /// Returns the generation's TensorBoard event.
   std::string take(const Json& metrics);
+  void take_ratings(const Json& ratings);
   std::string chart(const std::string& title, const std::string& group, bool from_zero) const;
 
   RunPaths paths_;

@@ -69,10 +69,10 @@ export function drawAdvice(view, analysis, geometry) {
       points.length > 1
         ? arrow(points, 6 + 12 * share)
         : [
-            svg("circle", { cx: points[0].x, cy: points[0].y, r: 27 }),
+            svg("circle", { cx: points[0].x, cy: points[0].y, r: 34 }),
             svg("text", points[0], percent(share)),
           ];
-    return [svg("g", { class: "advice", opacity: rank === 0 ? 0.85 : 0.5 }, ...marks)];
+    return [svg("g", { class: rank === 0 ? "advice" : "advice lesser" }, ...marks)];
   });
   return shapes.reverse();
 }

@@ -47,10 +47,11 @@ export function showCatalogue(
     ...players.map(({ id, label }) => html("option", { value: id }, label)),
   );
   byId("options", HTMLElement).replaceChildren(...options.map(optionField));
+  const [title, ...text] = rules ? rulesOf(rules) : [html("h2", {}, capitalised(name))];
   byId("rules", HTMLElement).replaceChildren(
-    ...(rules
-      ? rulesOf(rules)
-      : [html("h2", {}, capitalised(name)), html("p", {}, capitalised(summary))]),
+    title,
+    html("p", {}, html("em", {}, capitalised(summary))),
+    ...text,
   );
   const links = reports.map((run) =>
     html("a", { href: `report?${new URLSearchParams({ run })}` }, run),

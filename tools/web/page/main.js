@@ -99,7 +99,7 @@ async function showPosition(wanted, signal) {
   const analyst = player.searches
     ? player
     : (catalogue.players.find(({ searches }) => searches) ?? player);
-  byId("analyst", HTMLElement).textContent = settings.hints ? `by: ${analyst.label}` : "";
+  byId("analyst", HTMLElement).textContent = settings.hints ? analyst.label : "";
   return { settings, view, waitsFor, player, analyst };
 }
 

@@ -35,10 +35,12 @@ function block(text) {
 
 /**
  * The part of a game's page that a player needs: up to the end of its "Rules", without the diagrams.
+ * The opening paragraph, about the game's sources, goes last.
  * @param {string} page
  */
 export function rulesOf(page) {
   const end = page.indexOf("\n## ", page.indexOf("\n## Rules") + 1);
   const rules = page.slice(0, end < 0 ? undefined : end).replace(/^```[^`]*```$/gm, "");
-  return rules.trim().split(/\n\n+/).map(block);
+  const [title, sources, ...rest] = rules.trim().split(/\n\n+/).map(block);
+  return [title, ...rest, sources];
 }

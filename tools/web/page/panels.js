@@ -14,7 +14,7 @@ const inWords = (text) => text.replaceAll(/[_:]/g, " ");
  * @param {"user" | "computer" | "nobody"} waitsFor
  */
 export function showStatus({ result, to_move, phase }, waitsFor) {
-  const turn = `${capitalised(to_move)}: ${inWords(phase)}`;
+  const turn = `${capitalised(to_move)} to move${phase === "move" ? "" : ` (${inWords(phase)})`}`;
   const prompt = {
     user: "Your step.",
     computer: "Thinking…",
