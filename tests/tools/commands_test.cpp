@@ -121,14 +121,31 @@ TEST_F(Program, LongLinesNeedNoDeepStack) {
       0);
 }
 
+TEST_F(Program, ShippedModelsAreSmallAndBeatAShortRun) {
+  shell("mkdir runs; mv run runs");
+  for (const auto& file : std::filesystem::directory_iterator(source_folder() / "models")) {
+    if (file.path().extension() != ".safetensors") continue;
+    const std::string game = file.path().stem();
+    EXPECT_LE(file.file_size(), 2'000'000) << game;
+    EXPECT_THAT(shell("orbital export best --out copy.safetensors --game " + game).errors,
+                HasSubstr("best is the shipped model"));
+    EXPECT_TRUE(bytes_of(folder / "copy.safetensors") == bytes_of(file.path())) << game;
+  }
+  EXPECT_LT(json("score best:sims=20 --game neutron")["error_rate"], 0.04);
+  EXPECT_LT(json("score best:sims=20 --game connect4")["error_rate"], 0.1);
+}
+
 TEST_F(Program, BestIsSettledByAMatchOnceAndSaysWhichItTook) {
-  shell("mkdir -p runs/a runs/c; mv run 'runs/b: 1,2'; cp '" +
-        test_data("neutron.v1.safetensors").string() +
-        "' runs/a/best.safetensors; echo damaged > runs/c/best.safetensors");
-  const std::string first = shell("orbital analyse --game neutron --sims 9").errors;
+  // Runs of these very options are preferred to the shipped model.
+  const std::string game = "neutron:max_turns=99";
+  const std::string train = "train quick generations=1 selfplay.games=2 game=" + game;
+  output(train + " --out runs/a");
+  output(train + " --out 'runs/b: 1,2' --init run");
+  shell("mkdir runs/c; echo damaged > runs/c/best.safetensors");
+  const std::string first = shell("orbital analyse --sims 9 --game " + game).errors;
   EXPECT_THAT(first, testing::AllOf(HasSubstr("playing"), HasSubstr("best is runs/b: 1,2/"),
                                     HasSubstr("passes over")));
-  EXPECT_THAT(shell("orbital inspect best --game neutron").errors,
+  EXPECT_THAT(shell("orbital inspect best --game " + game).errors,
               testing::AllOf(Not(HasSubstr("playing")), HasSubstr("best is runs/b")));
   EXPECT_EQ(json("analyse 'runs/b: 1,2:sims=7,cpuct=1'")["simulations"], 7);
 }
