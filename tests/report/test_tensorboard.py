@@ -20,7 +20,9 @@ class TensorBoardTest(unittest.TestCase):
                 events.write(b"cut short by a kill")
             subprocess.run([*command, "generations=4"], check=True, capture_output=True)
 
-            metrics = [json.loads(line) for line in (run / "metrics.jsonl").read_text().splitlines()]
+            metrics = [
+                json.loads(line) for line in (run / "metrics.jsonl").read_text().splitlines()
+            ]
             reader = EventAccumulator(str(run)).Reload()
             for tag, key in [("loss/policy", "policy_loss"), ("rating/elo", "elo")]:
                 expected = [line for line in metrics if key in line]

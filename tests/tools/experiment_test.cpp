@@ -1,5 +1,5 @@
 #include "tests/tools/program.hpp"
-#include "training/match/statistics.hpp"
+#include "training/measure/experiment_file.hpp"
 
 namespace orbital {
 namespace {
@@ -49,6 +49,18 @@ TEST_F(Experiments, AreRefusedBeforeAnyTraining) {
     expect_refusal("experiment bad.yaml", words);
   }
   EXPECT_FALSE(exists(folder / "experiments"));
+}
+
+TEST(ExperimentFile, OfVersionOneStillOpens) {
+  const Experiment experiment = load_experiment(test_data("experiment.v1.yaml"));
+  ASSERT_EQ(experiment.variants.size(), 2);
+  const auto& [name, config] = experiment.variants[1];
+  EXPECT_EQ(std::tuple(name, config.game, config.minutes, config.network.blocks),
+            std::tuple("deep", "neutron", 2, 7));
+  EXPECT_THAT(experiment.seeds, testing::ElementsAre(5, 6));
+  EXPECT_EQ(std::pair(experiment.player, experiment.games),
+            std::pair(std::string("ms=3"), std::int64_t{50}));
+  EXPECT_NO_THROW(load_experiment(source_folder() / "examples/experiment.yaml"));
 }
 
 TEST(Statistics, RepeatsGiveStudentsIntervalButNoLessThanChance) {
