@@ -48,7 +48,8 @@ RatingGames play_share(const MatchPlan& plan, std::optional<double> seconds,
   games.tallies = play_matches(plan, [&](const MatchGame& game) {
     games.simulations += game.played.simulations + game.played.state.steps();
     on_progress(0);
-    return !(seconds && clock.seconds() >= *seconds && std::ranges::all_of(game.tallies, may_stop));
+    const bool has_time = !seconds || clock.seconds() < *seconds;
+    return has_time || !std::ranges::all_of(game.tallies, may_stop);
   });
   return games;
 }

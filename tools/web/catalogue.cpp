@@ -19,7 +19,7 @@ ListedPlayer listed_model(std::string id, const std::string& label, Model model)
 }
 
 ListedPlayer listed_baseline(const std::string& text, std::string label) {
-  const PlayerSpec spec = parse_baseline(text);
+  PlayerSpec spec = parse_baseline(text);
   return {text.substr(0, text.find(':')), std::move(label), spec.search.has_value(),
           [spec] { return spec; }};
 }

@@ -80,7 +80,7 @@ void profile_learning(const Config& config, Learner& learner, const ReplayWindow
   learner.step(fill, 0);  // LibTorch compiles its kernels on first use.
   filling = 0;
   double optimising = 0;
-  double steps = 0;
+  int steps = 0;
   const Stopwatch clock;
   for (; steps == 0 || clock.seconds() < seconds; ++steps) {
     optimising += learner.step(fill, 0).optimiser_seconds;
