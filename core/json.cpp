@@ -86,6 +86,15 @@ const Json* find_field(const Json& object, std::string_view key) {
   return found == nullptr || found->is_null() ? nullptr : found;
 }
 
+std::optional<std::string> text_field(const Json& object, std::string_view key) {
+  const Json* value = find_field(object, key);
+  if (value == nullptr) return std::nullopt;
+  if (!value->is_string()) {
+    throw InputError(fmt::format("\"{}\" must be text, not {}", key, quote(json_line(*value))));
+  }
+  return value->get<std::string>();
+}
+
 std::string json_line(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }

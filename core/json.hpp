@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -16,6 +17,9 @@ Json parse_json(std::string_view text);
 
 /// The value of a lower-case key, however the object writes it. Null if it is missing or null.
 const Json* find_field(const Json& object, std::string_view key);
+
+/// As `find_field`, but throws an InputError if the value is not text.
+std::optional<std::string> text_field(const Json& object, std::string_view key);
 
 /// One line of JSON. Bytes that are not UTF-8 are replaced rather than refused.
 std::string json_line(const Json& json);

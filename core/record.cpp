@@ -10,15 +10,6 @@
 namespace orbital {
 namespace {
 
-std::optional<std::string> text_field(const Json& line, const char* key) {
-  const Json* value = find_field(line, key);
-  if (value == nullptr) return std::nullopt;
-  if (!value->is_string()) {
-    throw InputError(fmt::format("\"{}\" must be text, not {}", key, quote(json_line(*value))));
-  }
-  return value->get<std::string>();
-}
-
 std::vector<std::string> step_names(const Json& moves) {
   if (moves.is_string()) return split_words(moves.get<std::string>(), ",");
   const auto is_step = [](const Json& step) {

@@ -51,6 +51,13 @@ TEST_F(Experiments, AreRefusedBeforeAnyTraining) {
   EXPECT_FALSE(exists(folder / "experiments"));
 }
 
+TEST(ExperimentFile, AFolderDoesNotHideAShippedConfig) {
+  const TempFolder folder;
+  create_directory(folder / "neutron");
+  folder.write("e.yaml", "config: neutron\nvariants: {a: }");
+  EXPECT_EQ(load_experiment(folder / "e.yaml").variants.at(0).config.game, "neutron");
+}
+
 TEST(ExperimentFile, OfVersionOneStillOpens) {
   const Experiment experiment = load_experiment(test_data("experiment.v1.yaml"));
   ASSERT_EQ(experiment.variants.size(), 2);

@@ -24,10 +24,9 @@ constexpr std::size_t kLongestGameName = 200;
 constexpr std::size_t kLargestReport = 16 * kMegabyte;
 
 std::string text_in(const Json& request, const std::string& key) {
-  if (!request.contains(key) || !request[key].is_string()) {
-    throw InputError("the request needs " + quote(key) + " as text");
-  }
-  return request[key];
+  std::optional<std::string> text = text_field(request, key);
+  if (!text) throw InputError("the request needs " + quote(key) + " as text");
+  return std::move(*text);
 }
 
 /// The manual's page about a built-in game, in Markdown.

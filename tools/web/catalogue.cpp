@@ -3,20 +3,12 @@
 #include <utility>
 
 #include "core/error.hpp"
-#include "core/log.hpp"
-#include "nn/checkpoint.hpp"
 #include "search/solver/solver.hpp"
 #include "search/solver/table.hpp"
 #include "training/match/best_model.hpp"
 
 namespace orbital {
 namespace {
-
-ListedPlayer listed_model(std::string id, const std::string& label, Model model) {
-  return {std::move(id), label, true, [label, shared = std::make_shared<Model>(std::move(model))] {
-            return PlayerSpec{label, SearchOptions{}, shared};
-          }};
-}
 
 ListedPlayer listed_baseline(const std::string& text, std::string label) {
   PlayerSpec spec = parse_baseline(text);
@@ -48,19 +40,11 @@ std::vector<ListedRun> Catalogue::runs() const {
 
 std::vector<ListedPlayer> Catalogue::models(const Game& game) const {
   std::vector<ListedPlayer> listed;
-  if (std::optional<Model> model = shipped_model(game.info().name);
-      model && can_play(*model, game)) {
-    listed.push_back(listed_model("shipped", "Shipped model", std::move(*model)));
-  }
-  for (const auto& [id, run] : runs()) {
-    if (std::error_code ignored; !exists(run.best(), ignored)) continue;
-    try {
-      Model model = load_checkpoint(run.best());
-      if (can_play(model, game))
-        listed.push_back(listed_model("run " + id, "Run " + id, std::move(model)));
-    } catch (const InputError& error) {
-      warn(std::string("a run is not listed: ") + error.what());
-    }
+  for (const PlayerSpec& spec : available_models(runs_, game)) {
+    const std::string run = spec.model_file.parent_path().lexically_relative(runs_).string();
+    const bool is_shipped = spec.model_file.empty();
+    listed.push_back({is_shipped ? "shipped" : "run " + run,
+                      is_shipped ? "Shipped model" : "Run " + run, true, [spec] { return spec; }});
   }
   if (listed.size() > 1) {
     listed.insert(listed.begin(), {"best", "Strongest model", true, [this, &game] {

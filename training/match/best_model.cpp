@@ -19,24 +19,19 @@ constexpr int kGames = 100;
 constexpr int kSimulations = 32;
 
 PlayerSpec candidate(std::string name, Model model, Path file) {
-  return {std::move(name), SearchOptions{.simulations = kSimulations},
-          std::make_shared<Model>(std::move(model)), std::move(file)};
+  return {std::move(name), SearchOptions{}, std::make_shared<Model>(std::move(model)),
+          std::move(file)};
+}
+
+std::optional<Model> shipped_model(const std::string& game_name) {
+  const std::string path = "models/" + game_name + ".safetensors";
+  const auto bytes = shipped_file(path);
+  return bytes ? std::optional(parse_checkpoint(*bytes, path)) : std::nullopt;
 }
 
 std::vector<PlayerSpec> candidates_for(const Path& runs, const Game& game) {
-  std::vector<PlayerSpec> candidates;
-  if (std::optional<Model> shipped = shipped_model(game.info().name)) {
-    candidates.push_back(candidate("the shipped model", std::move(*shipped), {}));
-  }
-  for (const RunPaths& run : find_runs(runs)) {
-    if (std::error_code ignored; !exists(run.best(), ignored)) continue;
-    try {
-      candidates.push_back(candidate(run.best().string(), load_checkpoint(run.best()), run.best()));
-    } catch (const InputError& error) {
-      warn(std::string("`best` passes over a run: ") + error.what());
-    }
-  }
-  std::erase_if(candidates, [&](const PlayerSpec& spec) { return !can_play(*spec.model, game); });
+  std::vector<PlayerSpec> candidates = available_models(runs, game);
+  for (PlayerSpec& spec : candidates) spec.search->simulations = kSimulations;
   const auto has_other_options = [&](const PlayerSpec& spec) { return spec.model->game != &game; };
   if (!std::ranges::all_of(candidates, has_other_options))
     std::erase_if(candidates, has_other_options);
@@ -77,10 +72,21 @@ bool is_stronger(const PlayerSpec& challenger, const PlayerSpec& holder, const G
 
 }  // namespace
 
-std::optional<Model> shipped_model(const std::string& game_name) {
-  const std::string path = "models/" + game_name + ".safetensors";
-  const auto bytes = shipped_file(path);
-  return bytes ? std::optional(parse_checkpoint(*bytes, path)) : std::nullopt;
+std::vector<PlayerSpec> available_models(const Path& runs, const Game& game) {
+  std::vector<PlayerSpec> models;
+  if (std::optional<Model> shipped = shipped_model(game.info().name)) {
+    models.push_back(candidate("the shipped model", std::move(*shipped), {}));
+  }
+  for (const RunPaths& run : find_runs(runs)) {
+    if (std::error_code ignored; !exists(run.best(), ignored)) continue;
+    try {
+      models.push_back(candidate(run.best().string(), load_checkpoint(run.best()), run.best()));
+    } catch (const InputError& error) {
+      warn(std::string("Orbital passes over a run: ") + error.what());
+    }
+  }
+  std::erase_if(models, [&](const PlayerSpec& spec) { return !can_play(*spec.model, game); });
+  return models;
 }
 
 PlayerSpec find_best_model(const Path& runs, const Game& game, const Resources& resources) {

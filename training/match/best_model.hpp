@@ -4,8 +4,8 @@
 
 namespace orbital {
 
-/// The model that is built into the program for a game's default options, if there is one.
-std::optional<Model> shipped_model(const std::string& game_name);
+/// The models that can play `game`: the shipped one, which has no file, and then each run's best.
+std::vector<PlayerSpec> available_models(const Path& runs, const Game& game);
 
 /// What the player `best` stands for: the strongest of the shipped model and each run's best under
 /// `runs`. Short matches settle it, and their verdicts are remembered in the cache folder. Models

@@ -71,7 +71,7 @@ class ExperimentReader {
       read_integer(key, text("1"), 1, 1);
     } else if (key == "config") {
       const std::string name = text("a config's file or name");
-      config_ = load_config(exists(beside(name)) ? beside(name).string() : name);
+      config_ = load_config(is_regular_file(beside(name)) ? beside(name).string() : name);
     } else if (key == "minutes") {
       minutes_ = text("the time for each run");
       Config trial;
