@@ -61,6 +61,16 @@ NetworkSize read_size(const TensorFile& file) {
           size.at("channels").get<int>()};
 }
 
+/// The game's layout without the planes that were added after the checkpoint was written.
+Layout saved_layout(const TensorFile& file, const Game& game) {
+  Layout layout = game.layout();
+  const auto planes = parse_json(file.text("input_planes")).get<std::vector<std::string>>();
+  if (!planes.empty() && std::ranges::mismatch(planes, layout.planes).in1 == planes.end()) {
+    layout.planes = planes;
+  }
+  return layout;
+}
+
 void read_tensors(const TensorFile& file, Model& model) {
   const Architecture& architecture = model.architecture;
   model.quantisation.scales.resize(architecture.layer_count() + 1);
@@ -88,10 +98,11 @@ Model read_model(const TensorFile& file) {
                                  quote(file.text("encoding_version")), game.name(),
                                  game.info().encoding_version));
   }
-  Model model{&game, read_size(file), read_architecture(file, game.layout()), {}};
+  Model model{&game, read_size(file), read_architecture(file, saved_layout(file, game)), {}};
   read_tensors(file, model);
   model.quantisation.error =
       static_cast<float>(read_number("int8_error", file.text("int8_error"), 0, 1));
+  if (model.architecture.layout() != game.layout()) add_unread_planes(model);
   return model;
 }
 

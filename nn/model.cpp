@@ -1,6 +1,8 @@
 #include "nn/model.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -33,6 +35,26 @@ Model random_model(const Game& game, const NetworkSize& size, std::uint64_t seed
   return model;
 }
 
+void add_unread_planes(Model& model) {
+  const Architecture& narrow = model.architecture;
+  Architecture wide(model.game->layout(), narrow.layers(), narrow.policy(), narrow.value());
+  std::vector<float> parameters(wide.parameter_count());
+  for (int i = 0; i < wide.layer_count(); ++i) {
+    const ParameterSlot& slot = wide.slot(i);
+    if (slot.weight_shape.empty()) continue;
+    // An output's weights run plane by plane, so the new ones come last.
+    const std::size_t fan_in = narrow.slot(i).fan_in();
+    for (int out = 0; out < wide.layers()[i].channels; ++out) {
+      std::ranges::copy(model.weights(i).subspan(out * fan_in, fan_in),
+                        &parameters[slot.weights + out * slot.fan_in()]);
+    }
+    std::ranges::copy(model.bias(i), &parameters[slot.bias]);
+  }
+  model.quantisation.scales[0].resize(wide.shape(0).channels, 1);
+  model.parameters = std::move(parameters);
+  model.architecture = std::move(wide);
+}
+
 bool can_play(const Model& model, const Game& game) {
   return model.game->info().name == game.info().name && model.game->layout() == game.layout();
 }
@@ -44,7 +66,7 @@ void expect_fits(const Model& model, const Game& game) {
     throw InputError(
         fmt::format("the model is of another game: it plays {}, not {}", own.name(), game.name()));
   }
-  if (own.layout() != game.layout()) {
+  if (!can_play(model, game)) {
     throw InputError(fmt::format("the model plays {}, whose inputs and actions differ from {}'s",
                                  own.name(), game.name()));
   }

@@ -44,6 +44,10 @@ enum class Initial {
 /// A model with random weights, not yet calibrated.
 Model random_model(const Game& game, const NetworkSize& size, std::uint64_t seed, Initial initial);
 
+/// Widens a model whose game has gained input planes. Their weights are zero, so it plays as
+/// before.
+void add_unread_planes(Model& model);
+
 /// The same game with the same inputs and actions, whatever its other options.
 bool can_play(const Model& model, const Game& game);
 /// Throws an InputError unless the model can play `game`; warns if the options differ.
