@@ -29,6 +29,18 @@ enum Plane {
   CanMove,
   DropPhase,
   DropsLeftBits,  // Five planes, lowest bit first.
+  OwnTargets = DropsLeftBits + 5,
+  EnemyTargets,
+  CanMoveTwoWays,
+  CanMoveSafely,
+  CanMoveSafelyTwoWays,
+  CanTrade,
+  CanCapture,
+  CaptureTargets,
+  Threatened,
+  SafeMoves,  // Eight planes, by direction.
+  RemovingMoves = SafeMoves + 8,
+  PlaneCount = RemovingMoves + 8,
 };
 
 /// A small number for every cell at once: one bitboard for each binary digit.
@@ -86,16 +98,52 @@ class Atoms {
             options.integer("max_turns")} {}
 
   static Layout layout() {
-    return {
-        .rows = kSize,
-        .columns = kSize,
-        .planes = {"own atoms", "enemy atoms", "touches 1", "touches 2", "touches 3",
-                   "touches 4 or more", "atoms touching no enemy", "atoms touching one enemy",
-                   "atoms that can move", "drop phase", "drops left, bit 0", "drops left, bit 1",
-                   "drops left, bit 2", "drops left, bit 3", "drops left, bit 4"},
-        .action_planes = {"n", "ne", "e", "se", "s", "sw", "w", "nw", "drop"}};
+    const std::vector<std::string> directions{"n", "ne", "e", "se", "s", "sw", "w", "nw"};
+    Layout made{.rows = kSize,
+                .columns = kSize,
+                .planes = {"own atoms",
+                           "enemy atoms",
+                           "touches 1",
+                           "touches 2",
+                           "touches 3",
+                           "touches 4 or more",
+                           "atoms touching no enemy",
+                           "atoms touching one enemy",
+                           "atoms that can move",
+                           "drop phase",
+                           "drops left, bit 0",
+                           "drops left, bit 1",
+                           "drops left, bit 2",
+                           "drops left, bit 3",
+                           "drops left, bit 4",
+                           "ends of own safe moves",
+                           "ends of enemy safe moves",
+                           "atoms with two moves",
+                           "atoms with a safe move",
+                           "atoms with two safe moves",
+                           "atoms that can trade",
+                           "atoms that can capture",
+                           "ends of captures",
+                           "atoms that can be captured"},
+                .action_planes = directions};
+    made.action_planes.emplace_back("drop");
+    for (const char* kind : {"safe move ", "removing move "}) {
+      for (const std::string& direction : directions) made.planes.push_back(kind + direction);
+    }
+    return made;
   }
-  static std::vector<Symmetry> symmetries() { return square_symmetries(layout(), true); }
+
+  static std::vector<Symmetry> symmetries() {
+    std::vector<Symmetry> all = square_symmetries(layout(), true);
+    for (Symmetry& symmetry : all) {
+      for (int d = 0; d < 8; ++d) {
+        const int image = symmetry.actions[d * kCells] / kCells;
+        symmetry.planes[SafeMoves + d] = SafeMoves + image;
+        symmetry.planes[RemovingMoves + d] = RemovingMoves + image;
+      }
+    }
+    return all;
+  }
   HistoryRules history_rules() const { return history_; }
 
   static Position start() { return {}; }
@@ -202,7 +250,7 @@ class Atoms {
     encoding.mark_all(TouchesMore, counts.digits[2] | counts.digits[3]);
     encoding.mark_all(Unheld, held_by(0));
     encoding.mark_all(HeldOnce, held_by(1));
-    encoding.mark_all(CanMove, movable(position.atoms(), counts));
+    encode_moves(position, counts, held_by(1), encoding);
     if (position.phase == Phase::Drop) {
       encoding.fill(DropPhase);
       for_each_cell(drops_left(position), [&](int bit) { encoding.fill(DropsLeftBits + bit); });
@@ -248,6 +296,51 @@ class Atoms {
     Bitboard any = 0;
     for (const Bitboard movers : movers_by_direction(atoms, counts)) any |= movers;
     return any;
+  }
+
+  /// What each side's moves would do, were it to move: a small network cannot work that out. After
+  /// a safe move the atom still touches an enemy. A removing one leaves an enemy with none to
+  /// touch.
+  void encode_moves(const Position& position, const Counts& counts, Bitboard held_once,
+                    Encoding& encoding) const {
+    const std::array<Bitboard, 8> movers = movers_by_direction(position.atoms(), counts);
+    const Bitboard near_own = kGrid.around(position.own);
+    const Bitboard near_enemy = kGrid.around(position.enemy);
+    // The atoms that alone hold an enemy, by the direction in which it lies.
+    std::array<Bitboard, 8> holders;
+#pragma GCC unroll 8
+    for (int d = 0; d < 8; ++d) {
+      holders[d] = (position.own & kGrid.shift_back(held_once & position.enemy, d)) |
+                   (position.enemy & kGrid.shift_back(held_once & position.own, d));
+    }
+    std::array<Bitboard, PlaneCount> marks{};
+#pragma GCC unroll 8
+    for (int d = 0; d < 8; ++d) {
+      const Bitboard safe = movers[d] & ((position.own & kGrid.shift_back(near_enemy, d)) |
+                                         (position.enemy & kGrid.shift_back(near_own, d)));
+      Bitboard removers = 0;
+      // A diagonal move leaves five neighbours behind, and a straight one three.
+#pragma GCC unroll 5
+      for (int turn = 3 - d % 2; turn <= 5 + d % 2; ++turn) {
+        const int behind = (d + turn) % 8;
+        removers |= movers[d] & holders[behind];
+        marks[Threatened] |= kGrid.shift(safe & holders[behind], behind);
+      }
+      marks[CanMoveTwoWays] |= marks[CanMove] & movers[d];
+      marks[CanMove] |= movers[d];
+      marks[CanMoveSafelyTwoWays] |= marks[CanMoveSafely] & safe;
+      marks[CanMoveSafely] |= safe;
+      marks[OwnTargets] |= kGrid.shift(safe & position.own, d);
+      marks[EnemyTargets] |= kGrid.shift(safe & position.enemy, d);
+      marks[CanTrade] |= removers & ~safe;
+      marks[CanCapture] |= removers & safe;
+      marks[CaptureTargets] |= kGrid.shift(removers & safe, d);
+      marks[SafeMoves + d] = safe;
+      marks[RemovingMoves + d] = removers;
+    }
+    encoding.mark_all(CanMove, marks[CanMove]);
+    for (int plane = OwnTargets; plane < PlaneCount; ++plane)
+      encoding.mark_all(plane, marks[plane]);
   }
 
   /// One pass is enough: an unstable atom holds no enemy in place.

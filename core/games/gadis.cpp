@@ -37,6 +37,10 @@ enum Plane {
   Ahead,
   Behind = Ahead + kLeadLevels,
   FewTurnsLeft = Behind + kLeadLevels,
+  OwnReach = FewTurnsLeft + kTurnsLeftLevels.size(),
+  EnemyReach,
+  OwnAttacked,
+  EnemyAttacked,
 };
 
 /// An action is `way * cells + from`, where a cell is `track * sectors + sector`; then come `cw`
@@ -101,7 +105,11 @@ class Gadis {
                        "behind by 3",
                        "at most 4 turns left",
                        "at most 16 turns left",
-                       "at most 64 turns left"},
+                       "at most 64 turns left",
+                       "cells own pawns reach",
+                       "cells enemy pawns reach",
+                       "own pawns attacked",
+                       "enemy pawns attacked"},
             .action_planes = {"inward", "outward", "clockwise", "anticlockwise"},
             .extra_actions = {"cw", "ccw"}};
   }
@@ -268,6 +276,10 @@ class Gadis {
     for (int level = 0; level < std::ssize(kTurnsLeftLevels); ++level) {
       if (turns_left <= kTurnsLeftLevels[level]) encoding.fill(FewTurnsLeft + level);
     }
+    encode_reach(position.own, own_scored(position), position.enemy, OwnReach, EnemyAttacked,
+                 encoding);
+    encode_reach(position.enemy, enemy_scored(position), position.own, EnemyReach, OwnAttacked,
+                 encoding);
   }
 
   /// Scored pawns, then pawns that still may score.
@@ -374,6 +386,20 @@ class Gadis {
       if (track > kRim) add(Outward, targets[track - 1]);
       add(Clockwise, rotated(targets[track], sectors_ - 1));
       add(Anticlockwise, rotated(targets[track], 1));
+    }
+  }
+
+  /// Marks the ordinary cells that unscored `pawns` touch, and the `prey` on them.
+  void encode_reach(std::array<Ring, kTracks> pawns, Ring scored,
+                    const std::array<Ring, kTracks>& prey, Plane reach_plane, Plane prey_plane,
+                    Encoding& encoding) const {
+    pawns[kRim] &= ~scored;
+    for (int track = 0; track < kTracks; ++track) {
+      Ring reach = rotated(pawns[track], 1) | rotated(pawns[track], sectors_ - 1);
+      if (track + 1 < kTracks) reach |= pawns[track + 1];
+      reach = track == kRim ? reach & ordinary_ : reach | pawns[track - 1];
+      encoding.mark_all(reach_plane, reach, track * sectors_);
+      encoding.mark_all(prey_plane, reach & prey[track], track * sectors_);
     }
   }
 

@@ -73,6 +73,22 @@ TEST_F(Checkpoint, FitsOnlyItsOwnGameAndShape) {
   EXPECT_REFUSED(expect_fits(model, find_game("neutron")), "another game");
 }
 
+TEST_F(Checkpoint, FromBeforeItsGameGainedPlanesIsWidened) {
+  for (const std::string game : {"atoms", "gadis"}) {
+    bytes = bytes_of(test_data(game + ".v1.safetensors"));
+    const Model old = load(bytes);
+    ASSERT_LT(from_safetensors(bytes, "orbital-checkpoint", 1).tensors["stem.weight"].values.size(),
+              old.weights(0).size());
+    EXPECT_EQ(old.architecture.layout(), old.game->layout());
+    EXPECT_EQ(load(checkpoint_bytes(old)).parameters, old.parameters);
+    // Only planes that were added at the end can be made up for.
+    EXPECT_REFUSED(load(rewritten([](TensorFile& file) {
+                     file.metadata["input_planes"].insert(2, "other ");
+                   })),
+                   "stem.weight");
+  }
+}
+
 // The fingerprints pin each game's encoding, its actions and the int8 arithmetic. If one changes,
 // users' checkpoints would play differently: keep the old behaviour for the old version.
 TEST_F(Checkpoint, OfVersionOneStillGivesTheSameAnswers) {

@@ -89,6 +89,62 @@ TEST(Atoms, MatchesANaiveVersion) {
                                               "(a step was forbidden)"}));
 }
 
+using MarksByPlane = std::map<std::string, std::set<int>>;
+
+/// Adds what the planes must say of the mover's atoms, by making each move.
+void add_move_marks(State state, const std::string& whose, MarksByPlane& marks) {
+  const Layout& layout = state.game().layout();
+  const auto atoms_of = [&](Side side) { return state.position_text().cells_of(piece_of(side)); };
+  const Side mover = state.to_move();
+  const Bitboard enemies = atoms_of(opponent(mover));
+  std::map<int, int> moves;
+  std::map<int, int> safe_moves;
+  for (const Action action : state.actions_without_history()) {
+    const int from = action % 64;
+    const int to = from + BitGrid(8, 8).offset(action / 64);
+    state.play(action);
+    const bool is_safe = has_cell(atoms_of(mover), to);
+    const Bitboard removed = enemies & ~atoms_of(opponent(mover));
+    state.undo();
+    const auto mark = [&](bool holds, const std::string& plane, int cell) {
+      if (holds) marks[plane].insert(cell);
+    };
+    mark(++moves[from] == 2, "atoms with two moves", from);
+    mark(is_safe, "safe move " + layout.action_planes[action / 64], from);
+    mark(is_safe, "atoms with a safe move", from);
+    mark(is_safe && ++safe_moves[from] == 2, "atoms with two safe moves", from);
+    mark(is_safe, "ends of " + whose + " safe moves", to);
+    mark(removed != 0, "removing move " + layout.action_planes[action / 64], from);
+    mark(removed != 0, is_safe ? "atoms that can capture" : "atoms that can trade", from);
+    mark(removed != 0 && is_safe, "ends of captures", to);
+    for_each_cell(removed, [&](int cell) { mark(is_safe, "atoms that can be captured", cell); });
+  }
+}
+
+TEST(Atoms, ThePlanesTellWhatEachMoveDoes) {
+  constexpr int kFirstMovePlane = 15;
+  const Game& game = find_game("atoms");
+  std::set<std::string> planes_seen;
+  Random random(1);
+  State state(game);
+  for (int step = 0; step < 1000; ++step, state.play(random.pick(state.legal_actions()))) {
+    if (state.finished()) state.rewind(0);
+    PositionText passed = state.position_text();
+    if (passed.phase == "drop") continue;
+    passed.side = opponent(passed.side);
+    MarksByPlane expected;
+    add_move_marks(State(game, state.text()), "own", expected);
+    add_move_marks(State(game, passed.str()), "enemy", expected);
+    MarksByPlane found;
+    state.encoding().for_each_mark([&](int plane, int cell) {
+      if (plane >= kFirstMovePlane) found[game.layout().planes[plane]].insert(cell);
+    });
+    ASSERT_EQ(found, expected) << state.text();
+    for (const auto& [plane, cells] : found) planes_seen.insert(plane);
+  }
+  EXPECT_EQ(planes_seen.size(), game.layout().planes.size() - kFirstMovePlane);
+}
+
 TEST(Atoms, FirstPublishedExample) {
   const State state = state_of(
       "atoms", ".b....b./.b..b.w./..w..w../...b.w.w/.w.w.b.b/b.b.b.w./w...b.w./.......w w move");

@@ -123,5 +123,20 @@ TEST(Gadis, RefusesInvalidPositions) {
   EXPECT_REFUSED(state_of("gadis:rim=W.B.", "W.B./..../..../.... w turn:a"), "the phase");
 }
 
+TEST(Gadis, ThePlanesShowWhatPawnsReachAndAttack) {
+  // White's pawn on a7 has scored, and Black's on a11 is safe on its start cell.
+  const State state =
+      state_of("gadis", "......w...bw/............/............/w..........b w move");
+  std::map<std::string, std::string> cells;
+  state.encoding().for_each_mark([&](int plane, int cell) {
+    cells[state.game().layout().planes[plane]] +=
+        static_cast<char>('a' + cell / 12) + std::to_string(cell % 12 + 1) + " ";
+  });
+  EXPECT_EQ(cells["cells own pawns reach"], "b12 c1 d2 d12 ");
+  EXPECT_EQ(cells["cells enemy pawns reach"], "a12 b11 c12 d1 d11 ");
+  EXPECT_EQ(cells["own pawns attacked"], "a12 d1 ");
+  EXPECT_EQ(cells["enemy pawns attacked"], "d12 ");
+}
+
 }  // namespace
 }  // namespace orbital
