@@ -19,7 +19,7 @@ constexpr int kValueHidden = 64;
 }  // namespace
 
 const std::vector<std::string>& network_kind_names() {
-  static const std::vector<std::string> names{"conv", "dense"};
+  static const std::vector<std::string> names{"conv", "dense", "light"};
   return names;
 }
 
@@ -112,13 +112,15 @@ Architecture residual_network(const Layout& layout, const NetworkSize& size) {
   const auto output = [&](const char* name, Layer::Kind kind, int input, std::size_t channels) {
     return add({name, kind, input, static_cast<int>(channels), 1, std::nullopt, false});
   };
-  const bool is_conv = size.kind == NetworkKind::Conv;
+  const bool is_conv = size.kind != NetworkKind::Dense;
   const Layer::Kind kind = is_conv ? Conv : Dense;
-  const int kernel = is_conv ? 3 : 1;
+  const int first_kernel = is_conv ? 3 : 1;
+  const int kernel = size.kind == NetworkKind::Conv ? 3 : 1;
 
   int trunk = add({"stem", kind, 0, size.channels, kernel});
   for (int block = 1; block <= size.blocks; ++block) {
-    const int inner = add({fmt::format("block{}a", block), kind, trunk, size.channels, kernel});
+    const int inner =
+        add({fmt::format("block{}a", block), kind, trunk, size.channels, first_kernel});
     trunk = add({fmt::format("block{}b", block), kind, inner, size.channels, kernel, trunk});
   }
 

@@ -9,7 +9,12 @@
 
 namespace orbital {
 
-enum class NetworkKind { Conv, Dense };
+enum class NetworkKind {
+  Conv,
+  Dense,
+  /// Convolutions of which only the first of each block is 3x3. That pays for twice the channels.
+  Light,
+};
 
 /// In the order of `NetworkKind`.
 const std::vector<std::string>& network_kind_names();

@@ -19,12 +19,16 @@ struct BatchRow {
 /// Fills row number `row` of a batch. Several threads call it at once.
 using FillRow = std::function<void(int row, const BatchRow& out)>;
 
+/// Of the learner's matrix products. The weights and the optimiser's memory are always float32.
+enum class Precision { Auto, Float32, BFloat16 };
+
 struct LearnerOptions {
   int batch_size = 512;
   double weight_decay = 0;
   double value_weight = 1;
   int threads = 1;
   std::string device = "cpu";
+  Precision precision = Precision::Auto;
 };
 
 /// What the optimiser remembers. With the parameters, it is all that a learner needs to go on

@@ -17,8 +17,12 @@ constexpr double kFinalRate = 0.02;
 }  // namespace
 
 LearnerOptions learner_options(const Config& config, const Resources& resources) {
-  return {config.learner.batch_size, config.learner.weight_decay, config.learner.value_weight,
-          resources.copies, resources.device};
+  return {config.learner.batch_size,
+          config.learner.weight_decay,
+          config.learner.value_weight,
+          resources.copies,
+          resources.device,
+          config.learner.precision};
 }
 
 std::int64_t learner_steps(const Config& config, std::size_t positions) {

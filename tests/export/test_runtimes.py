@@ -62,6 +62,7 @@ class ExportedModels(unittest.TestCase):
         folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
         games = [game["name"] for game in orbital("games", "--json")[0]["games"]]
         cls.models = [Trained(folder, game, kind) for game in games for kind in ("conv", "dense")]
+        cls.models.append(Trained(folder, "gadis", "light"))
 
     def each_model(self, check):
         for model in self.models:

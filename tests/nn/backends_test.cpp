@@ -38,8 +38,11 @@ void for_each_model(
       check(busy_model(find_game(name), size, 1), random_positions(find_game(name), 24, 2));
     }
   }
-  check(busy_model(find_game("neutron"), {NetworkKind::Conv, 1, 112}, 1),
-        random_positions(find_game("neutron"), 8, 2));
+  for (const auto& [name, size] : {std::pair("neutron", NetworkSize{NetworkKind::Conv, 1, 112}),
+                                   {"atoms", {NetworkKind::Light, 2, 32}},
+                                   {"gadis", {NetworkKind::Light, 1, 48}}}) {
+    check(busy_model(find_game(name), size, 1), random_positions(find_game(name), 8, 2));
+  }
 }
 
 TEST(Int8, EveryKernelGivesThePortableBits) {
@@ -169,10 +172,13 @@ TEST(Priors, AreFiniteWhateverTheLogits) {
   EXPECT_THAT(logits, testing::ElementsAre(0.5, 0, 0, 0.5, 0));
 }
 
-TEST(Learner, FitsATargetAndResumesExactly) {
+class LearnerIn : public testing::TestWithParam<Precision> {};
+INSTANTIATE_TEST_SUITE_P(Both, LearnerIn, testing::Values(Precision::Float32, Precision::BFloat16));
+
+TEST_P(LearnerIn, FitsATargetAndResumesExactly) {
   const Model start =
       random_model(find_game("gadis"), {NetworkKind::Conv, 1, 8}, 1, Initial::ForTraining);
-  const LearnerOptions options{.batch_size = 64, .threads = 2};
+  const LearnerOptions options{.batch_size = 64, .threads = 2, .precision = GetParam()};
   const FillRow fill = [](int row, const BatchRow& out) {
     std::ranges::fill(out.input.subspan(row % 2 * 48, 48), 1);
     out.legal[192] = out.legal[193] = out.policy[192 + row % 2] = out.wdl[row % 2] = 1;
@@ -188,6 +194,20 @@ TEST(Learner, FitsATargetAndResumesExactly) {
   EXPECT_LT(losses.policy_loss + losses.value_loss, 0.05);
   learner->step(fill, 0.01);
   EXPECT_EQ(resumed->parameters(), learner->parameters());
+}
+
+TEST(Learner, RoundsItsProductsButNotItsWeightsInBFloat16) {
+  const Model model = busy_model(find_game("neutron"), {NetworkKind::Dense, 1, 32}, 1);
+  const auto loss_in = [&](Precision precision) {
+    const auto learner =
+        torch_module().learner(model, {}, {.batch_size = 4, .precision = precision});
+    const LearnerStep losses = learner->step(
+        [](int row, const BatchRow& out) { out.input[row] = out.wdl[row % 3] = 1; }, 0);
+    EXPECT_EQ(learner->parameters(), model.parameters);
+    return losses.value_loss;
+  };
+  const double gap = std::abs(loss_in(Precision::BFloat16) - loss_in(Precision::Float32));
+  EXPECT_THAT(gap, testing::AllOf(testing::Gt(0), testing::Lt(0.02)));
 }
 
 TEST(Learner, StopsAtALossThatIsNotFinite) {

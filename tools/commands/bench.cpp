@@ -61,7 +61,7 @@ class Bench final : public Command {
       });
     };
     from_config("--game", "NAME[:KEY=VALUE,...]", "game", "The game (default neutron)");
-    from_config("--kind", "conv|dense", "network.kind", "The kind of network (default conv)");
+    from_config("--kind", "conv|dense|light", "network.kind", "The kind of network (default conv)");
     from_config("--blocks", "N", "network.blocks", "Its residual blocks (default 4)");
     from_config("--channels", "N", "network.channels", "Their width (default 32)");
     arguments.option("--seconds", "S", "About how long to measure (default 7)",

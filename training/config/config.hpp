@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "nn/architecture.hpp"
+#include "nn/learner.hpp"
 
 namespace orbital {
 
@@ -40,6 +41,7 @@ struct Config {
     double reuse = 3;
     double value_weight = 1;
     double lambda = 0.85;
+    Precision precision = Precision::Auto;
   } learner;
 
   struct Evaluation {

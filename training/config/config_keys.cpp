@@ -34,22 +34,22 @@ ConfigKey number(const char* name, Field field, double low, double high, const c
           [=](const Config& config) { return fmt::format("{}", field(config)); }};
 }
 
+/// `names` are in the order of the field's enumeration.
+template <class Field>
+ConfigKey choice(const char* name, Field field, const std::vector<std::string>& names,
+                 const char* help) {
+  return {name, help, join(names, ", "),
+          [=](Config& config, const std::string& text) {
+            using Enumeration = std::remove_reference_t<decltype(field(config))>;
+            field(config) = static_cast<Enumeration>(read_choice(name, text, names));
+          },
+          [=](const Config& config) { return names[static_cast<int>(field(config))]; }};
+}
+
 ConfigKey game_key() {
   return {"game", "The game, with its options. The only key without a default.", "a game",
           [](Config& config, const std::string& text) { config.game = find_game(text).name(); },
           [](const Config& config) { return json_line(config.game); }};
-}
-
-ConfigKey kind_key() {
-  return {"network.kind", "A residual tower of 3x3 convolutions, or of dense layers.",
-          join(network_kind_names(), ", "),
-          [](Config& config, const std::string& text) {
-            config.network.kind =
-                static_cast<NetworkKind>(read_choice("network.kind", text, network_kind_names()));
-          },
-          [](const Config& config) {
-            return network_kind_names()[static_cast<int>(config.network.kind)];
-          }};
 }
 
 ConfigKey backend_key() {
@@ -82,7 +82,8 @@ std::vector<ConfigKey> make_keys() {
       number("minutes", FIELD(minutes), 0.01, 1e6, "Wall-clock time for the whole run."),
       integer("generations", FIELD(generations), 0, 1'000'000,
               "Above 0 it replaces `minutes`, and no decision reads the clock."),
-      kind_key(),
+      choice("network.kind", FIELD(network.kind), network_kind_names(),
+             "3x3 convolutions; dense layers; or 1x1 convolutions with one 3x3 in each block."),
       integer("network.blocks", FIELD(network.blocks), 0, 40, "Residual blocks of two layers."),
       integer("network.channels", FIELD(network.channels), 1, 4096,
               "The width of a layer. Multiples of 16 waste no work in int8."),
@@ -111,6 +112,8 @@ std::vector<ConfigKey> make_keys() {
              "The weight of the value loss beside the policy loss."),
       number("learner.lambda", FIELD(learner.lambda), 0, 1,
              "Value targets: 0 is the search's value, 1 the game's result."),
+      choice("learner.precision", FIELD(learner.precision), {"auto", "float32", "bfloat16"},
+             "Of the matrix products. `auto` is bfloat16 on a CPU with AVX-512 BF16."),
       number("evaluation.share", FIELD(evaluation.share), 0, 0.5,
              "The share of the work for rating. The first and last checkpoints are always rated."),
       integer("evaluation.games", FIELD(evaluation.games), 2, 100'000,

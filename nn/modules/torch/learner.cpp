@@ -1,6 +1,7 @@
 #include <cmath>
 #include <stdexcept>
 
+#include <malloc.h>
 #include <torch/csrc/autograd/autograd.h>
 
 #include "core/parallel.hpp"
@@ -17,6 +18,30 @@ constexpr float kIllegalPenalty = 1e4F;
 /// Fewer rows than this do not repay a thread.
 constexpr int kSmallestShard = 32;
 
+/// Each step frees megabytes of tensors. If they went back to the system, a fifth of the next
+/// step's time would go to page faults.
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
+#endif
+}
+
+bool cpu_has_bfloat16() {
+#ifdef __x86_64__
+  return at::hasMKLDNN() && __builtin_cpu_supports("avx512bf16") != 0;
+#else
+  return false;
+#endif
+}
+
+at::ScalarType product_type(const LearnerOptions& options) {
+  const bool is_quicker = options.device == "cpu" && cpu_has_bfloat16();
+  const bool halves =
+      options.precision == Precision::Auto ? is_quicker : options.precision == Precision::BFloat16;
+  return halves ? at::kBFloat16 : at::kFloat;
+}
+
 /// Each thread takes its own rows of the batch through the network. On networks this small, that
 /// keeps cores busier than sharing out every operation does.
 class TorchLearner final : public Learner {
@@ -26,7 +51,8 @@ class TorchLearner final : public Learner {
         options_(options),
         device_(options.device),
         all_(to_tensor(model.parameters, device_)),
-        optimiser_(architecture_, all_, state, options.weight_decay) {
+        rounded_(all_.to(product_type(options))),
+        optimiser_(architecture_, all_, rounded_, state, options.weight_decay) {
     const int shard_count =
         device_.is_cpu() ? std::clamp(options.batch_size / kSmallestShard, 1, options.threads) : 1;
     for (int i = 0; i < shard_count; ++i) {
@@ -35,7 +61,7 @@ class TorchLearner final : public Learner {
       shard.rows = options.batch_size * (i + 1) / shard_count - shard.first_row;
       shard.gradient = at::empty_like(all_);
       shard.gradient_parts = split_parameters(architecture_, shard.gradient);
-      for (const at::Tensor& part : split_parameters(architecture_, all_)) {
+      for (const at::Tensor& part : split_parameters(architecture_, rounded_)) {
         shard.parameters.push_back(part.detach().requires_grad_());
       }
     }
@@ -71,7 +97,7 @@ class TorchLearner final : public Learner {
   struct Shard {
     int first_row = 0;
     int rows = 0;
-    /// They share their memory with `all_`.
+    /// They share their memory with `rounded_`.
     std::vector<at::Tensor> parameters;
     at::Tensor gradient;
     std::vector<at::Tensor> gradient_parts;
@@ -94,14 +120,15 @@ class TorchLearner final : public Learner {
       fill(shard.first_row + row, {row_of(input), row_of(legal), row_of(policy), row_of(wdl)});
     }
 
-    const TorchLogits logits = run_network(architecture_, shard.parameters, input.to(device_));
+    const TorchLogits logits =
+        run_network(architecture_, shard.parameters, input.to(rounded_.options()));
     const auto cross_entropy = [&](const at::Tensor& scores, const at::Tensor& target) {
       return at::log_softmax(scores, 1).flatten().dot(target.to(device_).flatten()) /
              -options_.batch_size;
     };
-    const at::Tensor policy_loss =
-        cross_entropy(logits.policy.add(legal.sub_(1).to(device_), kIllegalPenalty), policy);
-    const at::Tensor value_loss = cross_entropy(logits.value, wdl);
+    const at::Tensor policy_loss = cross_entropy(
+        logits.policy.to(at::kFloat).add(legal.sub_(1).to(device_), kIllegalPenalty), policy);
+    const at::Tensor value_loss = cross_entropy(logits.value.to(at::kFloat), wdl);
     const std::vector<at::Tensor> gradients =
         torch::autograd::grad({policy_loss + options_.value_weight * value_loss}, shard.parameters);
     for (std::size_t i = 0; i < gradients.size(); ++i) shard.gradient_parts[i].copy_(gradients[i]);
@@ -126,6 +153,8 @@ class TorchLearner final : public Learner {
   LearnerOptions options_;
   at::Device device_;
   at::Tensor all_;
+  /// What the network runs with. In float32 it is `all_` itself.
+  at::Tensor rounded_;
   Optimiser optimiser_;
   std::vector<Shard> shards_;
 };
@@ -135,6 +164,7 @@ class TorchLearner final : public Learner {
 std::unique_ptr<Learner> torch_learner(const Model& model, const OptimiserState& state,
                                        const LearnerOptions& options) {
   use_one_torch_thread();
+  keep_freed_memory();
   return std::make_unique<TorchLearner>(model, state, options);
 }
 

@@ -11,10 +11,12 @@ namespace orbital {
 /// Muon for the weights of hidden layers, and AdamW for biases and outputs.
 class Optimiser {
  public:
-  /// It changes `parameters` in place.
-  Optimiser(const Architecture& architecture, at::Tensor parameters, const OptimiserState& state,
-            double weight_decay)
+  /// It changes `parameters` in place, and keeps `rounded` a copy of them. Muon multiplies in the
+  /// type of that copy.
+  Optimiser(const Architecture& architecture, at::Tensor parameters, at::Tensor rounded,
+            const OptimiserState& state, double weight_decay)
       : parameters_(std::move(parameters)),
+        rounded_(std::move(rounded)),
         mean_(restored(state.mean)),
         mean_square_(restored(state.mean_square)),
         steps_(state.steps),
@@ -39,6 +41,7 @@ class Optimiser {
       const at::Tensor change = part.is_hidden_matrix ? muon(slope.lerp_(mean, kMeanDecay))
                                                       : adam(slope, mean, part.of(mean_square_));
       part.of(parameters_).mul_(1 - rate * weight_decay_).add_(change, -rate);
+      if (!rounded_.is_same(parameters_)) part.of(rounded_).copy_(part.of(parameters_));
     });
   }
 
@@ -66,14 +69,15 @@ class Optimiser {
 
   /// The momentum with its singular values all brought near 1, so that weak directions are learned
   /// as fast as strong ones. It is scaled to the size of an Adam step, so one rate serves both.
-  static at::Tensor muon(const at::Tensor& momentum) {
+  at::Tensor muon(const at::Tensor& momentum) const {
     const bool is_tall = momentum.size(0) > momentum.size(1);
     at::Tensor change = (is_tall ? momentum.t() : momentum) / (momentum.norm() + kEpsilon);
+    change = change.to(rounded_.scalar_type());
     for (int i = 0; i < kNewtonSchulzSteps; ++i) {
       const at::Tensor gram = change.mm(change.t());
       change = at::addmm(change, at::addmm(gram, gram, gram, -4.7750, 2.0315), change, 3.4445);
     }
-    change.mul_(0.2 * std::sqrt(static_cast<double>(change.size(1))));
+    change = change.to(at::kFloat).mul_(0.2 * std::sqrt(static_cast<double>(change.size(1))));
     return is_tall ? change.t() : change;
   }
 
@@ -87,6 +91,7 @@ class Optimiser {
   }
 
   at::Tensor parameters_;
+  at::Tensor rounded_;
   at::Tensor mean_;
   at::Tensor mean_square_;
   std::int64_t steps_;
