@@ -3,7 +3,7 @@ game: bobail
 minutes: 10
 network:
   kind: dense
-  blocks: 3
+  blocks: 5
   channels: 192
 selfplay:
   games: 2048
@@ -17,11 +17,11 @@ replay:
 learner:
   # Muon costs as much as 600 positions a step, whatever the batch.
   batch_size: 2048
-  learning_rate: 0.007
+  learning_rate: 0.006
   weight_decay: 0.1
   lambda: 0.8
 evaluation:
-  share: 0.05
+  share: 0.02
   # Most openings are decided, so close checkpoints differ in only a few games.
   games: 1000
   baselines: [random, greedy, "mcts:sims=1000"]

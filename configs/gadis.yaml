@@ -7,14 +7,24 @@ network:
   blocks: 3
   channels: 128
 selfplay:
-  games: 512
+  games: 1024
   # Games are long, so more of them teach more than deeper searches do.
   sims: 16
-  value_scale: 0.3
+  # Most positions are near a draw, so small differences of value must count.
+  value_scale: 1.5
+  # One random step often decides a game, and the rest of it then teaches little.
+  opening_steps: 6
+  explore: 0.008
+replay:
+  window: 1500000
 learner:
   batch_size: 1024
+  learning_rate: 0.005
+  weight_decay: 0.05
   reuse: 2
-  lambda: 0.85
+  # Results have to reach back a hundred steps.
+  lambda: 0.95
 evaluation:
-  games: 300
+  share: 0.02
+  games: 600
   baseline_games: 10

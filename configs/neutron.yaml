@@ -4,7 +4,7 @@ minutes: 10
 network:
   # On 25 cells, a dense network learns more for each CPU-second than a convolutional one.
   kind: dense
-  blocks: 3
+  blocks: 5
   channels: 192
 selfplay:
   games: 4096
@@ -18,11 +18,11 @@ replay:
 learner:
   # Muon costs as much as 600 positions a step, whatever the batch.
   batch_size: 2048
-  learning_rate: 0.007
+  learning_rate: 0.006
   weight_decay: 0.1
   lambda: 0.8
 evaluation:
-  share: 0.05
+  share: 0.02
   # Most openings are decided, so close checkpoints differ in only a few games.
   games: 2000
   baselines: [random, greedy, "mcts:sims=1000"]
