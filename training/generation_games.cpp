@@ -129,8 +129,11 @@ SearchSetup selfplay_setup(const Config& config, std::shared_ptr<const Model> mo
 }
 
 SelfPlayPlan selfplay_plan(const Config& config, std::uint64_t seed, int threads) {
-  return {config.selfplay.games, seed, threads, config.selfplay.opening_steps,
-          config.selfplay.explore};
+  return {.games = config.selfplay.games,
+          .seed = seed,
+          .threads = threads,
+          .opening_steps = config.selfplay.opening_steps,
+          .explore = config.selfplay.explore};
 }
 
 GenerationGames play_generation(Team& team, const Task& task, const Resources& resources,

@@ -55,7 +55,6 @@ class Trainer {
           Budget& budget)
       : config_(config),
         options_(options),
-
         run_(run),
         folder_(folder),
         budget_(budget),
