@@ -7,11 +7,13 @@ network:
   blocks: 5
   channels: 192
 selfplay:
-  games: 4096
+  games: 2048
   sims: 32
-  value_scale: 0.3
+  considered: 8
+  value_scale: 0.2
   # White wins by force, so good play keeps to a few lines. Random steps show it the rest.
   opening_steps: 30
+  opening_redraws: 16
   explore: 0.15
 replay:
   window: 1000000

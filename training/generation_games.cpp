@@ -133,6 +133,7 @@ SelfPlayPlan selfplay_plan(const Config& config, std::uint64_t seed, int threads
           .seed = seed,
           .threads = threads,
           .opening_steps = config.selfplay.opening_steps,
+          .opening_redraws = config.selfplay.opening_redraws,
           .explore = config.selfplay.explore};
 }
 

@@ -1,6 +1,7 @@
 #include "training/selfplay.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/parallel.hpp"
 #include "search/baselines.hpp"
@@ -8,6 +9,9 @@
 
 namespace orbital {
 namespace {
+
+/// An opening counts as decided if the network's value of it is further than this from 0.
+constexpr float kDecidedValue = 0.7F;
 
 /// One game at a time, paused whenever its search needs an evaluation.
 class Table {
@@ -19,12 +23,10 @@ class Table {
     number_ = number;
     random_ = Random(derive_seed(plan_.seed, plan_.share.job(number)));
     game_.emplace(SelfPlayGame{start, {}});
-    for (int steps = random_.below(plan_.opening_steps + 1); steps > 0 && play_quiet_step();
-         --steps) {
-      game_->targets.emplace_back();
-    }
-    search_.forget();
-    begin_search();
+    // Redraws keep the length, so that the first positions are played even if they are decided.
+    opening_steps_ = random_.below(plan_.opening_steps + 1);
+    redraws_left_ = opening_steps_ > 0 ? plan_.opening_redraws : 0;
+    draw_opening();
   }
 
   /// Plays on to the next evaluation, or returns null when there is no game to go on with.
@@ -44,9 +46,27 @@ class Table {
     return nullptr;
   }
 
-  void apply() { search_.apply(descent_); }
+  void apply() {
+    search_.apply(descent_);
+    // While redraws are left, this was the search's first evaluation: that of the opening.
+    if (redraws_left_ > 0 && std::abs(descent_.query.wdl.value()) > kDecidedValue) {
+      --redraws_left_;
+      draw_opening();
+    } else {
+      redraws_left_ = 0;
+    }
+  }
 
  private:
+  void draw_opening() {
+    for (; !game_->targets.empty(); game_->targets.pop_back()) game_->state.undo();
+    while (std::ssize(game_->targets) < opening_steps_ && play_quiet_step()) {
+      game_->targets.emplace_back();
+    }
+    search_.forget();
+    begin_search();
+  }
+
   void begin_search() { search_.begin(game_->state, setup_.limits.simulations, random_.bits()); }
 
   /// A random step after which the game is not decided within a turn, if there is one.
@@ -63,6 +83,7 @@ class Table {
   }
 
   void play_searched_step() {
+    redraws_left_ = 0;  // A forced step comes without an evaluation.
     const Node& root = search_.root();
     StepTargets& targets = game_->targets.emplace_back();
     targets.policy = search_policy(root, setup_.settings);
@@ -88,6 +109,8 @@ class Table {
   Descent descent_;
   Random random_;
   std::int64_t number_ = 0;
+  int opening_steps_ = 0;
+  int redraws_left_ = 0;
   std::optional<SelfPlayGame> game_;
 };
 

@@ -32,6 +32,8 @@ struct SelfPlayPlan {
   int threads = 1;
   /// Each game starts with up to this many random steps.
   int opening_steps = 0;
+  /// An opening that the evaluator takes to be decided is drawn again, up to this many times.
+  int opening_redraws = 0;
   /// The chance of a random step in place of the searched one.
   double explore = 0;
   /// Asked as each game begins. Once it says so, no more do.

@@ -1,3 +1,4 @@
+#include <cmath>
 #include <numeric>
 #include <set>
 
@@ -17,7 +18,7 @@ Samples played(const Game& game, int threads, int batch) {
   Samples samples(game.layout());
   InOrder<SelfPlayGame> in_order([&](SelfPlayGame one) { samples.add_game(std::move(one), 0.7F); });
   self_play(State(game), setup,
-            {.games = 30, .seed = 5, .threads = threads, .opening_steps = 6, .explore = 0.1},
+            {.games = 30, .seed = 5, .threads = threads, .opening_steps = 6, .opening_redraws = 2, .explore = 0.1},
             [&](std::int64_t number, SelfPlayGame one) { in_order.put(number, std::move(one)); });
   return samples;
 }
@@ -28,6 +29,33 @@ TEST(SelfPlay, DependsOnNeitherThreadsNorBatches) {
   EXPECT_GT(alone.size(), 100);
   EXPECT_TRUE(played(game, 3, 1).to_bytes() == alone.to_bytes());
   EXPECT_TRUE(played(game, 2, 8).to_bytes() == alone.to_bytes());
+}
+
+TEST(SelfPlay, DrawsDecidedOpeningsAgainAndKeepsTheirLength) {
+  const State start = state_of("connect4");
+  const Action even = start.legal_actions()[2];
+  const SearchSetup setup = fake_setup(Selection::Gumbel, 4, [&](const State& state) {
+    const bool began_evenly = state.steps() > 0 && state.action_at(0) == even;
+    return began_evenly ? WhiteWdl{0.6F, 0, 0.4F} : WhiteWdl{0.05F, 0, 0.95F};
+  });
+  const auto share_of_even = [&](int redraws) {
+    constexpr int kGames = 600;
+    double openings = 0;
+    double even_ones = 0;
+    self_play(start, setup,
+              {.games = kGames, .seed = 5, .opening_steps = 1, .opening_redraws = redraws},
+              [&](std::int64_t /*number*/, const SelfPlayGame& one) {
+                EXPECT_EQ(std::ssize(one.targets), one.state.steps());
+                if (!one.targets.front().policy.empty()) return;
+                ++openings;
+                even_ones += one.state.action_at(0) == even ? 1 : 0;
+              });
+    EXPECT_NEAR(openings / kGames, 0.5, 0.06);
+    return even_ones / openings;
+  };
+  EXPECT_NEAR(share_of_even(0), 1 / 7.0, 0.06);
+  EXPECT_NEAR(share_of_even(3), 1 - std::pow(6 / 7.0, 4), 0.08);
+  EXPECT_EQ(share_of_even(200), 1);
 }
 
 TEST(Samples, ValueTargetsKeepTheirSignAndStopAtARandomStep) {

@@ -26,6 +26,7 @@ struct Config {
     int considered = 16;
     double value_scale = 0.5;
     int opening_steps = 8;
+    int opening_redraws = 0;
     double explore = 0.02;
     std::string backend = "auto";
   } selfplay;

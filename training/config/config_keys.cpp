@@ -96,6 +96,8 @@ std::vector<ConfigKey> make_keys() {
              "Gumbel's c_scale: how far searched values outweigh the prior."),
       integer("selfplay.opening_steps", FIELD(selfplay.opening_steps), 0, 1000,
               "A game starts with up to this many random steps, which are not learned from."),
+      integer("selfplay.opening_redraws", FIELD(selfplay.opening_redraws), 0, 1000,
+              "An opening that the network takes to be decided is drawn again, up to this often."),
       number("selfplay.explore", FIELD(selfplay.explore), 0, 1,
              "The chance of a random step in place of the searched one."),
       backend_key(),
