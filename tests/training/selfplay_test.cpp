@@ -18,7 +18,12 @@ Samples played(const Game& game, int threads, int batch) {
   Samples samples(game.layout());
   InOrder<SelfPlayGame> in_order([&](SelfPlayGame one) { samples.add_game(std::move(one), 0.7F); });
   self_play(State(game), setup,
-            {.games = 30, .seed = 5, .threads = threads, .opening_steps = 6, .opening_redraws = 2, .explore = 0.1},
+            {.games = 30,
+             .seed = 5,
+             .threads = threads,
+             .opening_steps = 6,
+             .opening_redraws = 2,
+             .explore = 0.1},
             [&](std::int64_t number, SelfPlayGame one) { in_order.put(number, std::move(one)); });
   return samples;
 }
