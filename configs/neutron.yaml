@@ -13,6 +13,7 @@ selfplay:
   value_scale: 0.2
   # White wins by force, so good play keeps to a few lines. Random steps show it the rest.
   opening_steps: 30
+  # Most random openings are as good as won, and teach little.
   opening_redraws: 16
   explore: 0.15
 replay:
