@@ -59,7 +59,8 @@ class Table {
 
  private:
   void draw_opening() {
-    for (; !game_->targets.empty(); game_->targets.pop_back()) game_->state.undo();
+    game_->state.rewind(game_->state.steps() - static_cast<int>(game_->targets.size()));
+    game_->targets.clear();
     while (std::ssize(game_->targets) < opening_steps_ && play_quiet_step()) {
       game_->targets.emplace_back();
     }
