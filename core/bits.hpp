@@ -4,6 +4,8 @@
 #include <bit>
 #include <cstdint>
 
+#include "core/error.hpp"
+
 namespace orbital {
 
 /// One bit a cell: bit `row * columns + column`.
@@ -35,6 +37,7 @@ inline constexpr std::array<Direction, 8> kDirections{
 class BitGrid {
  public:
   constexpr BitGrid(int rows, int columns) : all_(first_bits(rows * columns)) {
+    if (rows * columns > 64) throw InputError("BitGrid holds at most 64 cells");
     for (int d = 0; d < 8; ++d) {
       offset_[d] = kDirections[d].row * columns + kDirections[d].column;
       for (int cell = 0; cell < rows * columns; ++cell) {

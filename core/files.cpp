@@ -13,39 +13,13 @@
 #include <xxhash.h>
 
 #include "core/error.hpp"
+#include "core/open_file.hpp"
 #include "core/text.hpp"
 
 namespace orbital {
 namespace {
 
-[[noreturn]] void fail_to_write(const Path& path, int error) {
-  throw std::system_error(error, std::generic_category(), "cannot write " + quote(path.string()));
-}
-
-[[noreturn]] void refuse_size(const std::string& name, std::size_t max_bytes) {
-  throw InputError(
-      fmt::format("{} is larger than the limit of {} MB", name, max_bytes / kMegabyte));
-}
-
 Path folder_of(const Path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
-
-/// Returns 0, or the error that stopped it.
-int write_and_sync(const Path& path, std::string_view bytes, int mode) {
-  const int file = ::open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | mode, 0666);
-  if (file < 0) return errno;
-  int error = 0;
-  while (!bytes.empty() && error == 0) {
-    const ssize_t written = ::write(file, bytes.data(), bytes.size());
-    if (written >= 0) {
-      bytes.remove_prefix(written);
-    } else if (errno != EINTR) {
-      error = errno;
-    }
-  }
-  if (error == 0 && ::fsync(file) != 0) error = errno;
-  if (::close(file) != 0 && error == 0) error = errno;
-  return error;
-}
 
 void append_utf8(std::string& text, char32_t code) {
   if (code < 0x80) {
@@ -79,70 +53,93 @@ std::string from_utf16(std::string_view bytes, bool big_endian) {
 
 }  // namespace
 
-std::string read_file(const Path& path, std::size_t max_bytes) {
-  std::error_code ignored;
-  if (is_directory(path, ignored)) {
+std::ifstream open_to_read(const Path& path) {
+  if (std::error_code ignored; is_directory(path, ignored)) {
     throw InputError(quote(path.string()) + " is a folder, not a file");
   }
   std::ifstream stream(path, std::ios::binary);
   if (!stream) {
     throw InputError(fmt::format("cannot read {}: {}", quote(path.string()), std::strerror(errno)));
   }
-  // Where the size is known, a file that is too large is refused unread.
-  if (const auto size = file_size(path, ignored); !ignored && size > max_bytes)
-    refuse_size(quote(path.string()), max_bytes);
-  return read_stream(stream, max_bytes, quote(path.string()));
+  return stream;
 }
 
-std::string read_stream(std::istream& stream, std::size_t max_bytes, const std::string& name) {
+std::string read_file_start(const Path& path, std::size_t count) {
+  std::ifstream stream = open_to_read(path);
   std::string bytes;
   std::array<char, 1 << 14> block;
-  while (stream.read(block.data(), block.size()) || stream.gcount() > 0) {
+  while (stream && bytes.size() < count) {
+    stream.read(block.data(), std::min(block.size(), count - bytes.size()));
     bytes.append(block.data(), stream.gcount());
-    if (bytes.size() > max_bytes) refuse_size(name, max_bytes);
   }
   return bytes;
 }
 
-std::string decode_text(std::string bytes) {
-  const bool may_be_wide = bytes.size() >= 2;
-  if (bytes.starts_with("\xFF\xFE") || (may_be_wide && bytes[0] != 0 && bytes[1] == 0)) {
-    bytes = from_utf16(bytes, false);
-  } else if (bytes.starts_with("\xFE\xFF") || (may_be_wide && bytes[0] == 0 && bytes[1] != 0)) {
-    bytes = from_utf16(bytes, true);
+std::string read_file(const Path& path, std::size_t max_bytes) {
+  // Where the size is known, a file that is too large is refused unread.
+  if (std::error_code unknown; file_size(path, unknown) <= max_bytes || unknown) {
+    std::string bytes = read_file_start(path, max_bytes + 1);
+    if (bytes.size() <= max_bytes) return bytes;
   }
+  throw InputError(fmt::format("{} is larger than the limit of {} MB", quote(path.string()),
+                               max_bytes / kMegabyte));
+}
+
+bool file_holds(const Path& path, std::string_view bytes) {
+  std::error_code missing;
+  return file_size(path, missing) == bytes.size() && read_file(path, bytes.size()) == bytes;
+}
+
+Path link_target(Path path) {
+  constexpr int kMostLinks = 40;
+  std::error_code ignored;
+  for (int i = 0; i < kMostLinks && is_symlink(path, ignored); ++i) {
+    path = folder_of(path) / read_symlink(path, ignored);
+  }
+  return weakly_canonical(absolute(path), ignored);
+}
+
+TextEncoding encoding_of(std::string_view start) {
+  if (start.size() < 2) return TextEncoding::Utf8;
+  if (start.starts_with("\xFF\xFE") || (start[0] != 0 && start[1] == 0))
+    return TextEncoding::Utf16Little;
+  return start.starts_with("\xFE\xFF") || (start[0] == 0 && start[1] != 0) ? TextEncoding::Utf16Big
+                                                                           : TextEncoding::Utf8;
+}
+
+std::string decode_text(std::string bytes, TextEncoding encoding) {
+  if (encoding != TextEncoding::Utf8) bytes = from_utf16(bytes, encoding == TextEncoding::Utf16Big);
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
   return bytes;
 }
 
+std::string decode_text(const std::string& bytes) { return decode_text(bytes, encoding_of(bytes)); }
+
 Path partial_path(const Path& path) { return path.string() + ".partial"; }
 
 void write_file_atomically(const Path& path, std::string_view bytes) {
-  std::error_code ignored;
-  if (is_other(path, ignored)) {
-    // A pipe or a device such as /dev/stdout must be written to, not replaced.
-    if (!(std::ofstream(path, std::ios::binary) << bytes << std::flush)) fail_to_write(path, errno);
-    return;
-  }
-  const Path partial = partial_path(path);
-  int error = write_and_sync(partial, bytes, O_TRUNC);
-  if (error == 0 && ::rename(partial.c_str(), path.c_str()) != 0) error = errno;
-  if (error != 0) {
+  const Path target = is_symlink(path) ? link_target(path) : path;
+  const Path partial = partial_path(target);
+  try {
+    const OpenFile file(partial, O_TRUNC);
+    if (exists(target)) permissions(partial, status(target).permissions());
+    file.write(bytes);
+    file.sync();
+    std::filesystem::rename(partial, target);
+  } catch (const std::system_error& error) {
     ::unlink(partial.c_str());
-    fail_to_write(path, error);
+    throw std::system_error(error.code(), "cannot write " + quote(path.string()));
   }
 }
 
 void write_file_if_changed(const Path& path, std::string_view bytes) {
-  std::error_code missing;
-  if (file_size(path, missing) != bytes.size() || read_file(path, bytes.size()) != bytes) {
-    write_file_atomically(path, bytes);
-  }
+  if (!file_holds(path, bytes)) write_file_atomically(path, bytes);
 }
 
 void append_to_file(const Path& path, std::string_view bytes) {
-  if (const int error = write_and_sync(path, bytes, O_APPEND); error != 0)
-    fail_to_write(path, error);
+  const OpenFile file(path, O_APPEND);
+  file.write(bytes);
+  file.sync();
 }
 
 void expect_writable(const Path& path) {
@@ -158,14 +155,6 @@ void expect_writable(const Path& path) {
   if (::access((exists(path, ignored) ? path : folder_of(path)).c_str(), W_OK) != 0) {
     refuse(std::strerror(errno));
   }
-}
-
-LineWriter::LineWriter(Path path) : path_(std::move(path)), stream_(path_) {
-  if (!stream_) fail_to_write(path_, errno);
-}
-
-void LineWriter::write(std::string_view line) {
-  if (!(stream_ << line << '\n' << std::flush)) fail_to_write(path_, errno);
 }
 
 Path cache_folder() {

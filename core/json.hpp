@@ -14,6 +14,8 @@ using Json = nlohmann::ordered_json;
 /// Throws an InputError if the text is not JSON, repeats a key, or is beyond the limits in
 /// docs/formats.md.
 Json parse_json(std::string_view text);
+/// The same for a line of JSON Lines. It says so if the file is plain JSON instead.
+Json parse_json_line(std::string_view line);
 
 /// The value of a lower-case key, however the object writes it. Null if it is missing or null.
 const Json* find_field(const Json& object, std::string_view key);

@@ -1,70 +1,67 @@
 #include "core/line_reader.hpp"
 
-#include <cerrno>
-#include <cstring>
 #include <iostream>
+#include <utility>
 
 #include <fmt/format.h>
 
 #include "core/error.hpp"
-#include "core/files.hpp"
 #include "core/text.hpp"
 
 namespace orbital {
 namespace {
 
-constexpr std::size_t kLongestLine = 64 * kMegabyte;
-constexpr std::size_t kLargestWideText = 256 * kMegabyte;
+/// A record of the longest game that any option allows fits, with its search's targets.
+constexpr std::size_t kLongestLine = 16 * kMegabyte;
 
 }  // namespace
 
 LineReader::LineReader(const std::string& file)
-    : name_(file == "-" ? "standard input" : printable(file)), stream_(&std::cin) {
-  if (file == "-") return;
-  std::error_code ignored;
-  if (std::filesystem::is_directory(file, ignored)) {
-    throw InputError(quote(file) + " is a folder, not a file");
+    : name_(file == "-" ? "standard input" : printable(file)),
+      file_(file == "-" ? std::ifstream() : open_to_read(file)),
+      bytes_(file == "-" ? std::cin.rdbuf() : file_.rdbuf()) {}
+
+int LineReader::read_character(std::string& raw) {
+  const int first = bytes_->sbumpc();
+  if (first == EOF) return EOF;
+  raw += static_cast<char>(first);
+  // A program that waits for each answer may have sent nothing after a line's end.
+  if (!encoding_) {
+    encoding_ =
+        first == '\n' ? TextEncoding::Utf8 : encoding_of(raw + static_cast<char>(bytes_->sgetc()));
   }
-  file_.open(file, std::ios::binary);
-  if (!file_)
-    throw InputError(fmt::format("cannot read {}: {}", quote(file), std::strerror(errno)));
-  stream_ = &file_;
+  if (encoding_ == TextEncoding::Utf8) return first;
+  const int second = bytes_->sbumpc();
+  if (second == EOF) return EOF;
+  raw += static_cast<char>(second);
+  return encoding_ == TextEncoding::Utf16Big ? first << 8 | second : second << 8 | first;
 }
 
-/// UTF-16 comes from editors, not from a program that waits for each answer, so it is read whole.
-void LineReader::decode_if_wide() {
-  const int first = stream_->get();
-  if (first == EOF) return;
-  const bool wide =
-      first == 0xFF || first == 0xFE || first == 0 || (first != '\n' && stream_->peek() == 0);
-  stream_->unget();
-  if (!wide) return;
-  decoded_.str(decode_text(read_stream(*stream_, kLargestWideText, "UTF-16 text in " + name_)));
-  stream_ = &decoded_;
-}
-
-bool LineReader::read_line(std::string& text) {
-  text.clear();
-  std::streambuf& bytes = *stream_->rdbuf();
-  for (int c = bytes.sbumpc(); c != EOF; c = bytes.sbumpc()) {
-    if (c == '\n') return true;
-    if (text.size() == kLongestLine) {
+std::optional<std::string> LineReader::read_line() {
+  std::string raw;
+  for (std::size_t length = 0;;) {
+    const int character = read_character(raw);
+    const bool completes_crlf = std::exchange(last_, character) == '\r' && character == '\n';
+    const bool ends = character == '\n' || character == '\r' || character == EOF;
+    if (character == EOF && raw.empty()) return std::nullopt;
+    if (completes_crlf || is_skipping_) {
+      is_skipping_ = is_skipping_ && !ends;
+      raw.clear();
+    } else if (ends) {
+      ++line_number_;
+      return decode_text(std::move(raw), *encoding_);
+    } else if (++length > kLongestLine) {
+      is_skipping_ = true;
       throw InputError(fmt::format("{}, line {}: longer than the limit of {} MB", name_,
-                                   line_number_ + 1, kLongestLine / kMegabyte));
+                                   ++line_number_, kLongestLine / kMegabyte));
     }
-    text += static_cast<char>(c);
   }
-  return !text.empty();
 }
 
 std::optional<LineReader::Line> LineReader::next() {
-  if (line_number_ == 0) decode_if_wide();
-  for (std::string text; read_line(text);) {
-    ++line_number_;
-    if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-    if (!trim(text).empty()) {
-      return Line{std::string(trim(text)), fmt::format("{}, line {}", name_, line_number_)};
-    }
+  while (const std::optional<std::string> text = read_line()) {
+    if (trim(*text).empty()) continue;
+    return Line{std::string(trim(*text)), fmt::format("{}, line {}", name_, line_number_)};
   }
   return std::nullopt;
 }

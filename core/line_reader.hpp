@@ -3,13 +3,14 @@
 #include <fstream>
 #include <functional>
 #include <optional>
-#include <sstream>
 #include <string>
+
+#include "core/files.hpp"
 
 namespace orbital {
 
 /// Reads the lines of a file, or of standard input for `-`, as they arrive. It skips blank lines,
-/// and takes a byte-order mark, CRLF and UTF-16.
+/// and takes a byte-order mark, UTF-16, and lines that end in CRLF or CR.
 class LineReader {
  public:
   struct Line {
@@ -18,16 +19,20 @@ class LineReader {
   };
 
   explicit LineReader(const std::string& file);
+  /// Throws an InputError for a line that is too long. The next call goes on after it.
   std::optional<Line> next();
 
  private:
-  void decode_if_wide();
-  bool read_line(std::string& text);
+  /// Adds its bytes to `raw`.
+  int read_character(std::string& raw);
+  std::optional<std::string> read_line();
 
   std::string name_;
   std::ifstream file_;
-  std::istringstream decoded_;
-  std::istream* stream_;
+  std::streambuf* bytes_;
+  std::optional<TextEncoding> encoding_;
+  int last_ = 0;
+  bool is_skipping_ = false;
   long line_number_ = 0;
 };
 

@@ -7,6 +7,8 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
+#include "core/machine.hpp"
+
 namespace orbital {
 namespace {
 
@@ -28,7 +30,12 @@ tbb::task_arena& arena_for(int threads) {
 
 }  // namespace
 
-int available_threads() { return tbb::info::default_concurrency(); }
+// oneTBB itself heeds a quota only from 2022.3 on.
+int available_threads() {
+  static const int threads =
+      std::min(tbb::info::default_concurrency(), cpu_quota().value_or(INT32_MAX));
+  return threads;
+}
 
 void run_workers(int count, const std::function<void(int worker)>& work,
                  const std::function<void()>& cancel) {

@@ -1,8 +1,12 @@
 #include "core/record.hpp"
 
+#include <set>
+
 #include <fmt/format.h>
 
 #include "core/error.hpp"
+#include "core/files.hpp"
+#include "core/log.hpp"
 #include "core/notation.hpp"
 #include "core/registry.hpp"
 #include "core/text.hpp"
@@ -11,7 +15,11 @@ namespace orbital {
 namespace {
 
 std::vector<std::string> step_names(const Json& moves) {
-  if (moves.is_string()) return split_words(moves.get<std::string>(), ",");
+  if (moves.is_string()) {
+    const auto& text = moves.get_ref<const std::string&>();
+    if (text.size() > kMegabyte) throw InputError("\"moves\" is longer than the limit of 1 MB");
+    return split_words(text, ",");
+  }
   const auto is_step = [](const Json& step) {
     return step.is_string() || step.is_number_integer();
   };
@@ -23,6 +31,26 @@ std::vector<std::string> step_names(const Json& moves) {
     names.push_back(step.is_string() ? step.get<std::string>() : json_line(step));
   }
   return names;
+}
+
+/// Other keys are ignored. That needs a word only where one may have been meant as the position.
+void warn_of_ignored_keys(const Json& line) {
+  static const std::vector<std::string> read{"game", "position", "moves"};
+  static const std::set<std::string> expected{"id",       "version", "white",  "black", "result",
+                                              "outcomes", "targets", "player", "sims",  "name"};
+  static const std::set<std::string> other_names{"fen", "board", "pos"};
+  const bool is_start =
+      find_field(line, "position") == nullptr && find_field(line, "moves") == nullptr;
+  for (const auto& field : line.items()) {
+    const std::string key = lower_case(trim(field.key()));
+    if (expected.contains(key) || std::ranges::count(read, key) > 0) continue;
+    const std::optional<std::string> meant =
+        other_names.contains(key) ? "position" : close_word(key, {"position", "moves"});
+    if (is_start || (meant && find_field(line, *meant) == nullptr)) {
+      warn("the key " + quote(field.key()) +
+           R"( is ignored; a position is given by "game", "position" and "moves")");
+    }
+  }
 }
 
 }  // namespace
@@ -46,17 +74,20 @@ Json game_record(const State& state, const std::optional<Result>& result, const 
   return record;
 }
 
+void expect_version(const Json& line, std::string_view kind, int newest) {
+  const Json* version = find_field(line, "version");
+  if (version == nullptr || !version->is_number() || version->get<double>() <= newest) return;
+  throw InputError(fmt::format("the {} has version {}, but this Orbital reads up to {}", kind,
+                               json_line(*version), newest));
+}
+
 State read_state(const Json& line, const Game* fallback) {
   if (!line.is_object()) {
     throw InputError("a line must be a JSON object, not " + quote(json_line(line)));
   }
   // Only records have both keys; in other lines "version" is one of the keys that are ignored.
-  if (const Json* version = find_field(line, "version");
-      version != nullptr && find_field(line, "white") != nullptr && version->is_number() &&
-      version->get<double>() > kRecordVersion) {
-    throw InputError(fmt::format("the record has version {}, but this Orbital reads up to {}",
-                                 json_line(*version), kRecordVersion));
-  }
+  if (find_field(line, "white") != nullptr) expect_version(line, "record", kRecordVersion);
+  warn_of_ignored_keys(line);
   const std::optional<std::string> name = text_field(line, "game");
   const Game* game = name ? &find_game(*name) : fallback;
   if (game == nullptr)

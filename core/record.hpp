@@ -17,6 +17,9 @@ Json result_json(const std::optional<Result>& result);
 Json game_record(const State& state, const std::optional<Result>& result, const std::string& white,
                  const std::string& black);
 
+/// Throws an InputError if a line of this kind has a `version` above `newest`.
+void expect_version(const Json& line, std::string_view kind, int newest);
+
 /// The state that a line's `game`, `position` and `moves` describe. Records, suites, openings and
 /// batches all share these keys. `fallback` serves where the line names no game.
 State read_state(const Json& line, const Game* fallback);

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <chrono>
+#include <ctime>
 
 namespace orbital {
 
-/// Wall-clock time since it was made.
+/// The time since it was made.
 class Stopwatch {
  public:
   double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
@@ -12,7 +13,7 @@ class Stopwatch {
   /// The seconds so far; then it starts again.
   double lap() {
     const double passed = seconds();
-    start_ = Clock::now();
+    *this = {};
     return passed;
   }
 
@@ -20,5 +21,8 @@ class Stopwatch {
   using Clock = std::chrono::steady_clock;
   Clock::time_point start_ = Clock::now();
 };
+
+/// What all threads of this process have used of the CPUs so far.
+inline double process_cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
 }  // namespace orbital

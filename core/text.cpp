@@ -1,6 +1,7 @@
 #include "core/text.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <numeric>
@@ -54,9 +55,22 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }  // namespace
 
 std::string_view trim(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(kSpace);
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(kSpace) - first + 1);
+  for (std::size_t before = 0; std::exchange(before, text.size()) != text.size();) {
+    text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
+    text = text.substr(0, text.find_last_not_of(kSpace) + 1);
+    if (text.starts_with(kNoBreakSpace)) text.remove_prefix(kNoBreakSpace.size());
+    if (text.ends_with(kNoBreakSpace)) text.remove_suffix(kNoBreakSpace.size());
+  }
+  return text;
+}
+
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
+  std::string replaced;
+  for (std::size_t at = 0; (at = text.find(from)) != std::string_view::npos;) {
+    replaced.append(text.substr(0, at)).append(to);
+    text.remove_prefix(at + from.size());
+  }
+  return replaced.append(text);
 }
 
 std::string lower_case(std::string_view text) {
@@ -79,7 +93,8 @@ std::vector<std::string> split(std::string_view text, char separator) {
   return pieces;
 }
 
-std::vector<std::string> split_words(std::string_view text, std::string_view also) {
+std::vector<std::string> split_words(std::string_view typed, std::string_view also) {
+  const std::string text = replace_all(typed, kNoBreakSpace, " ");
   const std::string separators = std::string(kSpace) + std::string(also);
   std::vector<std::string> words;
   std::size_t start = text.find_first_not_of(separators);
@@ -112,6 +127,16 @@ std::string printable(std::string_view text) {
 std::string quote(std::string_view text) {
   constexpr std::size_t kLongest = 160;
   return "'" + printable(text.substr(0, kLongest)) + (text.size() > kLongest ? "...'" : "'");
+}
+
+std::string shell_word(std::string_view text) {
+  const auto is_plain = [](char c) {
+    return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
+           std::string_view("_-+=.,:/@%").find(c) != std::string_view::npos;
+  };
+  if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
+  if (printable(text) == text) return "'" + replace_all(text, "'", R"('\'')") + "'";
+  return "$'" + replace_all(printable(replace_all(text, "\\", "\\\\")), "'", "\\'") + "'";
 }
 
 std::optional<double> parse_number(std::string_view text) {
@@ -165,13 +190,18 @@ int read_choice(std::string_view what, std::string_view text,
       fmt::format("{} must be one of {}, not {}", what, join(choices, ", "), quote(text)));
 }
 
-std::string suggestion(std::string_view word, const std::vector<std::string>& known) {
-  if (known.empty()) return "there are none";
+std::optional<std::string> close_word(std::string_view word,
+                                      const std::vector<std::string>& known) {
   const auto distance = [&](const std::string& other) {
     return edit_distance(word.substr(0, 100), other);
   };
   const auto nearest = std::ranges::min_element(known, {}, distance);
-  if (distance(*nearest) <= 2) return fmt::format("did you mean '{}'?", *nearest);
+  return nearest != known.end() && distance(*nearest) <= 2 ? std::optional(*nearest) : std::nullopt;
+}
+
+std::string suggestion(std::string_view word, const std::vector<std::string>& known) {
+  if (known.empty()) return "there are none";
+  if (const auto close = close_word(word, known)) return fmt::format("did you mean '{}'?", *close);
   return "choose from " + join(known, ", ");
 }
 

@@ -8,8 +8,13 @@
 
 namespace orbital {
 
+/// Text that is copied from a page or a word processor has these for spaces.
+inline constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
+
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 
 /// Splits at every `separator`, keeping empty pieces.
 std::vector<std::string> split(std::string_view text, char separator);
@@ -21,6 +26,9 @@ std::string join(const std::vector<std::string>& pieces, std::string_view separa
 std::string printable(std::string_view text);
 /// A user's text for an error message: quoted, printable and cut to a line's length.
 std::string quote(std::string_view text);
+
+/// `text` as one word of a command that can be pasted into a shell.
+std::string shell_word(std::string_view text);
 
 /// Reads `12`, `-0.5`, `1e-3` or `10_000`, under any locale. Never infinite or NaN.
 std::optional<double> parse_number(std::string_view text);
@@ -37,6 +45,8 @@ bool read_bool(std::string_view what, std::string_view text);
 int read_choice(std::string_view what, std::string_view text,
                 const std::vector<std::string>& choices);
 
+/// The one of `known` that `word` could be a misspelling of.
+std::optional<std::string> close_word(std::string_view word, const std::vector<std::string>& known);
 /// "did you mean 'x'?" if one of `known` is close to `word`, else a list of them all.
 std::string suggestion(std::string_view word, const std::vector<std::string>& known);
 

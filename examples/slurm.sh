@@ -11,5 +11,7 @@
 #SBATCH --open-mode=append
 set -euo pipefail
 
-# By default mpirun would bind each rank to a single core.
-exec mpirun --bind-to none orbital train "$@" --threads "$SLURM_CPUS_PER_TASK"
+# An installed Orbital, or else the one that ./run has built in the folder that sbatch is called in.
+orbital=$(realpath "$(command -v orbital || echo build/orbital)")
+# Open MPI would bind each rank to one core, or with more than two ranks to one socket or NUMA node.
+exec "$orbital-mpirun" --bind-to none "$orbital" train "$@" --threads "$SLURM_CPUS_PER_TASK"

@@ -8,6 +8,7 @@
 #include "core/json.hpp"
 #include "core/registry.hpp"
 #include "core/text.hpp"
+#include "nn/calibration.hpp"
 #include "nn/safetensors.hpp"
 
 namespace orbital {
@@ -103,7 +104,28 @@ Model read_model(const TensorFile& file) {
   model.quantisation.error =
       static_cast<float>(read_number("int8_error", file.text("int8_error"), 0, 1));
   if (model.architecture.layout() != game.layout()) add_unread_planes(model);
+  // The scales in the file are those of the weights before the change.
+  if (file.text("checksum") == kEdited) calibrate(model, random_positions(game, 512, 1), 1);
   return model;
+}
+
+template <class Read>
+auto naming_the_source(const std::string& source, Read read) {
+  const std::string prefix = "cannot load checkpoint " + quote(source) + ": ";
+  try {
+    return read();
+  } catch (const InputError& error) {
+    throw InputError(prefix + error.what());
+  } catch (const Json::exception&) {
+    throw InputError(prefix + "its description of the network is malformed");
+  }
+}
+
+CheckpointLabel label_of(std::string_view start, std::size_t size, const std::string& source) {
+  return naming_the_source(source, [&] {
+    const TensorFile file{peek_safetensors(start, size, kFormat, kCheckpointVersion), {}};
+    return CheckpointLabel{&find_game(file.text("game")), read_size(file), file.text("checksum")};
+  });
 }
 
 }  // namespace
@@ -152,17 +174,24 @@ std::string checkpoint_bytes(const Model& model) {
 }
 
 Model parse_checkpoint(std::string_view bytes, const std::string& source) {
-  const std::string prefix = "cannot load checkpoint " + quote(source) + ": ";
-  try {
-    return read_model(from_safetensors(bytes, kFormat, kCheckpointVersion));
-  } catch (const InputError& error) {
-    throw InputError(prefix + error.what());
-  } catch (const Json::exception&) {
-    throw InputError(prefix + "its description of the network is malformed");
-  }
+  return naming_the_source(
+      source, [&] { return read_model(from_safetensors(bytes, kFormat, kCheckpointVersion)); });
+}
+
+CheckpointLabel peek_checkpoint(std::string_view bytes, const std::string& source) {
+  return label_of(bytes, bytes.size(), source);
+}
+
+CheckpointLabel peek_checkpoint(const Path& path) {
+  const std::string start = read_safetensors_start(path);
+  CheckpointLabel label = label_of(start, file_size(path), path.string());
+  if (label.checksum == kEdited)
+    label.checksum = std::to_string(checksum(read_file(path, kLargestCheckpoint)));
+  return label;
 }
 
 Model load_checkpoint(const Path& path) {
+  peek_checkpoint(path);  // What is no checkpoint is refused unread.
   return parse_checkpoint(read_file(path, kLargestCheckpoint), path.string());
 }
 

@@ -20,4 +20,15 @@ std::string checkpoint_bytes(const Model& model);
 Model parse_checkpoint(std::string_view bytes, const std::string& source);
 Model load_checkpoint(const Path& path);
 
+/// What a checkpoint's header tells, with no weight read.
+struct CheckpointLabel {
+  const Game* game;
+  NetworkSize size;
+  /// Equal only for equal models.
+  std::string checksum;
+};
+
+CheckpointLabel peek_checkpoint(std::string_view bytes, const std::string& source);
+CheckpointLabel peek_checkpoint(const Path& path);
+
 }  // namespace orbital

@@ -73,6 +73,10 @@ std::string checked_device(const std::string& device) {
 
 BackendFactory make_backends(const Model& model, std::optional<BackendKind> kind,
                              const std::string& device) {
+  if (kind && kind != BackendKind::Torch && device != "cpu") {
+    warn("the " + backend_names()[static_cast<int>(*kind)] +
+         " back end runs on the CPU, whatever --device says");
+  }
   switch (kind ? *kind : default_kind(model, device)) {
     case BackendKind::Int8:
       return int8::backends(model, int8::chosen_kernel());

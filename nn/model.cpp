@@ -55,8 +55,8 @@ void add_unread_planes(Model& model) {
   model.architecture = std::move(wide);
 }
 
-bool can_play(const Model& model, const Game& game) {
-  return model.game->info().name == game.info().name && model.game->layout() == game.layout();
+bool can_play(const Game& trained_on, const Game& game) {
+  return trained_on.info().name == game.info().name && trained_on.layout() == game.layout();
 }
 
 void expect_fits(const Model& model, const Game& game) {
@@ -66,7 +66,7 @@ void expect_fits(const Model& model, const Game& game) {
     throw InputError(
         fmt::format("the model is of another game: it plays {}, not {}", own.name(), game.name()));
   }
-  if (!can_play(model, game)) {
+  if (!can_play(own, game)) {
     throw InputError(fmt::format("the model plays {}, whose inputs and actions differ from {}'s",
                                  own.name(), game.name()));
   }

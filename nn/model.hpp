@@ -49,7 +49,7 @@ Model random_model(const Game& game, const NetworkSize& size, std::uint64_t seed
 void add_unread_planes(Model& model);
 
 /// The same game with the same inputs and actions, whatever its other options.
-bool can_play(const Model& model, const Game& game);
+bool can_play(const Game& trained_on, const Game& game);
 /// Throws an InputError unless the model can play `game`; warns if the options differ.
 void expect_fits(const Model& model, const Game& game);
 

@@ -40,6 +40,10 @@ std::string content_checksum(const TensorFile& file) {
 
 [[noreturn]] void refuse_header() { throw InputError("it is damaged: its header cannot be read"); }
 
+[[noreturn]] void refuse_spare_bytes() {
+  throw InputError("it is damaged: it has bytes that no tensor owns");
+}
+
 /// Splits off the header, and leaves the tensors' data in `bytes`.
 Json take_header(std::string_view& bytes) {
   if (bytes.size() <= kLengthBytes) {
@@ -80,7 +84,8 @@ void read_tensors(const Json& header, std::string_view data, TensorFile& file) {
   for (const auto& [name, entry] : header.items()) {
     if (name == "__metadata__") continue;
     const auto [first, end] = entry.at("data_offsets").get<std::pair<std::size_t, std::size_t>>();
-    if (entry.at("dtype") != "F32" || first > end || (end - first) % sizeof(float) != 0) {
+    if (entry.at("dtype") != "F32") throw InputError("tensor " + quote(name) + " is not float32");
+    if (first > end || (end - first) % sizeof(float) != 0) {
       refuse_header();
     }
     claimed += end - first;
@@ -94,7 +99,7 @@ void read_tensors(const Json& header, std::string_view data, TensorFile& file) {
     std::ranges::copy(data.substr(first, end - first),
                       reinterpret_cast<char*>(tensor.values.data()));
   }
-  if (claimed != data.size()) throw InputError("it is damaged: it has bytes that no tensor owns");
+  if (claimed != data.size()) refuse_spare_bytes();
 }
 
 }  // namespace
@@ -141,18 +146,45 @@ std::string to_safetensors(TensorFile file, const std::string& format, int versi
   return bytes;
 }
 
-TensorFile from_safetensors(std::string_view bytes, const std::string& format, int version) {
-  const Json header = take_header(bytes);
+Metadata peek_safetensors(std::string_view start, std::size_t size, const std::string& format,
+                          int version) {
+  const std::size_t whole_start = start.size();
+  const Json header = take_header(start);
   TensorFile file;
+  std::size_t end = 0;
   try {
     if (header.contains("__metadata__")) header.at("__metadata__").get_to(file.metadata);
     check_format(file, format, version);
+    for (const auto& [name, entry] : header.items()) {
+      if (name != "__metadata__")
+        end = std::max(end, entry.at("data_offsets").at(1).get<std::size_t>());
+    }
+  } catch (const Json::exception&) {
+    refuse_header();
+  }
+  if (size - (whole_start - start.size()) > end) refuse_spare_bytes();
+  return file.metadata;
+}
+
+std::string read_safetensors_start(const Path& path) {
+  std::uint64_t length = 0;
+  std::ranges::copy(read_file_start(path, kLengthBytes), reinterpret_cast<char*>(&length));
+  return read_file_start(path, kLengthBytes + 1 + (length > kLongestHeader ? 0 : length));
+}
+
+TensorFile from_safetensors(std::string_view bytes, const std::string& format, int version) {
+  TensorFile file{peek_safetensors(bytes, bytes.size(), format, version), {}};
+  const Json header = take_header(bytes);
+  try {
     read_tensors(header, bytes, file);
   } catch (const Json::exception&) {
     refuse_header();
   }
-  if (file.text("checksum") != content_checksum(file)) {
-    throw InputError("it is damaged: its content does not match its checksum");
+  if (file.text("checksum") != kEdited && file.text("checksum") != content_checksum(file)) {
+    throw InputError(
+        fmt::format("it is damaged: its content does not match its checksum\n"
+                    "if you changed it on purpose, set \"checksum\" in its metadata to \"{}\"",
+                    kEdited));
   }
   return file;
 }

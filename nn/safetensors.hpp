@@ -6,7 +6,14 @@
 #include <string_view>
 #include <vector>
 
+#include "core/files.hpp"
+
 namespace orbital {
+
+using Metadata = std::map<std::string, std::string>;
+
+/// In place of a checksum, it says that another program has changed the file on purpose.
+inline constexpr std::string_view kEdited = "edited";
 
 /// A safetensors file of float32 tensors, whose metadata carries a format, a version and a
 /// checksum.
@@ -16,7 +23,7 @@ struct TensorFile {
     std::vector<float> values;
   };
 
-  std::map<std::string, std::string> metadata;
+  Metadata metadata;
   std::map<std::string, Tensor> tensors;
 
   /// These throw an InputError if the entry is missing, has another shape or is not finite.
@@ -30,5 +37,11 @@ std::string to_safetensors(TensorFile file, const std::string& format, int versi
 /// Throws an InputError that says whether the bytes are cut short, changed, newer than `version`,
 /// or something else than `format`.
 TensorFile from_safetensors(std::string_view bytes, const std::string& format, int version);
+
+/// A file's bytes up to the end of its header, or enough of them to refuse it.
+std::string read_safetensors_start(const Path& path);
+/// The metadata of a file of `size` bytes, from those alone. It refuses what the header shows.
+Metadata peek_safetensors(std::string_view start, std::size_t size, const std::string& format,
+                          int version);
 
 }  // namespace orbital

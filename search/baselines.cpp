@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <vector>
 
+#include "core/log.hpp"
+#include "core/stopwatch.hpp"
+
 namespace orbital {
 namespace {
 
@@ -19,8 +22,12 @@ class AlphaBeta {
         uses_heuristic_(uses_heuristic),
         cutoffs_(state.game().layout().actions()) {}
 
+  /// Once it says so, no value means anything.
+  std::function<bool()> should_stop;
+
   /// The best value that the mover can reach, exact if it lies between `alpha` and `beta`.
   int value(int alpha, int beta) {
+    if (should_stop && should_stop()) return 0;
     const ActionList legal = state_.legal_actions();
     std::vector<Action> ordered(legal.begin(), legal.end());
     std::ranges::sort(ordered, {},
@@ -70,16 +77,35 @@ class AlphaBeta {
 
 class AlphaBetaPlayer final : public Player {
  public:
-  AlphaBetaPlayer(int depth, bool uses_heuristic)
-      : depth_(depth), uses_heuristic_(uses_heuristic) {}
+  AlphaBetaPlayer(int depth, bool uses_heuristic, std::optional<double> seconds = std::nullopt)
+      : depth_(depth), uses_heuristic_(uses_heuristic), seconds_(seconds) {}
 
   Action choose(const State& state) override {
     const ActionList legal = state.legal_actions();
     if (legal.size() == 1) return legal[0];
     std::vector<Action> shuffled(legal.begin(), legal.end());
     random().shuffle(shuffled);
-    State scratch = state;
-    AlphaBeta search(scratch, depth_, uses_heuristic_);
+    if (!seconds_) return best_of(shuffled, state, depth_, {});
+
+    const Stopwatch clock;
+    const auto is_late = [&] { return clock.seconds() >= *seconds_; };
+    Action best = best_of(shuffled, state, 1, {});
+    for (int depth = 2; depth <= depth_; ++depth) {
+      const Action deeper = best_of(shuffled, state, depth, is_late);
+      if (is_late()) {
+        warn("alphabeta ran out of time before its full depth");
+        break;
+      }
+      best = deeper;
+    }
+    return best;
+  }
+
+ private:
+  Action best_of(const std::vector<Action>& shuffled, State state, int depth,
+                 std::function<bool()> should_stop) const {
+    AlphaBeta search(state, depth, uses_heuristic_);
+    search.should_stop = std::move(should_stop);
     Action best = shuffled.front();
     int best_value = -kInfinite;
     for (const Action action : shuffled) {
@@ -92,9 +118,9 @@ class AlphaBetaPlayer final : public Player {
     return best;
   }
 
- private:
   int depth_;
   bool uses_heuristic_;
+  std::optional<double> seconds_;
 };
 
 class RandomPlayer final : public Player {
@@ -108,8 +134,8 @@ std::unique_ptr<Player> make_random_player() { return std::make_unique<RandomPla
 
 std::unique_ptr<Player> make_greedy_player() { return std::make_unique<AlphaBetaPlayer>(2, false); }
 
-std::unique_ptr<Player> make_alphabeta_player(int depth) {
-  return std::make_unique<AlphaBetaPlayer>(depth, true);
+std::unique_ptr<Player> make_alphabeta_player(int depth, std::optional<double> seconds) {
+  return std::make_unique<AlphaBetaPlayer>(depth, true, seconds);
 }
 
 int forced_outcome(State& state, int turns) {

@@ -20,13 +20,13 @@ void SequentialHalving::begin(const Node& root, const SearchSettings& settings, 
   racing_ = static_cast<int>(std::clamp<std::int64_t>(budget, 1, settings.considered));
   budget_left_ = budget;
   selections_each_ = 0;
-  drop_closed(root);
+  drop_proven(root);
   start_round();
 }
 
-void SequentialHalving::drop_closed(const Node& root) {
+void SequentialHalving::drop_proven(const Node& root) {
   std::erase_if(candidates_,
-                [&](const Candidate& c) { return !root.is_open(root.edges()[c.edge]); });
+                [&](const Candidate& c) { return root.edges()[c.edge].estimate.proof.known; });
   racing_ = std::min(racing_, static_cast<int>(candidates_.size()));
 }
 
@@ -45,7 +45,7 @@ void SequentialHalving::start_round() {
 }
 
 int SequentialHalving::select(const Node& root, const SearchSettings& settings) {
-  drop_closed(root);
+  drop_proven(root);
   for (;;) {
     const auto behind = std::ranges::min_element(candidates_.begin(), candidates_.begin() + racing_,
                                                  {}, &Candidate::selected);
@@ -67,7 +67,7 @@ void SequentialHalving::cancel(int edge) {
 }
 
 int SequentialHalving::winner(const Node& root, const SearchSettings& settings) {
-  drop_closed(root);
+  drop_proven(root);
   sort_racing(root, settings);
   return candidates_.front().edge;
 }

@@ -9,12 +9,12 @@
 namespace orbital {
 
 /// Gumbel root selection: draws steps without replacement, shares the budget out in rounds, and
-/// keeps the better half after each. A step that is proven to lose gives its place to the next.
+/// keeps the better half after each. A step that is proven gives its place to the next.
 class SequentialHalving {
  public:
   void begin(const Node& root, const SearchSettings& settings, std::int64_t budget, Random random);
 
-  /// The edge for the next simulation. The root must have an open edge.
+  /// The edge for the next simulation. The root must have an unproven edge.
   int select(const Node& root, const SearchSettings& settings);
   /// Takes back a selection whose simulation did not happen.
   void cancel(int edge);
@@ -28,7 +28,7 @@ class SequentialHalving {
     std::int64_t selected = 0;
   };
 
-  void drop_closed(const Node& root);
+  void drop_proven(const Node& root);
   void sort_racing(const Node& root, const SearchSettings& settings);
   void start_round();
 

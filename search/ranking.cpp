@@ -28,17 +28,20 @@ bool is_better(const Edge& a, const Edge& b, Side mover, const SearchSettings& s
   return merit(a, mover, settings) > merit(b, mover, settings);
 }
 
+int or_proven_draw(const Node& node, int chosen) {
+  const std::span<const Edge> edges = node.edges();
+  if (edges[chosen].estimate.proof.known || edges[chosen].value(node.mover) >= 0) return chosen;
+  const auto draw = std::ranges::find_if(edges, [](const Edge& edge) {
+    return edge.estimate.proof.known && edge.estimate.proof.for_white == 0;
+  });
+  return draw == edges.end() ? chosen : static_cast<int>(draw - edges.begin());
+}
+
 int most_promising_edge(const Node& node, const SearchSettings& settings) {
   const std::span<const Edge> edges = node.edges();
-  auto best = std::ranges::min_element(
+  const auto best = std::ranges::min_element(
       edges, [&](const Edge& a, const Edge& b) { return is_better(a, b, node.mover, settings); });
-  if (!best->estimate.proof.known && best->value(node.mover) < 0) {
-    const auto draw = std::ranges::find_if(edges, [](const Edge& edge) {
-      return edge.estimate.proof.known && edge.estimate.proof.for_white == 0;
-    });
-    if (draw != edges.end()) best = draw;
-  }
-  return static_cast<int>(best - edges.begin());
+  return or_proven_draw(node, static_cast<int>(best - edges.begin()));
 }
 
 std::vector<Action> main_line(const Tree& tree, const Edge& first, const SearchSettings& settings) {

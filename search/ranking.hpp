@@ -14,7 +14,10 @@ namespace orbital {
 /// Whether `a` is the better step: the quickest proven win, else the step that is not proven to
 /// lose and has the best value and the most visits, else the slowest loss.
 bool is_better(const Edge& a, const Edge& b, Side mover, const SearchSettings& settings);
-/// The best edge by `is_better`, or a proven draw if that edge looks worse than a draw.
+/// The edge `chosen`, or a proven draw if that edge looks worse than a draw.
+int or_proven_draw(const Node& node, int chosen);
+
+/// The best edge by `is_better`, or else such a draw.
 int most_promising_edge(const Node& node, const SearchSettings& settings);
 
 /// `first`, and the best steps that follow it as far as the tree knows them.

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <utility>
 
+#include "core/log.hpp"
 #include "search/ranking.hpp"
 #include "search/selection.hpp"
 
@@ -154,6 +155,7 @@ Search::Gathered Search::gather(Descent& descent) {
       out_of_memory_ = true;
       lock.unlock();
       abandon(descent);
+      warn("a search stopped early with its tree full, which changes its result; raise --memory");
       return Gathered::Done;
     }
     node = &tree_.node(edge.child);
@@ -208,7 +210,7 @@ void Search::abandon(Descent& descent) {
 
 int Search::best_edge() {
   if (settings_.selection == Selection::Gumbel && !root().proof.known) {
-    return halving_.winner(root(), settings_);
+    return or_proven_draw(root(), halving_.winner(root(), settings_));
   }
   return most_promising_edge(root(), settings_);
 }

@@ -1,6 +1,5 @@
 #include "search/searcher.hpp"
 
-#include "core/log.hpp"
 #include "core/parallel.hpp"
 #include "core/stopwatch.hpp"
 #include "search/ranking.hpp"
@@ -30,7 +29,6 @@ void Searcher::think(const State& state, const SearchLimits& limits) {
       static_cast<int>(workers_.size()),
       [&](int worker) { workers_[worker].run(search_, should_stop); }, [&] { search_.abort(); });
   simulations_ += search_.simulations();
-  if (search_.is_out_of_memory()) warn("a search stopped early with its tree full; raise --memory");
 }
 
 Action Searcher::choose(const State& state) {

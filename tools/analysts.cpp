@@ -1,5 +1,7 @@
 #include "tools/analysts.hpp"
 
+#include "core/log.hpp"
+
 namespace orbital {
 
 AnalystFactory analyst_factory(const PlayerSpec& spec, const Game& game, const Resources& resources,
@@ -19,6 +21,7 @@ AnalystFactory analyst_factory(const PlayerSpec& spec, const Game& game, const R
     };
   }
   SearchSetup setup = search_setup(spec, game, resources);
+  if (setup.temperature > 0) warn("temperature= has no effect on an analysis");
   setup.settings.exhaustive = true;
   return [setup, seed](int threads) -> Analyst {
     return [searcher = std::make_shared<Searcher>(setup, threads), limits = setup.limits,

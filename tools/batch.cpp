@@ -30,7 +30,7 @@ ExitStatus BatchOption::run(const PositionOptions& position, const Game* fallbac
   const auto answer_line = [&](const LineReader::Line& line, int worker) {
     Json reply{{"id", nullptr}};
     try {
-      const Json request = parse_json(line.text);
+      const Json request = parse_json_line(line.text);
       if (const Json* id = find_field(request, "id")) reply["id"] = *id;
       reply.update(answer(read_state(request, game), worker));
     } catch (const InputError& error) {
@@ -42,7 +42,14 @@ ExitStatus BatchOption::run(const PositionOptions& position, const Game* fallbac
   const auto work = [&](int worker) {
     while (!is_cancelled) {
       std::unique_lock lock(reading);
-      const std::optional<LineReader::Line> line = reader.next();
+      std::optional<LineReader::Line> line;
+      try {
+        line = reader.next();
+      } catch (const InputError& error) {
+        ++bad_lines;
+        answers.put(lines_read++, json_line({{"id", nullptr}, {"error", error.what()}}));
+        continue;
+      }
       if (!line) return;
       const std::int64_t number = lines_read++;
       lock.unlock();

@@ -55,6 +55,9 @@ class Command {
 
   virtual void declare(Arguments& arguments) = 0;
   virtual ExitStatus run() = 0;
+
+  /// As the user typed it, with the program's name.
+  std::vector<std::string> command_line;
 };
 
 using CommandPointer = std::unique_ptr<Command>;

@@ -64,11 +64,4 @@ State PositionOptions::unfinished_state(const Game* fallback) const {
   return made;
 }
 
-void expect_text_output(const Path& path) {
-  expect_writable(path);
-  if (path.extension() == ".safetensors" && exists(path)) {
-    throw InputError(quote(path.string()) + " is a checkpoint; choose another file for the output");
-  }
-}
-
 }  // namespace orbital

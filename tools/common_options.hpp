@@ -42,7 +42,4 @@ struct PositionOptions {
   State unfinished_state(const Game* fallback) const;
 };
 
-/// Throws an InputError unless `path` can be written, and is no checkpoint that text would destroy.
-void expect_text_output(const Path& path);
-
 }  // namespace orbital

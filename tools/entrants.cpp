@@ -4,7 +4,7 @@
 
 #include "core/error.hpp"
 #include "tools/named_player.hpp"
-#include "training/config/config_file.hpp"
+#include "training/run/run_identity.hpp"
 #include "training/run/run_paths.hpp"
 
 namespace orbital {
@@ -41,7 +41,7 @@ Field enter_run(const std::string& text, const PositionOptions& position) {
     players.push_back(model_player(run.checkpoints()[generation], options));
     players.back().name = generation_name(generation);
   }
-  for (const std::string& baseline : load_config(run.config().string()).evaluation.baselines) {
+  for (const std::string& baseline : run_config(run).evaluation.baselines) {
     players.push_back(parse_baseline(baseline));
   }
   if (players.size() < 2)

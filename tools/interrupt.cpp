@@ -22,10 +22,20 @@ void replace_group(pid_t from, pid_t to) {
   }
 }
 
-void exit_now(int /*signal*/) {
+void end_process_groups() {
   for (const std::atomic<pid_t>& slot : process_groups) {
     if (const pid_t group = slot; group > 0) ::kill(-group, SIGKILL);
   }
+}
+
+void die_as_usual(int signal) {
+  end_process_groups();
+  std::signal(signal, SIG_DFL);
+  ::raise(signal);
+}
+
+void exit_now(int /*signal*/) {
+  end_process_groups();
   constexpr std::string_view kMessage = "\ninterrupted\n";
   [[maybe_unused]] const ssize_t written = ::write(STDERR_FILENO, kMessage.data(), kMessage.size());
   ::_exit(Interrupted);
@@ -36,6 +46,11 @@ void exit_now(int /*signal*/) {
 void exit_on_interrupt() {
   std::signal(SIGINT, exit_now);
   std::signal(SIGTERM, exit_now);
+  // What `nohup` or a caller has chosen to ignore stays ignored.
+  for (const int signal : {SIGHUP, SIGQUIT, SIGPIPE}) {
+    if (std::signal(signal, SIG_IGN) != SIG_IGN)
+      std::signal(signal, signal == SIGHUP ? exit_now : die_as_usual);
+  }
 }
 
 void adopt_process_group(pid_t group) { replace_group(0, group); }

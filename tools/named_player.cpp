@@ -18,9 +18,8 @@ namespace {
   if (name.find_first_of("/.") != std::string::npos) {
     throw InputError("there is no run or checkpoint " + quote(text));
   }
-  throw InputError(
-      quote(name) + " is neither a player nor a file; " +
-      suggestion(kind, {"random", "greedy", "alphabeta", "mcts", "perfect", "best", "ugi"}));
+  throw InputError(quote(name) + " is neither a player nor a file; " +
+                   suggestion(kind, player_kinds()));
 }
 
 }  // namespace
@@ -66,7 +65,7 @@ std::string players_help() {
          "                                   search=puct|gumbel, cpuct=, temperature=,\n"
          "                                   proofs=false, backend=int8|eigen|torch\n"
          "  mcts:sims=1000                   UCT with random rollouts\n"
-         "  alphabeta:depth=4                alpha-beta to a depth in turns\n"
+         "  alphabeta:depth=4                alpha-beta to a depth in turns; ms= bounds its time\n"
          "  perfect                          the exact solver\n"
          "  greedy, random\n"
          "  ugi:cmd=PROGRAM                  an outside engine: args=, ms= or nodes=, timeout=\n"

@@ -11,6 +11,7 @@
 #include "nn/modules.hpp"
 #include "tools/command.hpp"
 #include "tools/interrupt.hpp"
+#include "training/cluster/link.hpp"
 
 namespace orbital {
 namespace {
@@ -129,7 +130,12 @@ int parse_and_run(int argc, const char* const* argv) {
     throw InputError(printable(error.what()) + "\nsee `orbital " + command + "--help`");
   }
   for (const auto& [parser, command] : commands) {
-    if (parser->parsed()) return command->run();
+    if (!parser->parsed()) continue;
+    if (parser->get_name() != "train" && parser->get_name() != "engine" && launched_tasks() > 1) {
+      warn("only `train` shares its work among ranks; here each of them does all of it");
+    }
+    command->command_line.assign(argv, argv + argc);
+    return command->run();
   }
   note(app.help());
   return BadInput;

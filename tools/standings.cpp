@@ -101,7 +101,7 @@ Json standings_json(const Standings& standings) {
   }
   Json json{{"players", players},
             {"pairings", pairings},
-            {"distinct_games", standings.distinct_games},
+            {"distinct_games", standings.summary.distinct.size()},
             {"first_move_elo", interval_json(standings.ratings.first_move)}};
   json.update(summary_json(standings.summary));
   return json;
@@ -125,7 +125,7 @@ std::string standings_view(const Standings& standings) {
   std::ranges::stable_sort(order, std::greater(),
                            [&](int player) { return ratings.elo[player].value; });
   const auto range = [](const Interval& elo) {
-    return elo_text(elo.low) + " to " + elo_text(elo.high);
+    return elo_text(std::floor(elo.low)) + " to " + elo_text(std::ceil(elo.high));
   };
   TextTable table({"#", "player", "Elo", "95% interval", "wins", "draws", "losses", "score"},
                   "><>>>>>>");
@@ -140,8 +140,8 @@ std::string standings_view(const Standings& standings) {
   return fmt::format(
       "{}\n{}\n{}\n{} games, {} of them different. Moving first is worth {} Elo ({}).\n",
       table.str(), cross_table(standings, order), endings_view(standings.summary),
-      standings.summary.games, standings.distinct_games, elo_text(ratings.first_move.value),
-      range(ratings.first_move));
+      standings.summary.games, standings.summary.distinct.size(),
+      elo_text(ratings.first_move.value), range(ratings.first_move));
 }
 
 Json summary_json(const PlaySummary& summary) {
@@ -161,9 +161,9 @@ Json summary_json(const PlaySummary& summary) {
           {"black_score", interval_json(black_score(white))},
           {"draw_rate", interval_json(share_interval(summary.draws, summary.games))},
           {"reason_rates", reason_rates},
-          {"steps_per_game", interval_json(summary.steps.interval())},
-          {"turns_per_game", interval_json(summary.turns.interval())},
-          {"legal_steps", interval_json(summary.legal_steps.interval())}};
+          {"steps_per_game", interval_json(count_interval(summary.steps))},
+          {"turns_per_game", interval_json(count_interval(summary.turns))},
+          {"legal_steps", interval_json(count_interval(summary.legal_steps))}};
 }
 
 std::string summary_view(const PlaySummary& summary) {
@@ -172,7 +172,7 @@ std::string summary_view(const PlaySummary& summary) {
     table.add({name, std::to_string(count), percent(share_interval(count, summary.games))});
   };
   const auto add_mean = [&](const char* name, const Moments& moments) {
-    const Interval mean = moments.interval();
+    const Interval mean = count_interval(moments);
     table.add(
         {name, "", fmt::format("{:.1f} ({:.1f} to {:.1f})", mean.value, mean.low, mean.high)});
   };

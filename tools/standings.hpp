@@ -15,7 +15,6 @@ struct Standings {
   std::vector<Tally> tallies;
   Ratings ratings;
   PlaySummary summary;
-  std::int64_t distinct_games = 0;
 };
 
 /// Players in the order they were entered.

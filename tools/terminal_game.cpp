@@ -7,8 +7,8 @@
 #include "core/log.hpp"
 #include "core/notation.hpp"
 #include "core/record.hpp"
+#include "core/text.hpp"
 #include "tools/analysis_output.hpp"
-#include "tools/common_options.hpp"
 #include "tools/output.hpp"
 
 namespace orbital {
@@ -29,21 +29,20 @@ TerminalGame::TerminalGame(State start, Side person, std::unique_ptr<Player> pla
       adviser_(std::move(adviser)) {}
 
 void TerminalGame::save_to(const Path& file) {
-  if (file != file_) {
-    expect_text_output(file);
-    earlier_records_ = is_regular_file(file) ? decode_text(read_file(file, 1024 * kMegabyte)) : "";
-    if (!earlier_records_.empty() && !earlier_records_.ends_with('\n')) earlier_records_ += '\n';
-    file_ = file;
-  }
-  save();
+  if (file_ && file_->path() == file) return save();
+  std::unique_ptr<OutputFile> output = text_output(file);
+  output->keep_line(record());
+  file_ = std::move(output);
 }
 
 void TerminalGame::save() const {
-  if (!file_) return;
+  if (file_) file_->keep_line(record());
+}
+
+std::string TerminalGame::record() const {
   const bool is_white = person_ == Side::White;
-  const Json record = game_record(state_, result(), is_white ? "human" : player_name_,
-                                  is_white ? player_name_ : "human");
-  write_file_atomically(*file_, earlier_records_ + json_line(record) + '\n');
+  return json_line(game_record(state_, result(), is_white ? "human" : player_name_,
+                               is_white ? player_name_ : "human"));
 }
 
 void TerminalGame::play() {
@@ -94,8 +93,9 @@ bool TerminalGame::obey(const std::string& line) {
     conceded_ = Result::win(opponent(person_), "resigned");
   } else if (word == "save") {
     const Path named = trim(std::string_view(line).substr(word.size()));
-    save_to(named.empty() ? file_.value_or("games.jsonl") : named);
-    print_line("saved in " + printable(file_->string()));
+    const Path usual = file_ ? file_->path() : "games.jsonl";
+    save_to(named.empty() ? usual : named);
+    print_line("saved in " + printable(file_->path().string()));
   } else {
     take_steps(split_words(line, ","));
   }
@@ -127,7 +127,7 @@ void TerminalGame::say_goodbye() const {
   if (conceded_) print_line("game over: " + describe(*conceded_));
   if (state_.finished()) print(position_view(state_));
   if (state_.steps() > 0) print_line("steps: " + join(played_step_names(state_), " "));
-  if (file_) print_line("saved in " + printable(file_->string()));
+  if (file_) print_line("saved in " + printable(file_->path().string()));
 }
 
 }  // namespace orbital

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "core/files.hpp"
+#include "core/output_file.hpp"
 #include "search/analysis.hpp"
 
 namespace orbital {
@@ -27,6 +28,7 @@ class TerminalGame {
   void take_steps(const std::vector<std::string>& names);
   void undo();
   void save() const;
+  std::string record() const;
   void say_goodbye() const;
   std::optional<Result> result() const { return conceded_ ? conceded_ : state_.result(); }
 
@@ -38,8 +40,7 @@ class TerminalGame {
   Analyst adviser_;
   /// By resigning or forfeit.
   std::optional<Result> conceded_;
-  std::optional<Path> file_;
-  std::string earlier_records_;
+  std::unique_ptr<OutputFile> file_;
 };
 
 }  // namespace orbital

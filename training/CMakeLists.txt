@@ -12,4 +12,10 @@ if(MPI_FOUND)
   add_library(orbital_mpi MODULE modules/mpi.cpp)
   target_link_libraries(orbital_mpi PRIVATE orbital_library MPI::MPI_CXX)
   install(TARGETS orbital_mpi LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+  # Ranks must be started by the MPI that they link, and conda-forge's is not on the PATH.
+  set(launcher ${PROJECT_BINARY_DIR}/orbital-mpirun)
+  file(GENERATE OUTPUT ${launcher} CONTENT "#!/bin/sh\nexec '${MPIEXEC_EXECUTABLE}' \"$@\"\n"
+       FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ
+                        WORLD_EXECUTE)
+  install(PROGRAMS ${launcher} TYPE BIN)
 endif()

@@ -1,6 +1,7 @@
 #include "training/budget.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace orbital {
 namespace {
@@ -19,6 +20,12 @@ Budget::Budget(const Config& config, RunState& state, const Stopwatch& clock)
     state.training_work = state.rating_work = state.last_rating_work = 0;
   }
   if (is_timed()) last_rated_progress_ = progress(0);
+}
+
+void Budget::record_time() {
+  state_.seconds = seconds();
+  const double before = std::exchange(recorded_cpu_seconds_, process_cpu_seconds());
+  if (state_.cpu_seconds) *state_.cpu_seconds += recorded_cpu_seconds_ - before;
 }
 
 bool Budget::is_spent() const {

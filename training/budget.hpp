@@ -17,6 +17,8 @@ class Budget {
 
   /// Since the run began, over all its processes.
   double seconds() const { return earlier_seconds_ + clock_.seconds(); }
+  /// Brings the state's wall-clock and CPU time up to now.
+  void record_time();
   bool is_spent() const;
   /// From 0 to 1, when `part` of the generation under way is done.
   double progress(double part) const;
@@ -42,6 +44,7 @@ class Budget {
   RunState& state_;
   const Stopwatch& clock_;
   double earlier_seconds_;
+  double recorded_cpu_seconds_ = process_cpu_seconds();
   double selfplay_share_ = 0.25;
   double last_rated_progress_ = 0;
 };

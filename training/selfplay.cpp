@@ -115,11 +115,25 @@ class Table {
   std::optional<SelfPlayGame> game_;
 };
 
+/// As many games as the evaluator likes in a batch, as long as each has room for whole searches,
+/// and the other threads get their share.
+std::int64_t games_at_once(const Game& game, const SearchSetup& setup, const SelfPlayPlan& plan,
+                           int batch, int worker) {
+  // A tree holds one search, and what it keeps of those before.
+  constexpr std::size_t kSearchesKept = 4;
+  const std::size_t node_bytes =
+      sizeof(Node) * (1 + std::min(game.layout().actions(), game.layout().cells()));
+  const auto room = static_cast<std::int64_t>(
+      setup.tree_bytes / (kSearchesKept * node_bytes * (setup.limits.simulations + 1)));
+  const std::int64_t own = Share{worker, plan.threads}.count_of(plan.share.count_of(plan.games));
+  return std::clamp<std::int64_t>(std::min(room, own), 1, batch);
+}
+
 void play_at_tables(const State& start, const SearchSetup& setup, const SelfPlayPlan& plan,
-                    const GameSink& sink, JobCounter& games) {
+                    const GameSink& sink, JobCounter& games, int worker) {
   const std::unique_ptr<Evaluator> evaluator = setup.evaluators();
-  const std::int64_t count = std::min<std::int64_t>(evaluator->batching().games,
-                                                    (plan.games + plan.threads - 1) / plan.threads);
+  const std::int64_t count =
+      games_at_once(start.game(), setup, plan, evaluator->batching().games, worker);
   std::vector<std::unique_ptr<Table>> tables(count);
   for (auto& table : tables) table = std::make_unique<Table>(setup, plan, setup.tree_bytes / count);
 
@@ -156,7 +170,7 @@ void self_play(const State& start, const SearchSetup& setup, const SelfPlayPlan&
                const GameSink& sink) {
   JobCounter games(plan.share.count_of(plan.games));
   run_workers(
-      plan.threads, [&](int /*worker*/) { play_at_tables(start, setup, plan, sink, games); },
+      plan.threads, [&](int worker) { play_at_tables(start, setup, plan, sink, games, worker); },
       [&] { games.cancel(); });
 }
 

@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "core/free_memory.hpp"
 #include "core/log.hpp"
+#include "core/machine.hpp"
 #include "core/registry.hpp"
 #include "nn/checkpoint.hpp"
 #include "nn/int8/kernel_choice.hpp"
@@ -74,12 +74,13 @@ class Trainer {
     budget_.end_training(selfplay_seconds, learning_seconds, simulations);
     if (budget_.is_rating_due()) rate(stage);
 
-    state.seconds = budget_.seconds();
+    budget_.record_time();
     metrics_.update({{"best", state.best_generation},
                      {"selfplay_seconds", selfplay_seconds},
                      {"learning_seconds", learning_seconds},
                      {"rating_seconds", stage.seconds()},
                      {"seconds", state.seconds}});
+    if (state.cpu_seconds) metrics_["cpu_seconds"] = *state.cpu_seconds;
     folder_.commit(run_, metrics_);
     return metrics_;
   }
@@ -178,15 +179,17 @@ TrainResult train(const Config& config, const TrainOptions& options) {
   RunFolder folder(options.folder, config);
   std::optional<Snapshot> resumed = folder.load();
   if (resumed && options.init && resumed->state.init_checksum != init_checksum(options)) {
-    folder.refuse("a run that did not start from these --init weights");
+    throw FolderTaken(folder.paths(), "a run that did not start from these --init weights");
   }
   Snapshot run = resumed ? std::move(*resumed) : first_snapshot(config, options);
   const int first_generation = run.state.generation;
   Budget budget(config, run.state, clock);
-  if (!budget.is_spent()) folder.write_config(config);
+  if (!budget.is_spent()) {
+    folder.write_config(config);
+    run.state.config = config_yaml(config);
+  }
   folder.settle(run.state);
-  RunReport report(folder.paths(),
-                   budget.is_spent() ? load_config(folder.paths().config()) : config);
+  RunReport report(folder.paths(), budget.is_spent() ? run_config(folder.paths()) : config);
   if (!budget.is_spent()) {
     if (first_generation > 0) note(fmt::format("resuming after generation {}", first_generation));
     report.write_page(false);

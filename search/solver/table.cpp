@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 
 #include "core/error.hpp"
-#include "core/free_memory.hpp"
+#include "core/machine.hpp"
 #include "core/text.hpp"
 #include "search/solver/retrograde.hpp"
 #include "search/solver/solver.hpp"

@@ -45,6 +45,20 @@ test("it bounds a request", async () => {
   assert.equal(await status("/api/position", {}, "not JSON"), 400);
 });
 
+test("it answers as HTTP expects, and always with a message", async () => {
+  const ask = (path, options) => fetch(`http://${hostname}:${port}${path}`, options);
+  assert.equal((await ask("/", { method: "HEAD" })).status, 200);
+  const asCurlSends = {
+    method: "POST",
+    headers: { "Content-Type": "application/x-www-form-urlencoded" },
+    body: POSITION + " ".repeat(20_000),
+  };
+  assert.equal((await ask("/api/position", asCurlSends)).status, 200);
+  assert.equal((await ask("/api/position")).headers.get("Allow"), "POST");
+  assert.match(await (await ask("/report?run=gone")).text(), /^no listed run/);
+  assert.match(await (await ask("/a/b")).text(), /^there is no such page/);
+});
+
 test("it takes no path", async () => {
   for (const path of [
     "/..",

@@ -35,9 +35,15 @@ TEST(Lines, ReadTheSameInEveryEncoding) {
                                    "a \r\n\r\né\r\n"s,
                                    "\xFF\xFE"
                                    "a\0\n\0\xE9\0"s,
-                                   "\xFE\xFF\0a\0\n\0\xE9"s, "a\0\n\0\xE9\0"s}) {
+                                   "\xFE\xFF\0a\0\n\0\xE9"s, "a\0\n\0\xE9\0"s, "a\ré\r"s,
+                                   "a\xC2\xA0\r\ré"s, "a\0\r\0\n\0\xE9\0"s}) {
     EXPECT_THAT(lines_in(bytes), ElementsAre("a", "é"));
   }
+}
+
+TEST(Bitboards, RefuseMoreThan64Cells) {
+  EXPECT_REFUSED(BitGrid(9, 9), "at most 64 cells");
+  EXPECT_REFUSED(PositionText::empty(9, 9, Side::White, "play").cells_of('w'), "at most 64 cells");
 }
 
 TEST(GameNames, AreCanonicalOrRefused) {
@@ -103,8 +109,8 @@ TEST(Records, HaveKeysInEitherCase) {
   EXPECT_EQ(read_state(line, nullptr).text(), state_of("neutron", "", "a1-a4").text());
 }
 
-TEST(Lines, OfUtf16AreRefusedPastTheirLimit) {
-  EXPECT_REFUSED(LineReader("/dev/zero").next(), "limit of 256 MB");
+TEST(Lines, WithoutEndAreRefusedAtTheirLimit) {
+  EXPECT_REFUSED(LineReader("/dev/zero").next(), "limit of 16 MB");
 }
 
 }  // namespace

@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 import safetensors
+import safetensors.numpy
 import torch
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "choose_step.py"
@@ -109,6 +110,8 @@ class ExportedModels(unittest.TestCase):
                     model, lambda batch: [out.numpy() for out in module(torch.from_numpy(batch))]
                 )
             self.expect_metadata(model, {key: text.decode() for key, text in files.items()})
+            self.assertIs(module.board_wraps, model.game == "gadis")
+            self.assertEqual(module.wraps, str(module.board_wraps).lower())
 
         self.each_model(check)
 
@@ -120,6 +123,19 @@ class ExportedModels(unittest.TestCase):
                     self.assertEqual(opened.get_tensor("stem.weight").shape[0], 24)
 
         self.each_model(check)
+
+    def test_weights_edited_in_python_come_back(self):
+        model = self.models[0]
+        with safetensors.safe_open(model.run / "best.safetensors", "np") as opened:
+            metadata = opened.metadata()
+        tensors = safetensors.numpy.load_file(model.run / "best.safetensors")
+        tensors["value.bias"][1] += 30
+        file = model.run / "edited.safetensors"
+        safetensors.numpy.save_file(tensors, file, metadata)
+        with self.assertRaisesRegex(AssertionError, 'set "checksum" in its metadata to "edited"'):
+            orbital("inspect", file)
+        safetensors.numpy.save_file(tensors, file, metadata | {"checksum": "edited"})
+        self.assertGreater(orbital("analyse", file, "--sims", 0, "--json")[0]["wdl"][1], 0.99)
 
     def test_the_example_chooses_the_raw_policys_step(self):
         def check(model):

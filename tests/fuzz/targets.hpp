@@ -14,6 +14,8 @@
 #include "nn/checkpoint.hpp"
 #include "nn/safetensors.hpp"
 #include "tools/ugi/engine.hpp"
+#include "training/config/config_file.hpp"
+#include "training/measure/experiment_file.hpp"
 
 namespace orbital::fuzz {
 
@@ -114,9 +116,27 @@ inline void ugi(const std::string& input) {
   }
 }
 
+/// Paths are left out, as in `names`.
+inline void config(const std::string& input) {
+  if (decode_text(input).find_first_of("/\\") != std::string::npos) return;
+  std::optional<Config> read;
+  if (accepts([&] { read = parse_config(input, "input"); }) && !read->game.empty()) {
+    const std::string yaml = config_yaml(*read);
+    require(config_yaml(parse_config(yaml, "written")) == yaml, "a config reads back");
+  }
+  Config overridden;
+  accepts([&] { apply_override(overridden, input); });
+}
+
+inline void experiment(const std::string& input) {
+  if (decode_text(input).find_first_of("/\\") != std::string::npos) return;
+  accepts([&] { parse_experiment(input, "./input"); });
+}
+
 inline const std::map<std::string, void (*)(const std::string&)>& targets() {
   static const std::map<std::string, void (*)(const std::string&)> all{
-      {"notation", notation}, {"names", names}, {"checkpoint", checkpoint}, {"ugi", ugi}};
+      {"notation", notation}, {"names", names},   {"checkpoint", checkpoint},
+      {"ugi", ugi},           {"config", config}, {"experiment", experiment}};
   return all;
 }
 

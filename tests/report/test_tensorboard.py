@@ -2,11 +2,13 @@
 
 import json
 import os
+import shutil
 import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
+from tensorboard.backend.event_processing import plugin_event_accumulator
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 
@@ -32,3 +34,16 @@ class TensorBoardTest(unittest.TestCase):
                 for scalar, line in zip(scalars, expected, strict=True):
                     self.assertAlmostEqual(scalar.value, line[key], places=3)
                     self.assertEqual(scalar.wall_time, line["seconds"])
+
+    def test_a_running_tensorboard_shows_a_run_that_was_trained_again(self):
+        with tempfile.TemporaryDirectory() as folder:
+            run = Path(folder) / "run"
+            command = [os.environ["ORBITAL"], "train", "quick", "selfplay.games=32", "--out", run]
+            reader = plugin_event_accumulator.EventAccumulator(str(run))
+            for generations in (3, 2):
+                shutil.rmtree(run, ignore_errors=True)
+                budget = f"generations={generations}"
+                subprocess.run([*command, budget], check=True, capture_output=True)
+                lines = (run / "metrics.jsonl").read_text().splitlines()
+                shown = [event.wall_time for event in reader.Reload().Tensors("loss/policy")]
+                self.assertEqual(shown, [json.loads(line)["seconds"] for line in lines])

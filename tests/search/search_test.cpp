@@ -68,6 +68,38 @@ TEST_P(EverySelection, SeeksWhatIsGoodForTheMoverTwoStepsOn) {
   }
 }
 
+TEST_P(EverySelection, TakesAProvenDrawOverWorseStepsAndSpendsNothingOnIt) {
+  State state = state_of("atoms:repetition=draw");
+  // Random play, until exactly one of several steps draws.
+  const auto draws = [&](Action action) {
+    const auto result = state.result_after(action);
+    return result && !result->winner;
+  };
+  Random random(1);
+  for (int steps = 0;
+       std::ranges::count_if(state.legal_actions(), draws) != 1 || state.legal_actions().size() < 4;
+       ++steps) {
+    ASSERT_LT(steps, 1'000'000);
+    state.play(random.pick(state.legal_actions()));
+    if (state.finished()) state.rewind(0);
+  }
+  const auto bad_for_mover = [mover = state.to_move()](const State&) {
+    return for_white(MoverWdl{0.1F, 0.1F, 0.8F}, mover);
+  };
+  SearchSetup setup = fake_setup(GetParam(), 2, bad_for_mover);
+  setup.settings.considered = 2;
+  setup.settings.value_scale = 0.001F;
+  setup.settings.noise = true;
+  Searcher searcher(setup);
+  for (int seed = 0; seed < 20; ++seed) {
+    searcher.new_game(seed);
+    const Action chosen = searcher.choose(state);
+    EXPECT_TRUE(draws(chosen)) << seed;
+    EXPECT_EQ(std::ranges::find(searcher.search().root().edges(), chosen, &Edge::action)->visits,
+              0);
+  }
+}
+
 TEST_P(EverySelection, FinishesAWonGameWithOrWithoutProofs) {
   const State state = state_of("connect4", "", "4 4 3 3 2 2");
   for (const bool proofs : {true, false}) {

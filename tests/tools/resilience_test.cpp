@@ -177,6 +177,17 @@ TEST_F(Ranks, ShareATimedRunEvenWithFewerGamesThanRanks) {
   EXPECT_EQ(metrics_of("runs/quick").back()["games_by_rank"][2], 0);
 }
 
+TEST_F(Ranks, TheSlurmScriptRunsWithNoMpirunOnThePath) {
+  create_directory_symlink(program_file().parent_path(), folder / "build");
+  const Outcome outcome = shell(
+      "OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 SLURM_CPUS_PER_TASK=1 "
+      "PATH=/usr/bin:/bin bash " +
+      shell_word((source_folder() / "examples/slurm.sh").string()) +
+      " quick generations=1 selfplay.games=8");
+  ASSERT_EQ(outcome.status, 0) << outcome.errors;
+  EXPECT_EQ(metrics_of("runs/quick").back()["games"], 8);
+}
+
 TEST_F(Ranks, ABadConfigIsReportedOnce) {
   const Outcome outcome = shell(on_ranks(2, "orbital train quick simz=1"));
   EXPECT_EQ(outcome.status, 2);

@@ -1,5 +1,6 @@
 #include "tests/tools/program.hpp"
 #include "tools/ugi/child_process.hpp"
+#include "tools/ugi/go_command.hpp"
 
 namespace orbital {
 namespace {
@@ -50,6 +51,41 @@ go nodes 1
   EXPECT_THAT(answers, HasSubstr("score mate 2 pv c3-a3 e3-b3\nbestmove c3-a3\nresponse "
                                  "true\nresponse p1win\nresponse false\n"));
   EXPECT_THAT(answers, testing::EndsWith("no valid position\nbestmove none\n"));
+}
+
+TEST_F(Ugi, EveryQueryGetsAResponse) {
+  const std::string answers =
+      output("engine random --game neutron",
+             "query nonsense\nposition startpos a1-a4\nquery p1turn\nquery result\n");
+  EXPECT_EQ(std::ranges::count(split(answers, '\n'), "response none"), 3) << answers;
+}
+
+TEST(UgiGo, TakesTheTighterLimitAndNamesWhatItIgnores) {
+  const auto go = [](const std::string& words) {
+    return parse_go(split_words(words), Side::White);
+  };
+  EXPECT_EQ(go("movetime 50 p1time 60000 p2time 60000").limits->seconds, 0.05);
+  EXPECT_EQ(go("movetime 9000 p1time 60000").limits->seconds, 2);
+  EXPECT_EQ(go("p1time 60000 movestogo 100").limits->seconds, 0.3);
+  EXPECT_EQ(go("nodes 5 depth 9").limits->simulations, 5);
+  EXPECT_THAT(go("wtime 5 nodes 7").ignored, testing::ElementsAre("wtime", "5"));
+}
+
+TEST_F(Ugi, AnEngineMayOpenItsStandardStreamsByName) {
+  folder.write("engine.sh", "orbital engine random --game neutron </dev/stdin >/dev/stdout");
+  EXPECT_FALSE(
+      json("tournament ugi:cmd=sh,args=engine.sh random --game neutron --games 2")["reasons"]
+          .contains("forfeit"));
+}
+
+TEST_F(Ugi, AHangUpEndsAThinkingEngine) {
+  folder.write("engine.sh", "exec 9>lock; flock 9; touch thinking; exec sleep 100");
+  const Outcome outcome = shell(
+      "env --default-signal=HUP orbital tournament ugi:cmd=sh,args=engine.sh,timeout=99 random "
+      "--game neutron --threads 1 &\n"
+      "until [ -e thinking ]; do sleep 0.01; done; kill -HUP $!; wait $!; echo $?; flock -w 30 "
+      "lock echo ended");
+  EXPECT_EQ(outcome.out, "130\nended\n");
 }
 
 TEST_F(Ugi, ATournamentFinishesGamesWhoseTurnsHaveTwoSteps) {

@@ -2,6 +2,7 @@
 #include "tools/web/api.hpp"
 #include "tools/web/board_view.hpp"
 #include "tools/web/guard.hpp"
+#include "training/match/best_model.hpp"
 
 namespace orbital {
 namespace {
@@ -56,6 +57,28 @@ TEST(Guard, AdmitsOnlyItsOwnPage) {
   for (const char* origin : {"null", "", "http://localhost:9", "http://localhost:8080.example"}) {
     EXPECT_TRUE(foreign_request("localhost:8080", origin, "127.0.0.1")) << origin;
   }
+}
+
+TEST(Catalogue, ReadsAModelOnlyWhenItIsUsed) {
+  const TempFolder runs;
+  create_directory(runs / "a");
+  std::string bytes = bytes_of(test_data("run.v1/best.safetensors"));
+  bytes.back() ^= 1;
+  runs.write("a/best.safetensors", bytes);
+  const std::vector<ListedPlayer> players =
+      Catalogue(runs.path(), {}, {}).players(find_game("neutron"));
+  const auto damaged = std::ranges::find(players, "run a", &ListedPlayer::id);
+  ASSERT_NE(damaged, players.end());
+  EXPECT_REFUSED(damaged->load(), "checksum");
+}
+
+TEST(Catalogue, TheStrongestModelsMatchesHaveAClock) {
+  const TempFolder cache;
+  ::setenv("ORBITAL_CACHE", cache.path().c_str(), 1);
+  EXPECT_EQ(find_best_model(test_data(""), find_game("neutron"), {}, 0).name, "the shipped model");
+  EXPECT_TRUE(is_empty(cache.path())) << "no verdict is reached, so none is remembered";
+  find_best_model(test_data(""), find_game("neutron"), {});
+  EXPECT_FALSE(is_empty(cache.path()));
 }
 
 TEST(Api, TakesOnlyListedPlayersAndBoundedEffort) {

@@ -18,9 +18,11 @@ TEST(Config, NeedsOnlyAGameAndRoundTrips) {
 
 TEST(Config, ReadsTheSameAsPeopleSaveIt) {
   const std::string plain = config_yaml(parsed("game: neutron\nreplay:\n  window: 10000\n"));
-  for (const char* yaml : {"\xEF\xBB\xBFgame: neutron\r\n\r\nreplay:  \r\n  window: 10_000 \r\n",
-                           "---\nGame: NEUTRON\nReplay: {Window: \"10000\"}\n...\n",
-                           "game: neutron\nnetwork:\nreplay.window: 1e4"}) {
+  for (const char* yaml :
+       {"\xEF\xBB\xBFgame: neutron\r\n\r\nreplay:  \r\n  window: 10_000 \r\n",
+        "---\nGame: NEUTRON\nReplay: {Window: \"10000\"}\n...\n",
+        "game: neutron\nnetwork:\nreplay.window: 1e4", "game: neutron\rreplay:\r  window: 1e4\r",
+        "game\u00A0: neutron\nreplay:\u00A0\n\u00A0 window:\u00A01e4"}) {
     EXPECT_EQ(config_yaml(parsed(yaml)), plain) << yaml;
   }
 }
@@ -73,6 +75,9 @@ TEST(Config, HostileYamlIsRefusedQuickly) {
   EXPECT_REFUSED(parsed(aliases + "]"), "a short list");
   EXPECT_REFUSED(parsed("network: &loop {network: *loop}"), "unknown key");
   EXPECT_REFUSED(parsed("seed: " + std::string(100'000, '[')), "not valid YAML");
+  EXPECT_REFUSED(parsed("\n{\"game\": \"neutron\"},"), "line 2: not valid YAML: stray text");
+  Config config;
+  EXPECT_REFUSED(apply_override(config, "evaluation.baselines=[greedy],"), "stray text");
   const TempFolder folder;
   EXPECT_REFUSED(load_config(folder.write("big", std::string(kLargestConfig + 1, '#'))),
                  "limit of 1 MB");

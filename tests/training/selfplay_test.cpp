@@ -36,6 +36,27 @@ TEST(SelfPlay, DependsOnNeitherThreadsNorBatches) {
   EXPECT_TRUE(played(game, 2, 8).to_bytes() == alone.to_bytes());
 }
 
+TEST(SelfPlay, ARanksThreadTakesOnlyItsShareOfThatRanksGames) {
+  class Counter final : public Evaluator {
+   public:
+    explicit Counter(std::atomic<bool>& took_more) : took_more_(took_more) {}
+    void evaluate(std::span<Query* const> queries) override {
+      if (queries.size() > 2) took_more_ = true;
+      FakeEvaluator(noisy_value).evaluate(queries);
+    }
+    Batching batching() const override { return {16, 1}; }
+
+   private:
+    std::atomic<bool>& took_more_;
+  };
+  std::atomic<bool> took_more = false;
+  SearchSetup setup = fake_setup(Selection::Gumbel, 4);
+  setup.evaluators = [&] { return std::make_unique<Counter>(took_more); };
+  self_play(state_of("connect4"), setup, {.games = 32, .threads = 2, .share = {0, 8}},
+            [](std::int64_t, const SelfPlayGame&) {});
+  EXPECT_FALSE(took_more);
+}
+
 TEST(SelfPlay, DrawsDecidedOpeningsAgainAndKeepsTheirLength) {
   const State start = state_of("connect4");
   const Action even = start.legal_actions()[2];

@@ -112,7 +112,7 @@ TEST_F(Training, NeverOverwritesWhatIsNotThisRun) {
   train_until("run", 2);
   Config other = config;
   other.seed = 2;
-  EXPECT_REFUSED(train(other, options("run")), "seed: 1, not 2\nto start a new run, use --out");
+  EXPECT_REFUSED(train(other, options("run")), "seed: 1, not 2");
 
   TrainOptions nested = options("run");
   nested.on_generation = [&](const Json&) { train(config, options("run")); };

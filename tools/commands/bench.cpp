@@ -12,6 +12,7 @@
 #include "training/config/config_file.hpp"
 #include "training/measure/benchmark.hpp"
 #include "training/measure/profile.hpp"
+#include "training/run/run_identity.hpp"
 #include "training/run/run_paths.hpp"
 #include "training/shipped.hpp"
 
@@ -92,7 +93,7 @@ class Bench final : public Command {
           "a run has its own game and network: leave out --game, --kind, --blocks and --channels");
     const RunPaths run(*run_);
     if (!run.is_run()) throw InputError(quote(*run_) + " is not a run");
-    config_ = load_config(run.config().string());
+    config_ = run_config(run);
     return load_checkpoint(run.best());
   }
 

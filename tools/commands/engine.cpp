@@ -1,5 +1,6 @@
 #include "tools/ugi/engine.hpp"
 
+#include "core/error.hpp"
 #include "core/line_reader.hpp"
 
 namespace orbital {
@@ -20,8 +21,14 @@ class EngineCommand final : public Command {
     const NamedPlayer player(player_);
     Engine engine(player, position_.game_or(player.own_game()), compute_);
     LineReader input("-");
-    for (auto line = input.next(); line && engine.handle(line->text);) line = input.next();
-    return Done;
+    for (;;) {
+      try {
+        const auto line = input.next();
+        if (!line || !engine.handle(line->text)) return Done;
+      } catch (const InputError& error) {
+        Engine::inform(error.what());
+      }
+    }
   }
 
  private:

@@ -4,6 +4,7 @@
 
 #include "core/log.hpp"
 #include "tools/common_options.hpp"
+#include "tools/folder_advice.hpp"
 #include "tools/output.hpp"
 #include "tools/progress.hpp"
 
@@ -49,11 +50,15 @@ class ExperimentCommand final : public Command {
     std::optional<ProgressBar> bar;
     options.on_progress = [&](double done, std::string_view stage) { bar->update(done, stage); };
     int number = 0;
-    train_variants(experiment, options, [&](const Variant& variant, std::int64_t seed) {
-      bar.emplace();
-      note(fmt::format("run {} of {}: {}, seed {}", ++number,
-                       experiment.variants.size() * experiment.seeds.size(), variant.name, seed));
-    });
+    try {
+      train_variants(experiment, options, [&](const Variant& variant, std::int64_t seed) {
+        bar.emplace();
+        note(fmt::format("run {} of {}: {}, seed {}", ++number,
+                         experiment.variants.size() * experiment.seeds.size(), variant.name, seed));
+      });
+    } catch (const FolderTaken& refusal) {
+      advise_new_folder(refusal, options.folder, command_line);
+    }
     bar.emplace();
     const std::vector<VariantResult> results =
         compare_variants(experiment, options, compute_.seed());
@@ -74,10 +79,12 @@ class ExperimentCommand final : public Command {
       for (const std::int64_t seed : experiment.seeds) {
         runs.push_back(experiment_run(folder, variant, seed).string());
       }
-      variants.push_back({{"name", variant.name},
-                          {"runs", runs},
-                          {"elo", measure_json(results[i].elo)},
-                          {"error_rate", measure_json(results[i].error_rate)}});
+      variants.push_back(
+          {{"name", variant.name},
+           {"runs", runs},
+           {"cpu_seconds", results[i].cpu_seconds ? Json(*results[i].cpu_seconds) : Json()},
+           {"elo", measure_json(results[i].elo)},
+           {"error_rate", measure_json(results[i].error_rate)}});
     }
     const Config& shared = experiment.variants.front().config;
     return {{"game", shared.game},
@@ -88,14 +95,16 @@ class ExperimentCommand final : public Command {
   }
 
   static std::string view(const Experiment& experiment, const std::vector<VariantResult>& results) {
-    TextTable table({"variant", "Elo (95% interval)", "suite errors (95% interval)"}, "<>>");
+    TextTable table({"variant", "Elo (95% interval)", "suite errors (95% interval)", "CPU time"},
+                    "<>>>");
     for (std::size_t i = 0; i < results.size(); ++i) {
-      const auto& [elo, errors] = results[i];
+      const auto& [elo, errors, cpu_seconds] = results[i];
       table.add({experiment.variants[i].name,
                  elo ? fmt::format("{:+} ({:+} to {:+})", std::lround(elo->mean.value),
                                    std::lround(elo->mean.low), std::lround(elo->mean.high))
                      : "-",
-                 errors ? percent(errors->mean) : "-"});
+                 errors ? percent(errors->mean) : "-",
+                 cpu_seconds ? clock_time(*cpu_seconds) : "-"});
     }
     const Config& shared = experiment.variants.front().config;
     return fmt::format("{}\n{}, {} minutes a run, searching with {}. {}\n", table.str(),

@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "core/json.hpp"
+#include "core/output_file.hpp"
 #include "nn/checkpoint.hpp"
 #include "nn/modules.hpp"
 #include "tools/named_player.hpp"
@@ -47,12 +48,8 @@ class Export final : public Command {
   ExitStatus run() override {
     if (!file_) throw InputError("export needs --out FILE, such as --out model.onnx");
     const std::string format = format_ ? *format_ : format_by_extension(*file_);
-    expect_writable(*file_);
     const PlayerSpec spec = NamedPlayer(player_).model(position_.game_or(nullptr), compute_);
-    if (std::error_code ignored; equivalent(spec.model_file, *file_, ignored)) {
-      throw InputError("--out names the checkpoint itself; choose another file");
-    }
-    write_file_atomically(*file_, exported_bytes(*spec.model, format));
+    OutputFile(*file_, {spec.model_file}).write(exported_bytes(*spec.model, format));
     const std::string& game = spec.model->game->name();
     print_line(json_ ? json_line({{"file", *file_}, {"format", format}, {"game", game}})
                      : "wrote " + printable(*file_) + ": " + game + ", " + format);

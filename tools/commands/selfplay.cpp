@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/log.hpp"
+#include "core/output_file.hpp"
 #include "core/record.hpp"
 #include "tools/analysis_output.hpp"
 #include "tools/named_player.hpp"
@@ -59,17 +60,12 @@ class SelfPlay final : public Command {
     const State start = position_.unfinished_state(player.own_game());
     const PlayerSpec spec = varied(player.for_game(start.game(), compute_));
     const Play play = prepare(spec, start);
-    std::optional<LineWriter> writer;
-    if (file_) {
-      expect_text_output(*file_);
-      writer.emplace(*file_);
-    } else if (with_targets_) {
-      warn("--targets are written only with --out");
-    }
+    const auto writer = text_output(file_, {spec.model_file});
+    if (with_targets_ && !writer) warn("--targets are written only with --out");
 
     ProgressBar bar;
     InOrder<Finished> in_order([&](Finished game) {
-      if (writer) writer->write(game.record);
+      if (writer) writer->write_line(game.record);
       simulations_ += game.played.simulations;
       summary_.add(std::move(game.played.state), game.played.result, start.steps());
       bar.count(games_, "games");
@@ -85,6 +81,10 @@ class SelfPlay final : public Command {
       in_order.put(number, {std::move(played), std::move(line)});
     });
     report(start.game(), clock.seconds());
+    if (2 * std::ssize(summary_.distinct) < games_) {
+      warn(fmt::format("only {} of the games differ, but the intervals count all {}",
+                       summary_.distinct.size(), games_));
+    }
     return Done;
   }
 

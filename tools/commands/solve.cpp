@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "core/error.hpp"
+#include "core/output_file.hpp"
 #include "search/solver/solver.hpp"
 #include "search/solver/suite.hpp"
 #include "search/solver/table.hpp"
@@ -121,14 +122,11 @@ class Solve final : public Command {
   }
 
   void make_suite(const Game& game) const {
-    if (file_) expect_text_output(*file_);
-    std::optional<LineWriter> writer;
+    const auto writer = text_output(file_);
     ProgressBar bar;
     generate_suite(game, *suite_size_, compute_.seed(), compute_.threads,
                    compute_.resources(1).memory_bytes, [&](const Json& line) {
-                     // Opened only now, so that a missing table costs no file.
-                     if (file_ && !writer) writer.emplace(*file_);
-                     writer ? writer->write(json_line(line)) : print_line(json_line(line));
+                     writer ? writer->write_line(json_line(line)) : print_line(json_line(line));
                      bar.count(*suite_size_, "positions");
                    });
     if (!file_) return;

@@ -1,9 +1,9 @@
-#include <unordered_set>
 
 #include <fmt/format.h>
 
 #include "core/error.hpp"
 #include "core/log.hpp"
+#include "core/output_file.hpp"
 #include "core/record.hpp"
 #include "tools/entrants.hpp"
 #include "tools/named_player.hpp"
@@ -12,6 +12,7 @@
 #include "tools/standings.hpp"
 #include "training/match/match.hpp"
 #include "training/match/sprt.hpp"
+#include "training/run/run_paths.hpp"
 
 namespace orbital {
 namespace {
@@ -25,16 +26,6 @@ Sprt parse_sprt(const std::string& text) {
   }
   throw InputError("--sprt takes two Elo leads, the smaller first, such as 0,20; not " +
                    quote(text));
-}
-
-/// Equal for games of the same steps from the same position, whoever played them.
-std::uint64_t fingerprint(State state) {
-  std::uint64_t hash = state.hash();
-  while (state.steps() > 0) {
-    state.undo();
-    hash = derive_seed(hash, state.hash());
-  }
-  return hash;
 }
 
 class Tournament final : public Command {
@@ -69,39 +60,43 @@ class Tournament final : public Command {
     Standings standings;
     for (const Entrant& entrant : plan.entrants) standings.names.push_back(entrant.name);
     const std::optional<int> anchor = find_anchor(standings.names);
-    if (csv_file_ && !prints_csv()) expect_text_output(*csv_file_);
-    std::optional<LineWriter> writer;
-    if (records_file_) {
-      expect_text_output(*records_file_);
-      writer.emplace(*records_file_);
-    }
-
-    std::unordered_set<std::uint64_t> distinct;
+    const auto writer = text_output(records_file_, files_in_use_);
+    files_in_use_.emplace_back(records_file_.value_or(""));
+    const auto csv = text_output(prints_csv() ? std::nullopt : csv_file_, files_in_use_);
     ProgressBar bar;
     standings.tallies = play_matches(plan, [&](const MatchGame& game) {
       const PlayedGame& played = game.played;
       if (writer) {
-        writer->write(
+        writer->write_line(
             json_line(game_record(played.state, played.result, standings.names[game.white],
                                   standings.names[game.black])));
       }
       standings.summary.add(played.state, played.result);
-      distinct.insert(fingerprint(played.state));
       bar.count(plan.games(), "games");
       return goes_on_after(game);
     });
-    standings.distinct_games = std::ssize(distinct);
     standings.ratings =
         fit_ratings(static_cast<int>(standings.names.size()), standings.tallies, anchor);
     report(*plan.game, standings);
+    if (csv) csv->write(standings_csv(standings));
     return Done;
   }
 
  private:
+  static void expect_no_player(const std::string& file) {
+    const PlayerName name(file.substr(0, file.find(':')));
+    if (std::ranges::count(player_kinds(), name.kind) == 0 && !RunPaths(name.text).is_run() &&
+        name.text.find(".safetensors") == std::string::npos)
+      return;
+    throw InputError("--csv would take the player " + quote(file) +
+                     " as its file; put --csv last, or give it a file");
+  }
+
   bool stops_early() const { return sprt_ || match_points_; }
   bool prints_csv() const { return csv_file_ == "" || csv_file_ == "-"; }
 
-  MatchPlan make_plan() const {
+  MatchPlan make_plan() {
+    if (csv_file_ && !prints_csv()) expect_no_player(*csv_file_);
     if (sprt_ && match_points_) throw InputError("give either --sprt or --match");
     if (stops_early() && players_.size() != 2)
       throw InputError("--sprt and --match need exactly two players");
@@ -117,6 +112,8 @@ class Tournament final : public Command {
         compute_.resources(compute_.threads, static_cast<int>(field.players.size()));
     for (const PlayerSpec& spec : field.players)
       plan.entrants.push_back({spec.name, player_factory(spec, game, each)});
+    for (const PlayerSpec& spec : field.players) files_in_use_.push_back(spec.model_file);
+    files_in_use_.emplace_back(openings_file_.value_or(""));
     const int usual_games = players_.size() == 1 ? 20 : 100;
     plan.pair_all(games_.value_or(stops_early() ? 2000 : usual_games));
     if (openings_file_) {
@@ -125,9 +122,10 @@ class Tournament final : public Command {
       // A match is over long before its limit, and more openings would only make them longer.
       plan.draw_openings(field.start, match_points_ ? 2 * *match_points_ : kMostOpenings);
     }
-    if (!stops_early() && 2 * std::ssize(plan.openings) < plan.pairings.front().games) {
+    if (!match_points_ && 2 * std::ssize(plan.openings) < plan.pairings.front().games) {
       warn(
-          fmt::format("there are only {} openings, so players without randomness will repeat games",
+          fmt::format("there are only {} openings, so players without randomness will repeat "
+                      "games; ratings count copies once",
                       plan.openings.size()));
     }
     return plan;
@@ -162,7 +160,7 @@ class Tournament final : public Command {
                       {"bound", Sprt::bound()},
                       {"verdict", std::array{"undecided", "H0", "H1"}[index]}};
       const std::array<std::string, 3> words{
-          "undecided; allow more --games",
+          "undecided; allow more --games or openings",
           fmt::format("H0: the lead is {} Elo or less, rather than {}", sprt_->elo0, sprt_->elo1),
           fmt::format("H1: the lead is {} Elo or more, rather than {}", sprt_->elo1, sprt_->elo0)};
       return fmt::format("SPRT for {}: {} (log-likelihood ratio {:.2f}, bounds ±{:.2f})\n",
@@ -189,7 +187,6 @@ class Tournament final : public Command {
       return;
     }
     print(json_ ? json_line(json) + '\n' : standings_view(standings) + in_words);
-    if (csv_file_) write_file_atomically(*csv_file_, standings_csv(standings));
   }
 
   std::vector<std::string> players_;
@@ -204,6 +201,7 @@ class Tournament final : public Command {
   ComputeOptions compute_;
   bool json_ = false;
   std::array<std::int64_t, 2> points_{};
+  std::vector<Path> files_in_use_;
 };
 
 }  // namespace

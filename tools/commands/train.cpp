@@ -5,6 +5,7 @@
 #include "core/error.hpp"
 #include "core/log.hpp"
 #include "core/registry.hpp"
+#include "tools/folder_advice.hpp"
 #include "tools/named_player.hpp"
 #include "tools/output.hpp"
 #include "tools/progress.hpp"
@@ -72,7 +73,11 @@ class Train final : public Command {
     ProgressBar bar;
     options.on_progress = [&](double done, std::string_view stage) { bar.update(done, stage); };
     options.on_generation = [](const Json& metrics) { note(generation_line(metrics)); };
-    report(train(config, options), RunPaths(options.folder));
+    try {
+      report(train(config, options), RunPaths(options.folder));
+    } catch (const FolderTaken& refusal) {
+      advise_new_folder(refusal, options.folder, command_line);
+    }
     return Done;
   }
 
@@ -114,6 +119,9 @@ class Train final : public Command {
         throw InputError(
             fmt::format("--init has {} {}, not {}", name, key.get(config), key.get(asked)));
       }
+    }
+    if (config.network != asked.network) {
+      note("the network is that of --init: " + join(config_differences(config, asked), "; "));
     }
     return model;
   }

@@ -6,10 +6,11 @@
 #include <csignal>
 #include <cstdlib>
 #include <system_error>
+#include <utility>
 
+#include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -26,13 +27,13 @@ constexpr std::size_t kLongestLine = kMegabyte;
 constexpr double kSecondsToQuit = 0.2;
 
 /// Returns 0 or the error. The child gets a process group, so that its own children can be ended.
-int spawn(std::vector<std::string>& command, int channel, pid_t& id) {
+int spawn(std::vector<std::string>& command, int input, int output, pid_t& id) {
   std::vector<char*> arguments(command.size() + 1, nullptr);
   std::ranges::transform(command, arguments.begin(), [](std::string& word) { return word.data(); });
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, channel, STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, channel, STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
@@ -45,35 +46,43 @@ int spawn(std::vector<std::string>& command, int channel, pid_t& id) {
 
 }  // namespace
 
-// A socket pair rather than pipes: writing to a child that has died then raises no SIGPIPE.
-ChildProcess::ChildProcess(std::vector<std::string> command) {
+ChildProcess::Pipe::Pipe() {
   std::array<int, 2> ends{};
-  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-    throw std::system_error(errno, std::generic_category());
-  }
-  const int error = spawn(command, ends[1], id_);
-  ::close(ends[1]);
-  channel_ = ends[0];
-  if (error != 0) {
-    ::close(channel_);
+  if (::pipe2(ends.data(), O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category());
+  reading = ends[0];
+  writing = ends[1];
+}
+
+ChildProcess::Pipe::~Pipe() {
+  ::close(reading);
+  close_writing();
+}
+
+void ChildProcess::Pipe::close_writing() {
+  if (writing >= 0) ::close(std::exchange(writing, -1));
+}
+
+ChildProcess::ChildProcess(std::vector<std::string> command) {
+  if (const int error = spawn(command, input_.reading, output_.writing, id_); error != 0) {
     throw std::system_error(error, std::generic_category());
   }
   adopt_process_group(id_);
+  output_.close_writing();
+  ::fcntl(input_.writing, F_SETFL, O_NONBLOCK);
 }
 
 ChildProcess::~ChildProcess() {
-  ::shutdown(channel_, SHUT_WR);
+  input_.close_writing();
   const Stopwatch clock;
   while (read_line(kSecondsToQuit - clock.seconds())) {
   }
   ::kill(-id_, SIGKILL);
   release_process_group(id_);
   ::waitpid(id_, nullptr, 0);
-  ::close(channel_);
 }
 
-bool ChildProcess::wait_until_ready(short event, double seconds) const {
-  pollfd request{channel_, event, 0};
+bool ChildProcess::wait_until_ready(int descriptor, short event, double seconds) const {
+  pollfd request{descriptor, event, 0};
   return !has_ended_ && seconds > 0 &&
          ::poll(&request, 1, static_cast<int>(1000 * seconds) + 1) > 0;
 }
@@ -82,9 +91,8 @@ bool ChildProcess::write_line(const std::string& line, double seconds) {
   const Stopwatch clock;
   const std::string bytes = line + '\n';
   for (std::string_view rest = bytes; !rest.empty();) {
-    if (!wait_until_ready(POLLOUT, seconds - clock.seconds())) return false;
-    const ssize_t sent = ::send(channel_, rest.data(), rest.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
-    has_ended_ = sent < 0 && errno != EAGAIN;
+    if (!wait_until_ready(input_.writing, POLLOUT, seconds - clock.seconds())) return false;
+    const ssize_t sent = ::write(input_.writing, rest.data(), rest.size());
     if (sent > 0) rest.remove_prefix(sent);
   }
   return true;
@@ -94,10 +102,10 @@ std::optional<std::string> ChildProcess::read_line(double seconds) {
   const Stopwatch clock;
   std::size_t end = unread_.find('\n');
   for (; end == std::string::npos; end = unread_.find('\n')) {
-    if (!wait_until_ready(POLLIN, seconds - clock.seconds())) return std::nullopt;
+    if (!wait_until_ready(output_.reading, POLLIN, seconds - clock.seconds())) return std::nullopt;
     if (unread_.size() > kLongestLine) unread_.clear();
     std::array<char, 4096> block;
-    const ssize_t count = ::recv(channel_, block.data(), block.size(), 0);
+    const ssize_t count = ::read(output_.reading, block.data(), block.size());
     has_ended_ = count <= 0;
     if (count > 0) unread_.append(block.data(), count);
   }

@@ -25,10 +25,24 @@ class ChildProcess {
   bool has_ended() const { return has_ended_; }
 
  private:
-  bool wait_until_ready(short event, double seconds) const;
+  /// Both ends, which are closed with it.
+  struct Pipe {
+    Pipe();
+    Pipe(const Pipe&) = delete;
+    Pipe& operator=(const Pipe&) = delete;
+    ~Pipe();
+    void close_writing();
+
+    int reading = -1;
+    int writing = -1;
+  };
+
+  bool wait_until_ready(int descriptor, short event, double seconds) const;
 
   pid_t id_ = 0;
-  int channel_ = -1;
+  /// Its reading end stays open here too, so writing to a child that has died raises no SIGPIPE.
+  Pipe input_;
+  Pipe output_;
   std::string unread_;
   bool has_ended_ = false;
 };

@@ -15,10 +15,6 @@
 namespace orbital {
 namespace {
 
-void inform(const std::string& message) {
-  print_line("info string " + printable(join(split(message, '\n'), "; ")));
-}
-
 std::string progress_info(std::int64_t nodes, double seconds) {
   return fmt::format("info nodes {} time {:.0f} nps {:.0f}", nodes, 1000 * seconds,
                      static_cast<double>(nodes) / std::max(seconds, 1e-6));
@@ -54,6 +50,10 @@ Engine::Engine(NamedPlayer named, const Game* game, ComputeOptions compute)
 
 Engine::~Engine() { finish_search(); }
 
+void Engine::inform(const std::string& message) {
+  print_line("info string " + printable(join(split(message, '\n'), "; ")));
+}
+
 bool Engine::handle(const std::string& line) {
   const Words words = split_words(line);
   if (words.empty()) return true;
@@ -61,7 +61,9 @@ bool Engine::handle(const std::string& line) {
     dispatch(words[0], {words.begin() + 1, words.end()});
   } catch (const InputError& error) {
     inform(error.what());
+    // These two are owed an answer, for which the other side waits.
     if (words[0] == "go") print_line("bestmove none");
+    if (words[0] == "query") print_line("response none");
   }
   return words[0] != "quit";
 }
@@ -118,8 +120,11 @@ void Engine::set_position(const Words& words) {
   state_.reset();
   if (game_ == nullptr)
     throw InputError("no game is named: start with --game, or set the option Game");
-  if (words.empty() || (words[0] != "startpos" && words[0] != "fen")) {
-    throw InputError("write position startpos, or position fen BOARD SIDE PHASE");
+  const bool is_start =
+      !words.empty() && words[0] == "startpos" && (words.size() == 1 || words[1] == "moves");
+  if (!is_start && (words.empty() || words[0] != "fen")) {
+    throw InputError(
+        "write position startpos, or position fen BOARD SIDE PHASE; then moves STEP...");
   }
   State state =
       words[0] == "fen" ? State(*game_, join(section(words, "fen", "moves"), " ")) : State(*game_);
@@ -163,6 +168,8 @@ void Engine::go(const Words& words) {
   if (position().finished()) throw InputError("the game is over");
   prepare_player();
   const GoCommand request = parse_go(words, state_->to_move());
+  if (!request.ignored.empty()) inform("go ignores " + quote(join(request.ignored, " ")));
+  if (request.limits && searcher_ == nullptr) inform("this player takes no limits from go");
   is_infinite_ = request.is_infinite;
   should_stop_ = false;
   thread_ = std::thread([this, request] {

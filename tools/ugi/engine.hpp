@@ -26,6 +26,9 @@ class Engine {
   /// Returns false after `quit`. A bad command gets an `info string`, and nothing worse.
   bool handle(const std::string& line);
 
+  /// Sends an `info string`.
+  static void inform(const std::string& message);
+
  private:
   using Words = std::vector<std::string>;
 

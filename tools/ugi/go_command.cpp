@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <set>
 
 #include "core/text.hpp"
 
@@ -16,21 +18,38 @@ constexpr double kSimulationsAtDepthZero = 100;
 }  // namespace
 
 GoCommand parse_go(const std::vector<std::string>& words, Side mover) {
-  const auto number_after = [&](std::string_view keyword) -> std::optional<double> {
-    const auto found = std::ranges::find(words, keyword);
-    return words.end() - found < 2 ? std::nullopt : parse_number(found[1]);
-  };
-  const bool is_first = mover == Side::White;
-  std::optional<double> milliseconds = number_after("movetime");
-  if (const auto clock = number_after(is_first ? "p1time" : "p2time")) {
-    const double increment = number_after(is_first ? "p1inc" : "p2inc").value_or(0);
-    milliseconds = std::min(*clock / 2, *clock / kStepsToPlanFor + increment / 3);
+  static const std::set<std::string> keywords{"movetime", "p1time",    "p2time", "p1inc",
+                                              "p2inc",    "movestogo", "nodes",  "depth"};
+  GoCommand go;
+  std::map<std::string, double> given;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const auto number = i + 1 < words.size() ? parse_number(words[i + 1]) : std::nullopt;
+    if (words[i] == "infinite") {
+      go.is_infinite = true;
+    } else if (number && keywords.contains(words[i])) {
+      given[words[i++]] = *number;
+    } else {
+      go.ignored.push_back(words[i]);
+    }
   }
-  std::optional<double> simulations = number_after("nodes");
-  if (const auto depth = number_after("depth"))
-    simulations = kSimulationsAtDepthZero * std::exp2(*depth);
 
-  GoCommand go{std::nullopt, std::ranges::count(words, "infinite") > 0};
+  // Where two limits are of one kind, the tighter holds.
+  std::optional<double> milliseconds;
+  std::optional<double> simulations;
+  const auto tighten = [](std::optional<double>& limit, double value) {
+    limit = std::min(value, limit.value_or(value));
+  };
+  const std::string player = mover == Side::White ? "p1" : "p2";
+  if (given.contains("movetime")) tighten(milliseconds, given["movetime"]);
+  if (given.contains(player + "time")) {
+    const double clock = given[player + "time"];
+    const double steps = given["movestogo"] >= 1 ? 2 * given["movestogo"] : kStepsToPlanFor;
+    tighten(milliseconds, std::min(clock / 2, clock / steps + given[player + "inc"] / 3));
+  }
+  if (given.contains("nodes")) tighten(simulations, given["nodes"]);
+  if (given.contains("depth"))
+    tighten(simulations, kSimulationsAtDepthZero * std::exp2(given["depth"]));
+
   if (go.is_infinite || milliseconds || simulations) go.limits.emplace();
   if (milliseconds) go.limits->seconds = *milliseconds / 1000;
   if (simulations) {

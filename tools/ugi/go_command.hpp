@@ -14,9 +14,11 @@ struct GoCommand {
   std::optional<SearchLimits> limits;
   /// The answer waits for `stop`.
   bool is_infinite = false;
+  /// The words that meant nothing.
+  std::vector<std::string> ignored{};
 };
 
-/// `words` follow the `go`. Unknown words and bad numbers are passed over, as an answer is owed.
+/// `words` follow the `go`. Unknown words and bad numbers are not refused, as an answer is owed.
 GoCommand parse_go(const std::vector<std::string>& words, Side mover);
 
 }  // namespace orbital

@@ -1,11 +1,13 @@
 #include "tools/web/api.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "core/error.hpp"
 #include "core/record.hpp"
 #include "core/registry.hpp"
+#include "core/stopwatch.hpp"
 #include "core/text.hpp"
 #include "tools/analysis_output.hpp"
 #include "tools/analysts.hpp"
@@ -17,7 +19,6 @@ namespace {
 
 constexpr std::int64_t kUsualSimulations = 1000;
 constexpr std::int64_t kMostSimulations = 200'000;
-constexpr std::int64_t kLongestSearchMilliseconds = 10'000;
 /// A game with its options is never freed.
 constexpr std::size_t kMostGameNames = 1000;
 constexpr std::size_t kLongestGameName = 200;
@@ -103,10 +104,12 @@ Json Api::analysis(const Json& request) {
   if (player == players.end()) {
     throw InputError(quote(id) + " is not among the players listed for " + state.game().name());
   }
+  const Stopwatch clock;
   PlayerSpec spec = player->load();
   if (spec.search) {
     spec.search->simulations = simulations;
-    spec.search->milliseconds = kLongestSearchMilliseconds;
+    spec.search->milliseconds =
+        std::llround(1000 * std::max(0.1, kSecondsToAnswer - clock.seconds()));
   }
   Resources one_tree = resources_;
   one_tree.copies = 1;

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "core/error.hpp"
 #include "search/solver/solver.hpp"
 #include "search/solver/table.hpp"
@@ -40,15 +42,17 @@ std::vector<ListedRun> Catalogue::runs() const {
 
 std::vector<ListedPlayer> Catalogue::models(const Game& game) const {
   std::vector<ListedPlayer> listed;
-  for (const PlayerSpec& spec : available_models(runs_, game)) {
-    const std::string run = spec.model_file.parent_path().lexically_relative(runs_).string();
-    const bool is_shipped = spec.model_file.empty();
+  for (const AvailableModel& model : available_models(runs_, game)) {
+    const std::string run = model.file.parent_path().lexically_relative(runs_).string();
+    const bool is_shipped = model.file.empty();
     listed.push_back({is_shipped ? "shipped" : "run " + run,
-                      is_shipped ? "Shipped model" : "Run " + run, true, [spec] { return spec; }});
+                      is_shipped ? "Shipped model" : "Run " + run, true,
+                      [model] { return model.load(); }});
   }
   if (listed.size() > 1) {
     listed.insert(listed.begin(), {"best", "Strongest model", true, [this, &game] {
-                                     return find_best_model(runs_, game, resources_);
+                                     return find_best_model(runs_, game, resources_,
+                                                            0.8 * kSecondsToAnswer);
                                    }});
   }
   return listed;
@@ -57,7 +61,7 @@ std::vector<ListedPlayer> Catalogue::models(const Game& game) const {
 std::vector<ListedPlayer> Catalogue::players(const Game& game) const {
   std::vector<ListedPlayer> listed;
   for (const PlayerSpec& spec : named_models_) {
-    if (!can_play(*spec.model, game)) continue;
+    if (!can_play(*spec.model->game, game)) continue;
     listed.push_back({"named " + spec.name, spec.name, true, [spec] { return spec; }});
   }
   std::ranges::move(models(game), std::back_inserter(listed));
@@ -68,7 +72,8 @@ std::vector<ListedPlayer> Catalogue::players(const Game& game) const {
                         return perfect_player(name);
                       }});
   }
-  listed.push_back(listed_baseline("alphabeta:depth=3", "Alpha-beta, three turns deep"));
+  listed.push_back(listed_baseline(fmt::format("alphabeta:depth=3,ms={}", 1000 * kSecondsToAnswer),
+                                   "Alpha-beta, three turns deep"));
   listed.push_back(listed_baseline("greedy", "Greedy"));
   listed.push_back(listed_baseline("random", "Random"));
   return listed;

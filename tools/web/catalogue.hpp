@@ -9,6 +9,9 @@
 
 namespace orbital {
 
+/// What one request may spend on finding its player and on thinking.
+inline constexpr double kSecondsToAnswer = 10;
+
 struct ListedPlayer {
   /// What a request calls it. It is only ever compared, never opened or parsed.
   std::string id;

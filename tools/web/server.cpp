@@ -28,14 +28,21 @@ enum Status {
   BadRequest = 400,
   Forbidden = 403,
   NotFound = 404,
+  WrongMethod = 405,
   LengthRequired = 411,
   TooLarge = 413,
   Fault = 500
 };
 
-void refuse(Response& response, Status status, const std::string& cause) {
+/// In JSON for a program, and in words for someone who opened an address.
+void refuse(const Request& request, Response& response, int status, const std::string& cause) {
   response.status = status;
-  response.set_content(json_line({{"error", cause}}), "application/json");
+  if (request.path.starts_with("/api/") ||
+      request.get_header_value("Accept") == "application/json") {
+    response.set_content(json_line({{"error", cause}}), "application/json");
+  } else {
+    response.set_content(cause + '\n', "text/plain; charset=utf-8");
+  }
 }
 
 /// Runs before a body is read. Returns whether the request may go on.
@@ -43,14 +50,22 @@ bool admit(const Request& request, Response& response, const std::string& host) 
   const auto header = [&](const char* name) {
     return request.has_header(name) ? std::optional(request.get_header_value(name)) : std::nullopt;
   };
-  const auto length =
-      parse_integer(header("Content-Length").value_or(request.method == "GET" ? "0" : ""));
+  const bool only_reads = request.method == "GET" || request.method == "HEAD";
+  const bool is_api = request.path.starts_with("/api/");
+  const auto length = parse_integer(header("Content-Length").value_or(only_reads ? "0" : ""));
   if (const auto cause = foreign_request(header("Host").value_or(""), header("Origin"), host)) {
-    refuse(response, Forbidden, *cause);
+    refuse(request, response, Forbidden, *cause);
+  } else if (is_api ? request.method != "POST" : !only_reads) {
+    response.set_header("Allow", is_api ? "POST" : "GET, HEAD");
+    refuse(request, response, WrongMethod,
+           is_api ? "this address takes POST" : "this address takes GET");
+  } else if (request.is_multipart_form_data()) {
+    refuse(request, response, BadRequest, "the body must be JSON, not a form");
   } else if (!length || header("Transfer-Encoding") || header("Content-Encoding")) {
-    refuse(response, LengthRequired, "a request needs a plain body of a stated length");
+    refuse(request, response, LengthRequired, "a request needs a plain body of a stated length");
   } else if (*length > kLargestRequest) {
-    refuse(response, TooLarge, fmt::format("a request has at most {} bytes", kLargestRequest));
+    refuse(request, response, TooLarge,
+           fmt::format("a request has at most {} bytes", kLargestRequest));
   } else {
     return true;
   }
@@ -62,9 +77,9 @@ httplib::Server::Handler guarded(httplib::Server::Handler answer) {
     try {
       answer(request, response);
     } catch (const InputError& error) {
-      refuse(response, BadRequest, error.what());
+      refuse(request, response, BadRequest, error.what());
     } catch (const std::exception& error) {
-      refuse(response, Fault, error.what());
+      refuse(request, response, Fault, error.what());
     }
   };
 }
@@ -76,7 +91,7 @@ void send_page_file(const Request& request, Response& response) {
                                                         {".svg", "image/svg+xml"}};
   const Path name = request.path == "/" ? "/index.html" : request.path;
   const auto content = shipped_file("tools/web/page" + name.string());
-  if (!content) return refuse(response, NotFound, "there is no such page");
+  if (!content) return refuse(request, response, NotFound, "there is no such page");
   response.set_header("Content-Security-Policy", kPagePolicy);
   response.set_content(std::string(*content), types.at(name.extension().string()));
 }
@@ -85,15 +100,22 @@ void add_routes(httplib::Server& server, Api& api) {
   for (const auto& [path, answer] : {std::pair{"/api/catalogue", &Api::catalogue},
                                      {"/api/position", &Api::position},
                                      {"/api/analysis", &Api::analysis}}) {
-    server.Post(path, guarded([&api, method = answer](const Request& request, Response& response) {
-                  response.set_content(json_line((api.*method)(parse_json(request.body))),
-                                       "application/json");
-                }));
+    // The body is read here, or the library would take what `curl -d` sends for a short form.
+    server.Post(path, [&api, method = answer](const Request& request, Response& response,
+                                              const httplib::ContentReader& read) {
+      std::string body;
+      read(
+          [&](const char* bytes, std::size_t count) { return !body.append(bytes, count).empty(); });
+      guarded([&](const Request&, Response&) {
+        response.set_content(json_line((api.*method)(parse_json(body))), "application/json");
+      })(request, response);
+    });
   }
   server.Get("/report", guarded([&api](const Request& request, Response& response) {
                const std::optional<std::string> page = api.report(request.get_param_value("run"));
                if (!page)
-                 return refuse(response, NotFound, "no listed run has that name and a report");
+                 return refuse(request, response, NotFound,
+                               "no listed run has that name and a report");
                response.set_header("Content-Security-Policy", kReportPolicy);
                response.set_content(*page, kHtml);
              }));
@@ -118,6 +140,11 @@ void serve(Api& api, const std::string& host, int port,
   server.set_pre_routing_handler([&](const Request& request, Response& response) {
     using enum httplib::Server::HandlerResponse;
     return admit(request, response, host) ? Unhandled : Handled;
+  });
+  server.set_error_handler([](const Request& request, Response& response) {
+    if (!response.body.empty()) return;
+    refuse(request, response, response.status,
+           response.status == NotFound ? "there is no such page" : "the request cannot be read");
   });
   add_routes(server, api);
 

@@ -2,6 +2,8 @@
 
 #include <cstdlib>
 
+#include <fmt/format.h>
+
 #include "core/error.hpp"
 #include "core/module.hpp"
 #include "core/text.hpp"
@@ -11,26 +13,45 @@ namespace {
 
 constexpr bool kHasMpi = ORBITAL_HAS_MPI;
 
-bool is_one_of_several_ranks() {
-  // Open MPI's and MPICH's launchers give the job's size. PMIx, as under Slurm, gives only the
-  // rank.
-  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"}) {
-    if (const char* size = std::getenv(name)) return parse_integer(size).value_or(1) > 1;
-  }
-  return std::getenv("PMIX_RANK") != nullptr;
+bool is_set(const char* variable) { return std::getenv(variable) != nullptr; }
+
+[[noreturn]] void refuse_lone_task(int tasks) {
+  throw InputError(
+      fmt::format("{} tasks were started, but MPI does not join them, so each would train alone\n"
+                  "start them with mpirun or `srun --mpi=pmix`; for runs of their own, unset "
+                  "SLURM_STEP_NUM_TASKS and PMI_SIZE",
+                  tasks));
 }
 
 }  // namespace
 
+int launched_tasks() {
+  // Under mpirun, Slurm's count is that of its daemons.
+  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+    if (const char* size = std::getenv(name))
+      return static_cast<int>(parse_integer(size).value_or(1));
+  }
+  return 1;
+}
+
 std::unique_ptr<Link> join_mpi_job() {
-  if (!is_one_of_several_ranks()) return nullptr;
+  const int tasks = launched_tasks();
+  // PMIx gives only the rank.
+  const bool has_launcher = is_set("OMPI_COMM_WORLD_SIZE") || is_set("PMI_SIZE");
+  if (tasks <= 1 && (has_launcher || !is_set("PMIX_RANK"))) return nullptr;
+  if (!has_launcher && !is_set("PMIX_RANK")) refuse_lone_task(tasks);
   if (!kHasMpi) {
     throw InputError(
         "this Orbital is built without MPI\n"
         "install Open MPI and build again, or train without mpirun");
   }
   // Open MPI's plug-ins look for its symbols in the process.
-  return std::unique_ptr<Link>(load_module<Link>("mpi", ModuleSymbols::Shared));
+  std::unique_ptr<Link> link(load_module<Link>("mpi", ModuleSymbols::Shared));
+  if (link->share().ranks < tasks) {
+    link->close();
+    refuse_lone_task(tasks);
+  }
+  return link;
 }
 
 }  // namespace orbital

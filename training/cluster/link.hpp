@@ -20,8 +20,11 @@ class Link {
   virtual void close() = 0;
 };
 
+/// How many copies of this process `mpirun` or `srun` says that it started.
+int launched_tasks();
+
 /// The link to the other ranks if `mpirun` or `srun` started this process as one of several, and
-/// else null, with nothing of MPI loaded.
+/// else null, with nothing of MPI loaded. Throws an InputError if MPI does not join them all.
 std::unique_ptr<Link> join_mpi_job();
 
 }  // namespace orbital

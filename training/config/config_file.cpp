@@ -56,7 +56,11 @@ std::string apply_override(Config& config, const std::string& assignment) {
   const ConfigKey& key = find_config_key(assignment.substr(0, equals));
   std::string value = assignment.substr(equals + 1);
   try {
-    if (value.starts_with('[')) value = yaml_text(key, YAML::Load(value));
+    if (value.starts_with('[')) {
+      const std::vector<YAML::Node> lists = yaml_documents(value);
+      if (lists.size() != 1) throw InputError(key.name + " has more text after its list");
+      value = yaml_text(key, lists[0]);
+    }
   } catch (const YAML::Exception& error) {
     throw InputError(key.name + ": not a valid list: " + printable(error.msg));
   }

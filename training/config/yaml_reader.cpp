@@ -1,9 +1,11 @@
 #include "training/config/yaml_reader.hpp"
 
 #include <algorithm>
+#include <sstream>
 #include <utility>
 
 #include <fmt/format.h>
+#include <yaml-cpp/eventhandler.h>
 
 #include "core/error.hpp"
 #include "core/files.hpp"
@@ -14,12 +16,59 @@ namespace {
 
 constexpr std::size_t kLongestList = 64;
 
+/// Reads a text without building anything. At a stray `,` yaml-cpp stands still and reports empty
+/// documents for ever, so `LoadAll` is safe only after this.
+class ProgressCheck final : public YAML::EventHandler {
+ public:
+  void OnDocumentStart(const YAML::Mark& mark) override {
+    if (std::exchange(last_start_, mark.pos) == mark.pos) {
+      throw YAML::ParserException(mark, "stray text, such as a comma, outside any list or map");
+    }
+  }
+  void OnDocumentEnd() override {}
+  void OnNull(const YAML::Mark& mark, YAML::anchor_t /*anchor*/) override { count(mark); }
+  void OnAlias(const YAML::Mark& mark, YAML::anchor_t /*anchor*/) override { count(mark); }
+  void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t /*anchor*/,
+                const std::string& /*value*/) override {
+    count(mark);
+  }
+  void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/,
+                       YAML::anchor_t /*anchor*/, YAML::EmitterStyle::value /*style*/) override {
+    count(mark);
+  }
+  void OnSequenceEnd() override {}
+  void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t /*anchor*/,
+                  YAML::EmitterStyle::value /*style*/) override {
+    count(mark);
+  }
+  void OnMapEnd() override {}
+
+ private:
+  static constexpr int kMostValues = 20'000;
+
+  void count(const YAML::Mark& mark) {
+    if (++values_ > kMostValues)
+      throw YAML::ParserException(mark, fmt::format("more than {} values", kMostValues));
+  }
+
+  int last_start_ = -1;
+  int values_ = 0;
+};
+
 bool is_section(const std::string& name) {
   return std::ranges::any_of(
       config_keys(), [&](const ConfigKey& key) { return key.name.starts_with(name + "."); });
 }
 
 }  // namespace
+
+std::vector<YAML::Node> yaml_documents(const std::string& yaml) {
+  std::istringstream stream(yaml);
+  YAML::Parser parser(stream);
+  for (ProgressCheck check; parser.HandleNextDocument(check);) {
+  }
+  return YAML::LoadAll(yaml);
+}
 
 std::string yaml_text(const std::string& name, const YAML::Node& node, bool may_be_list,
                       const std::string& range) {
@@ -48,10 +97,11 @@ void YamlReader::read_document(const std::string& bytes,
     return InputError(fmt::format("{}, line {}: {}", printable(source_), line_, cause));
   };
   try {
-    const std::string yaml = decode_text(bytes);
+    std::string yaml = replace_all(decode_text(bytes), kNoBreakSpace, " ");
+    yaml = replace_all(replace_all(yaml, "\r\n", "\n"), "\r", "\n");
     refuse_tabs(yaml);
     bool has_document = false;
-    for (const YAML::Node& document : YAML::LoadAll(yaml)) {
+    for (const YAML::Node& document : yaml_documents(yaml)) {
       if (document.IsNull()) continue;
       line_ = document.Mark().line + 1;
       if (std::exchange(has_document, true)) throw InputError(kind_ + " is one YAML document");

@@ -39,6 +39,9 @@ class YamlReader {
   int line_ = 1;
 };
 
+/// `YAML::LoadAll`, but it ends on any text.
+std::vector<YAML::Node> yaml_documents(const std::string& yaml);
+
 /// A single value, or a short list's items with spaces between them.
 std::string yaml_text(const std::string& name, const YAML::Node& node, bool may_be_list,
                       const std::string& range);

@@ -6,8 +6,8 @@
 
 #include "core/error.hpp"
 #include "core/log.hpp"
+#include "core/stopwatch.hpp"
 #include "core/text.hpp"
-#include "nn/checkpoint.hpp"
 #include "training/match/match.hpp"
 #include "training/run/run_paths.hpp"
 #include "training/shipped.hpp"
@@ -18,92 +18,127 @@ namespace {
 constexpr int kGames = 100;
 constexpr int kSimulations = 32;
 
-PlayerSpec candidate(std::string name, Model model, Path file) {
-  return {std::move(name), SearchOptions{}, std::make_shared<Model>(std::move(model)),
-          std::move(file)};
+std::string shipped_path(const Game& game) { return "models/" + game.info().name + ".safetensors"; }
+
+void pass_over(const InputError& error) {
+  warn(std::string("Orbital passes over a run: ") + error.what());
 }
 
-std::optional<Model> shipped_model(const std::string& game_name) {
-  const std::string path = "models/" + game_name + ".safetensors";
-  const auto bytes = shipped_file(path);
-  return bytes ? std::optional(parse_checkpoint(*bytes, path)) : std::nullopt;
-}
+/// Finds the strongest model by letting each challenge the holder.
+class Contest {
+ public:
+  Contest(const Game& game, Resources resources, std::optional<double> seconds)
+      : game_(game), resources_(std::move(resources)), seconds_(seconds) {}
 
-std::vector<PlayerSpec> candidates_for(const Path& runs, const Game& game) {
-  std::vector<PlayerSpec> candidates = available_models(runs, game);
-  for (PlayerSpec& spec : candidates) spec.search->simulations = kSimulations;
-  const auto has_other_options = [&](const PlayerSpec& spec) { return spec.model->game != &game; };
-  if (!std::ranges::all_of(candidates, has_other_options))
-    std::erase_if(candidates, has_other_options);
-  return candidates;
-}
-
-bool wins_match(const PlayerSpec& challenger, const PlayerSpec& holder, const Game& game,
-                const Resources& resources) {
-  note(fmt::format("best: playing {} against {}", quote(challenger.name), quote(holder.name)));
-  MatchPlan plan{.game = &game, .threads = resources.copies};
-  for (const PlayerSpec* spec : {&challenger, &holder}) {
-    plan.entrants.push_back({spec->name, player_factory(*spec, game, resources)});
+  /// Returns nothing if no model loads.
+  std::optional<PlayerSpec> winner(const std::vector<AvailableModel>& models) {
+    const AvailableModel* holder = nullptr;
+    for (const AvailableModel& challenger : models) {
+      try {
+        if (holder != nullptr && !is_stronger(challenger, *holder)) continue;
+        holding_ = challenger.load();
+        holder = &challenger;
+      } catch (const InputError& error) {
+        pass_over(error);
+      }
+    }
+    return holding_;
   }
-  plan.pair_all(kGames);
-  plan.draw_openings(State(game));
-  return play_matches(plan, [](const MatchGame&) { return true; }).front().score() > 0.5;
-}
 
-/// The verdict is kept under the content of both models, so a run that trains on is judged anew.
-bool is_stronger(const PlayerSpec& challenger, const PlayerSpec& holder, const Game& game,
-                 const Resources& resources) {
-  const std::uint64_t key =
-      checksum(checkpoint_bytes(*challenger.model),
-               checksum(checkpoint_bytes(*holder.model), checksum(game.name())));
-  const Path won = cache_folder() / "verdicts-v1" / fmt::format("{:016x}.won", key);
-  const Path lost = Path(won).replace_extension(".lost");
-  std::error_code ignored;
-  if (exists(won, ignored) || exists(lost, ignored)) return exists(won, ignored);
-  const bool wins = wins_match(challenger, holder, game, resources);
-  try {
-    create_directories(won.parent_path());
-    write_file_atomically(wins ? won : lost, "");
-  } catch (const std::system_error& error) {
-    warn(std::string("the verdict cannot be remembered: ") + error.what());
+ private:
+  bool is_late() const {
+    if (!seconds_ || clock_.seconds() < *seconds_) return false;
+    warn("the matches for the strongest model ran out of time; `orbital inspect best --game " +
+         game_.name() + "` finishes them");
+    return true;
   }
-  return wins;
-}
+
+  /// The verdict is kept under the content of both models, so a run that trains on is judged anew.
+  bool is_stronger(const AvailableModel& challenger, const AvailableModel& holder) const {
+    if (challenger.label.checksum == holder.label.checksum) return false;
+    const std::uint64_t key =
+        checksum(challenger.label.checksum + holder.label.checksum + game_.name());
+    const Path won = cache_folder() / "verdicts-v2" / fmt::format("{:016x}.won", key);
+    const Path lost = Path(won).replace_extension(".lost");
+    std::error_code ignored;
+    if (exists(won, ignored) || exists(lost, ignored)) return exists(won, ignored);
+    if (is_late()) return false;
+
+    const Tally tally = play(challenger.load());
+    if (tally.games() < kGames) return false;
+    try {
+      create_directories(won.parent_path());
+      write_file_atomically(tally.score() > 0.5 ? won : lost, "");
+    } catch (const std::system_error& error) {
+      warn(std::string("the verdict cannot be remembered: ") + error.what());
+    }
+    return tally.score() > 0.5;
+  }
+
+  Tally play(const PlayerSpec& challenger) const {
+    note(fmt::format("best: playing {} against {}", quote(challenger.name), quote(holding_->name)));
+    MatchPlan plan{.game = &game_, .threads = resources_.copies};
+    for (PlayerSpec spec : {challenger, *holding_}) {
+      spec.search->simulations = kSimulations;
+      plan.entrants.push_back({spec.name, player_factory(spec, game_, resources_)});
+    }
+    plan.pair_all(kGames);
+    plan.draw_openings(State(game_));
+    return play_matches(plan, [this](const MatchGame&) { return !is_late(); }).front();
+  }
+
+  const Game& game_;
+  Resources resources_;
+  std::optional<double> seconds_;
+  Stopwatch clock_;
+  std::optional<PlayerSpec> holding_;
+};
 
 }  // namespace
 
-std::vector<PlayerSpec> available_models(const Path& runs, const Game& game) {
-  std::vector<PlayerSpec> models;
-  if (std::optional<Model> shipped = shipped_model(game.info().name)) {
-    models.push_back(candidate("the shipped model", std::move(*shipped), {}));
+PlayerSpec AvailableModel::load() const {
+  const std::string shipped = shipped_path(*label.game);
+  return {name(), SearchOptions{},
+          std::make_shared<Model>(file.empty() ? parse_checkpoint(*shipped_file(shipped), shipped)
+                                               : load_checkpoint(file)),
+          file};
+}
+
+std::vector<AvailableModel> available_models(const Path& runs, const Game& game) {
+  std::vector<AvailableModel> models;
+  if (const auto bytes = shipped_file(shipped_path(game))) {
+    models.push_back({"", peek_checkpoint(*bytes, shipped_path(game))});
   }
   for (const RunPaths& run : find_runs(runs)) {
     if (std::error_code ignored; !exists(run.best(), ignored)) continue;
     try {
-      models.push_back(candidate(run.best().string(), load_checkpoint(run.best()), run.best()));
+      models.push_back({run.best(), peek_checkpoint(run.best())});
     } catch (const InputError& error) {
-      warn(std::string("Orbital passes over a run: ") + error.what());
+      pass_over(error);
     }
   }
-  std::erase_if(models, [&](const PlayerSpec& spec) { return !can_play(*spec.model, game); });
+  std::erase_if(models,
+                [&](const AvailableModel& model) { return !can_play(*model.label.game, game); });
   return models;
 }
 
-PlayerSpec find_best_model(const Path& runs, const Game& game, const Resources& resources) {
-  const std::vector<PlayerSpec> candidates = candidates_for(runs, game);
-  if (candidates.empty()) {
+PlayerSpec find_best_model(const Path& runs, const Game& game, const Resources& resources,
+                           std::optional<double> seconds) {
+  std::vector<AvailableModel> models = available_models(runs, game);
+  const auto has_other_options = [&](const AvailableModel& model) {
+    return model.label.game != &game;
+  };
+  if (!std::ranges::all_of(models, has_other_options)) std::erase_if(models, has_other_options);
+
+  const std::optional<PlayerSpec> best = Contest(game, resources, seconds).winner(models);
+  if (!best) {
     throw InputError(
         fmt::format("there is no model of {} under {}\ntrain one with `orbital train`, or name a "
                     "player such as mcts",
                     game.name(), quote(runs.string())));
   }
-  const PlayerSpec* holder = &candidates.front();
-  for (const PlayerSpec& challenger : candidates) {
-    if (&challenger != holder && is_stronger(challenger, *holder, game, resources))
-      holder = &challenger;
-  }
-  note_once("best is " + printable(holder->name));
-  return *holder;
+  note_once("best is " + printable(best->name));
+  return *best;
 }
 
 }  // namespace orbital

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <queue>
+#include <unordered_set>
 
 #include "core/log.hpp"
 #include "core/parallel.hpp"
+#include "training/match/summary.hpp"
 
 namespace orbital {
 namespace {
@@ -63,27 +65,39 @@ class Schedule {
 
 class Scorer {
  public:
-  explicit Scorer(const std::vector<Pairing>& pairings) : as_white_(pairings.size()) {
+  explicit Scorer(const std::vector<Pairing>& pairings) : open_pairs_(pairings.size()) {
     for (const Pairing& pairing : pairings) tallies_.push_back({pairing.first, pairing.second});
   }
 
-  void add(Fixture fixture, const Result& result) {
-    auto& pairs = tallies_[fixture.pairing].pairs;
-    int& as_white = as_white_[fixture.pairing];
+  void add(Fixture fixture, const PlayedGame& game) {
+    Tally& tally = tallies_[fixture.pairing];
+    OpenPair& pair = open_pairs_[fixture.pairing];
+    int as_black = Tally::kUnplayed;
     if (fixture.swaps_colours()) {
-      --pairs[as_white][Tally::kUnplayed];
-      ++pairs[as_white][result.value_for(Side::Black) + 1];
+      --tally.pairs[pair.as_white][Tally::kUnplayed];
+      tally.copies[pair.as_white][Tally::kUnplayed] -= pair.is_copy ? 1 : 0;
+      as_black = game.result.value_for(Side::Black) + 1;
     } else {
-      as_white = result.value_for(Side::White) + 1;
-      ++pairs[as_white][Tally::kUnplayed];
+      pair = {game.result.value_for(Side::White) + 1, static_cast<std::uint64_t>(fixture.pairing)};
     }
+    pair.hash = derive_seed(pair.hash, fingerprint(game.state));
+    pair.is_copy = !seen_.insert(pair.hash).second;
+    ++tally.pairs[pair.as_white][as_black];
+    tally.copies[pair.as_white][as_black] += pair.is_copy ? 1 : 0;
   }
+
   const std::vector<Tally>& tallies() const { return tallies_; }
 
  private:
   std::vector<Tally> tallies_;
-  /// For each pairing, the outcome of the first game of its current pair.
-  std::vector<int> as_white_;
+  /// A pairing's current pair, as far as it is played.
+  struct OpenPair {
+    int as_white = 0;
+    std::uint64_t hash = 0;
+    bool is_copy = false;
+  };
+  std::vector<OpenPair> open_pairs_;
+  std::unordered_set<std::uint64_t> seen_;
 };
 
 MatchGame play_fixture(const MatchPlan& plan, Fixture fixture,
@@ -148,7 +162,7 @@ std::vector<Tally> play_matches(const MatchPlan& plan, const MatchObserver& obse
   bool goes_on = true;
   InOrder<std::pair<Fixture, MatchGame>> finished([&](std::pair<Fixture, MatchGame> next) {
     if (!goes_on) return;
-    scorer.add(next.first, next.second.played.result);
+    scorer.add(next.first, next.second.played);
     next.second.tallies = scorer.tallies();
     goes_on = observer(next.second);
     if (!goes_on) schedule.cancel();

@@ -40,11 +40,12 @@ std::vector<Opening> openings_of_length(State state, int turns, int count, Rando
   return openings;
 }
 
-/// The opening of a finished game.
+/// The opening of a game that has ended, on the board or by resignation or forfeit.
 State first_turns(const State& game) {
+  const int steps = game.steps() - (game.finished() ? 1 : 0);
   State opening = game;
   opening.rewind(0);
-  while (opening.turns() < kRecordTurns && opening.steps() + 1 < game.steps()) {
+  while (opening.turns() < kRecordTurns && opening.steps() < steps) {
     opening.play(game.action_at(opening.steps()));
   }
   return opening;
@@ -77,12 +78,14 @@ std::vector<Opening> random_openings(const State& start, int count, std::uint64_
 std::vector<Opening> read_openings(const std::string& file, const Game& game) {
   std::vector<Opening> openings;
   for_each_line(file, [&](const std::string& line) {
-    State state = read_state(parse_json(line), &game);
+    const Json record = parse_json_line(line);
+    State state = read_state(record, &game);
     if (state.game().info().name != game.info().name) {
       throw InputError(fmt::format("the opening is of {}, but the games are of {}",
                                    state.game().name(), game.name()));
     }
-    if (state.finished() && state.steps() > 0) {
+    const Json* result = find_field(record, "result");
+    if ((state.finished() || (result != nullptr && result->is_object())) && state.steps() > 0) {
       warn(fmt::format("{} holds finished games; their first {} turns serve as openings",
                        quote(file), kRecordTurns));
       state = first_turns(state);

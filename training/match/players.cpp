@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "core/log.hpp"
 #include "core/text.hpp"
 #include "nn/checkpoint.hpp"
 #include "search/baselines.hpp"
@@ -21,10 +22,21 @@ constexpr float kUctExploration = 1.4F;
 /// A larger cache gains few hits, and takes time to clear.
 constexpr std::size_t kLargestCache = 64 * kMegabyte;
 
-/// A folder counts only if it is a run, so that one named `random` does not hide that player.
+bool is_player_kind(const std::string& text) {
+  return std::ranges::count(player_kinds(), lower_case(trim(text.substr(0, text.find(':'))))) > 0;
+}
+
+/// A folder counts only if it is a run, and a file that is named like a player only if it is a
+/// checkpoint. So one named `random` does not hide that player.
 bool is_player_path(const std::string& text) {
   std::error_code ignored;
-  return std::filesystem::is_regular_file(text, ignored) || RunPaths(text).is_run();
+  if (!std::filesystem::is_regular_file(text, ignored)) return RunPaths(text).is_run();
+  try {
+    if (is_player_kind(text)) peek_checkpoint(text);
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
 }
 
 std::size_t name_length(const std::string& text) {
@@ -68,6 +80,13 @@ SearchOptions read_search_options(SpecOptions& options, bool has_network) {
   read("backend", [&](Text label, Text value) {
     search.backend = static_cast<BackendKind>(read_choice(label, value, backend_names()));
   });
+  if (search.selection == Selection::Gumbel && search.exploration) {
+    warn(options.label("cpuct") + " has no effect with search=gumbel");
+  }
+  if (search.simulations == 0 && (search.milliseconds || search.selection || search.exploration)) {
+    warn(options.label("sims") +
+         "=0 plays the raw policy, so ms=, search= and cpuct= have no effect");
+  }
   return search;
 }
 
@@ -77,6 +96,12 @@ PlayerSpec simple_player(PlayerName& name, const PlayerFactory& create) {
 }
 
 }  // namespace
+
+const std::vector<std::string>& player_kinds() {
+  static const std::vector<std::string> kinds{"random",  "greedy", "alphabeta", "mcts",
+                                              "perfect", "best",   "ugi"};
+  return kinds;
+}
 
 PlayerName::PlayerName(const std::string& typed) : text(typed), options(options_of(typed)) {
   const std::string name = typed.substr(0, name_length(typed));
@@ -100,7 +125,12 @@ std::optional<PlayerSpec> baseline_player(PlayerName& name) {
   if (name.kind == "alphabeta") {
     const auto depth = static_cast<int>(
         read_integer(name.options.label("depth"), name.options.take("depth").value_or("4"), 1, 64));
-    return simple_player(name, [depth] { return make_alphabeta_player(depth); });
+    std::optional<double> seconds;
+    if (const auto time = name.options.take("ms")) {
+      seconds =
+          static_cast<double>(read_integer(name.options.label("ms"), *time, 1, 86'400'000)) / 1000;
+    }
+    return simple_player(name, [=] { return make_alphabeta_player(depth, seconds); });
   }
   if (name.kind != "mcts") return std::nullopt;
   SearchOptions search = read_search_options(name.options, false);

@@ -46,6 +46,9 @@ struct PlayerSpec {
   bool is_perfect = false;
 };
 
+/// The players that are named by a word.
+const std::vector<std::string>& player_kinds();
+
 /// `NAME[:key=value,...]`, taken apart.
 struct PlayerName {
   std::string text;

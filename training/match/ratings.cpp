@@ -65,7 +65,7 @@ struct Sums {
     const Eigen::Vector3d own(logits[places[0]], logits[places[1]], logits[places[2]]);
     for (int as_white = 0; as_white < 3; ++as_white) {
       for (int as_black = 0; as_black <= Tally::kUnplayed; ++as_black) {
-        const double weight = static_cast<double>(tally.pairs[as_white][as_black]) +
+        const double weight = tally.evidence(as_white, as_black) +
                               (as_white == as_black ? kImaginedPairs[as_white] : 0);
         Eigen::Vector3d pair_score = Eigen::Vector3d::Zero();
         const auto add_game = [&](const Eigen::Vector3d& terms, int outcome) {
@@ -107,6 +107,7 @@ void Tally::add(const Tally& more) {
   for (std::size_t white = 0; white < pairs.size(); ++white) {
     for (std::size_t black = 0; black < pairs[white].size(); ++black) {
       pairs[white][black] += more.pairs[white][black];
+      copies[white][black] += more.copies[white][black];
     }
   }
 }
@@ -130,7 +131,7 @@ Moments Tally::pair_scores() const {
   Moments scores;
   for (int as_white = 0; as_white < 3; ++as_white) {
     for (int as_black = 0; as_black < 3; ++as_black) {
-      scores.add((as_white + as_black) / 4.0, static_cast<double>(pairs[as_white][as_black]));
+      scores.add((as_white + as_black) / 4.0, evidence(as_white, as_black));
     }
   }
   return scores;
@@ -160,7 +161,9 @@ Ratings fit_ratings(int players, const std::vector<Tally>& tallies, std::optiona
     if (minus) contrast[*minus] -= 1;
     const Eigen::VectorXd influence = solver.solve(contrast);
     const double elo = kEloPerLogit * contrast.dot(logits);
-    const double variance = std::max(0.0, influence.dot(sums.scatter * influence));
+    double variance = std::max(0.0, influence.dot(sums.scatter * influence));
+    // Pairs that one player wins twice show no scatter between the colours, and prove nothing.
+    if (index == players) variance = std::max(variance, influence[index]);
     const double reach = kZ95 * kEloPerLogit * std::sqrt(variance);
     return Interval{elo, elo - reach, elo + reach};
   };

@@ -16,7 +16,14 @@ struct Tally {
   int first = 0;
   int second = 0;
   /// By `first`'s outcome as White, then as Black, which may be `kUnplayed`.
-  std::array<std::array<std::int64_t, 4>, 3> pairs{};
+  using Pairs = std::array<std::array<std::int64_t, 4>, 3>;
+  Pairs pairs{};
+  /// Those of them that repeat an earlier pair step for step, and so are no new evidence.
+  Pairs copies{};
+
+  double evidence(int as_white, int as_black) const {
+    return static_cast<double>(pairs[as_white][as_black] - copies[as_white][as_black]);
+  }
 
   /// Counts another tally's games as well.
   void add(const Tally& more);
@@ -25,7 +32,7 @@ struct Tally {
   std::int64_t games() const { return count(0) + count(1) + count(2); }
   /// `first`'s mean score, from 0 to 1.
   double score() const;
-  /// `first`'s mean score in each complete pair.
+  /// `first`'s mean score in each complete pair, copies aside.
   Moments pair_scores() const;
 };
 

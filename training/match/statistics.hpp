@@ -70,6 +70,13 @@ inline Interval replicate_interval(std::span<const double> repeats, const Interv
           mean + std::max(reach, pooled.high - pooled.value)};
 }
 
+/// For the mean of counts. If all n were alike, about 3 in n could still differ by one.
+inline Interval count_interval(const Moments& counts) {
+  const double reach =
+      std::max(counts.interval().high - counts.mean(), 3 / std::max(1.0, counts.weight));
+  return {counts.mean(), std::max(0.0, counts.mean() - reach), counts.mean() + reach};
+}
+
 /// For scores from 0 to 1. Two imagined wins and losses keep it open when all games end alike.
 inline Interval score_interval(const Moments& scores) {
   Moments padded = scores;

@@ -1,8 +1,20 @@
 #include "training/match/summary.hpp"
 
+#include "core/random.hpp"
+
 namespace orbital {
 
+std::uint64_t fingerprint(State game) {
+  std::uint64_t hash = game.hash();
+  while (game.steps() > 0) {
+    game.undo();
+    hash = derive_seed(hash, game.hash());
+  }
+  return hash;
+}
+
 void PlaySummary::add(State game, const Result& result, int skipped) {
+  distinct.insert(fingerprint(game));
   ++games;
   const int outcome = result.value_for(Side::White);
   white_wins += outcome > 0 ? 1 : 0;

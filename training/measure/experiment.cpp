@@ -2,10 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "core/log.hpp"
 #include "core/random.hpp"
 #include "core/registry.hpp"
+#include "core/text.hpp"
 #include "nn/modules.hpp"
 #include "training/match/match.hpp"
+#include "training/run/run_identity.hpp"
 
 namespace orbital {
 namespace {
@@ -26,6 +29,29 @@ MatchPlan field_of(const Experiment& experiment, const TrainOptions& options,
   return plan;
 }
 
+void expect_comparable(const RunPaths& run, const Config& config) {
+  if (!expect_same_run(run, config) || !newest_state(run)) return;
+  const Config before = run_config(run);
+  if (before.generations > 0 || before.minutes > config.minutes) {
+    throw FolderTaken(run,
+                      fmt::format("a run with a larger budget than minutes: {}", config.minutes));
+  }
+  if (before.minutes < config.minutes) {
+    warn("runs that are extended follow another learning-rate schedule than new ones");
+  }
+}
+
+std::optional<double> mean_cpu_seconds(const Experiment& experiment, const Path& folder,
+                                       const Variant& variant) {
+  Moments seconds;
+  for (const std::int64_t seed : experiment.seeds) {
+    const auto state = newest_state(RunPaths(experiment_run(folder, variant, seed)));
+    if (!state || !state->cpu_seconds) return std::nullopt;
+    seconds.add(*state->cpu_seconds);
+  }
+  return seconds.mean();
+}
+
 Measure measure_of(std::vector<double> by_seed, const Interval& pooled) {
   const Interval mean = replicate_interval(by_seed, pooled);
   return {std::move(by_seed), mean};
@@ -39,17 +65,24 @@ Path experiment_run(const Path& folder, const Variant& variant, std::int64_t see
 
 void train_variants(const Experiment& experiment, const TrainOptions& options,
                     const std::function<void(const Variant&, std::int64_t seed)>& on_run) {
-  torch_module();  // Or else the first run would pay for loading it.
-  for (const std::int64_t seed : experiment.seeds) {
-    for (const Variant& variant : experiment.variants) {
-      Config config = variant.config;
-      config.seed = seed;
-      TrainOptions run = options;
-      run.folder = experiment_run(options.folder, variant, seed);
-      on_run(variant, seed);
-      train(config, run);
+  const auto for_each_run = [&](const auto& visit) {
+    for (const std::int64_t seed : experiment.seeds) {
+      for (Variant variant : experiment.variants) {
+        variant.config.seed = seed;
+        visit(variant, experiment_run(options.folder, variant, seed));
+      }
     }
-  }
+  };
+  for_each_run([](const Variant& variant, const Path& folder) {
+    expect_comparable(RunPaths(folder), variant.config);
+  });
+  torch_module();  // Or else the first run would pay for loading it.
+  for_each_run([&](const Variant& variant, const Path& folder) {
+    TrainOptions run = options;
+    run.folder = folder;
+    on_run(variant, variant.config.seed);
+    train(variant.config, run);
+  });
 }
 
 std::vector<VariantResult> compare_variants(const Experiment& experiment,
@@ -83,6 +116,9 @@ std::vector<VariantResult> compare_variants(const Experiment& experiment,
   }
 
   std::vector<VariantResult> results(count);
+  for (int i = 0; i < count; ++i) {
+    results[i].cpu_seconds = mean_cpu_seconds(experiment, options.folder, experiment.variants[i]);
+  }
   if (count > 1) {
     const Ratings pooled = fit_ratings(count, all_tallies);
     for (int i = 0; i < count; ++i) results[i].elo = measure_of(elo[i], pooled.elo[i]);

@@ -19,13 +19,16 @@ struct VariantResult {
   std::optional<Measure> elo;
   /// Nothing without a suite.
   std::optional<Measure> error_rate;
+  /// The mean of its runs. Nothing if one of them did not record it.
+  std::optional<double> cpu_seconds;
 };
 
 /// Where the experiment in `folder` keeps one run.
 Path experiment_run(const Path& folder, const Variant& variant, std::int64_t seed);
 
 /// Trains what is not finished yet, one run at a time, under `options.folder`. It takes all
-/// variants for each seed in turn, so that a machine whose speed drifts favours none.
+/// variants for each seed in turn, so that a machine whose speed drifts favours none. Throws
+/// FolderTaken, before any training, if a run there has another config or had a larger budget.
 void train_variants(const Experiment& experiment, const TrainOptions& options,
                     const std::function<void(const Variant&, std::int64_t seed)>& on_run);
 

@@ -44,8 +44,8 @@ class ExperimentReader {
   explicit ExperimentReader(const std::string& file)
       : file_(file), yaml_(file, "an experiment", "config: neutron") {}
 
-  Experiment read() {
-    yaml_.read_document(read_file(file_, kLargestConfig), [this](const YAML::Node& document) {
+  Experiment read(const std::string& bytes) {
+    yaml_.read_document(bytes, [this](const YAML::Node& document) {
       // The variants and the suite depend on the config, wherever in the file that stands.
       for (const bool is_first_pass : {true, false}) {
         yaml_.for_each_entry(document, [&](const std::string& key, const YAML::Node& value) {
@@ -147,6 +147,12 @@ class ExperimentReader {
 
 }  // namespace
 
-Experiment load_experiment(const std::string& file) { return ExperimentReader(file).read(); }
+Experiment parse_experiment(const std::string& yaml, const std::string& file) {
+  return ExperimentReader(file).read(yaml);
+}
+
+Experiment load_experiment(const std::string& file) {
+  return parse_experiment(read_file(file, kLargestConfig), file);
+}
 
 }  // namespace orbital

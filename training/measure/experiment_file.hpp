@@ -29,5 +29,7 @@ struct Experiment {
 /// Reads the format of docs/experiments.md. All that could be wrong is refused here, before any
 /// training.
 Experiment load_experiment(const std::string& file);
+/// The same for the content of `file`.
+Experiment parse_experiment(const std::string& yaml, const std::string& file);
 
 }  // namespace orbital

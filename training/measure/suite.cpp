@@ -10,13 +10,15 @@
 #include "core/parallel.hpp"
 #include "core/record.hpp"
 #include "core/text.hpp"
+#include "search/solver/suite.hpp"
 #include "training/shipped.hpp"
 
 namespace orbital {
 namespace {
 
 SuitePosition read_position(const std::string& text, const Game* fallback) {
-  const Json line = parse_json(text);
+  const Json line = parse_json_line(text);
+  expect_version(line, "suite", kSuiteVersion);
   const State state = read_state(line, fallback);
   if (state.finished()) throw InputError("the game is over in this position");
   const Json* outcomes = find_field(line, "outcomes");

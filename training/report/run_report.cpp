@@ -1,5 +1,7 @@
 #include "training/report/run_report.hpp"
 
+#include <chrono>
+
 #include <fmt/format.h>
 
 #include "core/line_reader.hpp"
@@ -56,7 +58,15 @@ RunReport::RunReport(RunPaths paths, Config config)
   std::string events = tensorboard_header();
   for_each_line(paths_.metrics().string(),
                 [&](const std::string& line) { events += take(parse_json(line)); });
-  write_file_if_changed(paths_.events(), events);
+  const std::vector<Path> earlier = paths_.event_files();
+  if (earlier.size() == 1 && file_holds(earlier[0], events)) {
+    events_ = earlier[0];
+    return;
+  }
+  // A running TensorBoard reads a file only once, and then those whose names sort after it.
+  for (const Path& file : earlier) std::filesystem::remove(file);
+  events_ = paths_.events(std::chrono::system_clock::now().time_since_epoch().count());
+  append_to_file(events_, events);
 }
 
 // Each fit moves all checkpoints against the baselines, so only ratings of one fit make a curve.
@@ -85,7 +95,7 @@ std::string RunReport::take(const Json& metrics) {
 }
 
 void RunReport::add(const Json& metrics) {
-  append_to_file(paths_.events(), take(metrics));
+  append_to_file(events_, take(metrics));
   write_page(false);
 }
 

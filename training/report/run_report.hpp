@@ -36,6 +36,7 @@ class RunReport {
 
   RunPaths paths_;
   Config config_;
+  Path events_;
   /// Every `stride_`th generation, the rated ones and the newest, so that a page stays small.
   std::vector<Row> rows_;
   int stride_ = 1;

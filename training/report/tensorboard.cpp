@@ -10,7 +10,9 @@ namespace orbital {
 namespace {
 
 enum WireType { Varint = 0, Fixed64 = 1, Delimited = 2, Fixed32 = 5 };
-enum EventField { WallTime = 1, Step = 2, FileVersion = 3, Summary = 5 };
+enum EventField { WallTime = 1, Step = 2, FileVersion = 3, Summary = 5, SessionLog = 7 };
+enum SessionField { Status = 1 };
+enum SessionStatus { Start = 1 };
 enum SummaryField { Value = 1 };
 enum ValueField { Tag = 1, SimpleValue = 2 };
 
@@ -48,7 +50,11 @@ std::string record(const std::string& event) {
 
 }  // namespace
 
-std::string tensorboard_header() { return record(field(FileVersion, Delimited, "brain.Event:2")); }
+// A second start makes a running TensorBoard drop what it read from an earlier file.
+std::string tensorboard_header() {
+  return record(field(FileVersion, Delimited, "brain.Event:2")) +
+         record(field(SessionLog, Delimited, field(Status, Varint, varint(Start))));
+}
 
 std::string tensorboard_scalars(std::int64_t step, double seconds,
                                 const std::map<std::string, double>& scalars) {

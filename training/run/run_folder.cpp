@@ -1,16 +1,13 @@
 #include "training/run/run_folder.hpp"
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include "core/error.hpp"
+#include "core/line_reader.hpp"
 #include "core/log.hpp"
+#include "core/output_file.hpp"
 #include "core/text.hpp"
 #include "nn/checkpoint.hpp"
 #include "training/config/config_file.hpp"
@@ -20,17 +17,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kLargestFile = 16'384 * kMegabyte;
 /// Besides those that were rated.
 constexpr int kRecentCheckpoints = 10;
-
-/// Nothing but what a run that was killed in its first moments leaves.
-bool is_unused(const RunPaths& paths) {
-  return std::ranges::all_of(fs::directory_iterator(paths.folder()), [&](const auto& entry) {
-    return entry.path() == partial_path(paths.config()) ||
-           (entry.path() == paths.checkpoints().folder() && fs::is_empty(entry.path()));
-  });
-}
 
 template <class Unwanted>
 void remove_generations(const NumberedFiles& files, Unwanted unwanted) {
@@ -39,64 +27,45 @@ void remove_generations(const NumberedFiles& files, Unwanted unwanted) {
   }
 }
 
-/// The whole lines of the metrics, up to `last_generation`.
-std::string metrics_until(const Path& file, int last_generation) {
-  if (!exists(file)) return "";
-  std::string kept;
-  for (const std::string& line : split(read_file(file, kLargestFile), '\n')) {
-    const Json metrics = Json::parse(line, nullptr, false);
-    if (metrics.contains("generation") && metrics["generation"].is_number_unsigned() &&
-        metrics["generation"] <= last_generation) {
-      kept += line + '\n';
-    }
+/// Whether a file has more in it than Orbital would write for `config`, the budget aside.
+bool is_edited(const Path& file, const Config& config) {
+  try {
+    return !config_differences(load_config(file), config).empty() ||
+           read_file(file, kLargestConfig).find('#') != std::string::npos;
+  } catch (const InputError&) {
+    return true;
   }
-  return kept;
 }
 
 }  // namespace
 
-RunFolder::Lock::Lock(const Path& folder) {
-  std::error_code error;
-  fs::create_directories(folder, error);
-  descriptor_ = ::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (descriptor_ < 0) {
+RunFolder::RunFolder(const Path& folder, const Config& config) : paths_(folder) {
+  expect_same_run(paths_, config);
+  try {
+    fs::create_directories(folder);
+    lock_.emplace(paths_.lock());
+  } catch (const std::system_error& error) {
     throw InputError(fmt::format("cannot use {} as the run's folder: {}", quote(folder.string()),
-                                 error ? error.message() : std::strerror(errno)));
+                                 error.code().message()));
   }
-  // Other failures mean a file system without locks, which is no reason not to train.
-  if (::flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    ::close(descriptor_);
+  if (!lock_->lock(OpenFile::Wait::No)) {
     throw InputError("another process is training the run in " + quote(folder.string()));
   }
-}
-
-RunFolder::Lock::~Lock() { ::close(descriptor_); }
-
-RunFolder::RunFolder(const Path& folder, const Config& config) : paths_(folder), lock_(folder) {
-  if (is_unused(paths_)) return;
-  if (!paths_.is_run() || !exists(paths_.config())) refuse("files that are not a run");
-  const std::vector<std::string> differences =
-      config_differences(load_config(paths_.config().string()), config);
-  if (!differences.empty()) refuse("a run with " + join(differences, "; "));
-}
-
-void RunFolder::refuse(const std::string& difference) const {
-  const std::string base = (paths_.folder() / "").parent_path().string();
-  int number = 2;
-  while (fs::exists(fmt::format("{}-{}", base, number))) ++number;
-  throw InputError(fmt::format("{} holds {}\nto start a new run, use --out {}", quote(base),
-                               difference, quote(fmt::format("{}-{}", base, number))));
+  expect_same_run(paths_, config);  // Another process may have made its run here meanwhile.
 }
 
 Snapshot RunFolder::load_generation(int generation) const {
   Model model = load_checkpoint(paths_.checkpoints()[generation]);
   const Game& game = *model.game;
-  RunState state = parse_run_state(read_file(paths_.states()[generation], kLargestFile),
-                                   model.parameters.size());
+  RunState state = parse_run_state(read_file(paths_.states()[generation], kLargestRunFile));
+  if (state.optimiser.mean.size() != model.parameters.size()) {
+    throw InputError("its state is of another network than its checkpoint");
+  }
   load_checkpoint(paths_.checkpoints()[state.best_generation]);
   ReplayWindow replay(game);
   for (int old = state.first_in_window(); old <= generation; ++old) {
-    replay.add(Samples::from_bytes(read_file(paths_.samples()[old], kLargestFile), game.layout()));
+    replay.add(
+        Samples::from_bytes(read_file(paths_.samples()[old], kLargestRunFile), game.layout()));
   }
   return {std::move(state), std::move(model), std::move(replay)};
 }
@@ -113,29 +82,66 @@ std::optional<Snapshot> RunFolder::load() const {
     }
   }
   const std::vector<int> checkpoints = paths_.checkpoints().generations();
-  if (!checkpoints.empty() && checkpoints.back() > 1) {
-    refuse("a run that cannot be resumed (" + cause + "), though --init can take its weights");
-  }
-  return std::nullopt;
+  // A kill in the first commit leaves that generation's samples, and perhaps its checkpoint.
+  const bool has_only_begun =
+      checkpoints.empty() || (checkpoints.back() == 1 && exists(paths_.samples()[1]));
+  if (has_only_begun && !exists(paths_.best())) return std::nullopt;
+  throw FolderTaken(
+      paths_, "a run that cannot be resumed: " + cause.substr(0, cause.find('\n')),
+      exists(paths_.best()) ? paths_.best() : paths_.checkpoints()[checkpoints.back()]);
+}
+
+void RunFolder::settle_metrics(int last_generation) const {
+  std::string kept;
+  int unread = 0;
+  // A kill can cut the last line short, or leave that of a generation which does not count.
+  bool ends_unread = false;
+  const auto take = [&](const std::string& line) {
+    const Json metrics = Json::parse(line, nullptr, false);
+    const bool is_metrics =
+        metrics.contains("generation") && metrics["generation"].is_number_unsigned();
+    ends_unread = !is_metrics || metrics["generation"] > last_generation;
+    unread += ends_unread ? 1 : 0;
+    if (!ends_unread) kept += line + '\n';
+  };
+  if (exists(paths_.metrics())) for_each_line(paths_.metrics(), take);
+  if (unread > 1 || (unread == 1 && (!ends_unread || (kept.empty() && last_generation > 0))))
+    keep_earlier_file(paths_.metrics());
+  write_file_if_changed(paths_.metrics(), kept);
 }
 
 void RunFolder::settle(const RunState& state) const {
+  // A model is dropped unseen only if a kill left it, or if it is a copy of one that stays.
+  const NumberedFiles checkpoints = paths_.checkpoints();
+  for (const int generation : checkpoints.generations()) {
+    if (generation > state.generation + 1) keep_earlier_file(checkpoints[generation]);
+  }
+  if (exists(paths_.best())) {
+    const std::string best = read_file(paths_.best(), kLargestRunFile);
+    const auto is_original = [&](int generation) {
+      return file_holds(checkpoints[generation], best);
+    };
+    if (std::ranges::none_of(state.rated, is_original)) keep_earlier_file(paths_.best());
+  }
   for (const NumberedFiles& files : {paths_.states(), paths_.checkpoints(), paths_.samples()}) {
     remove_generations(files, [&](int generation) { return generation > state.generation; });
     fs::remove(partial_path(files[state.generation + 1]));
   }
-  write_file_if_changed(paths_.metrics(), metrics_until(paths_.metrics(), state.generation));
+  settle_metrics(state.generation);
   if (state.best_generation > 0) publish_best(state.best_generation);
 }
 
 void RunFolder::write_config(const Config& config) const {
   fs::create_directories(paths_.checkpoints().folder());
+  if (exists(paths_.config()) && is_edited(paths_.config(), config))
+    keep_earlier_file(paths_.config());
   write_file_if_changed(paths_.config(), config_yaml(config));
   fs::create_directories(paths_.states().folder());
 }
 
 void RunFolder::publish_best(int generation) const {
-  write_file_if_changed(paths_.best(), read_file(paths_.checkpoints()[generation], kLargestFile));
+  write_file_if_changed(paths_.best(),
+                        read_file(paths_.checkpoints()[generation], kLargestRunFile));
 }
 
 void RunFolder::commit(const Snapshot& snapshot, const Json& metrics) {

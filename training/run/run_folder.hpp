@@ -3,8 +3,10 @@
 #include <optional>
 
 #include "core/json.hpp"
+#include "core/open_file.hpp"
 #include "training/config/config.hpp"
 #include "training/replay.hpp"
+#include "training/run/run_identity.hpp"
 #include "training/run/run_paths.hpp"
 #include "training/run/run_state.hpp"
 
@@ -21,8 +23,8 @@ struct Snapshot {
 /// so a kill at any moment loses at most the generation under way.
 class RunFolder {
  public:
-  /// Makes the folder, or opens the run in it. Throws an InputError, with nothing written, if it
-  /// holds something else, a run with another config, or one that another process is training.
+  /// Makes the folder, or opens the run in it. Throws FolderTaken, with nothing written, if it
+  /// holds anything else, and an InputError if another process is training the run.
   RunFolder(const Path& folder, const Config& config);
 
   const RunPaths& paths() const { return paths_; }
@@ -34,27 +36,14 @@ class RunFolder {
   void write_config(const Config& config) const;
   void commit(const Snapshot& snapshot, const Json& metrics);
 
-  /// Throws the InputError for a folder that holds another run.
-  [[noreturn]] void refuse(const std::string& difference) const;
-
  private:
-  class Lock {
-   public:
-    explicit Lock(const Path& folder);
-    Lock(const Lock&) = delete;
-    Lock& operator=(const Lock&) = delete;
-    ~Lock();
-
-   private:
-    int descriptor_;
-  };
-
   Snapshot load_generation(int generation) const;
+  void settle_metrics(int last_generation) const;
   void publish_best(int generation) const;
   void thin(const RunState& state);
 
   RunPaths paths_;
-  Lock lock_;
+  std::optional<OpenFile> lock_;
   /// Of the last generation that was committed.
   int oldest_samples_ = 0;
 };

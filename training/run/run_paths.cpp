@@ -8,6 +8,13 @@
 
 namespace orbital {
 
+namespace {
+
+/// TensorBoard looks for "tfevents" in a name.
+constexpr const char* kEvents = "events.out.tfevents.orbital";
+
+}  // namespace
+
 std::string generation_name(int generation) { return fmt::format("{:04}", generation); }
 
 Path NumberedFiles::operator[](int generation) const {
@@ -49,6 +56,18 @@ std::string RunPaths::name() const {
     if (above.filename() == "runs") return whole.lexically_relative(above).string();
   }
   return whole.filename().string();
+}
+
+Path RunPaths::events(std::int64_t time) const {
+  return folder_ / fmt::format("{}.{:020}", kEvents, time);
+}
+
+std::vector<Path> RunPaths::event_files() const {
+  std::vector<Path> files;
+  for (const Path& file : std::filesystem::directory_iterator(folder_)) {
+    if (file.filename() == kEvents || file.stem() == kEvents) files.push_back(file);
+  }
+  return files;
 }
 
 bool RunPaths::is_run() const {

@@ -34,8 +34,10 @@ class RunPaths {
   Path config() const { return folder_ / "config.yaml"; }
   Path metrics() const { return folder_ / "metrics.jsonl"; }
   Path report() const { return folder_ / "report.html"; }
-  /// TensorBoard looks for "tfevents" in a name.
-  Path events() const { return folder_ / "events.out.tfevents.orbital"; }
+  /// TensorBoard's events, in a file that was begun at `time`.
+  Path events(std::int64_t time) const;
+  std::vector<Path> event_files() const;
+  Path lock() const { return folder_ / ".lock"; }
   Path best() const { return folder_ / "best.safetensors"; }
   NumberedFiles checkpoints() const { return {folder_ / "checkpoints", ".safetensors"}; }
   NumberedFiles states() const { return {folder_ / "resume", ".state"}; }

@@ -8,7 +8,7 @@ namespace orbital {
 namespace {
 
 constexpr const char* kFormat = "orbital-run-state";
-constexpr int kVersion = 1;
+constexpr int kVersion = 2;
 
 /// Names each plain field once, for both writing and reading.
 template <class State, class Visit>
@@ -31,7 +31,8 @@ void for_each_field(State& state, Visit visit) {
 }  // namespace
 
 std::string run_state_bytes(const RunState& state) {
-  Json fields{{"tallies", Json::array()}};
+  Json fields{{"config", state.config}, {"tallies", Json::array()}};
+  if (state.cpu_seconds) fields["cpu_seconds"] = *state.cpu_seconds;
   for_each_field(state, [&](const char* name, const auto& value) { fields[name] = value; });
   for (const Tally& tally : state.tallies) {
     fields["tallies"].push_back({tally.first, tally.second, tally.pairs});
@@ -43,12 +44,15 @@ std::string run_state_bytes(const RunState& state) {
                         kFormat, kVersion);
 }
 
-RunState parse_run_state(std::string_view bytes, std::size_t parameter_count) {
+RunState parse_run_state(std::string_view bytes) {
   const TensorFile file = from_safetensors(bytes, kFormat, kVersion);
   const Json fields = parse_json(file.text("state"));
   RunState state;
   try {
     for_each_field(state, [&](const char* name, auto& value) { fields.at(name).get_to(value); });
+    state.config = fields.value("config", "");
+    state.cpu_seconds.reset();
+    if (fields.contains("cpu_seconds")) state.cpu_seconds = fields["cpu_seconds"].get<double>();
     for (const Json& entry : fields.at("tallies")) {
       Tally& tally = state.tallies.emplace_back(Tally{entry.at(0), entry.at(1)});
       entry.at(2).get_to(tally.pairs);
@@ -56,7 +60,9 @@ RunState parse_run_state(std::string_view bytes, std::size_t parameter_count) {
   } catch (const Json::exception&) {
     throw InputError("it lacks a part of the run's state");
   }
-  const std::vector<std::int64_t> shape{static_cast<std::int64_t>(parameter_count)};
+  const auto mean = file.tensors.find("mean");
+  const std::vector<std::int64_t> shape{
+      mean == file.tensors.end() ? 0 : std::ssize(mean->second.values)};
   state.optimiser.mean = file.values("mean", shape);
   state.optimiser.mean_square = file.values("mean_square", shape);
   return state;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,8 @@ namespace orbital {
 /// Where a run stands after a generation. With that generation's checkpoint and the samples in the
 /// window, it is all that resuming needs.
 struct RunState {
+  /// The settings that it is trained with, as YAML. Version 1 did not record them.
+  std::string config;
   int generation = 0;
   int best_generation = 0;
   /// The replay window holds this many of the latest generations.
@@ -20,6 +23,8 @@ struct RunState {
   std::uint64_t init_checksum = 0;
 
   double seconds = 0;
+  /// Of the leading process, on all its threads. Unknown in a run that began in version 1.
+  std::optional<double> cpu_seconds = 0;
   /// The largest time budget that the run has seen to its end.
   double finished_minutes = 0;
   /// In seconds under a time budget, else in simulations, so that no decision reads the clock.
@@ -38,6 +43,6 @@ struct RunState {
 
 std::string run_state_bytes(const RunState& state);
 /// Throws an InputError if the bytes are damaged.
-RunState parse_run_state(std::string_view bytes, std::size_t parameter_count);
+RunState parse_run_state(std::string_view bytes);
 
 }  // namespace orbital

@@ -65,6 +65,8 @@ std::string torchscript_export(const Model& model) {
     extra_files[key] = value;
     module.register_attribute(key, c10::StringType::get(), value);
   }
+  // `wraps` is text like the other metadata, and in Python the text "false" is true.
+  module.register_attribute("board_wraps", c10::BoolType::get(), architecture.layout().wraps);
   std::ostringstream bytes;
   module.save(bytes, extra_files);
   return bytes.str();

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/free_memory.hpp"
+#include "core/machine.hpp"
 #include "search/solver/table_format.hpp"
 #include "search/solver/table_writer.hpp"
 #include "tests/search/solver/small_neutron.hpp"

@@ -11,4 +11,7 @@ namespace orbital {
 /// what its control groups allow. Nothing where that is not known. `root` holds `proc` and `sys`.
 std::optional<std::uint64_t> free_memory(const Path& root = "/");
 
+/// The CPUs' worth of time that this process's control groups allow it, rounded up.
+std::optional<int> cpu_quota(const Path& root = "/");
+
 }  // namespace orbital

@@ -1,0 +1,79 @@
+// No command destroys a user's file.
+
+#include "tests/tools/program.hpp"
+
+namespace orbital {
+namespace {
+
+using testing::HasSubstr;
+using Outputs = Program;
+
+TEST_F(Outputs, WhatACommandReplacesIsKeptUnderAnotherName) {
+  for (const std::string command :
+       {"tournament random greedy --game neutron --games 2 --out",
+        "tournament random greedy --game neutron --games 2 --csv", "selfplay run --games 1 --out",
+        "solve --game connect4:width=4,height=4 --suite 1 --out",
+        "export run --format safetensors --out"}) {
+    shell("rm -f f f.~*; echo first > f.~1~; echo second > f");
+    const Outcome outcome = shell("orbital " + command + " f");
+    EXPECT_EQ(outcome.status, 0) << command;
+    EXPECT_THAT(outcome.errors, HasSubstr("the earlier 'f' is kept as 'f.~2~'")) << command;
+    EXPECT_EQ(shell("cat f.~1~ f.~2~").out, "first\nsecond\n") << command;
+    EXPECT_THAT(bytes_of(folder / "f"), testing::Not(HasSubstr("second\n"))) << command;
+  }
+  EXPECT_EQ(shell("orbital export run --format safetensors --out f").errors, "");
+}
+
+TEST_F(Outputs, ThatAreAlsoAnotherFileOfTheCommandAreRefused) {
+  shell(R"(echo '{"moves": "a1-a4"}' > book; ln -s book link; cp run/best.safetensors model)");
+  const std::string tournament = "tournament model random --games 2 ";
+  for (const std::string files :
+       {"--openings book --out book", "--openings book --csv ./link", "--out new --csv ./new",
+        "--openings - --out book < book", "--out model"}) {
+    expect_refusal(tournament + files, "also another file");
+  }
+  expect_refusal("export model --format onnx --out model", "also another file");
+  EXPECT_EQ(shell("ls").out, "book\nlink\nmodel\nrun\n");
+}
+
+TEST_F(Outputs, AreWrittenThroughWithNothingAdded) {
+  const std::string model = bytes_of(folder / "run/best.safetensors");
+  const std::string command = "orbital export run --format safetensors --out ";
+  EXPECT_TRUE(shell(command + "/dev/stdout").out == model);
+  EXPECT_TRUE(shell(command + "/dev/stdout | cat").out == model);
+  EXPECT_TRUE(shell("echo a > log; " + command + "/dev/stdout >> log; cat log").out ==
+              "a\n" + model);
+  EXPECT_EQ(json_lines(output("selfplay run --games 3 --out /dev/stdout")).size(), 3);
+
+  shell("echo old > own; chmod 600 own; ln -s own link; ln own hard; " + command + "link");
+  EXPECT_TRUE(is_symlink(folder / "link") && bytes_of(folder / "hard") == model);
+  EXPECT_EQ(shell("stat -c %a own own.~1~").out, "600\n600\n");
+}
+
+TEST_F(Outputs, TwoPlaysOnOneFileKeepBothGames) {
+  const std::string play = "orbital play random --game connect4 --out games";
+  shell("{ echo 1; until [ -s games ]; do sleep 0.01; done; printf '2\\nresign\\n' | " + play +
+        " >/dev/null; echo 3; } | " + play);
+  std::set<std::pair<std::string, std::size_t>> games;
+  for (const Json& game : json_lines(bytes_of(folder / "games")))
+    games.emplace(game["moves"][0], game["moves"].size());
+  EXPECT_THAT(games, testing::ElementsAre(testing::Pair("1", 4), testing::Pair("2", 2)));
+  expect_refusal("play random --game connect4 --out run/config.yaml", "other than JSON Lines");
+}
+
+TEST_F(Outputs, OneThatAnotherProcessWritesIsRefused) {
+  EXPECT_THAT(shell("flock games orbital selfplay run --games 1 --out games").errors,
+              HasSubstr("another process is writing"));
+}
+
+TEST_F(Outputs, APlayersNameIsNoFileAndNoFileHidesIt) {
+  for (const std::string player : {"random", "mcts:sims=5", "run", "run:sims=1"}) {
+    expect_refusal("tournament --game neutron --csv " + player + " greedy mcts",
+                   "would take the player");
+  }
+  folder.write("random", "name,elo\n");
+  EXPECT_EQ(json("selfplay random --game neutron --games 1")["games"], 1);
+}
+
+}  // namespace
+}  // namespace orbital

@@ -1,0 +1,35 @@
+// What a folder holds, by the run's own state and not by files that are there to be edited.
+
+#pragma once
+
+#include <optional>
+
+#include "core/error.hpp"
+#include "training/config/config.hpp"
+#include "training/run/run_paths.hpp"
+#include "training/run/run_state.hpp"
+
+namespace orbital {
+
+inline constexpr std::size_t kLargestRunFile = 16'384 * kMegabyte;
+
+/// A folder holds something other than the run that was asked for.
+class FolderTaken : public InputError {
+ public:
+  FolderTaken(const RunPaths& paths, const std::string& content, Path model = {});
+
+  /// If the run there cannot go on, the weights that a new one can start from.
+  Path weights;
+};
+
+/// The newest state that can be read.
+std::optional<RunState> newest_state(const RunPaths& paths);
+
+/// The settings that a run was trained with. Without a state that has them, its `config.yaml`.
+Config run_config(const RunPaths& paths);
+
+/// Throws FolderTaken unless the folder is missing, unused, or a run with this config, the budget
+/// aside. Returns whether it is such a run.
+bool expect_same_run(const RunPaths& paths, const Config& config);
+
+}  // namespace orbital
