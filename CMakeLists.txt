@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Orbital VERSION 0.1.0 LANGUAGES CXX)
+project(Orbital VERSION 0.2.0 LANGUAGES CXX)
 
 option(ORBITAL_TESTS "Build the tests" ON)
 option(ORBITAL_WERROR "Treat compiler warnings as errors" "$ENV{ORBITAL_WERROR}")
@@ -27,7 +27,9 @@ target_link_libraries(orbital_library
 target_include_directories(orbital_library INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_compile_features(orbital_library INTERFACE cxx_std_20)
 target_link_options(orbital_library PRIVATE LINKER:-Bsymbolic-functions)
-set_target_properties(orbital_library PROPERTIES OUTPUT_NAME orbital)
+# Raise SOVERSION when an installed header changes so that a game has to be compiled again.
+set_target_properties(orbital_library PROPERTIES
+  OUTPUT_NAME orbital VERSION ${PROJECT_VERSION} SOVERSION 1)
 
 include(cmake/Install.cmake)
 include(cmake/Package.cmake)

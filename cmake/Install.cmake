@@ -28,5 +28,6 @@ install(FILES core/basics.hpp core/bits.hpp core/encoding.hpp core/error.hpp cor
 
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/Orbital)
 install(EXPORT OrbitalTargets NAMESPACE Orbital:: FILE OrbitalConfig.cmake DESTINATION ${package})
-write_basic_package_version_file(OrbitalConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+# A game's source that compiled with one release compiles with every later one of its major version.
+write_basic_package_version_file(OrbitalConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/OrbitalConfigVersion.cmake DESTINATION ${package})

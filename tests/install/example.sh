@@ -9,9 +9,15 @@ trap 'rm -rf "$scratch"' EXIT
 
 cmake --install "$1" --prefix "$scratch/prefix" >/dev/null
 cp -r "$examples/breakthrough" "$scratch/source"
+cp -r "$examples/../tests/install/release-0.1" "$scratch/released"
 cd "$scratch"
-CMAKE_PREFIX_PATH=$scratch/prefix CXXFLAGS="-Wall -Wextra -Werror" cmake -S source -B game >/dev/null
-cmake --build game
+for project in source:game released:nim; do
+  CMAKE_PREFIX_PATH=$scratch/prefix CXXFLAGS="-Wall -Wextra -Werror" \
+    cmake -S "${project%:*}" -B "${project#*:}" >/dev/null
+  cmake --build "${project#*:}"
+done
+nim/nim check nim --games 5
+grep -qaE 'liborbital\.so\.[0-9]' nim/nim
 
 prefix/bin/orbital train quick generations=1 selfplay.games=16 --out quick
 game/breakthrough check breakthrough
