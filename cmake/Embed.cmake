@@ -1,4 +1,4 @@
-# Builds the files that match the patterns into TARGET, as `shipped_files()`. The program then finds
+# Builds the files that match the patterns into TARGET, for `shipped_files()`. The program then finds
 # them from any folder, installed or not.
 function(orbital_embed target)
   list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/)

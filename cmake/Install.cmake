@@ -26,6 +26,8 @@ install(FILES core/basics.hpp core/bits.hpp core/encoding.hpp core/error.hpp cor
               core/game_rules.hpp core/options.hpp core/position_text.hpp core/symmetry.hpp
         DESTINATION ${headers}/core)
 
+install(FILES core/support/input_error.hpp DESTINATION ${headers}/core/support)
+
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/Orbital)
 install(EXPORT OrbitalTargets NAMESPACE Orbital:: FILE OrbitalConfig.cmake DESTINATION ${package})
 # A game's source that compiled with one release compiles with every later one of its major version.

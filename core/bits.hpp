@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "core/error.hpp"
+#include "core/support/input_error.hpp"
 
 namespace orbital {
 

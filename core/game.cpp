@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "core/error.hpp"
+#include "core/support/input_error.hpp"
 
 namespace orbital {
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,6 +21,18 @@ enum class Repetition { Ignored, EndsGame, Forbidden };
 struct HistoryRules {
   Repetition repetition = Repetition::Ignored;
   int max_turns = 0;  ///< 0 for no limit.
+};
+
+/// What a game has beyond its rules. Other code asks this, and never a game's name.
+struct GameOffers {
+  std::string rules{};  ///< In Markdown, for the page.
+  /// Whose home each cell is, in the order of a position's text: `W`, `B` or `.`. It may end early.
+  std::string homes{};
+  /// The rows of a position's text are concentric rings, lettered from the outermost.
+  bool has_rings = false;
+  /// The steps that turn the ring whose letter ends the phase, and by how many cells clockwise.
+  std::map<std::string, int> turning_steps{};
+  std::string solver{};  ///< The one of Orbital's special solvers that knows these very rules.
 };
 
 /// A game with its options set. Authors write a plain struct (see `GameRules`) and never derive
@@ -59,6 +72,7 @@ class Game {
   virtual void encode(const Word* position, int turns_left, Encoding& encoding) const = 0;
   virtual std::optional<Side> leader(const Word* position) const = 0;
   virtual int heuristic(const Word* position) const = 0;
+  virtual GameOffers offers() const { return {}; }
 
  protected:
   Game(GameInfo info, GameOptions options, Layout layout, const std::vector<Symmetry>& symmetries,

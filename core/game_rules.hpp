@@ -19,6 +19,7 @@ namespace orbital {
 ///   std::optional<Side> leader(position) const      who wins when those end the game
 ///   int heuristic(position) const                   for `alphabeta`; above 0 favours the mover
 ///   std::string drawing(position) const             replaces the plain grid
+///   GameOffers offers() const                       its rules in words, its board, a solver
 ///   void encode(position, int turns_left, Encoding&) const    in place of the shorter `encode`
 template <class Rules>
 concept GameRules = requires(const Rules rules, const typename Rules::Position position,
@@ -99,6 +100,14 @@ class GameAdapter final : public Game {
       return rules_.heuristic(load(position));
     }
     return 0;
+  }
+
+  GameOffers offers() const override {
+    if constexpr (requires {
+                    { rules_.offers() } -> std::same_as<GameOffers>;
+                  })
+      return rules_.offers();
+    return {};
   }
 
  private:

@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "core/error.hpp"
-#include "core/text.hpp"
+#include "core/support/input_error.hpp"
+#include "core/support/text.hpp"
 
 namespace orbital {
 

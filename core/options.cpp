@@ -1,10 +1,9 @@
 #include "core/options.hpp"
 
-#include <algorithm>
 #include <stdexcept>
 
-#include "core/spec.hpp"
-#include "core/text.hpp"
+#include "core/support/spec.hpp"
+#include "core/support/text.hpp"
 
 namespace orbital {
 namespace {

@@ -4,12 +4,12 @@
 
 #include <fmt/format.h>
 
-#include "core/error.hpp"
-#include "core/files.hpp"
-#include "core/log.hpp"
 #include "core/notation.hpp"
 #include "core/registry.hpp"
-#include "core/text.hpp"
+#include "core/support/files.hpp"
+#include "core/support/input_error.hpp"
+#include "core/support/log.hpp"
+#include "core/support/text.hpp"
 
 namespace orbital {
 namespace {

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "core/json.hpp"
 #include "core/state.hpp"
+#include "core/support/json.hpp"
 
 namespace orbital {
 

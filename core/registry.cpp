@@ -3,9 +3,7 @@
 #include <map>
 #include <mutex>
 
-#include "core/game_rules.hpp"
-#include "core/games/built_in.hpp"
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 
 namespace orbital {
 namespace {

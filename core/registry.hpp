@@ -4,9 +4,12 @@
 #include <string_view>
 #include <vector>
 
-#include "core/game.hpp"
+#include "core/game_rules.hpp"
 
 namespace orbital {
+
+/// Defined beside them, in games/.
+std::vector<GameType> built_in_games();
 
 /// Every game, in the order of registration.
 std::vector<GameInfo> registered_games();

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <limits>
 
-#include "core/error.hpp"
-#include "core/random.hpp"
-#include "core/text.hpp"
+#include "core/support/input_error.hpp"
+#include "core/support/random.hpp"
+#include "core/support/text.hpp"
 
 namespace orbital {
 namespace {

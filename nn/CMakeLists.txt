@@ -1,21 +1,21 @@
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  orbital_folder(nn EXCLUDE "^modules/")
+  orbital_folder(nn EXCLUDE "torch/|onnx/")
   # Only these two files are built for more than the baseline; the choice is made at run time.
-  set_source_files_properties(int8/kernel_avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
+  set_source_files_properties(inference/int8/kernel_avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
   # GCC 12's own AVX-512 header reads a vector that it leaves undefined on purpose.
-  set_source_files_properties(int8/kernel_vnni.cpp PROPERTIES COMPILE_OPTIONS
+  set_source_files_properties(inference/int8/kernel_vnni.cpp PROPERTIES COMPILE_OPTIONS
     "-mavx512f;-mavx512vnni;-Wno-uninitialized")
 else()
-  orbital_folder(nn EXCLUDE "^modules/|kernel_avx2|kernel_vnni")
+  orbital_folder(nn EXCLUDE "torch/|onnx/|kernel_avx2|kernel_vnni")
 endif()
 target_link_libraries(orbital_nn PUBLIC orbital_core PRIVATE Eigen3::Eigen)
 
-# Loaded on first use: see modules.hpp.
+# Loaded on first use: LibTorch takes 0.3 s and over 100 MB, which commands that only play need not pay.
 add_library(orbital_torch MODULE
-  modules/torch/backend.cpp modules/torch/learner.cpp modules/torch/torchscript.cpp)
+  inference/torch/backend.cpp learning/torch/learner.cpp export/torch/torchscript.cpp)
 target_link_libraries(orbital_torch PRIVATE ${TORCH_LIBRARIES})
 
-add_library(orbital_onnx MODULE modules/onnx/export.cpp)
+add_library(orbital_onnx MODULE export/onnx/export.cpp)
 target_link_libraries(orbital_onnx PRIVATE onnx_proto protobuf::libprotobuf)
 
 foreach(module orbital_torch orbital_onnx)

@@ -4,11 +4,10 @@
 
 #include <fmt/format.h>
 
-#include "core/error.hpp"
-#include "core/json.hpp"
 #include "core/registry.hpp"
-#include "core/text.hpp"
-#include "nn/calibration.hpp"
+#include "core/support/input_error.hpp"
+#include "core/support/json.hpp"
+#include "core/support/text.hpp"
 #include "nn/safetensors.hpp"
 
 namespace orbital {
@@ -104,8 +103,7 @@ Model read_model(const TensorFile& file) {
   model.quantisation.error =
       static_cast<float>(read_number("int8_error", file.text("int8_error"), 0, 1));
   if (model.architecture.layout() != game.layout()) add_unread_planes(model);
-  // The scales in the file are those of the weights before the change.
-  if (file.text("checksum") == kEdited) calibrate(model, random_positions(game, 512, 1), 1);
+  model.quantisation.is_stale = file.text("checksum") == kEdited;
   return model;
 }
 

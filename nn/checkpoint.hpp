@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "core/files.hpp"
+#include "core/support/files.hpp"
 #include "nn/model.hpp"
 
 namespace orbital {

@@ -6,9 +6,9 @@
 
 #include <fmt/format.h>
 
-#include "core/error.hpp"
-#include "core/log.hpp"
-#include "core/random.hpp"
+#include "core/support/input_error.hpp"
+#include "core/support/log.hpp"
+#include "core/support/random.hpp"
 
 namespace orbital {
 
@@ -27,10 +27,10 @@ Model random_model(const Game& game, const NetworkSize& size, std::uint64_t seed
     const ParameterSlot& slot = architecture.slot(i);
     if (layer.kind == Layer::Kind::Pool) continue;
     double gain = 1;
-    if (layer.add) gain = initial == Initial::Busy ? 0.5 : 0;
+    if (layer.add) gain = initial == Initial::FullSize ? 0.5 : 0;
     if (!layer.relu && initial == Initial::ForTraining) gain = 0.05;
     draw(slot.weights, slot.bias, gain * std::sqrt(6.0 / static_cast<double>(slot.fan_in())));
-    if (initial == Initial::Busy) draw(slot.bias, slot.end, 0.1);
+    if (initial == Initial::FullSize) draw(slot.bias, slot.end, 0.1);
   }
   return model;
 }

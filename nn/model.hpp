@@ -14,6 +14,8 @@ struct Quantisation {
   std::vector<std::vector<float>> scales;
   /// How far int8's probabilities were from float's on the calibration positions, from 0 to 1.
   float error = 0;
+  /// Another program has changed the weights since the scales were found.
+  bool is_stale = false;
 };
 
 /// A network for a game, in plain memory: what a checkpoint holds.
@@ -38,7 +40,7 @@ enum class Initial {
   /// Each block starts as the identity and the heads near zero, so no normalisation is needed.
   ForTraining,
   /// Every layer has full-size weights and biases, so that tests and benchmarks exercise them all.
-  Busy,
+  FullSize,
 };
 
 /// A model with random weights, not yet calibrated.

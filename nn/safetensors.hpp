@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/files.hpp"
+#include "core/support/files.hpp"
 
 namespace orbital {
 

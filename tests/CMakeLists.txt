@@ -32,13 +32,10 @@ add_library(fuzzer_entry OBJECT EXCLUDE_FROM_ALL fuzz/fuzzer.cpp)
 target_link_libraries(fuzzer_entry PRIVATE orbital_core)
 if(ORBITAL_SANITIZE MATCHES fuzzer)
   # Instrumented code is slow to compile, so it takes only what the parsers reach.
-  file(GLOB reached CONFIGURE_DEPENDS ../training/match/*.cpp ../tools/ugi/*.cpp)
-  add_executable(orbital_fuzzer ${reached} ../training/run/run_paths.cpp ../tools/named_player.cpp
-    ../tools/common_options.cpp ../tools/output.cpp ../tools/interrupt.cpp)
-  orbital_embed(orbital_fuzzer configs/quick.yaml)
+  add_executable(orbital_fuzzer ../tools/protocols/ugi_engine.cpp ../tools/protocols/go_command.cpp)
   target_compile_definitions(orbital_fuzzer PRIVATE ORBITAL_VERSION="fuzzed")
   target_link_libraries(orbital_fuzzer
-    PRIVATE fuzzer_entry orbital_core orbital_search orbital_nn Eigen3::Eigen)
+    PRIVATE fuzzer_entry orbital_core orbital_search orbital_nn orbital_training)
   target_link_options(orbital_fuzzer PRIVATE -fsanitize=fuzzer)
   foreach(target orbital_search orbital_nn)
     target_compile_options(${target} PRIVATE -Wno-pass-failed)  # Instrumented loops do not unroll.

@@ -5,12 +5,13 @@
 
 #include <CLI/CLI.hpp>
 
-#include "core/error.hpp"
-#include "core/log.hpp"
-#include "nn/int8/kernel_choice.hpp"
-#include "nn/modules.hpp"
-#include "tools/command.hpp"
-#include "tools/interrupt.hpp"
+#include "core/support/input_error.hpp"
+#include "core/support/interrupt.hpp"
+#include "core/support/log.hpp"
+#include "core/support/parallel.hpp"
+#include "nn/inference/inference.hpp"
+#include "nn/inference/int8/kernel_choice.hpp"
+#include "tools/cli/command.hpp"
 #include "training/cluster/link.hpp"
 
 namespace orbital {
@@ -108,7 +109,7 @@ int parse_and_run(int argc, const char* const* argv) {
   CLI::App app("Trains, rates and analyses game-playing agents by self-play.", "orbital");
   app.require_subcommand(0, 1);
   app.set_version_flag("--version", [] {
-    return std::string("Orbital " ORBITAL_VERSION ", LibTorch ") + torch_module().version() +
+    return std::string("Orbital " ORBITAL_VERSION ", LibTorch ") + torch_inference().version +
            ", int8 kernel " + int8::chosen_kernel().name;
   });
   std::vector<std::pair<CLI::App*, CommandPointer>> commands;

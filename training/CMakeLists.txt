@@ -1,6 +1,6 @@
-orbital_folder(training EXCLUDE "^modules/")
+orbital_folder(training EXCLUDE "/mpi/")
 orbital_embed(orbital_training configs/*.yaml suites/*.jsonl models/*.safetensors
-  training/report/*.css docs/games/*.md tools/web/page/*)
+  training/report/*.css)
 target_link_libraries(orbital_training
   PUBLIC orbital_core orbital_search orbital_nn
   PRIVATE Eigen3::Eigen yaml-cpp::yaml-cpp plain::zstd)
@@ -9,7 +9,7 @@ set_source_files_properties(cluster/link.cpp PROPERTIES
 
 # Loaded only under mpirun: see cluster/link.hpp.
 if(MPI_FOUND)
-  add_library(orbital_mpi MODULE modules/mpi.cpp)
+  add_library(orbital_mpi MODULE cluster/mpi/link.cpp)
   target_link_libraries(orbital_mpi PRIVATE orbital_library MPI::MPI_CXX)
   install(TARGETS orbital_mpi LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
   # Ranks must be started by the MPI that they link, and conda-forge's is not on the PATH.

@@ -13,8 +13,8 @@ constexpr double kMostRatings = 20;
 
 }  // namespace
 
-Budget::Budget(const Config& config, RunState& state, const Stopwatch& clock)
-    : config_(config), state_(state), clock_(clock), earlier_seconds_(state.seconds) {
+Budget::Budget(const Settings& settings, RunState& state, const Stopwatch& clock)
+    : settings_(settings), state_(state), clock_(clock), earlier_seconds_(state.seconds) {
   if (state.work_is_seconds != is_timed()) {
     state.work_is_seconds = is_timed();
     state.training_work = state.rating_work = state.last_rating_work = 0;
@@ -29,12 +29,12 @@ void Budget::record_time() {
 }
 
 bool Budget::is_spent() const {
-  if (!is_timed()) return state_.generation >= config_.generations;
-  return state_.finished_minutes >= config_.minutes || earlier_seconds_ >= total_seconds();
+  if (!is_timed()) return state_.generation >= settings_.generations;
+  return state_.finished_minutes >= settings_.minutes || earlier_seconds_ >= total_seconds();
 }
 
 double Budget::longest_rating() const {
-  return total_seconds() * std::max(config_.evaluation.share / 4, 0.005);
+  return total_seconds() * std::max(settings_.rating_share / 4, 0.005);
 }
 
 double Budget::training_end() const {
@@ -43,7 +43,7 @@ double Budget::training_end() const {
 
 double Budget::progress(double part) const {
   if (is_timed()) return std::min(1.0, seconds() / training_end());
-  return (state_.generation + part) / config_.generations;
+  return (state_.generation + part) / settings_.generations;
 }
 
 std::optional<double> Budget::selfplay_seconds() const {
@@ -66,17 +66,17 @@ void Budget::end_training(double selfplay_seconds, double learning_seconds,
   const double taken = selfplay_seconds + learning_seconds;
   state_.training_work += taken;
   selfplay_share_ = std::clamp(selfplay_seconds / taken, 0.05, 0.95);
-  if (seconds() + taken / 3 >= training_end()) state_.finished_minutes = config_.minutes;
+  if (seconds() + taken / 3 >= training_end()) state_.finished_minutes = settings_.minutes;
 }
 
 bool Budget::is_rating_due() const {
   if (state_.rated.empty() || is_spent()) return true;
   const double last = is_timed() ? last_rated_progress_
-                                 : static_cast<double>(state_.rated.back()) / config_.generations;
+                                 : static_cast<double>(state_.rated.back()) / settings_.generations;
   const double spacing = 1 / kMostRatings;
   if (progress(0) - last < spacing || progress(0) > 1 - spacing / 2) return false;
   const double rating = state_.rating_work + state_.last_rating_work;
-  return rating <= config_.evaluation.share * (state_.training_work + rating);
+  return rating <= settings_.rating_share * (state_.training_work + rating);
 }
 
 void Budget::end_rating(double rating_seconds, std::int64_t simulations) {

@@ -2,8 +2,7 @@
 
 #include <optional>
 
-#include "core/stopwatch.hpp"
-#include "training/config/config.hpp"
+#include "core/support/stopwatch.hpp"
 #include "training/run/run_state.hpp"
 
 namespace orbital {
@@ -12,8 +11,15 @@ namespace orbital {
 /// is here, and under a number of generations none does.
 class Budget {
  public:
+  struct Settings {
+    double minutes = 0;
+    /// Above 0 it replaces `minutes`.
+    int generations = 0;
+    double rating_share = 0;
+  };
+
   /// `clock` has run since this process took up the run; `state` is kept up to date by the caller.
-  Budget(const Config& config, RunState& state, const Stopwatch& clock);
+  Budget(const Settings& settings, RunState& state, const Stopwatch& clock);
 
   /// Since the run began, over all its processes.
   double seconds() const { return earlier_seconds_ + clock_.seconds(); }
@@ -34,13 +40,13 @@ class Budget {
   void end_rating(double rating_seconds, std::int64_t simulations);
 
  private:
-  bool is_timed() const { return config_.generations == 0; }
-  double total_seconds() const { return 60 * config_.minutes; }
+  bool is_timed() const { return settings_.generations == 0; }
+  double total_seconds() const { return 60 * settings_.minutes; }
   double longest_rating() const;
   /// Leaves time to rate the last checkpoint.
   double training_end() const;
 
-  const Config& config_;
+  Settings settings_;
   RunState& state_;
   const Stopwatch& clock_;
   double earlier_seconds_;

@@ -1,59 +1,26 @@
 #include "training/generation_games.hpp"
 
-#include <map>
-
-#include "core/parallel.hpp"
-#include "core/stopwatch.hpp"
-#include "core/text.hpp"
+#include "core/support/stopwatch.hpp"
+#include "training/data/tally.hpp"
+#include "training/selfplay/sampled_games.hpp"
 
 namespace orbital {
 namespace {
 
-struct GameFacts {
-  std::size_t samples = 0;
-  std::int64_t simulations = 0;
-  int steps = 0;
-  int for_white = 0;
-  std::string reason;
-};
-
-/// One rank's games, in their order.
-struct PlayedShare {
-  Samples samples;
-  std::vector<GameFacts> games{};
-};
-
-PlayedShare play_share(const Task& task, Share share, const Resources& resources,
-                       const OnProgress& on_progress) {
+SampledGames play_share(const Task& task, Share share, const Resources& resources,
+                        const OnProgress& on_progress) {
   const Stopwatch clock;
-  const Config& config = task.config;
-  const Game& game = *task.models[0]->game;
-  SelfPlayPlan plan = selfplay_plan(config, task.seed, resources.copies);
+  const SelfPlaySettings& settings = task.config.selfplay;
+  SelfPlayPlan plan = selfplay_plan(settings, task.seed, resources.copies);
   plan.share = share;
   plan.should_stop = [&] { return task.seconds && clock.seconds() >= *task.seconds; };
-
-  PlayedShare all{Samples(game.layout())};
-  InOrder<PlayedShare> in_order([&](PlayedShare one) {
-    all.samples.append(one.samples, 0, one.samples.size());
-    all.games.push_back(std::move(one.games[0]));
-    on_progress(static_cast<double>(all.games.size()) /
-                static_cast<double>(share.count_of(plan.games)));
-  });
-  self_play(State(game), selfplay_setup(config, task.models[0], resources), plan,
-            [&](std::int64_t index, SelfPlayGame played) {
-              const Result result = *played.state.result();
-              GameFacts facts{0, played.simulations, played.state.steps(),
-                              result.value_for(Side::White), std::string(result.reason)};
-              Samples samples(game.layout());
-              samples.add_game(std::move(played), static_cast<float>(config.learner.lambda));
-              facts.samples = samples.size();
-              in_order.put(index, {std::move(samples), {std::move(facts)}});
-            });
-  return all;
+  return play_for_samples(*task.models[0]->game,
+                          selfplay_setup(settings, task.models[0], resources), plan,
+                          task.config.learner.lambda, on_progress);
 }
 
-PlayedShare read_share(const Json& answer, const Layout& layout) {
-  PlayedShare share{Samples::from_bytes(json_bytes(answer.at("samples")), layout)};
+SampledGames read_share(const Json& answer, const Layout& layout) {
+  SampledGames share{Samples::from_bytes(json_bytes(answer.at("samples")), layout)};
   for (const Json& game : answer.at("games")) {
     share.games.push_back({game.at(0), game.at(1), game.at(2), game.at(3), game.at(4)});
   }
@@ -61,7 +28,8 @@ PlayedShare read_share(const Json& answer, const Layout& layout) {
 }
 
 /// Takes a game from each rank in turn, as they were dealt out.
-Samples merged_samples(const std::vector<PlayedShare>& shares, const Layout& layout) {
+Samples merged_samples(std::vector<SampledGames>& shares, const Layout& layout) {
+  if (shares.size() == 1) return std::move(shares[0].samples);
   Samples merged(layout);
   std::vector<std::size_t> taken(shares.size());
   for (std::size_t index = 0, found = 1; found > 0; ++index) {
@@ -77,71 +45,32 @@ Samples merged_samples(const std::vector<PlayedShare>& shares, const Layout& lay
   return merged;
 }
 
-void add_metrics(GenerationGames& generation, const std::vector<PlayedShare>& shares) {
+void add_metrics(GenerationGames& generation, const std::vector<SampledGames>& shares) {
   std::vector<std::size_t> games_by_rank;
-  std::map<int, std::int64_t> outcomes;
-  std::map<std::string, std::int64_t> reasons;
-  std::int64_t games = 0;
+  Results results;
   double steps = 0;
-  for (const PlayedShare& share : shares) {
+  for (const SampledGames& share : shares) {
     games_by_rank.push_back(share.games.size());
     for (const GameFacts& game : share.games) {
-      ++games;
-      ++outcomes[game.for_white];
-      ++reasons[game.reason];
+      results.add(game.for_white, game.reason);
       steps += game.steps;
       generation.simulations += game.simulations;
     }
   }
-  generation.metrics = {{"games", games},
-                        {"games_by_rank", games_by_rank},
-                        {"positions", generation.samples.size()},
-                        {"simulations", generation.simulations},
-                        {"white_wins", outcomes[1]},
-                        {"draws", outcomes[0]},
-                        {"black_wins", outcomes[-1]},
-                        {"reasons", reasons},
-                        {"mean_steps", steps / static_cast<double>(games)}};
+  generation.metrics = results.json();
+  generation.metrics.update({{"games_by_rank", games_by_rank},
+                             {"positions", generation.samples.size()},
+                             {"simulations", generation.simulations},
+                             {"mean_steps", steps / static_cast<double>(results.games())}});
 }
 
 }  // namespace
-
-PlayerSpec configured_player(const Config& config, std::shared_ptr<const Model> model,
-                             std::int64_t simulations) {
-  SearchOptions search{.simulations = simulations};
-  if (config.selfplay.backend != "auto") {
-    search.backend = static_cast<BackendKind>(
-        read_choice("selfplay.backend", config.selfplay.backend, backend_names()));
-  }
-  return {"", search, std::move(model)};
-}
-
-SearchSetup selfplay_setup(const Config& config, std::shared_ptr<const Model> model,
-                           const Resources& resources) {
-  const Game& game = *model->game;
-  SearchSetup setup = search_setup(
-      configured_player(config, std::move(model), config.selfplay.sims), game, resources);
-  setup.settings.selection = Selection::Gumbel;
-  setup.settings.noise = true;
-  setup.settings.considered = config.selfplay.considered;
-  setup.settings.value_scale = static_cast<float>(config.selfplay.value_scale);
-  return setup;
-}
-
-SelfPlayPlan selfplay_plan(const Config& config, std::uint64_t seed, int threads) {
-  return {.games = config.selfplay.games,
-          .seed = seed,
-          .threads = threads,
-          .opening_steps = config.selfplay.opening_steps,
-          .opening_redraws = config.selfplay.opening_redraws,
-          .explore = config.selfplay.explore};
-}
 
 GenerationGames play_generation(Team& team, const Task& task, const Resources& resources,
                                 const OnProgress& on_progress) {
   const Layout& layout = task.models[0]->game->layout();
   team.assign(task);
-  std::vector<PlayedShare> shares;
+  std::vector<SampledGames> shares;
   shares.push_back(play_share(task, team.share(), resources, on_progress));
   for (const Json& answer : team.collect()) shares.push_back(read_share(answer, layout));
   GenerationGames generation{merged_samples(shares, layout)};
@@ -150,7 +79,7 @@ GenerationGames play_generation(Team& team, const Task& task, const Resources& r
 }
 
 Json answer_selfplay(const Task& task, Share share, const Resources& resources) {
-  const PlayedShare played = play_share(task, share, resources, [](double) {});
+  const SampledGames played = play_share(task, share, resources, [](double) {});
   Json games = Json::array();
   for (const GameFacts& game : played.games) {
     games.push_back({game.samples, game.simulations, game.steps, game.for_white, game.reason});

@@ -3,8 +3,8 @@
 #include <functional>
 
 #include "training/cluster/team.hpp"
-#include "training/match/players.hpp"
-#include "training/samples.hpp"
+#include "training/data/samples.hpp"
+#include "training/players/resources.hpp"
 
 namespace orbital {
 
@@ -18,13 +18,6 @@ struct GenerationGames {
 
 /// Is told the share of the work that is done, from any thread.
 using OnProgress = std::function<void(double done)>;
-
-/// A model with the back end that the config chooses.
-PlayerSpec configured_player(const Config& config, std::shared_ptr<const Model> model,
-                             std::int64_t simulations);
-SearchSetup selfplay_setup(const Config& config, std::shared_ptr<const Model> model,
-                           const Resources& resources);
-SelfPlayPlan selfplay_plan(const Config& config, std::uint64_t seed, int threads);
 
 GenerationGames play_generation(Team& team, const Task& task, const Resources& resources,
                                 const OnProgress& on_progress);

@@ -16,23 +16,19 @@ constexpr double kFinalRate = 0.02;
 
 }  // namespace
 
-LearnerOptions learner_options(const Config& config, const Resources& resources) {
-  return {config.learner.batch_size,
-          config.learner.weight_decay,
-          config.learner.value_weight,
-          resources.copies,
-          resources.device,
-          config.learner.precision};
+LearnerOptions learner_options(const LearnerSettings& settings, const Resources& resources) {
+  return {settings.batch_size, settings.weight_decay, settings.value_weight,
+          resources.copies,    resources.device,      settings.precision};
 }
 
-std::int64_t learner_steps(const Config& config, std::size_t positions) {
+std::int64_t learner_steps(const LearnerSettings& settings, std::size_t positions) {
   return static_cast<std::int64_t>(
-      std::ceil(config.learner.reuse * static_cast<double>(positions) / config.learner.batch_size));
+      std::ceil(settings.reuse * static_cast<double>(positions) / settings.batch_size));
 }
 
-double learning_rate(const Config& config, std::int64_t step, double progress) {
-  return config.learner.learning_rate *
-         std::min(1.0, static_cast<double>(step + 1) / kWarmUpSteps) *
+// Warm-up, stable, decay: Hu et al. 2024, "MiniCPM".
+double learning_rate(const LearnerSettings& settings, std::int64_t step, double progress) {
+  return settings.learning_rate * std::min(1.0, static_cast<double>(step + 1) / kWarmUpSteps) *
          std::clamp((1 - progress) / kDecayShare, kFinalRate, 1.0);
 }
 

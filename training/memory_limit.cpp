@@ -5,11 +5,11 @@
 
 #include <fmt/format.h>
 
-#include "core/error.hpp"
-#include "core/random.hpp"
 #include "core/registry.hpp"
 #include "core/state.hpp"
-#include "training/samples.hpp"
+#include "core/support/input_error.hpp"
+#include "core/support/random.hpp"
+#include "training/data/samples.hpp"
 
 namespace orbital {
 namespace {
@@ -59,7 +59,7 @@ void expect_fits_in_memory(const Config& config, int threads, std::uint64_t free
       {sizeof(float) * parameters * (kParameterCopies + 2.0 * threads),
        "network.blocks or network.channels"},
       {sizeof(float) * activations * 2 * config.learner.batch_size, "learner.batch_size"},
-      {sample * config.replay.window, "replay.window"},
+      {sample * config.replay_window, "replay.window"},
       {3 * sample * size.steps * config.selfplay.games, "selfplay.games"},
   }};
   double total = 0;

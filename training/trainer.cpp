@@ -4,17 +4,17 @@
 
 #include <fmt/format.h>
 
-#include "core/log.hpp"
-#include "core/machine.hpp"
 #include "core/registry.hpp"
+#include "core/support/log.hpp"
+#include "core/support/machine.hpp"
 #include "nn/checkpoint.hpp"
-#include "nn/int8/kernel_choice.hpp"
-#include "nn/modules.hpp"
+#include "nn/inference/int8/kernel_choice.hpp"
 #include "training/budget.hpp"
 #include "training/config/config_file.hpp"
-#include "training/evaluation.hpp"
 #include "training/learning.hpp"
 #include "training/memory_limit.hpp"
+#include "training/players/player_name.hpp"
+#include "training/rating_games.hpp"
 #include "training/report/run_report.hpp"
 
 namespace orbital {
@@ -58,8 +58,8 @@ class Trainer {
         run_(run),
         folder_(folder),
         budget_(budget),
-        learner_(torch_module().learner(run.model, run.state.optimiser,
-                                        learner_options(config, options.resources))) {}
+        learner_(torch_learner(run.model, run.state.optimiser,
+                               learner_options(config.learner, options.resources))) {}
 
   /// Returns its metrics, once it is safe on disk.
   const Json& run_generation() {
@@ -107,14 +107,14 @@ class Trainer {
     run_.replay.add(std::move(games.samples));
     run_.replay.shrink_to(std::clamp<std::size_t>(
         static_cast<std::size_t>(kWindowShare * static_cast<double>(state.positions)), 1,
-        config_.replay.window));
+        config_.replay_window));
     state.window_generations = run_.replay.generations();
     return games.simulations;
   }
 
   void learn() {
     const ReplayWindow& replay = run_.replay;
-    const std::int64_t steps = learner_steps(config_, replay.newest().size());
+    const std::int64_t steps = learner_steps(config_.learner, replay.newest().size());
     const std::uint64_t seed = seed_for(Purpose::Batches);
     Moments policy_loss;
     Moments value_loss;
@@ -123,7 +123,7 @@ class Trainer {
          ++step) {
       const double progress =
           budget_.progress(0.5 + 0.5 * static_cast<double>(step) / static_cast<double>(steps));
-      rate = learning_rate(config_, run_.state.optimiser.steps + step, progress);
+      rate = learning_rate(config_.learner, run_.state.optimiser.steps + step, progress);
       const LearnerStep losses = learner_->step(
           [&](int row, const BatchRow& out) {
             replay.fill_row(Random(derive_seed(seed, step, row)), out);
@@ -170,9 +170,14 @@ class Trainer {
 
 }  // namespace
 
+void expect_known_players(const Config& config) {
+  for (const std::string& player : config.evaluation.baselines) parse_baseline(player);
+}
+
 TrainResult train(const Config& config, const TrainOptions& options) {
   const Stopwatch clock;
   expect_trainable(config);
+  expect_known_players(config);
   if (const auto free_bytes = free_memory())
     expect_fits_in_memory(config, options.resources.copies, *free_bytes);
   int8::chosen_kernel();  // A wrong ORBITAL_KERNEL is refused before anything is written.
@@ -183,7 +188,7 @@ TrainResult train(const Config& config, const TrainOptions& options) {
   }
   Snapshot run = resumed ? std::move(*resumed) : first_snapshot(config, options);
   const int first_generation = run.state.generation;
-  Budget budget(config, run.state, clock);
+  Budget budget({config.minutes, config.generations, config.evaluation.share}, run.state, clock);
   if (!budget.is_spent()) {
     folder.write_config(config);
     run.state.config = config_yaml(config);

@@ -4,10 +4,10 @@
 #include <memory>
 #include <string>
 
-#include "core/json.hpp"
+#include "core/support/json.hpp"
 #include "training/cluster/team.hpp"
 #include "training/config/config.hpp"
-#include "training/match/players.hpp"
+#include "training/players/resources.hpp"
 
 namespace orbital {
 
@@ -35,6 +35,9 @@ struct TrainResult {
   int best_generation = 0;
   double seconds = 0;
 };
+
+/// Throws an InputError if the config names a player that it cannot use.
+void expect_known_players(const Config& config);
 
 /// Trains until the budget is spent, resuming if the folder holds this run.
 TrainResult train(const Config& config, const TrainOptions& options);

@@ -97,8 +97,10 @@ class Atoms {
             options.text("repetition") == "draw" ? Repetition::EndsGame : Repetition::Forbidden,
             options.integer("max_turns")} {}
 
+  static GameOffers offers() { return {.rules = manual_page("atoms")}; }
+
   static Layout layout() {
-    const std::vector<std::string> directions{"n", "ne", "e", "se", "s", "sw", "w", "nw"};
+    const std::vector<std::string> directions = direction_names();
     Layout made{.rows = kSize,
                 .columns = kSize,
                 .planes = {"own atoms",

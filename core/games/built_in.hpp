@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/game_rules.hpp"
+#include "core/support/shipped.hpp"
 
 namespace orbital {
 
@@ -12,8 +13,13 @@ GameType atoms_game();
 GameType gadis_game();
 GameType connect4_game();
 
-inline std::vector<GameType> built_in_games() {
-  return {neutron_game(), bobail_game(), atoms_game(), gadis_game(), connect4_game()};
+/// In the order of `kDirections`.
+inline std::vector<std::string> direction_names() {
+  return {"n", "ne", "e", "se", "s", "sw", "w", "nw"};
+}
+
+inline std::string manual_page(const std::string& game) {
+  return std::string(shipped_file("docs/games/" + game + ".md").value());
 }
 
 }  // namespace orbital

@@ -37,6 +37,8 @@ class ConnectFour {
         height_(checked_height(options)),
         grid_(height_, width_) {}
 
+  static GameOffers offers() { return {.rules = manual_page("connect4"), .solver = "connect4"}; }
+
   Layout layout() const {
     return {.rows = height_,
             .columns = width_,

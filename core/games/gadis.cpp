@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "core/games/built_in.hpp"
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 
 namespace orbital {
 namespace {
@@ -81,6 +81,8 @@ class Gadis {
     enemy_starts_ = {black, rotated(white, view_shift_)};
     ordinary_ = ring_ & ~(white | black);
   }
+
+  GameOffers offers() const { return {manual_page("gadis"), rim_, true, {{"cw", 1}, {"ccw", -1}}}; }
 
   Layout layout() const {
     return {.rows = kTracks,

@@ -58,11 +58,17 @@ class Neutron {
     }
   }
 
+  GameOffers offers() const {
+    return {.rules = manual_page("neutron"),
+            .homes = std::string(size_, 'B').append(cells_ - 2 * size_, '.').append(size_, 'W'),
+            .solver = size_ == 5 ? info().name : ""};
+  }
+
   Layout layout() const {
     return {.rows = size_,
             .columns = size_,
             .planes = {"own pawns", "enemy pawns", "neutron", "neutron landings", "pawn phase"},
-            .action_planes = {"n", "ne", "e", "se", "s", "sw", "w", "nw"}};
+            .action_planes = direction_names()};
   }
   std::vector<Symmetry> symmetries() const {
     return {flip_symmetry(layout(), {.columns = true}, true)};

@@ -6,8 +6,8 @@
 #include <cstdint>
 
 #include "core/bits.hpp"
-#include "core/random.hpp"
-#include "search/zeroed_array.hpp"
+#include "core/support/random.hpp"
+#include "core/support/zeroed_array.hpp"
 
 namespace orbital {
 

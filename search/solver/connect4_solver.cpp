@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <string>
 
 #include "search/solver/bounds_table.hpp"
 #include "search/solver/connect4_board.hpp"

@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 
 namespace orbital {
 
 bool NeutronBoard::fits(const Game& game) {
-  const std::string& name = game.info().name;
+  const std::string name = game.offers().solver;
   return (name == "neutron" || name == "bobail") && game.layout().rows <= kMaxSide &&
          game.layout().columns <= kMaxSide;
 }
@@ -15,7 +15,7 @@ bool NeutronBoard::fits(const Game& game) {
 NeutronBoard::NeutronBoard(const Game& game)
     : rows_(game.layout().rows),
       columns_(game.layout().columns),
-      moves_one_cell_(game.info().name == "bobail"),
+      moves_one_cell_(game.offers().solver == "bobail"),
       full_row_(static_cast<FullRow>(read_choice("full_row", game.options().text("full_row"),
                                                  {"loses", "strict", "invade", "allowed"}))),
       name_(fmt::format("{}-{}x{}-{}", game.info().name, columns_, rows_,

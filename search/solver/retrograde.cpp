@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "core/parallel.hpp"
+#include "core/support/parallel.hpp"
 
 namespace orbital {
 namespace {

@@ -2,20 +2,14 @@
 
 #include <fmt/format.h>
 
-#include "core/error.hpp"
-#include "core/log.hpp"
+#include "core/support/input_error.hpp"
 #include "search/solver/connect4_solver.hpp"
 #include "search/solver/table.hpp"
 #include "search/solver/table_solver.hpp"
 
 namespace orbital {
 
-bool has_solver(const Game& game) { return uses_table(game) || game.info().name == "connect4"; }
-
-void warn_if_slow(const Solver& solver, const State& state) {
-  if (!solver.is_quick(state))
-    warn("the solver has no opening book: an early position can take minutes");
-}
+bool has_solver(const Game& game) { return !game.offers().solver.empty(); }
 
 void expect_solver(const Game& game) {
   if (has_solver(game)) return;

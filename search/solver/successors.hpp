@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/support/zeroed_array.hpp"
 #include "search/solver/neutron_board.hpp"
-#include "search/zeroed_array.hpp"
 
 namespace orbital {
 

@@ -6,9 +6,9 @@
 
 #include <fmt/format.h>
 
-#include "core/error.hpp"
-#include "core/machine.hpp"
-#include "core/text.hpp"
+#include "core/support/input_error.hpp"
+#include "core/support/machine.hpp"
+#include "core/support/text.hpp"
 #include "search/solver/retrograde.hpp"
 #include "search/solver/solver.hpp"
 #include "search/solver/table_reader.hpp"
@@ -29,7 +29,7 @@ constexpr Costs kBobailCosts{12, 2.0, 58};
 constexpr double kWritingShare = 0.03;
 
 const Costs& costs_of(const Game& game) {
-  return game.info().name == "bobail" ? kBobailCosts : kNeutronCosts;
+  return game.offers().solver == "bobail" ? kBobailCosts : kNeutronCosts;
 }
 
 double gigabytes(std::uint64_t bytes) { return static_cast<double>(bytes) / 1e9; }

@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "core/files.hpp"
 #include "core/game.hpp"
+#include "core/support/files.hpp"
 
 namespace orbital {
 

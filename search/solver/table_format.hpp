@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "core/files.hpp"
+#include "core/support/files.hpp"
 #include "search/solver/neutron_board.hpp"
 
 /// What the reader and the writer of a table agree on. docs/solving.md describes the format.

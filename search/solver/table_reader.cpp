@@ -10,8 +10,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "core/error.hpp"
-#include "core/text.hpp"
+#include "core/support/input_error.hpp"
+#include "core/support/text.hpp"
 #include "search/solver/table_format.hpp"
 
 namespace orbital {

@@ -1,17 +1,13 @@
 #include "search/solver/table_writer.hpp"
 
 #include <algorithm>
-#include <cerrno>
 #include <cstring>
 #include <stdexcept>
-#include <system_error>
 #include <utility>
 
-#include <fcntl.h>
-#include <sys/file.h>
 #include <unistd.h>
 
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 #include "search/solver/table_format.hpp"
 
 namespace orbital {
@@ -65,42 +61,16 @@ std::uint64_t TableWriter::bytes_bound(const NeutronBoard& board) {
 }
 
 TableWriter::TableWriter(const NeutronBoard& board, Path path)
-    : board_(board),
-      path_(std::move(path)),
-      partial_(partial_path(path_)),
-      file_(::open(partial_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666)) {
-  if (file_ < 0) fail(errno);
+    : board_(board), path_(std::move(path)), partial_(partial_path(path_)), file_(partial_) {
   // The lock dies with its process, so what a killed build left behind is simply written over.
-  if (::flock(file_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    ::close(file_);
+  if (!file_.lock(OpenFile::Wait::No)) {
     throw std::runtime_error("another process is already building " + quote(path_.string()));
   }
-  if (::ftruncate(file_, 0) != 0) {
-    const int error = errno;
-    ::close(file_);
-    fail(error);
-  }
+  file_.write_from(0, "");
 }
 
 TableWriter::~TableWriter() {
   if (!finished_) ::unlink(partial_.c_str());
-  ::close(file_);
-}
-
-void TableWriter::fail(int error) const {
-  throw std::system_error(error, std::generic_category(), "cannot write " + quote(path_.string()));
-}
-
-void TableWriter::write_at(std::uint64_t offset, std::string_view bytes) const {
-  while (!bytes.empty()) {
-    const ssize_t written = ::pwrite(file_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
-    if (written >= 0) {
-      bytes.remove_prefix(written);
-      offset += written;
-    } else if (errno != EINTR) {
-      fail(errno);
-    }
-  }
 }
 
 void TableWriter::write(const Retrograde& solved,
@@ -115,7 +85,7 @@ void TableWriter::write(const Retrograde& solved,
     end += bytes.size();
     directory += format::raw_bytes(end);
     if (waiting.size() >= kWriteBytes || page + 1 == pages) {
-      write_at(end - waiting.size(), waiting);
+      file_.write_from(end - waiting.size(), waiting);
       waiting.clear();
       progress(static_cast<double>(page) / pages);
     }
@@ -128,9 +98,9 @@ void TableWriter::write(const Retrograde& solved,
                         .sweeps = static_cast<std::uint64_t>(solved.sweeps())};
   board_.name().copy(header.rules.data(), header.rules.size() - 1);
   header.checksum = format::header_checksum(header);
-  write_at(0, format::raw_bytes(header));
-  write_at(format::directory_entry(0), directory);
-  if (::fsync(file_) != 0 || ::rename(partial_.c_str(), path_.c_str()) != 0) fail(errno);
+  OpenFile(partial_).write(std::string(format::raw_bytes(header)) + directory);
+  file_.sync();
+  rename(partial_, path_);
   finished_ = true;
 }
 

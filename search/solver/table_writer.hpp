@@ -2,9 +2,8 @@
 
 #include <cstdint>
 #include <functional>
-#include <string_view>
 
-#include "core/files.hpp"
+#include "core/support/open_file.hpp"
 #include "search/solver/retrograde.hpp"
 
 namespace orbital {
@@ -24,13 +23,10 @@ class TableWriter {
   void write(const Retrograde& solved, const std::function<void(double part)>& progress);
 
  private:
-  [[noreturn]] void fail(int error) const;
-  void write_at(std::uint64_t offset, std::string_view bytes) const;
-
   const NeutronBoard& board_;
   Path path_;
   Path partial_;
-  int file_;
+  OpenFile file_;
   bool finished_ = false;
 };
 

@@ -1,6 +1,6 @@
 #include <cstdlib>
 
-#include "core/random.hpp"
+#include "core/support/random.hpp"
 #include "tests/support/helpers.hpp"
 
 namespace {

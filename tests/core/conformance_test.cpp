@@ -1,4 +1,4 @@
-#include "core/conformance.hpp"
+#include "core/checks/conformance.hpp"
 
 #include "core/game_rules.hpp"
 #include "tests/support/helpers.hpp"

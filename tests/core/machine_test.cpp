@@ -1,4 +1,4 @@
-#include "core/machine.hpp"
+#include "core/support/machine.hpp"
 
 #include "tests/support/helpers.hpp"
 

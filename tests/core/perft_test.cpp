@@ -1,4 +1,4 @@
-#include "core/perft.hpp"
+#include "core/checks/perft.hpp"
 
 #include "core/record.hpp"
 #include "tests/support/helpers.hpp"

@@ -1,5 +1,5 @@
-#include "core/line_reader.hpp"
 #include "core/record.hpp"
+#include "core/support/line_reader.hpp"
 #include "tests/support/helpers.hpp"
 
 namespace orbital {

@@ -6,16 +6,17 @@
 #include <stdexcept>
 #include <string>
 
-#include "core/error.hpp"
 #include "core/notation.hpp"
 #include "core/record.hpp"
 #include "core/registry.hpp"
-#include "nn/calibration.hpp"
+#include "core/support/input_error.hpp"
+#include "core/support/text.hpp"
 #include "nn/checkpoint.hpp"
+#include "nn/inference/calibration.hpp"
 #include "nn/safetensors.hpp"
-#include "tools/ugi/engine.hpp"
+#include "tools/protocols/ugi_engine.hpp"
 #include "training/config/config_file.hpp"
-#include "training/measure/experiment_file.hpp"
+#include "training/study/experiment_file.hpp"
 
 namespace orbital::fuzz {
 
@@ -71,7 +72,7 @@ inline void names(const std::string& input) {
     require(&find_game(game->name()) == game, "a game's name reads back");
     exercise(State(*game));
   }
-  if (input.find('/') == std::string::npos) accepts([&] { return NamedPlayer(input); });
+  if (input.find('/') == std::string::npos) accepts([&] { return parse_player(input); });
 }
 
 inline void run_checkpoint(const std::string& bytes) {
@@ -87,8 +88,8 @@ inline void run_checkpoint(const std::string& bytes) {
 inline void checkpoint(const std::string& input) {
   constexpr const char* kFormat = "orbital-checkpoint";
   static const TensorFile sound =
-      from_safetensors(checkpoint_bytes(busy_model(find_game("connect4:width=4,height=4"),
-                                                   {NetworkKind::Conv, 1, 2}, 1)),
+      from_safetensors(checkpoint_bytes(calibrated_random_model(
+                           find_game("connect4:width=4,height=4"), {NetworkKind::Conv, 1, 2}, 1)),
                        kFormat, kCheckpointVersion);
   run_checkpoint(input);
   if (input.find('\0') != std::string::npos) return;
@@ -103,10 +104,10 @@ inline void checkpoint(const std::string& input) {
 
 /// Lines for an engine. Each search is stopped at once, and threads stay few.
 inline void ugi(const std::string& input) {
-  ComputeOptions compute;
+  Compute compute;
   compute.threads = 1;
   compute.memory_mb = 1;
-  Engine engine(NamedPlayer("mcts:sims=4"), &find_game("neutron"), compute);
+  Engine engine(parse_player("mcts:sims=4"), &find_game("neutron"), compute);
   for (const std::string& line : split(input, '\n')) {
     const std::vector<std::string> words = split_words(line);
     const bool names_threads = lower_case(line).find("threads") != std::string::npos;

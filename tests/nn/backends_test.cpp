@@ -1,15 +1,15 @@
 #include <limits>
 #include <numeric>
 
-#include "nn/calibration.hpp"
 #include "nn/checkpoint.hpp"
-#include "nn/inference.hpp"
-#include "nn/int8/backend.hpp"
-#include "nn/int8/kernel_choice.hpp"
-#include "nn/int8/kernel_loops.hpp"
-#include "nn/int8/portable_simd.hpp"
-#include "nn/modules.hpp"
-#include "nn/probabilities.hpp"
+#include "nn/inference/calibration.hpp"
+#include "nn/inference/inference.hpp"
+#include "nn/inference/int8/backend.hpp"
+#include "nn/inference/int8/kernel_choice.hpp"
+#include "nn/inference/int8/kernel_loops.hpp"
+#include "nn/inference/int8/portable_simd.hpp"
+#include "nn/inference/probabilities.hpp"
+#include "nn/learning/learner.hpp"
 #include "tests/support/helpers.hpp"
 
 namespace orbital {
@@ -35,13 +35,15 @@ void for_each_model(
     for (const NetworkSize size :
          {NetworkSize{NetworkKind::Conv, 2, 20}, {NetworkKind::Dense, 2, 230}}) {
       SCOPED_TRACE(std::string(name) + " " + network_kind_names()[static_cast<int>(size.kind)]);
-      check(busy_model(find_game(name), size, 1), random_positions(find_game(name), 24, 2));
+      check(calibrated_random_model(find_game(name), size, 1),
+            random_positions(find_game(name), 24, 2));
     }
   }
   for (const auto& [name, size] : {std::pair("neutron", NetworkSize{NetworkKind::Conv, 1, 112}),
                                    {"atoms", {NetworkKind::Light, 2, 32}},
                                    {"gadis", {NetworkKind::Light, 1, 48}}}) {
-    check(busy_model(find_game(name), size, 1), random_positions(find_game(name), 8, 2));
+    check(calibrated_random_model(find_game(name), size, 1),
+          random_positions(find_game(name), 8, 2));
   }
 }
 
@@ -72,7 +74,7 @@ TEST(Int8, WideTilesAndBlocksGiveThePortableBits) {
 }
 
 TEST(Int8, ABatchGivesTheBitsOfItsPositionsAlone) {
-  const Model model = busy_model(find_game("gadis"), {NetworkKind::Dense, 1, 80}, 1);
+  const Model model = calibrated_random_model(find_game("gadis"), {NetworkKind::Dense, 1, 80}, 1);
   const BackendFactory backends = make_backends(model, BackendKind::Int8, "cpu");
   const std::vector<CalibrationPosition> positions = random_positions(*model.game, 37, 2);
   Logits alone;
@@ -117,7 +119,7 @@ TEST(Int8, PicksFloatsTopStepOnATrainedNetwork) {
 }
 
 TEST(Int8, GivesWayToFloatWhenItQuantisesBadly) {
-  Model model = busy_model(find_game("neutron"), {NetworkKind::Dense, 1, 32}, 1);
+  Model model = calibrated_random_model(find_game("neutron"), {NetworkKind::Dense, 1, 32}, 1);
   const auto positions = random_positions(*model.game, 4, 2);
   const auto by_default = [&] {
     return answers(make_backends(model, std::nullopt, "cpu"), positions);
@@ -138,7 +140,7 @@ TEST(Eigen, MatchesTorch) {
 
 TEST(Wrap, TurningTheBoardTurnsThePolicyInEveryBackend) {
   const Game& game = find_game("gadis");
-  const Model model = busy_model(game, {NetworkKind::Conv, 2, 16}, 1);
+  const Model model = calibrated_random_model(game, {NetworkKind::Conv, 2, 16}, 1);
   std::vector<int> cells(48);
   for (int cell = 0; cell < 48; ++cell) cells[cell] = cell / 12 * 12 + (cell + 5) % 12;
   const Symmetry turn = Symmetry::of_cells(game.layout(), cells);
@@ -154,7 +156,7 @@ TEST(Wrap, TurningTheBoardTurnsThePolicyInEveryBackend) {
 }
 
 TEST(Priors, IgnoreAHugeLogitOfAnIllegalStep) {
-  Model model = busy_model(find_game("connect4"), {NetworkKind::Dense, 1, 16}, 1);
+  Model model = calibrated_random_model(find_game("connect4"), {NetworkKind::Dense, 1, 16}, 1);
   const ParameterSlot& policy = model.architecture.slot(model.architecture.policy()[0] - 1);
   for (int row = 0; row < 6; ++row) model.parameters[policy.bias + row * 7 + 3] = 1000;
   State state = state_of("connect4", "", "4 4 4 4 4 4");
@@ -183,13 +185,13 @@ TEST_P(LearnerIn, FitsATargetAndResumesExactly) {
     std::ranges::fill(out.input.subspan(row % 2 * 48, 48), 1);
     out.legal[192] = out.legal[193] = out.policy[192 + row % 2] = out.wdl[row % 2] = 1;
   };
-  const auto learner = torch_module().learner(start, {}, options);
+  const auto learner = torch_learner(start, {}, options);
   EXPECT_NEAR(learner->step(fill, 0.01).policy_loss, std::log(2), 0.05);
   for (int step = 0; step < 40; ++step) learner->step(fill, 0.01);
 
   Model halfway = start;
   halfway.parameters = learner->parameters();
-  const auto resumed = torch_module().learner(halfway, learner->optimiser_state(), options);
+  const auto resumed = torch_learner(halfway, learner->optimiser_state(), options);
   const LearnerStep losses = resumed->step(fill, 0.01);
   EXPECT_LT(losses.policy_loss + losses.value_loss, 0.05);
   learner->step(fill, 0.01);
@@ -197,10 +199,9 @@ TEST_P(LearnerIn, FitsATargetAndResumesExactly) {
 }
 
 TEST(Learner, RoundsItsProductsButNotItsWeightsInBFloat16) {
-  const Model model = busy_model(find_game("neutron"), {NetworkKind::Dense, 1, 32}, 1);
+  const Model model = calibrated_random_model(find_game("neutron"), {NetworkKind::Dense, 1, 32}, 1);
   const auto loss_in = [&](Precision precision) {
-    const auto learner =
-        torch_module().learner(model, {}, {.batch_size = 4, .precision = precision});
+    const auto learner = torch_learner(model, {}, {.batch_size = 4, .precision = precision});
     const LearnerStep losses = learner->step(
         [](int row, const BatchRow& out) { out.input[row] = out.wdl[row % 3] = 1; }, 0);
     EXPECT_EQ(learner->parameters(), model.parameters);
@@ -213,7 +214,7 @@ TEST(Learner, RoundsItsProductsButNotItsWeightsInBFloat16) {
 TEST(Learner, StopsAtALossThatIsNotFinite) {
   const Model model =
       random_model(find_game("neutron"), {NetworkKind::Dense, 1, 8}, 1, Initial::ForTraining);
-  const auto learner = torch_module().learner(model, {}, {.batch_size = 4});
+  const auto learner = torch_learner(model, {}, {.batch_size = 4});
   EXPECT_THAT(
       [&] { learner->step([](int, const BatchRow& out) { out.wdl[0] = std::nanf(""); }, 0.01); },
       testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("learning_rate")));

@@ -1,7 +1,7 @@
 #include "nn/checkpoint.hpp"
 
-#include "nn/calibration.hpp"
-#include "nn/inference.hpp"
+#include "nn/inference/calibration.hpp"
+#include "nn/inference/inference.hpp"
 #include "nn/safetensors.hpp"
 #include "tests/support/helpers.hpp"
 
@@ -23,7 +23,7 @@ class Checkpoint : public testing::Test {
   }
 
   TempFolder folder;
-  Model model = busy_model(find_game("gadis:rim=WBWB"), {NetworkKind::Conv, 1, 2}, 1);
+  Model model = calibrated_random_model(find_game("gadis:rim=WBWB"), {NetworkKind::Conv, 1, 2}, 1);
   std::string bytes = checkpoint_bytes(model);
 };
 

@@ -1,4 +1,4 @@
-#include "search/baselines.hpp"
+#include "search/players/baselines.hpp"
 
 #include <set>
 

@@ -1,10 +1,10 @@
 #include <numeric>
 
 #include "core/record.hpp"
-#include "search/analysis.hpp"
-#include "search/cache.hpp"
-#include "search/ranking.hpp"
-#include "search/rollout.hpp"
+#include "search/mcts/cache.hpp"
+#include "search/mcts/ranking.hpp"
+#include "search/mcts/rollout.hpp"
+#include "search/players/analysis.hpp"
 #include "tests/support/evaluators.hpp"
 #include "tests/support/helpers.hpp"
 #include "tests/support/reference_data.hpp"

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "core/evaluator.hpp"
-#include "core/random.hpp"
-#include "search/searcher.hpp"
+#include "core/support/random.hpp"
+#include "search/players/searcher.hpp"
 
 namespace orbital {
 

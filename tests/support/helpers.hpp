@@ -5,11 +5,11 @@
 
 #include <gmock/gmock.h>
 
-#include "core/error.hpp"
-#include "core/files.hpp"
 #include "core/notation.hpp"
 #include "core/registry.hpp"
-#include "core/text.hpp"
+#include "core/support/files.hpp"
+#include "core/support/input_error.hpp"
+#include "core/support/text.hpp"
 #include "tests/support/paths.hpp"
 
 /// Expects an InputError whose message holds `words`.

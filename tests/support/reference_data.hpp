@@ -6,9 +6,9 @@
 
 #include <gtest/gtest.h>
 
-#include "core/files.hpp"
-#include "core/json.hpp"
-#include "core/line_reader.hpp"
+#include "core/support/files.hpp"
+#include "core/support/json.hpp"
+#include "core/support/line_reader.hpp"
 
 namespace orbital {
 

@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "search/cache.hpp"
+#include "search/mcts/cache.hpp"
 #include "tests/support/evaluators.hpp"
 #include "tests/support/helpers.hpp"
 

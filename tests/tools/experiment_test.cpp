@@ -1,5 +1,5 @@
 #include "tests/tools/program.hpp"
-#include "training/measure/experiment_file.hpp"
+#include "training/study/experiment_file.hpp"
 
 namespace orbital {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <sys/wait.h>
 
-#include "core/json.hpp"
+#include "core/support/json.hpp"
 #include "tests/support/helpers.hpp"
 
 namespace orbital {

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "core/random.hpp"
+#include "core/support/random.hpp"
 #include "tests/tools/program.hpp"
 
 namespace orbital {

@@ -1,6 +1,6 @@
+#include "core/support/child_process.hpp"
 #include "tests/tools/program.hpp"
-#include "tools/ugi/child_process.hpp"
-#include "tools/ugi/go_command.hpp"
+#include "tools/protocols/go_command.hpp"
 
 namespace orbital {
 namespace {

@@ -2,11 +2,14 @@
 
 #include "tests/support/helpers.hpp"
 #include "training/config/config_file.hpp"
+#include "training/trainer.hpp"
 
 namespace orbital {
 namespace {
 
-Config parsed(const std::string& yaml) { return parse_config(yaml, "c.yaml"); }
+Config parsed(const std::string& yaml) {
+  return parse_config(yaml, "c.yaml", expect_known_players);
+}
 
 TEST(Config, NeedsOnlyAGameAndRoundTrips) {
   const Config config = parsed("game: Atoms:sacrifice=yes\nselfplay:\n  sims: 1e2\n");

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "core/random.hpp"
-#include "training/match/sprt.hpp"
+#include "core/support/random.hpp"
+#include "training/rating/sprt.hpp"
 
 namespace orbital {
 namespace {

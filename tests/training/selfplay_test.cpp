@@ -2,12 +2,14 @@
 #include <numeric>
 #include <set>
 
-#include "core/parallel.hpp"
-#include "search/baselines.hpp"
+#include "core/support/parallel.hpp"
+#include "nn/inference/calibration.hpp"
+#include "search/players/baselines.hpp"
 #include "tests/support/evaluators.hpp"
 #include "tests/support/helpers.hpp"
+#include "training/data/replay.hpp"
 #include "training/match/openings.hpp"
-#include "training/replay.hpp"
+#include "training/selfplay/sampled_games.hpp"
 
 namespace orbital {
 namespace {
@@ -34,6 +36,30 @@ TEST(SelfPlay, DependsOnNeitherThreadsNorBatches) {
   EXPECT_GT(alone.size(), 100);
   EXPECT_TRUE(played(game, 3, 1).to_bytes() == alone.to_bytes());
   EXPECT_TRUE(played(game, 2, 8).to_bytes() == alone.to_bytes());
+}
+
+TEST(SelfPlay, ANetworkInBatchesGivesTheGamesOfOneAtATime) {
+  const auto model = std::make_shared<Model>(calibrated_random_model(
+      find_game("gadis:rim=WW..BB..,max_turns=12"), {NetworkKind::Conv, 1, 8}, 1));
+  // LibTorch may round otherwise in a batch, which can tip a close choice.
+  for (const auto& [backend, fewest_alike] :
+       {std::pair{BackendKind::Int8, 24}, {BackendKind::Torch, 22}}) {
+    const SearchSetup setup = selfplay_setup({.sims = 8, .backend = backend}, model, {});
+    std::map<std::int64_t, std::vector<Action>> batched;
+    self_play(State(*model->game), setup, {.games = 24},
+              [&](std::int64_t number, const SelfPlayGame& one) {
+                batched[number] = played_actions(one.state);
+              });
+    int alike = 0;
+    for (int number = 0; number < 24; ++number) {
+      self_play(State(*model->game), selfplay_setup({.sims = 8, .backend = backend}, model, {}),
+                {.games = 24, .share = {number, 24}}, [&](std::int64_t, const SelfPlayGame& one) {
+                  alike += played_actions(one.state) == batched[number] ? 1 : 0;
+                });
+    }
+    EXPECT_GE(alike, fewest_alike);
+    EXPECT_NE(batched[0], batched[1]);
+  }
 }
 
 TEST(SelfPlay, ARanksThreadTakesOnlyItsShareOfThatRanksGames) {
@@ -99,6 +125,27 @@ TEST(Samples, ValueTargetsKeepTheirSignAndStopAtARandomStep) {
   std::vector<float> last_first(samples.size());
   for (std::size_t i = 0; i < samples.size(); ++i) last_first[i] = samples.value(i).value();
   EXPECT_THAT(last_first, testing::ElementsAre(0.5, -0.25, -0.125, 0));
+}
+
+TEST(Samples, ValueTargetsAreTheLambdaReturn) {
+  const State game = state_of("connect4", "", "1 2 1 2 1 2 1");
+  SelfPlayGame one{game, std::vector<StepTargets>(3)};
+  const std::vector<float> policy(7, 1 / 7.0F);
+  one.targets.push_back({policy, WhiteWdl{0.2F, 0.3F, 0.5F}});
+  one.targets.emplace_back();  // A step that was not searched passes the target on.
+  one.targets.push_back({policy, WhiteWdl{0.5F, 0.5F, 0}});
+  one.targets.push_back({policy, WhiteWdl{0.6F, 0.1F, 0.3F}});
+  Samples samples(game.game().layout());
+  samples.add_game(one, 0.8F);
+  std::vector<float> last_first;
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    last_first.insert(last_first.end(),
+                      {samples.value(i).win, samples.value(i).draw, samples.value(i).loss});
+  }
+  // 0.2 of the step's value and 0.8 of the next target, for White, Black and Black.
+  EXPECT_THAT(last_first,
+              testing::Pointwise(testing::FloatNear(1e-6F), {0.92F, 0.02F, 0.06F, 0.048F, 0.116F,
+                                                             0.836F, 0.1384F, 0.1528F, 0.7088F}));
 }
 
 TEST(Samples, RoundTripOrAreRefused) {

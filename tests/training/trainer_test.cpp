@@ -4,6 +4,7 @@
 #include "tests/support/helpers.hpp"
 #include "training/config/config_file.hpp"
 #include "training/match/match.hpp"
+#include "training/players/player_name.hpp"
 #include "training/run/run_paths.hpp"
 
 namespace orbital {
@@ -130,7 +131,7 @@ TEST_F(Training, NeverOverwritesWhatIsNotThisRun) {
 TEST_F(Training, KeepsItsDiskBounded) {
   config.generations = 60;
   config.selfplay.games = 4;
-  config.replay.window = 100;
+  config.replay_window = 100;
   train(config, options("run"));
   EXPECT_LE(paths("run").checkpoints().generations().size(), 31);
   EXPECT_LE(paths("run").samples().generations().size(), 10);

@@ -1,10 +1,10 @@
-#include "core/error.hpp"
-#include "tools/analysis_output.hpp"
-#include "tools/analysts.hpp"
-#include "tools/batch.hpp"
-#include "tools/named_player.hpp"
-#include "tools/output.hpp"
-#include "tools/per_game.hpp"
+#include "core/support/input_error.hpp"
+#include "tools/cli/batch.hpp"
+#include "tools/cli/per_game.hpp"
+#include "tools/terminal/analysis_view.hpp"
+#include "tools/terminal/output.hpp"
+#include "training/match/best_model.hpp"
+#include "training/players/analysts.hpp"
 
 namespace orbital {
 namespace {
@@ -27,7 +27,7 @@ class Analyse final : public Command {
   }
 
   ExitStatus run() override {
-    const NamedPlayer player(player_);
+    const PlayerSpec player = parse_player(player_);
     if (batch_.file) return run_batch(player);
     const State state = position_.state(player.own_game());
     if (reviews_ && state.steps() == 0) {
@@ -49,9 +49,9 @@ class Analyse final : public Command {
   }
 
  private:
-  AnalystFactory prepare(const NamedPlayer& player, const Game& game,
+  AnalystFactory prepare(const PlayerSpec& player, const Game& game,
                          const Resources& resources) const {
-    PlayerSpec spec = player.for_game(game, compute_);
+    PlayerSpec spec = ready_to_play(player, game, compute_);
     if (simulations_ && (!spec.search || (*simulations_ == 0 && !spec.model))) {
       throw InputError(quote(spec.name) + " cannot take --sims " + std::to_string(*simulations_) +
                        ": that needs a model, or mcts with at least 1");
@@ -68,7 +68,7 @@ class Analyse final : public Command {
     return json;
   }
 
-  ExitStatus run_batch(const NamedPlayer& player) const {
+  ExitStatus run_batch(const PlayerSpec& player) const {
     // A tree's size must not depend on the threads, or a full one would change the answers.
     const Resources resources = compute_.resources(std::max(compute_.threads, available_threads()),
                                                    PerGame<Analyst>::kGamesKept);

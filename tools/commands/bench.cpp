@@ -1,20 +1,19 @@
 #include <fmt/format.h>
 
-#include "core/error.hpp"
-#include "core/json.hpp"
 #include "core/registry.hpp"
-#include "nn/calibration.hpp"
+#include "core/support/input_error.hpp"
+#include "core/support/json.hpp"
 #include "nn/checkpoint.hpp"
-#include "nn/int8/kernel_choice.hpp"
-#include "tools/common_options.hpp"
-#include "tools/output.hpp"
-#include "tools/progress.hpp"
+#include "nn/inference/calibration.hpp"
+#include "nn/inference/int8/kernel_choice.hpp"
+#include "tools/bench/benchmark.hpp"
+#include "tools/bench/profile.hpp"
+#include "tools/cli/common_options.hpp"
+#include "tools/terminal/output.hpp"
+#include "tools/terminal/progress.hpp"
 #include "training/config/config_file.hpp"
-#include "training/measure/benchmark.hpp"
-#include "training/measure/profile.hpp"
 #include "training/run/run_identity.hpp"
 #include "training/run/run_paths.hpp"
-#include "training/shipped.hpp"
 
 namespace orbital {
 namespace {
@@ -100,13 +99,11 @@ class Bench final : public Command {
   Model take_random_model() {
     const Config asked = config_;
     const Game& game = find_game(asked.game);
-    if (const auto shipped = shipped_file("configs/" + game.info().name + ".yaml")) {
-      config_ = parse_config(std::string(*shipped), game.info().name);
-      config_.game = asked.game;
-      config_.network = asked.network;
-    }
+    config_ = shipped_config(game.info().name).value_or(asked);
+    config_.game = asked.game;
+    config_.network = asked.network;
     expect_trainable(config_);
-    return busy_model(game, config_.network, compute_.seed());
+    return calibrated_random_model(game, config_.network, compute_.seed());
   }
 
   std::string kind() const { return network_kind_names()[static_cast<int>(config_.network.kind)]; }

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
-#include "core/conformance.hpp"
-#include "core/json.hpp"
+#include "core/checks/conformance.hpp"
 #include "core/registry.hpp"
-#include "tools/common_options.hpp"
-#include "tools/output.hpp"
+#include "core/support/json.hpp"
+#include "tools/cli/common_options.hpp"
+#include "tools/terminal/output.hpp"
 
 namespace orbital {
 namespace {

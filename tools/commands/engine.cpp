@@ -1,7 +1,7 @@
-#include "tools/ugi/engine.hpp"
-
-#include "core/error.hpp"
-#include "core/line_reader.hpp"
+#include "core/support/input_error.hpp"
+#include "core/support/line_reader.hpp"
+#include "tools/cli/common_options.hpp"
+#include "tools/protocols/ugi_engine.hpp"
 
 namespace orbital {
 namespace {
@@ -18,7 +18,7 @@ class EngineCommand final : public Command {
   }
 
   ExitStatus run() override {
-    const NamedPlayer player(player_);
+    const PlayerSpec player = parse_player(player_);
     Engine engine(player, position_.game_or(player.own_game()), compute_);
     LineReader input("-");
     for (;;) {

@@ -1,12 +1,12 @@
-#include "training/measure/experiment.hpp"
+#include "training/study/experiment.hpp"
 
 #include <fmt/format.h>
 
-#include "core/log.hpp"
-#include "tools/common_options.hpp"
-#include "tools/folder_advice.hpp"
-#include "tools/output.hpp"
-#include "tools/progress.hpp"
+#include "core/support/log.hpp"
+#include "tools/cli/common_options.hpp"
+#include "tools/cli/folder_advice.hpp"
+#include "tools/terminal/output.hpp"
+#include "tools/terminal/progress.hpp"
 
 namespace orbital {
 namespace {

@@ -1,12 +1,14 @@
+#include "nn/export/export.hpp"
+
 #include <map>
 
-#include "core/error.hpp"
-#include "core/json.hpp"
-#include "core/output_file.hpp"
+#include "core/support/input_error.hpp"
+#include "core/support/json.hpp"
+#include "core/support/output_file.hpp"
 #include "nn/checkpoint.hpp"
-#include "nn/modules.hpp"
-#include "tools/named_player.hpp"
-#include "tools/output.hpp"
+#include "tools/cli/common_options.hpp"
+#include "tools/terminal/output.hpp"
+#include "training/match/best_model.hpp"
 
 namespace orbital {
 namespace {
@@ -22,9 +24,8 @@ std::string format_by_extension(const Path& file) {
 }
 
 std::string exported_bytes(const Model& model, const std::string& format) {
-  if (format == "onnx") return onnx_module().onnx_bytes(model);
-  return format == "torchscript" ? torch_module().torchscript_bytes(model)
-                                 : checkpoint_bytes(model);
+  if (format == "onnx") return onnx_bytes(model);
+  return format == "torchscript" ? torchscript_bytes(model) : checkpoint_bytes(model);
 }
 
 class Export final : public Command {
@@ -48,7 +49,7 @@ class Export final : public Command {
   ExitStatus run() override {
     if (!file_) throw InputError("export needs --out FILE, such as --out model.onnx");
     const std::string format = format_ ? *format_ : format_by_extension(*file_);
-    const PlayerSpec spec = NamedPlayer(player_).model(position_.game_or(nullptr), compute_);
+    const PlayerSpec spec = named_model(player_, position_.game_or(nullptr), compute_);
     OutputFile(*file_, {spec.model_file}).write(exported_bytes(*spec.model, format));
     const std::string& game = spec.model->game->name();
     print_line(json_ ? json_line({{"file", *file_}, {"format", format}, {"game", game}})

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
-#include "core/json.hpp"
 #include "core/registry.hpp"
-#include "tools/common_options.hpp"
-#include "tools/output.hpp"
+#include "core/support/json.hpp"
+#include "tools/cli/common_options.hpp"
+#include "tools/terminal/output.hpp"
 
 namespace orbital {
 namespace {

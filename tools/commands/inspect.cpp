@@ -1,8 +1,9 @@
 #include <fmt/format.h>
 
-#include "core/json.hpp"
-#include "tools/named_player.hpp"
-#include "tools/output.hpp"
+#include "core/support/json.hpp"
+#include "tools/cli/common_options.hpp"
+#include "tools/terminal/output.hpp"
+#include "training/match/best_model.hpp"
 
 namespace orbital {
 namespace {
@@ -29,7 +30,7 @@ class Inspect final : public Command {
   }
 
   ExitStatus run() override {
-    const PlayerSpec spec = NamedPlayer(player_).model(position_.game_or(nullptr), compute_);
+    const PlayerSpec spec = named_model(player_, position_.game_or(nullptr), compute_);
     const Model& model = *spec.model;
     const Architecture& architecture = model.architecture;
     const Layout& layout = architecture.layout();

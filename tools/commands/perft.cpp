@@ -1,9 +1,9 @@
-#include "core/perft.hpp"
+#include "core/checks/perft.hpp"
 
-#include "core/error.hpp"
-#include "core/json.hpp"
-#include "tools/common_options.hpp"
-#include "tools/output.hpp"
+#include "core/support/input_error.hpp"
+#include "core/support/json.hpp"
+#include "tools/cli/common_options.hpp"
+#include "tools/terminal/output.hpp"
 
 namespace orbital {
 namespace {

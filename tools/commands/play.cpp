@@ -1,6 +1,7 @@
-#include "tools/analysts.hpp"
-#include "tools/named_player.hpp"
-#include "tools/terminal_game.hpp"
+#include "tools/cli/common_options.hpp"
+#include "tools/terminal/terminal_game.hpp"
+#include "training/match/best_model.hpp"
+#include "training/players/analysts.hpp"
 
 namespace orbital {
 namespace {
@@ -23,9 +24,9 @@ class Play final : public Command {
   }
 
   ExitStatus run() override {
-    const NamedPlayer named(player_);
+    const PlayerSpec named = parse_player(player_);
     const State start = position_.unfinished_state(named.own_game());
-    const PlayerSpec spec = named.for_game(start.game(), compute_);
+    const PlayerSpec spec = ready_to_play(named, start.game(), compute_);
     const Resources each = compute_.resources(1, 2);
     std::unique_ptr<Player> player = player_factory(spec, start.game(), each)();
     player->new_game(compute_.seed());

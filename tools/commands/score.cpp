@@ -2,12 +2,13 @@
 
 #include <fmt/format.h>
 
-#include "core/error.hpp"
-#include "core/json.hpp"
-#include "tools/named_player.hpp"
-#include "tools/output.hpp"
-#include "tools/progress.hpp"
-#include "training/measure/suite.hpp"
+#include "core/support/input_error.hpp"
+#include "core/support/json.hpp"
+#include "tools/cli/common_options.hpp"
+#include "tools/terminal/output.hpp"
+#include "tools/terminal/progress.hpp"
+#include "training/match/best_model.hpp"
+#include "training/rating/suite.hpp"
 
 namespace orbital {
 namespace {
@@ -62,7 +63,7 @@ class Score final : public Command {
   }
 
   ExitStatus run() override {
-    const NamedPlayer player(player_);
+    const PlayerSpec player = parse_player(player_);
     const Suite suite = load_suite(player.own_game());
     std::set<const Game*> games;
     for (const SuitePosition& position : suite) games.insert(position.game);
@@ -72,7 +73,7 @@ class Score final : public Command {
     const SuiteScore score = score_suite(
         suite,
         [&](const Game& game) {
-          return player_factory(player.for_game(game, compute_), game, resources);
+          return player_factory(ready_to_play(player, game, compute_), game, resources);
         },
         compute_.seed(), compute_.threads, [&] { bar.count(std::ssize(suite), "positions"); });
 

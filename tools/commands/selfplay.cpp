@@ -1,18 +1,20 @@
-#include "training/selfplay.hpp"
+#include "training/selfplay/selfplay.hpp"
 
 #include <ranges>
 
 #include <fmt/format.h>
 
-#include "core/error.hpp"
-#include "core/log.hpp"
-#include "core/output_file.hpp"
 #include "core/record.hpp"
-#include "tools/analysis_output.hpp"
-#include "tools/named_player.hpp"
-#include "tools/output.hpp"
-#include "tools/progress.hpp"
-#include "tools/standings.hpp"
+#include "core/support/input_error.hpp"
+#include "core/support/log.hpp"
+#include "core/support/output_file.hpp"
+#include "core/support/stopwatch.hpp"
+#include "tools/cli/common_options.hpp"
+#include "tools/terminal/analysis_view.hpp"
+#include "tools/terminal/output.hpp"
+#include "tools/terminal/progress.hpp"
+#include "tools/terminal/standings.hpp"
+#include "training/match/best_model.hpp"
 #include "training/match/match.hpp"
 
 namespace orbital {
@@ -56,9 +58,9 @@ class SelfPlay final : public Command {
   }
 
   ExitStatus run() override {
-    const NamedPlayer player(player_);
+    const PlayerSpec player = parse_player(player_);
     const State start = position_.unfinished_state(player.own_game());
-    const PlayerSpec spec = varied(player.for_game(start.game(), compute_));
+    const PlayerSpec spec = varied(ready_to_play(player, start.game(), compute_));
     const Play play = prepare(spec, start);
     const auto writer = text_output(file_, {spec.model_file});
     if (with_targets_ && !writer) warn("--targets are written only with --out");
@@ -150,8 +152,8 @@ class SelfPlay final : public Command {
       json.update(summary_json(summary_));
       print_line(json_line(json));
     } else {
-      print(fmt::format("{} games of {} in {:.1f} s, {:.0f} simulations a second\n\n{}",
-                        summary_.games, game.name(), seconds, speed, summary_view(summary_)));
+      print(fmt::format("{} games of {} in {:.1f} s, {:.0f} simulations a second\n\n{}", games_,
+                        game.name(), seconds, speed, summary_view(summary_)));
     }
   }
 

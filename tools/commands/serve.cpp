@@ -1,11 +1,12 @@
 #include <fmt/format.h>
 
-#include "core/error.hpp"
-#include "core/log.hpp"
-#include "tools/named_player.hpp"
-#include "tools/output.hpp"
+#include "core/support/input_error.hpp"
+#include "core/support/log.hpp"
+#include "tools/cli/common_options.hpp"
+#include "tools/terminal/output.hpp"
 #include "tools/web/guard.hpp"
 #include "tools/web/server.hpp"
+#include "training/match/best_model.hpp"
 
 namespace orbital {
 namespace {
@@ -29,8 +30,7 @@ class Serve final : public Command {
   ExitStatus run() override {
     std::vector<PlayerSpec> models;
     models.reserve(models_.size());
-    for (const std::string& name : models_)
-      models.push_back(NamedPlayer(name).model(nullptr, compute_));
+    for (const std::string& name : models_) models.push_back(named_model(name, nullptr, compute_));
     if (std::error_code ignored; runs_ && !std::filesystem::is_directory(*runs_, ignored)) {
       throw InputError("--runs " + quote(*runs_) + " is not a folder");
     }

@@ -1,8 +1,8 @@
 #include "core/notation.hpp"
 #include "core/record.hpp"
-#include "tools/analysis_output.hpp"
-#include "tools/batch.hpp"
-#include "tools/output.hpp"
+#include "tools/cli/batch.hpp"
+#include "tools/terminal/analysis_view.hpp"
+#include "tools/terminal/output.hpp"
 
 namespace orbital {
 namespace {

@@ -1,15 +1,15 @@
 #include <fmt/format.h>
 
-#include "core/error.hpp"
-#include "core/output_file.hpp"
+#include "core/support/input_error.hpp"
+#include "core/support/output_file.hpp"
 #include "search/solver/solver.hpp"
-#include "search/solver/suite.hpp"
 #include "search/solver/table.hpp"
-#include "tools/analysis_output.hpp"
-#include "tools/batch.hpp"
-#include "tools/output.hpp"
-#include "tools/per_game.hpp"
-#include "tools/progress.hpp"
+#include "tools/cli/batch.hpp"
+#include "tools/cli/per_game.hpp"
+#include "tools/terminal/analysis_view.hpp"
+#include "tools/terminal/output.hpp"
+#include "tools/terminal/progress.hpp"
+#include "training/study/suite_writer.hpp"
 
 namespace orbital {
 namespace {

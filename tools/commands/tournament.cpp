@@ -1,17 +1,17 @@
 
 #include <fmt/format.h>
 
-#include "core/error.hpp"
-#include "core/log.hpp"
-#include "core/output_file.hpp"
 #include "core/record.hpp"
-#include "tools/entrants.hpp"
-#include "tools/named_player.hpp"
-#include "tools/output.hpp"
-#include "tools/progress.hpp"
-#include "tools/standings.hpp"
+#include "core/support/input_error.hpp"
+#include "core/support/log.hpp"
+#include "core/support/output_file.hpp"
+#include "tools/cli/entrants.hpp"
+#include "tools/terminal/output.hpp"
+#include "tools/terminal/progress.hpp"
+#include "tools/terminal/standings.hpp"
+#include "training/match/best_model.hpp"
 #include "training/match/match.hpp"
-#include "training/match/sprt.hpp"
+#include "training/rating/sprt.hpp"
 #include "training/run/run_paths.hpp"
 
 namespace orbital {

@@ -2,14 +2,15 @@
 
 #include <fmt/format.h>
 
-#include "core/error.hpp"
-#include "core/log.hpp"
 #include "core/registry.hpp"
-#include "tools/folder_advice.hpp"
-#include "tools/named_player.hpp"
-#include "tools/output.hpp"
-#include "tools/progress.hpp"
+#include "core/support/input_error.hpp"
+#include "core/support/log.hpp"
+#include "tools/cli/common_options.hpp"
+#include "tools/cli/folder_advice.hpp"
+#include "tools/terminal/output.hpp"
+#include "tools/terminal/progress.hpp"
 #include "training/config/config_file.hpp"
+#include "training/match/best_model.hpp"
 #include "training/run/run_paths.hpp"
 #include "training/trainer.hpp"
 
@@ -92,7 +93,7 @@ class Train final : public Command {
   }
 
   Config read_config() {
-    Config config = load_config(config_name_);
+    Config config = load_config(config_name_, expect_known_players);
     if (minutes_) overrides_.push_back("minutes=" + *minutes_);
     if (compute_.given_seed) overrides_.push_back("seed=" + std::to_string(*compute_.given_seed));
     for (const std::string& assignment : overrides_) {
@@ -110,7 +111,7 @@ class Train final : public Command {
   /// The model's size replaces the config's, unless the command line asks for another.
   std::shared_ptr<const Model> take_initial_model(Config& config) const {
     std::shared_ptr<const Model> model =
-        NamedPlayer(*init_).model(&find_game(config.game), compute_).model;
+        named_model(*init_, &find_game(config.game), compute_).model;
     const Config asked = config;
     config.network = model->size;
     for (const std::string& name : overridden_) {

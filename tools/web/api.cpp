@@ -4,15 +4,13 @@
 #include <cmath>
 #include <utility>
 
-#include "core/error.hpp"
 #include "core/record.hpp"
 #include "core/registry.hpp"
-#include "core/stopwatch.hpp"
-#include "core/text.hpp"
-#include "tools/analysis_output.hpp"
-#include "tools/analysts.hpp"
+#include "core/support/input_error.hpp"
+#include "core/support/stopwatch.hpp"
+#include "core/support/text.hpp"
 #include "tools/web/board_view.hpp"
-#include "training/shipped.hpp"
+#include "training/players/analysts.hpp"
 
 namespace orbital {
 namespace {
@@ -28,12 +26,6 @@ std::string text_in(const Json& request, const std::string& key) {
   std::optional<std::string> text = text_field(request, key);
   if (!text) throw InputError("the request needs " + quote(key) + " as text");
   return std::move(*text);
-}
-
-/// The manual's page about a built-in game, in Markdown.
-std::string rules_of(const GameInfo& info) {
-  const std::string page = info.name == "bobail" ? "neutron" : info.name;
-  return std::string(shipped_file("docs/games/" + page + ".md").value_or(""));
 }
 
 Json options_json(const Game& game) {
@@ -82,7 +74,7 @@ Json Api::catalogue(const Json& request) {
           {"game", game.name()},
           {"summary", game.info().summary},
           {"options", options_json(game)},
-          {"rules", rules_of(game.info())},
+          {"rules", game.offers().rules},
           {"players", players},
           {"reports", reports}};
 }

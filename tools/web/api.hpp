@@ -4,7 +4,7 @@
 #include <optional>
 #include <set>
 
-#include "core/json.hpp"
+#include "core/support/json.hpp"
 #include "tools/web/catalogue.hpp"
 
 namespace orbital {

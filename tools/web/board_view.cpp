@@ -5,24 +5,21 @@
 #include <fmt/format.h>
 
 #include "core/record.hpp"
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 
 namespace orbital {
 namespace {
 
-/// Gadis's tracks are rings, lettered from the rim. Every other board is a grid.
-bool has_rings(const Game& game) { return game.info().name == "gadis"; }
-
 class Board {
  public:
-  explicit Board(const State& state) : game_(state.game()) {
+  explicit Board(const State& state) : offers_(state.game().offers()) {
     const PositionText text = state.position_text();
     rows_ = static_cast<int>(text.rows.size());
     columns_ = static_cast<int>(text.rows.at(0).size());
     for (int cell = 0; cell < rows_ * columns_; ++cell) {
       const int row = cell / columns_;
       const int column = cell % columns_;
-      names_.push_back(has_rings(game_)
+      names_.push_back(offers_.has_rings
                            ? fmt::format("{}{}", static_cast<char>('a' + row), column + 1)
                            : cell_name((rows_ - 1 - row) * columns_ + column, columns_));
     }
@@ -35,7 +32,7 @@ class Board {
       cells.push_back(
           {{"name", names_[cell]}, {"piece", pieces.substr(cell, 1)}, {"home", home_of(cell)}});
     }
-    return {{"shape", has_rings(game_) ? "rings" : "grid"},
+    return {{"shape", offers_.has_rings ? "rings" : "grid"},
             {"rows", rows_},
             {"columns", columns_},
             {"cells", cells}};
@@ -46,9 +43,9 @@ class Board {
     const std::string name = state.step_name(action);
     Json step{{"name", name}, {"side", name_of(state.to_move())}, {"cells", cells_named_in(name)}};
     if (!step["cells"].empty()) return step;
-    if (has_rings(game_)) {
+    if (offers_.turning_steps.contains(name)) {
       step["turn"] = {{"ring", state.position_text().phase.back() - 'a'},
-                      {"by", name == "cw" ? 1 : -1}};
+                      {"by", offers_.turning_steps.at(name)}};
     } else if (const std::vector<int> changed = cells_changed_by(state, action);
                changed.size() == 1) {
       step["cells"] = changed;
@@ -62,15 +59,8 @@ class Board {
 
   /// Whose home row or start cell it is.
   Json home_of(int cell) const {
-    const int row = cell / columns_;
-    const std::string& game = game_.info().name;
-    if (has_rings(game_) && row == 0) {
-      const char owner = game_.options().text("rim").at(cell);
-      if (owner != '.') return name_of(owner == 'W' ? Side::White : Side::Black);
-    } else if ((game == "neutron" || game == "bobail") && (row == 0 || row == rows_ - 1)) {
-      return name_of(row == 0 ? Side::Black : Side::White);
-    }
-    return nullptr;
+    if (cell >= std::ssize(offers_.homes) || offers_.homes[cell] == '.') return nullptr;
+    return name_of(offers_.homes[cell] == 'W' ? Side::White : Side::Black);
   }
 
   std::vector<int> cells_named_in(const std::string& step) const {
@@ -96,7 +86,7 @@ class Board {
     return cells;
   }
 
-  const Game& game_;
+  GameOffers offers_;
   int rows_;
   int columns_;
   std::vector<std::string> names_;

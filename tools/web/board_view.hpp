@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/json.hpp"
 #include "core/state.hpp"
+#include "core/support/json.hpp"
 
 namespace orbital {
 

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "core/error.hpp"
+#include "core/support/input_error.hpp"
 #include "search/solver/solver.hpp"
 #include "search/solver/table.hpp"
 #include "training/match/best_model.hpp"
@@ -67,10 +67,7 @@ std::vector<ListedPlayer> Catalogue::players(const Game& game) const {
   std::ranges::move(models(game), std::back_inserter(listed));
   listed.push_back(listed_baseline("mcts", "Random rollouts"));
   if (has_table(game)) {
-    listed.push_back({"perfect", "Perfect play", false, [] {
-                        PlayerName name("perfect");
-                        return perfect_player(name);
-                      }});
+    listed.push_back({"perfect", "Perfect play", false, [] { return parse_player("perfect"); }});
   }
   listed.push_back(listed_baseline(fmt::format("alphabeta:depth=3,ms={}", 1000 * kSecondsToAnswer),
                                    "Alpha-beta, three turns deep"));

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "training/match/players.hpp"
+#include "training/players/player_spec.hpp"
 #include "training/run/run_paths.hpp"
 
 namespace orbital {

@@ -2,7 +2,7 @@
 
 #include <arpa/inet.h>
 
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 
 namespace orbital {
 namespace {

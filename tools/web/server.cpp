@@ -6,10 +6,10 @@
 #include <fmt/format.h>
 #include <httplib.h>
 
-#include "core/error.hpp"
-#include "core/text.hpp"
+#include "core/support/input_error.hpp"
+#include "core/support/shipped.hpp"
+#include "core/support/text.hpp"
 #include "tools/web/guard.hpp"
-#include "training/shipped.hpp"
 
 namespace orbital {
 namespace {
@@ -90,7 +90,8 @@ void send_page_file(const Request& request, Response& response) {
                                                         {".js", "text/javascript; charset=utf-8"},
                                                         {".svg", "image/svg+xml"}};
   const Path name = request.path == "/" ? "/index.html" : request.path;
-  const auto content = shipped_file("tools/web/page" + name.string());
+  const auto content =
+      shipped_file((name == "/palette.css" ? "training/report" : "tools/web/page") + name.string());
   if (!content) return refuse(request, response, NotFound, "there is no such page");
   response.set_header("Content-Security-Policy", kPagePolicy);
   response.set_content(std::string(*content), types.at(name.extension().string()));

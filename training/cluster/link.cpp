@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
-#include "core/error.hpp"
-#include "core/module.hpp"
-#include "core/text.hpp"
+#include "core/support/input_error.hpp"
+#include "core/support/module.hpp"
+#include "core/support/text.hpp"
 
 namespace orbital {
 namespace {
@@ -46,7 +46,8 @@ std::unique_ptr<Link> join_mpi_job() {
         "install Open MPI and build again, or train without mpirun");
   }
   // Open MPI's plug-ins look for its symbols in the process.
-  std::unique_ptr<Link> link(load_module<Link>("mpi", ModuleSymbols::Shared));
+  std::unique_ptr<Link> link =
+      module_value<MakeLink>("mpi", "orbital_link", ModuleSymbols::Shared)();
   if (link->share().ranks < tasks) {
     link->close();
     refuse_lone_task(tasks);

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "training/cluster/share.hpp"
+#include "core/support/share.hpp"
 
 namespace orbital {
 
@@ -19,6 +19,8 @@ class Link {
   /// Leaves the job in good order. A process that exits without this ends the whole job.
   virtual void close() = 0;
 };
+
+using MakeLink = std::unique_ptr<Link> (*)();
 
 /// How many copies of this process `mpirun` or `srun` says that it started.
 int launched_tasks();

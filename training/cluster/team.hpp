@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/json.hpp"
+#include "core/support/json.hpp"
 #include "nn/model.hpp"
 #include "training/cluster/link.hpp"
 #include "training/config/config.hpp"

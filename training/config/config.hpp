@@ -7,11 +7,43 @@
 #include <vector>
 
 #include "nn/architecture.hpp"
-#include "nn/learner.hpp"
+#include "nn/inference/inference.hpp"
+#include "nn/learning/learner.hpp"
 
 namespace orbital {
 
-/// Everything that decides a run. `config_keys()` says what each value means.
+// Each part of a run is given only its own settings. `config_keys()` says what each value means.
+
+struct SelfPlaySettings {
+  int games = 512;
+  int sims = 32;
+  int considered = 16;
+  double value_scale = 0.5;
+  int opening_steps = 8;
+  int opening_redraws = 0;
+  double explore = 0.02;
+  std::optional<BackendKind> backend;
+};
+
+struct LearnerSettings {
+  int batch_size = 512;
+  double learning_rate = 0.004;
+  double weight_decay = 0.05;
+  double reuse = 3;
+  double value_weight = 1;
+  double lambda = 0.85;
+  Precision precision = Precision::Auto;
+};
+
+struct RatingSettings {
+  double share = 0.1;
+  int games = 400;
+  int sims = 32;
+  std::vector<std::string> baselines{"random", "greedy", "mcts:sims=200"};
+  int baseline_games = 20;
+};
+
+/// Everything that decides a run.
 struct Config {
   int version = 1;
   std::string game;
@@ -19,40 +51,15 @@ struct Config {
   double minutes = 10;
   int generations = 0;
   NetworkSize network{NetworkKind::Dense, 3, 128};
-
-  struct SelfPlay {
-    int games = 512;
-    int sims = 32;
-    int considered = 16;
-    double value_scale = 0.5;
-    int opening_steps = 8;
-    int opening_redraws = 0;
-    double explore = 0.02;
-    std::string backend = "auto";
-  } selfplay;
-
-  struct Replay {
-    int window = 500'000;
-  } replay;
-
-  struct Learning {
-    int batch_size = 512;
-    double learning_rate = 0.004;
-    double weight_decay = 0.05;
-    double reuse = 3;
-    double value_weight = 1;
-    double lambda = 0.85;
-    Precision precision = Precision::Auto;
-  } learner;
-
-  struct Evaluation {
-    double share = 0.1;
-    int games = 400;
-    int sims = 32;
-    std::vector<std::string> baselines{"random", "greedy", "mcts:sims=200"};
-    int baseline_games = 20;
-  } evaluation;
+  SelfPlaySettings selfplay;
+  int replay_window = 500'000;
+  LearnerSettings learner;
+  RatingSettings evaluation;
 };
+
+/// Checks what a config names, such as players, of which this folder knows nothing. A reader calls
+/// it after each key, so that an error gets its line.
+using ConfigCheck = std::function<void(const Config&)>;
 
 /// One row of the table from which configs are read, checked, written and documented.
 struct ConfigKey {

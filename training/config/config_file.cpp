@@ -1,16 +1,15 @@
 #include "training/config/config_file.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>
 
-#include "core/error.hpp"
-#include "core/files.hpp"
 #include "core/registry.hpp"
-#include "core/text.hpp"
+#include "core/support/files.hpp"
+#include "core/support/input_error.hpp"
+#include "core/support/shipped.hpp"
+#include "core/support/text.hpp"
 #include "training/config/yaml_reader.hpp"
-#include "training/shipped.hpp"
 
 namespace orbital {
 namespace {
@@ -19,9 +18,9 @@ constexpr std::size_t kMostParameters = 100'000'000;
 
 }  // namespace
 
-Config parse_config(const std::string& yaml, const std::string& source) {
+Config parse_config(const std::string& yaml, const std::string& source, const ConfigCheck& check) {
   Config config;
-  YamlReader reader(source, "a config", "game: neutron");
+  YamlReader reader(source, "a config", "game: neutron", check);
   reader.read_document(yaml, [&](const YAML::Node& map) { reader.read_config_keys(map, config); });
   return config;
 }
@@ -34,15 +33,18 @@ std::vector<std::string> shipped_config_names() {
   return names;
 }
 
-Config load_config(const std::string& file_or_name) {
-  std::error_code ignored;
-  const bool is_file = std::filesystem::exists(file_or_name, ignored) &&
-                       !std::filesystem::is_directory(file_or_name, ignored);
-  if (is_file) return parse_config(read_file(file_or_name, kLargestConfig), file_or_name);
-  const std::string name = lower_case(file_or_name);
-  if (const auto shipped = shipped_file("configs/" + name + ".yaml")) {
-    return parse_config(std::string(*shipped), name);
+std::optional<Config> shipped_config(const std::string& name) {
+  const auto yaml = shipped_file("configs/" + name + ".yaml");
+  return yaml ? std::optional(parse_config(std::string(*yaml), name)) : std::nullopt;
+}
+
+Config load_config(const std::string& file_or_name, const ConfigCheck& check, const Path& folder) {
+  const Path file = folder / file_or_name;
+  if (std::error_code ignored; exists(file, ignored) && !is_directory(file, ignored)) {
+    return parse_config(read_file(file, kLargestConfig), file, check);
   }
+  const std::string name = lower_case(file_or_name);
+  if (const std::optional<Config> shipped = shipped_config(name)) return *shipped;
   throw InputError(fmt::format("{} is neither a file nor a shipped config; {}", quote(file_or_name),
                                suggestion(name, shipped_config_names())));
 }

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "core/files.hpp"
+#include "core/support/files.hpp"
 #include "training/config/config.hpp"
 
 namespace orbital {
@@ -11,10 +11,13 @@ namespace orbital {
 inline constexpr std::size_t kLargestConfig = kMegabyte;
 
 /// Reads YAML. `source` names it in errors, which also give the line and the key.
-Config parse_config(const std::string& yaml, const std::string& source);
+Config parse_config(const std::string& yaml, const std::string& source,
+                    const ConfigCheck& check = {});
 
-/// A YAML file, or a shipped config by its name.
-Config load_config(const std::string& file_or_name);
+/// A YAML file, seen from `folder`; or else a shipped config by its name.
+Config load_config(const std::string& file_or_name, const ConfigCheck& check = {},
+                   const Path& folder = {});
+std::optional<Config> shipped_config(const std::string& name);
 std::vector<std::string> shipped_config_names();
 
 /// Applies `KEY=VALUE`, and returns the key's name.

@@ -2,12 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "core/error.hpp"
-#include "core/json.hpp"
 #include "core/registry.hpp"
-#include "core/text.hpp"
+#include "core/support/input_error.hpp"
+#include "core/support/json.hpp"
+#include "core/support/text.hpp"
 #include "training/config/config.hpp"
-#include "training/match/players.hpp"
 
 namespace orbital {
 namespace {
@@ -58,9 +57,14 @@ ConfigKey backend_key() {
   return {"selfplay.backend", "What runs the network. `auto` is int8 on a CPU and torch on a GPU.",
           join(choices, ", "),
           [=](Config& config, const std::string& text) {
-            config.selfplay.backend = choices[read_choice("selfplay.backend", text, choices)];
+            const int index = read_choice("selfplay.backend", text, choices);
+            config.selfplay.backend =
+                index == 0 ? std::nullopt : std::optional(static_cast<BackendKind>(index - 1));
           },
-          [](const Config& config) { return config.selfplay.backend; }};
+          [=](const Config& config) {
+            return choices[config.selfplay.backend ? static_cast<int>(*config.selfplay.backend) + 1
+                                                   : 0];
+          }};
 }
 
 ConfigKey baselines_key() {
@@ -68,7 +72,6 @@ ConfigKey baselines_key() {
           "a list of random, greedy, alphabeta, mcts",
           [](Config& config, const std::string& text) {
             config.evaluation.baselines = split_words(text);
-            for (const std::string& player : config.evaluation.baselines) parse_baseline(player);
           },
           [](const Config& config) { return json_line(config.evaluation.baselines); }};
 }
@@ -101,7 +104,7 @@ std::vector<ConfigKey> make_keys() {
       number("selfplay.explore", FIELD(selfplay.explore), 0, 1,
              "The chance of a random step in place of the searched one."),
       backend_key(),
-      integer("replay.window", FIELD(replay.window), 1, 100'000'000,
+      integer("replay.window", FIELD(replay_window), 1, 100'000'000,
               "The most recent positions to learn from. It grows to this size during a run."),
       integer("learner.batch_size", FIELD(learner.batch_size), 1, 65'536, "Positions a step."),
       number("learner.learning_rate", FIELD(learner.learning_rate), 1e-7, 1,

@@ -7,9 +7,9 @@
 #include <fmt/format.h>
 #include <yaml-cpp/eventhandler.h>
 
-#include "core/error.hpp"
-#include "core/files.hpp"
-#include "core/text.hpp"
+#include "core/support/files.hpp"
+#include "core/support/input_error.hpp"
+#include "core/support/text.hpp"
 
 namespace orbital {
 namespace {
@@ -88,8 +88,11 @@ std::string yaml_text(const ConfigKey& key, const YAML::Node& node) {
   return yaml_text(key.name, node, key.get(Config{}).starts_with('['), key.range);
 }
 
-YamlReader::YamlReader(std::string source, std::string kind, std::string example)
-    : source_(std::move(source)), kind_(std::move(kind)), example_(std::move(example)) {}
+YamlReader::YamlReader(std::string source, std::string kind, std::string example, ConfigCheck check)
+    : source_(std::move(source)),
+      kind_(std::move(kind)),
+      example_(std::move(example)),
+      check_(std::move(check)) {}
 
 void YamlReader::read_document(const std::string& bytes,
                                const std::function<void(const YAML::Node&)>& read) {
@@ -165,6 +168,7 @@ void YamlReader::read_section(const YAML::Node& section, const std::string& pref
     if (!is_section(name)) {
       const ConfigKey& key = find_config_key(name);
       key.set(config, yaml_text(key, entry.second));
+      if (check_) check_(config);
     } else if (entry.second.IsMap()) {
       read_section(entry.second, name + ".", config, lines);
     } else if (!entry.second.IsNull()) {

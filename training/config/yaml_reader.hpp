@@ -18,7 +18,7 @@ class YamlReader {
   using Visit = std::function<void(const std::string& key, const YAML::Node& value)>;
 
   /// `kind` and `example` say what the file is, such as "a config" and "game: neutron".
-  YamlReader(std::string source, std::string kind, std::string example);
+  YamlReader(std::string source, std::string kind, std::string example, ConfigCheck check);
 
   /// Calls `read` with the file's map, unless the file is empty.
   void read_document(const std::string& bytes, const std::function<void(const YAML::Node&)>& read);
@@ -36,6 +36,7 @@ class YamlReader {
   std::string source_;
   std::string kind_;
   std::string example_;
+  ConfigCheck check_;
   int line_ = 1;
 };
 

@@ -4,13 +4,13 @@
 
 #include <fmt/format.h>
 
-#include "core/error.hpp"
-#include "core/log.hpp"
-#include "core/stopwatch.hpp"
-#include "core/text.hpp"
+#include "core/support/input_error.hpp"
+#include "core/support/log.hpp"
+#include "core/support/shipped.hpp"
+#include "core/support/stopwatch.hpp"
+#include "core/support/text.hpp"
 #include "training/match/match.hpp"
 #include "training/run/run_paths.hpp"
-#include "training/shipped.hpp"
 
 namespace orbital {
 namespace {
@@ -99,8 +99,8 @@ class Contest {
 PlayerSpec AvailableModel::load() const {
   const std::string shipped = shipped_path(*label.game);
   return {name(), SearchOptions{},
-          std::make_shared<Model>(file.empty() ? parse_checkpoint(*shipped_file(shipped), shipped)
-                                               : load_checkpoint(file)),
+          file.empty() ? std::make_shared<Model>(parse_checkpoint(*shipped_file(shipped), shipped))
+                       : load_model(file),
           file};
 }
 
@@ -139,6 +139,24 @@ PlayerSpec find_best_model(const Path& runs, const Game& game, const Resources& 
   }
   note_once("best is " + printable(best->name));
   return *best;
+}
+
+PlayerSpec ready_to_play(PlayerSpec player, const Game& game, const Compute& compute) {
+  if (!std::exchange(player.awaits_model, false)) return player;
+  const PlayerSpec best = find_best_model("runs", game, compute.resources(compute.threads, 2));
+  player.model = best.model;
+  player.model_file = best.model_file;
+  return player;
+}
+
+PlayerSpec named_model(const std::string& text, const Game* game, const Compute& compute) {
+  PlayerSpec player = parse_player(text);
+  if (player.awaits_model && game == nullptr) throw InputError("`best` needs a game: add --game");
+  if (game != nullptr) player = ready_to_play(player, *game, compute);
+  if (!player.model)
+    throw InputError(quote(text) + " has no network; name a run, a checkpoint or `best`");
+  if (game != nullptr) expect_fits(*player.model, *game);
+  return player;
 }
 
 }  // namespace orbital

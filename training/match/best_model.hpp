@@ -1,7 +1,7 @@
 #pragma once
 
 #include "nn/checkpoint.hpp"
-#include "training/match/players.hpp"
+#include "training/players/player_name.hpp"
 
 namespace orbital {
 
@@ -24,5 +24,10 @@ std::vector<AvailableModel> available_models(const Path& runs, const Game& game)
 /// With `seconds`, it warns if the matches did not end in that time, and takes the leader so far.
 PlayerSpec find_best_model(const Path& runs, const Game& game, const Resources& resources,
                            std::optional<double> seconds = std::nullopt);
+
+/// `player` itself, or for `best` with the model that it stands for under `runs/`.
+PlayerSpec ready_to_play(PlayerSpec player, const Game& game, const Compute& compute);
+/// For commands that need weights. `game` may be null.
+PlayerSpec named_model(const std::string& text, const Game* game, const Compute& compute);
 
 }  // namespace orbital

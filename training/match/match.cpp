@@ -4,8 +4,8 @@
 #include <queue>
 #include <unordered_set>
 
-#include "core/log.hpp"
-#include "core/parallel.hpp"
+#include "core/support/log.hpp"
+#include "core/support/parallel.hpp"
 #include "training/match/summary.hpp"
 
 namespace orbital {

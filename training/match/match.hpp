@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "search/player.hpp"
-#include "training/cluster/share.hpp"
+#include "core/support/share.hpp"
+#include "search/players/player.hpp"
+#include "training/data/tally.hpp"
 #include "training/match/openings.hpp"
-#include "training/match/ratings.hpp"
 
 namespace orbital {
 

@@ -1,18 +1,16 @@
 #include "training/match/openings.hpp"
 
-#include <algorithm>
 #include <unordered_set>
 
 #include <fmt/format.h>
 
-#include "core/error.hpp"
-#include "core/line_reader.hpp"
-#include "core/log.hpp"
-#include "core/notation.hpp"
-#include "core/random.hpp"
 #include "core/record.hpp"
-#include "core/text.hpp"
-#include "search/baselines.hpp"
+#include "core/support/input_error.hpp"
+#include "core/support/line_reader.hpp"
+#include "core/support/log.hpp"
+#include "core/support/random.hpp"
+#include "core/support/text.hpp"
+#include "search/players/baselines.hpp"
 
 namespace orbital {
 namespace {
@@ -52,18 +50,6 @@ State first_turns(const State& game) {
 }
 
 }  // namespace
-
-Opening Opening::of(State state) {
-  const std::vector<Action> actions = played_actions(state);
-  state.rewind(0);
-  return {state.text(), actions};
-}
-
-State Opening::state(const Game& game) const {
-  State made(game, position);
-  for (const Action action : actions) made.play(action);
-  return made;
-}
 
 std::vector<Opening> random_openings(const State& start, int count, std::uint64_t seed) {
   std::vector<Opening> most{Opening::of(start)};

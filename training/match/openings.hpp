@@ -1,20 +1,8 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
-#include "core/state.hpp"
+#include "training/data/opening.hpp"
 
 namespace orbital {
-
-/// Where a game starts. It is far smaller than a `State`, which has room for a whole game.
-struct Opening {
-  std::string position;
-  std::vector<Action> actions;
-
-  static Opening of(State state);
-  State state(const Game& game) const;
-};
 
 /// `count` different openings, of the fewest random turns from `start` that give so many. None has
 /// a result that a short search proves. A game that has too few gives as many as it has.

@@ -1,6 +1,6 @@
 #include "training/match/summary.hpp"
 
-#include "core/random.hpp"
+#include "core/support/random.hpp"
 
 namespace orbital {
 
@@ -15,13 +15,9 @@ std::uint64_t fingerprint(State game) {
 
 void PlaySummary::add(State game, const Result& result, int skipped) {
   distinct.insert(fingerprint(game));
-  ++games;
   const int outcome = result.value_for(Side::White);
-  white_wins += outcome > 0 ? 1 : 0;
-  black_wins += outcome < 0 ? 1 : 0;
-  draws += outcome == 0 ? 1 : 0;
+  results.add(outcome, std::string(result.reason));
   turn_limit_draws += outcome == 0 && result.reason == "turn_limit" ? 1 : 0;
-  ++reasons[std::string(result.reason)];
   white_score.add((outcome + 1) / 2.0);
   steps.add(game.steps() - skipped);
   const int last_turn = game.turns();

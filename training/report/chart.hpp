@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "training/match/statistics.hpp"
+#include "core/support/statistics.hpp"
 
 namespace orbital {
 

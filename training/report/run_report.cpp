@@ -4,11 +4,11 @@
 
 #include <fmt/format.h>
 
-#include "core/line_reader.hpp"
+#include "core/support/line_reader.hpp"
+#include "core/support/shipped.hpp"
 #include "training/config/config_file.hpp"
 #include "training/report/chart.hpp"
 #include "training/report/tensorboard.hpp"
-#include "training/shipped.hpp"
 
 namespace orbital {
 namespace {
@@ -148,7 +148,7 @@ void RunReport::write_page(bool is_finished) const {
 <meta name="viewport" content="width=device-width, initial-scale=1">
 {refresh}<link rel="icon" href="data:,">
 <title>{name} · Orbital</title>
-<style>{style}</style>
+<style>{palette}{style}</style>
 <header><h1>{name}</h1><p>{game} · {progress} · {status}</p></header>
 <main>
 {charts}</main>
@@ -157,6 +157,7 @@ void RunReport::write_page(bool is_finished) const {
 )",
           fmt::arg("refresh", is_finished ? "" : R"(<meta http-equiv="refresh" content="15">)"),
           fmt::arg("name", html_text(paths_.name())),
+          fmt::arg("palette", shipped_file("training/report/palette.css").value()),
           fmt::arg("style", shipped_file("training/report/report.css").value()),
           fmt::arg("game", html_text(config_.game)), fmt::arg("progress", progress),
           fmt::arg("status", is_finished ? "finished" : "not finished"), fmt::arg("charts", charts),

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/json.hpp"
+#include "core/support/json.hpp"
 #include "training/config/config.hpp"
 #include "training/run/run_paths.hpp"
 

@@ -4,11 +4,11 @@
 
 #include <fmt/format.h>
 
-#include "core/error.hpp"
-#include "core/line_reader.hpp"
-#include "core/log.hpp"
-#include "core/output_file.hpp"
-#include "core/text.hpp"
+#include "core/support/input_error.hpp"
+#include "core/support/line_reader.hpp"
+#include "core/support/log.hpp"
+#include "core/support/output_file.hpp"
+#include "core/support/text.hpp"
 #include "nn/checkpoint.hpp"
 #include "training/config/config_file.hpp"
 

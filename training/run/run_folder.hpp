@@ -2,10 +2,10 @@
 
 #include <optional>
 
-#include "core/json.hpp"
-#include "core/open_file.hpp"
+#include "core/support/json.hpp"
+#include "core/support/open_file.hpp"
 #include "training/config/config.hpp"
-#include "training/replay.hpp"
+#include "training/data/replay.hpp"
 #include "training/run/run_identity.hpp"
 #include "training/run/run_paths.hpp"
 #include "training/run/run_state.hpp"

@@ -3,11 +3,9 @@
 #include <algorithm>
 #include <ranges>
 
-#include <fmt/format.h>
-
-#include "core/json.hpp"
-#include "core/line_reader.hpp"
-#include "core/text.hpp"
+#include "core/support/json.hpp"
+#include "core/support/line_reader.hpp"
+#include "core/support/text.hpp"
 #include "nn/checkpoint.hpp"
 #include "training/config/config_file.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "core/error.hpp"
+#include "core/support/input_error.hpp"
 #include "training/config/config.hpp"
 #include "training/run/run_paths.hpp"
 #include "training/run/run_state.hpp"

@@ -3,7 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/files.hpp"
+#include "core/support/files.hpp"
 
 namespace orbital {
 

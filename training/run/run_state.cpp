@@ -1,7 +1,7 @@
 #include "training/run/run_state.hpp"
 
-#include "core/error.hpp"
-#include "core/json.hpp"
+#include "core/support/input_error.hpp"
+#include "core/support/json.hpp"
 #include "nn/safetensors.hpp"
 
 namespace orbital {
@@ -25,18 +25,16 @@ void for_each_field(State& state, Visit visit) {
   visit("last_rating_work", state.last_rating_work);
   visit("work_is_seconds", state.work_is_seconds);
   visit("rated", state.rated);
+  visit("tallies", state.tallies);
   visit("optimiser_steps", state.optimiser.steps);
 }
 
 }  // namespace
 
 std::string run_state_bytes(const RunState& state) {
-  Json fields{{"config", state.config}, {"tallies", Json::array()}};
+  Json fields{{"config", state.config}};
   if (state.cpu_seconds) fields["cpu_seconds"] = *state.cpu_seconds;
   for_each_field(state, [&](const char* name, const auto& value) { fields[name] = value; });
-  for (const Tally& tally : state.tallies) {
-    fields["tallies"].push_back({tally.first, tally.second, tally.pairs});
-  }
   const std::vector<std::int64_t> shape{std::ssize(state.optimiser.mean)};
   return to_safetensors({{{"state", json_line(fields)}},
                          {{"mean", {shape, state.optimiser.mean}},
@@ -53,10 +51,6 @@ RunState parse_run_state(std::string_view bytes) {
     state.config = fields.value("config", "");
     state.cpu_seconds.reset();
     if (fields.contains("cpu_seconds")) state.cpu_seconds = fields["cpu_seconds"].get<double>();
-    for (const Json& entry : fields.at("tallies")) {
-      Tally& tally = state.tallies.emplace_back(Tally{entry.at(0), entry.at(1)});
-      entry.at(2).get_to(tally.pairs);
-    }
   } catch (const Json::exception&) {
     throw InputError("it lacks a part of the run's state");
   }

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "nn/learner.hpp"
-#include "training/match/ratings.hpp"
+#include "nn/learning/learner.hpp"
+#include "training/data/tally.hpp"
 
 namespace orbital {
 

@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "core/random.hpp"
+#include "core/support/random.hpp"
 #include "tests/support/helpers.hpp"
 
 namespace orbital {

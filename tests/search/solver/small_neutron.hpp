@@ -28,6 +28,8 @@ class SmallNeutron {
              Option::max_turns()}};
   }
 
+  static GameOffers offers() { return {.solver = info().name}; }
+
   explicit SmallNeutron(const GameOptions& options)
       : rows_(options.integer("rows")),
         columns_(options.integer("columns")),

@@ -1,12 +1,11 @@
-#include "search/solver/suite.hpp"
-
 #include <algorithm>
 #include <set>
 
-#include "core/line_reader.hpp"
-#include "search/baselines.hpp"
+#include "core/support/line_reader.hpp"
+#include "search/players/baselines.hpp"
 #include "tests/search/solver/small_neutron.hpp"
 #include "tests/search/solver/solver_helpers.hpp"
+#include "training/study/suite_writer.hpp"
 
 namespace orbital {
 namespace {

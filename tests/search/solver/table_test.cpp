@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/machine.hpp"
+#include "core/support/machine.hpp"
 #include "search/solver/table_format.hpp"
 #include "search/solver/table_writer.hpp"
 #include "tests/search/solver/small_neutron.hpp"

@@ -1,0 +1,173 @@
+#include "core/support/files.hpp"
+
+#include <array>
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <system_error>
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#include "core/support/input_error.hpp"
+#include "core/support/open_file.hpp"
+#include "core/support/text.hpp"
+
+namespace orbital {
+namespace {
+
+Path folder_of(const Path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
+
+void append_utf8(std::string& text, char32_t code) {
+  if (code < 0x80) {
+    text += static_cast<char>(code);
+    return;
+  }
+  const int trailing = 1 + (code >= 0x800 ? 1 : 0) + (code >= 0x10000 ? 1 : 0);
+  text += static_cast<char>((0xFF80 >> trailing) | (code >> (6 * trailing)));
+  for (int i = trailing - 1; i >= 0; --i) {
+    text += static_cast<char>(0x80 | ((code >> (6 * i)) & 0x3F));
+  }
+}
+
+std::string from_utf16(std::string_view bytes, bool big_endian) {
+  const auto unit = [&](std::size_t at) {
+    const auto first = static_cast<unsigned char>(bytes[at]);
+    const auto second = static_cast<unsigned char>(bytes[at + 1]);
+    return static_cast<char32_t>(big_endian ? first << 8 | second : second << 8 | first);
+  };
+  std::string text;
+  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
+    char32_t code = unit(at);
+    if (code >= 0xD800 && code < 0xDC00 && at + 3 < bytes.size()) {
+      at += 2;
+      code = 0x10000 + ((code & 0x3FF) << 10) + (unit(at) & 0x3FF);
+    }
+    append_utf8(text, code);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::ifstream open_to_read(const Path& path) {
+  if (std::error_code ignored; is_directory(path, ignored)) {
+    throw InputError(quote(path.string()) + " is a folder, not a file");
+  }
+  std::ifstream stream(path, std::ios::binary);
+  if (!stream) {
+    throw InputError(fmt::format("cannot read {}: {}", quote(path.string()), std::strerror(errno)));
+  }
+  return stream;
+}
+
+std::string read_file_start(const Path& path, std::size_t count) {
+  std::ifstream stream = open_to_read(path);
+  std::string bytes;
+  std::array<char, 1 << 14> block;
+  while (stream && bytes.size() < count) {
+    stream.read(block.data(), std::min(block.size(), count - bytes.size()));
+    bytes.append(block.data(), stream.gcount());
+  }
+  return bytes;
+}
+
+std::string read_file(const Path& path, std::size_t max_bytes) {
+  // Where the size is known, a file that is too large is refused unread.
+  if (std::error_code unknown; file_size(path, unknown) <= max_bytes || unknown) {
+    std::string bytes = read_file_start(path, max_bytes + 1);
+    if (bytes.size() <= max_bytes) return bytes;
+  }
+  throw InputError(fmt::format("{} is larger than the limit of {} MB", quote(path.string()),
+                               max_bytes / kMegabyte));
+}
+
+bool file_holds(const Path& path, std::string_view bytes) {
+  std::error_code missing;
+  return file_size(path, missing) == bytes.size() && read_file(path, bytes.size()) == bytes;
+}
+
+Path link_target(Path path) {
+  constexpr int kMostLinks = 40;
+  std::error_code ignored;
+  for (int i = 0; i < kMostLinks && is_symlink(path, ignored); ++i) {
+    path = folder_of(path) / read_symlink(path, ignored);
+  }
+  return weakly_canonical(absolute(path), ignored);
+}
+
+TextEncoding encoding_of(std::string_view start) {
+  if (start.size() < 2) return TextEncoding::Utf8;
+  if (start.starts_with("\xFF\xFE") || (start[0] != 0 && start[1] == 0))
+    return TextEncoding::Utf16Little;
+  return start.starts_with("\xFE\xFF") || (start[0] == 0 && start[1] != 0) ? TextEncoding::Utf16Big
+                                                                           : TextEncoding::Utf8;
+}
+
+std::string decode_text(std::string bytes, TextEncoding encoding) {
+  if (encoding != TextEncoding::Utf8) bytes = from_utf16(bytes, encoding == TextEncoding::Utf16Big);
+  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
+  return bytes;
+}
+
+std::string decode_text(const std::string& bytes) { return decode_text(bytes, encoding_of(bytes)); }
+
+Path partial_path(const Path& path) { return path.string() + ".partial"; }
+
+void write_file_atomically(const Path& path, std::string_view bytes) {
+  const Path target = is_symlink(path) ? link_target(path) : path;
+  const Path partial = partial_path(target);
+  try {
+    const OpenFile file(partial, O_TRUNC);
+    if (exists(target)) permissions(partial, status(target).permissions());
+    file.write(bytes);
+    file.sync();
+    std::filesystem::rename(partial, target);
+  } catch (const std::system_error& error) {
+    ::unlink(partial.c_str());
+    throw std::system_error(error.code(), "cannot write " + quote(path.string()));
+  }
+}
+
+void write_file_if_changed(const Path& path, std::string_view bytes) {
+  if (!file_holds(path, bytes)) write_file_atomically(path, bytes);
+}
+
+void append_to_file(const Path& path, std::string_view bytes) {
+  const OpenFile file(path, O_APPEND);
+  file.write(bytes);
+  file.sync();
+}
+
+void expect_writable(const Path& path) {
+  const auto refuse = [&](const std::string& cause) {
+    throw InputError(fmt::format("cannot write {}: {}", quote(path.string()), cause));
+  };
+  std::error_code ignored;
+  if (path.empty()) refuse("the name is empty");
+  if (is_directory(path, ignored)) refuse("it is a folder");
+  if (!is_directory(folder_of(path), ignored)) {
+    refuse("there is no folder " + quote(folder_of(path).string()));
+  }
+  if (::access((exists(path, ignored) ? path : folder_of(path)).c_str(), W_OK) != 0) {
+    refuse(std::strerror(errno));
+  }
+}
+
+Path cache_folder() {
+  const auto variable = [](const char* name) {
+    const char* value = std::getenv(name);
+    return Path(value != nullptr ? value : "");
+  };
+  if (Path own = variable("ORBITAL_CACHE"); !own.empty()) return own;
+  if (const Path shared = variable("XDG_CACHE_HOME"); !shared.empty()) return shared / "orbital";
+  return variable("HOME") / ".cache" / "orbital";
+}
+
+std::uint64_t checksum(std::string_view bytes, std::uint64_t seed) {
+  return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
+}
+
+}  // namespace orbital

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+namespace orbital {
+
+/// Writes to standard output at once, from any thread. Throws if that fails.
+void print(const std::string& text);
+inline void print_line(const std::string& text) { print(text + '\n'); }
+
+/// Tells the user something on standard error.
+void note(const std::string& message);
+
+/// As `note`, but once for each distinct message.
+void note_once(const std::string& message);
+
+/// Warns on standard error, once for each distinct message.
+void warn(const std::string& message);
+
+/// Shows a line that the next status, note or warning overwrites. Empty removes it.
+void show_status(const std::string& line);
+
+}  // namespace orbital

@@ -1,0 +1,72 @@
+#include "core/support/machine.hpp"
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "core/support/text.hpp"
+
+namespace orbital {
+namespace {
+
+/// The number that follows `key` at the start of a line; with no key, the one that starts a line.
+std::optional<std::int64_t> number_in(const Path& file, const std::string& key = "") {
+  std::ifstream stream(file);
+  for (std::string line; std::getline(stream, line);) {
+    const std::vector<std::string> words = split_words(line);
+    if (key.empty() && !words.empty()) return parse_integer(words[0]);
+    if (words.size() >= 2 && words[0] == key) return parse_integer(words[1]);
+  }
+  return std::nullopt;
+}
+
+/// The folders of this process's control groups, and of all above them, in either version.
+std::vector<Path> control_groups(const Path& root, const std::string& controller) {
+  std::vector<Path> folders;
+  std::ifstream memberships(root / "proc/self/cgroup");
+  for (std::string line; std::getline(memberships, line);) {
+    // NUMBER:CONTROLLERS:PATH, where version 2 names no controller.
+    const std::vector<std::string> fields = split(line, ':');
+    if (fields.size() < 3) continue;
+    if (!fields[1].empty() && std::ranges::count(split(fields[1], ','), controller) == 0) continue;
+    folders.push_back(root / "sys/fs/cgroup" / (fields[1].empty() ? "" : controller));
+    for (const Path& name : Path(fields[2]).relative_path())
+      folders.push_back(folders.back() / name);
+  }
+  return folders;
+}
+
+}  // namespace
+
+std::optional<std::uint64_t> free_memory(const Path& root) {
+  std::vector<std::int64_t> limits;
+  if (const auto kilobytes = number_in(root / "proc/meminfo", "MemAvailable:")) {
+    limits.push_back(*kilobytes * 1024);
+  }
+  // Cached files do not count as used, since they give way.
+  for (const Path& group : control_groups(root, "memory")) {
+    for (const auto& [file, used] :
+         {std::pair{"memory.max", "anon"}, {"memory.limit_in_bytes", "total_rss"}}) {
+      if (const auto limit = number_in(group / file)) {
+        limits.push_back(*limit - number_in(group / "memory.stat", used).value_or(0));
+      }
+    }
+  }
+  if (limits.empty()) return std::nullopt;
+  return std::max<std::int64_t>(0, std::ranges::min(limits));
+}
+
+std::optional<int> cpu_quota(const Path& root) {
+  std::optional<int> least;
+  for (const Path& group : control_groups(root, "cpu")) {
+    std::int64_t quota = number_in(group / "cpu.cfs_quota_us").value_or(0);
+    std::int64_t period = number_in(group / "cpu.cfs_period_us").value_or(0);
+    std::ifstream(group / "cpu.max") >> quota >> period;
+    if (quota <= 0 || period <= 0) continue;
+    const auto cpus = static_cast<int>((quota + period - 1) / period);
+    least = std::min(cpus, least.value_or(cpus));
+  }
+  return least;
+}
+
+}  // namespace orbital

@@ -1,0 +1,22 @@
+#include "core/support/module.hpp"
+
+#include <stdexcept>
+
+#include <dlfcn.h>
+
+#include "core/support/files.hpp"
+
+namespace orbital {
+
+const void* module_address(const std::string& module, const char* name, ModuleSymbols symbols) {
+  Dl_info own{};
+  ::dladdr(reinterpret_cast<const void*>(&module_address), &own);
+  const Path path = Path(own.dli_fname).parent_path() / ("liborbital_" + module + ".so");
+  void* library = ::dlopen(
+      path.c_str(), RTLD_LAZY | (symbols == ModuleSymbols::Shared ? RTLD_GLOBAL : RTLD_LOCAL));
+  void* entry = library == nullptr ? nullptr : ::dlsym(library, name);
+  if (entry == nullptr) throw std::runtime_error("cannot load " + module + ": " + ::dlerror());
+  return entry;
+}
+
+}  // namespace orbital

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/support/files.hpp"
+#include "core/support/open_file.hpp"
+
+namespace orbital {
+
+/// Copies a file that is about to be replaced to `NAME.~N~`, and warns that it did.
+void keep_earlier_file(const Path& path);
+
+/// A file that the user named for a command to write. Every command writes through this, so none
+/// destroys a file: what was there is kept under another name. Links, modes and devices stay as
+/// they are. If it is standard output, what the program prints goes to standard error from then on.
+class OutputFile {
+ public:
+  /// Changes no file, so call it before long work. Throws an InputError if `path` cannot be
+  /// written, or is among `in_use`, the other files that the command reads or writes.
+  explicit OutputFile(Path path, const std::vector<Path>& in_use = {});
+
+  const Path& path() const { return path_; }
+
+  /// The first call replaces what the file held, and later ones add to it.
+  void write(std::string_view bytes);
+  /// Written at once, so that an interrupted command keeps what it has finished.
+  void write_line(const std::string& line) { write(line + '\n'); }
+  /// Adds one line to a file of JSON Lines, and on later calls replaces that line. Other processes
+  /// may do the same meanwhile.
+  void keep_line(const std::string& line);
+
+ private:
+  void take_standard_stream();
+
+  Path path_;
+  std::optional<OpenFile> file_;
+  std::string kept_line_;
+};
+
+/// An output of text, which is never meant to replace a checkpoint. Null if no file is named.
+std::unique_ptr<OutputFile> text_output(const std::optional<std::string>& path,
+                                        const std::vector<Path>& in_use = {});
+
+}  // namespace orbital

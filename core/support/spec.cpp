@@ -1,0 +1,43 @@
+#include "core/support/spec.hpp"
+
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "core/support/input_error.hpp"
+#include "core/support/text.hpp"
+
+namespace orbital {
+
+SpecOptions::SpecOptions(std::string owner, std::string_view text) : owner_(std::move(owner)) {
+  if (trim(text).empty()) return;
+  for (const std::string& option : split(text, ',')) {
+    const std::size_t equals = option.find('=');
+    if (equals == std::string::npos) {
+      throw InputError(
+          fmt::format("{}: write options as key=value,key=value, not {}", owner_, quote(text)));
+    }
+    const std::string key = lower_case(trim(option.substr(0, equals)));
+    if (!values_.emplace(key, trim(option.substr(equals + 1))).second) {
+      throw InputError(fmt::format("{}: option {} is given twice", owner_, quote(key)));
+    }
+  }
+}
+
+std::optional<std::string> SpecOptions::take(const std::string& key) {
+  asked_.push_back(key);
+  auto entry = values_.extract(key);
+  if (entry.empty()) return std::nullopt;
+  return std::move(entry.mapped());
+}
+
+std::string SpecOptions::label(const std::string& key) const { return owner_ + ": " + key; }
+
+void SpecOptions::finish() const {
+  if (values_.empty()) return;
+  const std::string& key = values_.begin()->first;
+  throw InputError(
+      fmt::format("{} has no option {}; {}", owner_, quote(key), suggestion(key, asked_)));
+}
+
+}  // namespace orbital

@@ -1,0 +1,142 @@
+#include "nn/export/export.hpp"
+
+#include <onnx/onnx_pb.h>
+
+#include "nn/checkpoint.hpp"
+
+namespace orbital {
+namespace {
+
+// Old enough for the ONNX libraries of both Debian and conda-forge.
+constexpr int kIrVersion = 8;
+constexpr int kOpset = 17;
+
+using Integers = std::vector<std::int64_t>;
+
+/// Appends operators to a graph. Each gives back the name of its result.
+class GraphWriter {
+ public:
+  GraphWriter(const Model& model, onnx::GraphProto& graph) : model_(model), graph_(graph) {}
+
+  void write() {
+    const Architecture& architecture = model_.architecture;
+    const Layout& layout = architecture.layout();
+    graph_.set_name("orbital");
+    declare(*graph_.add_input(), "input", {layout.plane_count(), layout.rows, layout.columns});
+    declare(*graph_.add_output(), "policy", {layout.actions()});
+    declare(*graph_.add_output(), "wdl", {3});
+
+    std::vector<std::string> tensors{"input"};
+    for (int i = 0; i < architecture.layer_count(); ++i) {
+      const Layer& layer = architecture.layers()[i];
+      std::string out = operation(i, tensors[layer.input]);
+      if (layer.add) out = node("Add", {out, tensors[*layer.add]});
+      tensors.push_back(layer.relu ? node("Relu", {out}) : out);
+    }
+    std::vector<std::string> policy;
+    for (const int tensor : architecture.policy())
+      policy.push_back(node("Flatten", {tensors[tensor]}));
+    node("Concat", policy, "policy");
+    set("axis", 1);
+    node("Softmax", {node("Flatten", {tensors[architecture.value()]})}, "wdl");
+  }
+
+ private:
+  std::string operation(int index, std::string in) {
+    const Layer& layer = model_.architecture.layers()[index];
+    if (layer.kind == Layer::Kind::Pool) return node("Flatten", {node("GlobalAveragePool", {in})});
+    const std::string weights = floats(layer.name + ".weight", model_.weights(index),
+                                       model_.architecture.slot(index).weight_shape);
+    const std::string bias = floats(layer.name + ".bias", model_.bias(index), {layer.channels});
+    if (layer.kind == Layer::Kind::Dense) {
+      std::string out = node("Gemm", {node("Flatten", {in}), weights, bias});
+      set("transB", 1);
+      return out;
+    }
+    const Layout& layout = model_.architecture.layout();
+    const int reach = layer.kernel / 2;
+    if (layout.wraps && reach > 0) {
+      in = node("Concat", {column(in, layout.columns - 1), in, column(in, 0)});
+      set("axis", 3);
+    }
+    std::string out = node("Conv", {in, weights, bias});
+    const int sideways = layout.wraps ? 0 : reach;
+    set("pads", {reach, sideways, reach, sideways});
+    set("kernel_shape", {layer.kernel, layer.kernel});
+    return out;
+  }
+
+  std::string column(const std::string& in, int index) {
+    return node("Slice", {in, integer(index), integer(index + 1), integer(3)});
+  }
+
+  std::string node(const char* type, const std::vector<std::string>& inputs,
+                   std::string name = "") {
+    if (name.empty()) name = type + std::to_string(graph_.node_size());
+    onnx::NodeProto& added = *graph_.add_node();
+    added.set_op_type(type);
+    for (const std::string& input : inputs) added.add_input(input);
+    added.add_output(name);
+    return name;
+  }
+
+  /// Of the newest node.
+  onnx::AttributeProto& attribute(const char* name, onnx::AttributeProto::AttributeType type) {
+    onnx::AttributeProto& added = *graph_.mutable_node(graph_.node_size() - 1)->add_attribute();
+    added.set_name(name);
+    added.set_type(type);
+    return added;
+  }
+  void set(const char* name, int value) { attribute(name, onnx::AttributeProto::INT).set_i(value); }
+  void set(const char* name, const Integers& values) {
+    attribute(name, onnx::AttributeProto::INTS).mutable_ints()->Add(values.begin(), values.end());
+  }
+
+  onnx::TensorProto& constant(const std::string& name, int type, const Integers& shape) {
+    onnx::TensorProto& added = *graph_.add_initializer();
+    added.set_name(name);
+    added.set_data_type(type);
+    added.mutable_dims()->Add(shape.begin(), shape.end());
+    return added;
+  }
+  std::string floats(std::string name, std::span<const float> values, const Integers& shape) {
+    constant(name, onnx::TensorProto::FLOAT, shape)
+        .set_raw_data(values.data(), values.size_bytes());
+    return name;
+  }
+  std::string integer(int value) {
+    std::string name = "constant" + std::to_string(graph_.initializer_size());
+    constant(name, onnx::TensorProto::INT64, {1}).add_int64_data(value);
+    return name;
+  }
+
+  static void declare(onnx::ValueInfoProto& value, const char* name, const Integers& shape) {
+    value.set_name(name);
+    onnx::TypeProto::Tensor& type = *value.mutable_type()->mutable_tensor_type();
+    type.set_elem_type(onnx::TensorProto::FLOAT);
+    type.mutable_shape()->add_dim()->set_dim_param("batch");
+    for (const std::int64_t extent : shape) type.mutable_shape()->add_dim()->set_dim_value(extent);
+  }
+
+  const Model& model_;
+  onnx::GraphProto& graph_;
+};
+
+std::string onnx_export(const Model& model) {
+  onnx::ModelProto file;
+  file.set_ir_version(kIrVersion);
+  file.add_opset_import()->set_version(kOpset);
+  file.set_producer_name("Orbital");
+  for (const auto& [key, value] : model_metadata(model)) {
+    onnx::StringStringEntryProto& entry = *file.add_metadata_props();
+    entry.set_key(key);
+    entry.set_value(value);
+  }
+  GraphWriter(model, *file.mutable_graph()).write();
+  return file.SerializeAsString();
+}
+
+}  // namespace
+}  // namespace orbital
+
+extern "C" const orbital::Exporter orbital_onnx = orbital::onnx_export;

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "nn/model.hpp"
+
+namespace orbital {
+
+struct CalibrationPosition {
+  Encoding input;
+  std::vector<Action> legal;
+};
+
+/// One position from each of `count` seeded random games.
+std::vector<CalibrationPosition> random_positions(const Game& game, int count, std::uint64_t seed);
+
+/// Sets the model's int8 scales from its activations on these positions, and measures the error.
+void calibrate(Model& model, std::span<const CalibrationPosition> positions, int threads);
+
+/// A calibrated model with random weights in every layer, for tests and benchmarks.
+Model calibrated_random_model(const Game& game, const NetworkSize& size, std::uint64_t seed);
+
+}  // namespace orbital

@@ -1,0 +1,114 @@
+#include "nn/inference/eigen_backend.hpp"
+
+#include <utility>
+
+#include <Eigen/Core>
+
+#include "nn/inference/outputs.hpp"
+
+namespace orbital {
+
+/// Tensors are [channel, cell] in column-major order, so each cell's channels lie together.
+struct EigenNetwork::Prepared {
+  struct Parameters {
+    /// A column for each (tap or cell, channel) of the input.
+    Eigen::MatrixXf weights;
+    Eigen::VectorXf bias;
+  };
+
+  explicit Prepared(const Model& model)
+      : architecture(model.architecture), parameters(architecture.layer_count()) {
+    for (int i = 0; i < architecture.layer_count(); ++i) {
+      const Layer& layer = architecture.layers()[i];
+      if (layer.kind == Layer::Kind::Pool) continue;
+      const auto fan_in = static_cast<int>(architecture.slot(i).fan_in());
+      const int channels = architecture.shape(layer.input).channels;
+      const int places = fan_in / channels;
+      const Eigen::Map<const Eigen::MatrixXf> stored(model.weights(i).data(), fan_in,
+                                                     layer.channels);
+      parameters[i].weights.resize(layer.channels, fan_in);
+      for (int in = 0; in < fan_in; ++in) {
+        parameters[i].weights.col(in % places * channels + in / places) =
+            stored.row(in).transpose();
+      }
+      parameters[i].bias = Eigen::Map<const Eigen::VectorXf>(model.bias(i).data(), layer.channels);
+    }
+  }
+
+  Architecture architecture;
+  std::vector<Parameters> parameters;
+};
+
+namespace {
+
+class EigenBackend final : public Backend {
+ public:
+  EigenBackend(std::shared_ptr<const EigenNetwork::Prepared> network, TensorObserver observer)
+      : network_(std::move(network)),
+        architecture_(network_->architecture),
+        observer_(std::move(observer)),
+        tensors_(architecture_.layer_count() + 1) {}
+
+  void forward(std::span<const Encoding* const> inputs, Logits& logits) override {
+    logits.resize(inputs.size(), architecture_.layout().actions());
+    for (std::size_t position = 0; position < inputs.size(); ++position) {
+      tensors_[0].setZero(architecture_.shape(0).channels, architecture_.shape(0).cells);
+      inputs[position]->for_each_mark([&](int plane, int cell) { tensors_[0](plane, cell) = 1; });
+      for (int i = 0; i < architecture_.layer_count(); ++i) run_layer(i);
+      collect_outputs(architecture_, position, logits, [&](int tensor, int cell, int channel) {
+        return tensors_[tensor](channel, cell);
+      });
+    }
+  }
+
+ private:
+  void run_layer(int index) {
+    const Layer& layer = architecture_.layers()[index];
+    const auto& [weights, bias] = network_->parameters[index];
+    const Eigen::MatrixXf& in = tensors_[layer.input];
+    Eigen::MatrixXf& out = tensors_[index + 1];
+    if (layer.kind == Layer::Kind::Pool) {
+      out = in.rowwise().mean();
+    } else if (layer.kind == Layer::Kind::Conv) {
+      gather_patches(in, layer);
+      out.noalias() = weights * patches_;
+      out.colwise() += bias;
+    } else {
+      // Most inputs are zero, being bits or the output of a ReLU.
+      out = bias;
+      for (Eigen::Index i = 0; i < in.size(); ++i) {
+        if (in(i) != 0) out.col(0) += in(i)*weights.col(i);
+      }
+    }
+    if (layer.add) out += tensors_[*layer.add];
+    if (layer.relu) out = out.cwiseMax(0.0F);
+    if (observer_) observer_(index + 1, {out.data(), static_cast<std::size_t>(out.size())});
+  }
+
+  void gather_patches(const Eigen::MatrixXf& in, const Layer& layer) {
+    patches_.setZero(layer.taps() * in.rows(), in.cols());
+    for (int cell = 0; cell < in.cols(); ++cell) {
+      for (int tap = 0; tap < layer.taps(); ++tap) {
+        if (const auto source = architecture_.tap_source(cell, tap, layer.kernel)) {
+          patches_.col(cell).segment(tap * in.rows(), in.rows()) = in.col(*source);
+        }
+      }
+    }
+  }
+
+  std::shared_ptr<const EigenNetwork::Prepared> network_;
+  const Architecture& architecture_;
+  TensorObserver observer_;
+  std::vector<Eigen::MatrixXf> tensors_;
+  Eigen::MatrixXf patches_;
+};
+
+}  // namespace
+
+EigenNetwork::EigenNetwork(const Model& model) : prepared_(std::make_shared<Prepared>(model)) {}
+
+std::unique_ptr<Backend> EigenNetwork::make_backend(TensorObserver observer) const {
+  return std::make_unique<EigenBackend>(prepared_, std::move(observer));
+}
+
+}  // namespace orbital

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "nn/inference/backend.hpp"
+#include "nn/model.hpp"
+
+namespace orbital {
+
+/// Is shown every tensor that a layer makes, as [cell, channel].
+using TensorObserver = std::function<void(int tensor, std::span<const float> values)>;
+
+/// Float inference without LibTorch.
+class EigenNetwork {
+ public:
+  explicit EigenNetwork(const Model& model);
+
+  std::unique_ptr<Backend> make_backend(TensorObserver observer = {}) const;
+
+  struct Prepared;
+
+ private:
+  std::shared_ptr<const Prepared> prepared_;
+};
+
+}  // namespace orbital

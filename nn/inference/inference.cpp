@@ -1,0 +1,95 @@
+#include "nn/inference/inference.hpp"
+
+#include <utility>
+
+#include "core/support/input_error.hpp"
+#include "core/support/log.hpp"
+#include "core/support/text.hpp"
+#include "nn/inference/eigen_backend.hpp"
+#include "nn/inference/int8/backend.hpp"
+#include "nn/inference/int8/kernel_choice.hpp"
+#include "nn/inference/probabilities.hpp"
+
+namespace orbital {
+namespace {
+
+constexpr float kLargestInt8Error = 0.08F;
+
+class NetworkEvaluator final : public Evaluator {
+ public:
+  explicit NetworkEvaluator(std::unique_ptr<Backend> backend) : backend_(std::move(backend)) {}
+
+  void evaluate(std::span<Query* const> queries) override {
+    inputs_.clear();
+    for (const Query* query : queries) inputs_.push_back(&query->input);
+    backend_->forward(inputs_, logits_);
+    for (std::size_t i = 0; i < queries.size(); ++i) {
+      Query& query = *queries[i];
+      legal_priors(logits_, i, {query.legal.begin(), query.legal.end()}, query.priors);
+      query.wdl = wdl_of(logits_, i);
+    }
+  }
+  Batching batching() const override { return backend_->batching(); }
+
+ private:
+  std::unique_ptr<Backend> backend_;
+  std::vector<const Encoding*> inputs_;
+  Logits logits_;
+};
+
+BackendKind default_kind(const Model& model, const std::string& device) {
+  if (device != "cpu") return BackendKind::Torch;
+  if (model.quantisation.error <= kLargestInt8Error) return BackendKind::Int8;
+  warn("this network quantises badly, so it runs in float, which is slower");
+  return BackendKind::Eigen;
+}
+
+}  // namespace
+
+const std::vector<std::string>& backend_names() {
+  static const std::vector<std::string> names{"int8", "eigen", "torch"};
+  return names;
+}
+
+std::string checked_device(const std::string& device) {
+  std::string name = lower_case(device);
+  if (name == "cpu") return name;
+  if (name != "cuda" && !name.starts_with("cuda:")) {
+    throw InputError("--device must be cpu, cuda or cuda:N, not " + quote(device));
+  }
+  const auto index = name == "cuda" ? 0 : read_integer("the N of cuda:N", name.substr(5), 0, 63);
+  const int gpus = torch_inference().gpu_count();
+  if (gpus == 0) {
+    throw InputError(
+        "--device cuda: this LibTorch is built without CUDA, or finds no GPU\n"
+        "put a CUDA build of LibTorch on CMAKE_PREFIX_PATH and build again, or use --device cpu");
+  }
+  if (index >= gpus) {
+    throw InputError("--device " + name + ": there are only " + std::to_string(gpus) + " GPU(s)");
+  }
+  return "cuda:" + std::to_string(index);
+}
+
+BackendFactory make_backends(const Model& model, std::optional<BackendKind> kind,
+                             const std::string& device) {
+  if (kind && kind != BackendKind::Torch && device != "cpu") {
+    warn("the " + backend_names()[static_cast<int>(*kind)] +
+         " back end runs on the CPU, whatever --device says");
+  }
+  switch (kind ? *kind : default_kind(model, device)) {
+    case BackendKind::Int8:
+      return int8::backends(model, int8::chosen_kernel());
+    case BackendKind::Eigen:
+      return [network = EigenNetwork(model)] { return network.make_backend(); };
+    case BackendKind::Torch:
+      break;
+  }
+  return torch_inference().backends(model, device);
+}
+
+EvaluatorFactory network_evaluators(BackendFactory backends) {
+  return
+      [backends = std::move(backends)] { return std::make_unique<NetworkEvaluator>(backends()); };
+}
+
+}  // namespace orbital

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/evaluator.hpp"
+#include "core/support/module.hpp"
+#include "nn/inference/backend.hpp"
+#include "nn/model.hpp"
+
+namespace orbital {
+
+enum class BackendKind { Int8, Eigen, Torch };
+
+/// In the order of `BackendKind`.
+const std::vector<std::string>& backend_names();
+
+/// What running networks needs of LibTorch's module.
+struct TorchInference {
+  const char* version;
+  int (*gpu_count)();
+  BackendFactory (*backends)(const Model& model, const std::string& device);
+};
+
+inline const TorchInference& torch_inference() {
+  return module_value<TorchInference>("torch", "orbital_inference");
+}
+
+/// Checks `cpu`, `cuda` or `cuda:N`, and that LibTorch can use it. Returns it in lower case.
+std::string checked_device(const std::string& device);
+
+/// With no `kind`: `torch` on a GPU, else `int8`, or `eigen` with a warning if the network
+/// quantises badly. Only `torch` uses the device.
+BackendFactory make_backends(const Model& model, std::optional<BackendKind> kind,
+                             const std::string& device);
+
+/// Evaluators that ask a network.
+EvaluatorFactory network_evaluators(BackendFactory backends);
+
+}  // namespace orbital

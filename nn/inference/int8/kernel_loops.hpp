@@ -1,0 +1,143 @@
+#pragma once
+
+// The loops of every int8 kernel. Each kernel's file supplies `Simd`, its few vector operations, as
+// a type of its own, so no compiled code is shared between instruction sets.
+
+#include <cstring>
+
+#include "nn/inference/int8/kernel.hpp"
+
+namespace orbital::int8 {
+
+template <class Simd>
+class KernelLoops {
+ public:
+  static constexpr Kernel describe(const char* name) {
+    return {name, Simd::kTileCells, Simd::kConvBlock, Simd::kDenseBlock, convolve, dense};
+  }
+
+ private:
+  using Sums = typename Simd::Sums;
+  static constexpr int kLanes = Simd::kLanes;
+
+  static void convolve(const Job& job) { convolve_blocks<Simd::kConvBlock>(job, 0); }
+
+  /// Inputs are bits or follow a ReLU, so many groups are all zero. Those are skipped.
+  static void dense(const Job* jobs, int count) {
+    for (int i = 0; i < count; ++i) list_active_groups(jobs[i]);
+    dense_blocks<Simd::kDenseBlock>(jobs, count, 0);
+  }
+
+  /// Leaves their number in the scratch space, followed by the groups.
+  static void list_active_groups(const Job& job) {
+    int* const active = job.scratch + 1;
+    const std::uint8_t* const input = job.input;
+    const int groups = job.groups;
+    int count = 0;
+    for (int group = 0; group < groups; ++group) {
+      active[count] = group;
+      count += load_group(input, group) != 0 ? 1 : 0;
+    }
+    job.scratch[0] = count;
+  }
+
+  static std::uint32_t load_group(const std::uint8_t* input, int group) {
+    std::uint32_t four = 0;
+    std::memcpy(&four, input + group * kGroup, kGroup);
+    return four;
+  }
+
+  static const std::int8_t* block_weights(const Job& job, int first) {
+    return job.weights + static_cast<std::int64_t>(first) * job.taps * job.groups * kGroup;
+  }
+
+  template <int kBlock>
+  static void convolve_blocks(const Job& job, int first) {
+    for (; first + kBlock <= job.channels; first += kBlock) {
+      for (int i = 0; i < job.tile_count; ++i) {
+        convolve_tile<kBlock, Simd::kTileCells>(job, job.tiles[i], first);
+      }
+    }
+    if constexpr (kBlock > kChannelStep) convolve_blocks<kBlock / 2>(job, first);
+  }
+
+  template <int kBlock, int kCells>
+  static void convolve_tile(const Job& job, const Tile& tile, int first) {
+    if constexpr (kCells > 1) {
+      if (tile.cell_count < kCells) return convolve_tile<kBlock, kCells - 1>(job, tile, first);
+    }
+    constexpr int kVectors = kBlock / kLanes;
+    Sums sums[kCells][kVectors] = {};
+    const int groups = job.groups;
+    for (int t = 0; t < tile.tap_count; ++t) {
+      const std::int8_t* weights =
+          block_weights(job, first) + tile.taps[t] * groups * kBlock * kGroup;
+      const std::uint8_t* inputs[kCells];
+#pragma GCC unroll 8
+      for (int c = 0; c < kCells; ++c) inputs[c] = job.input + tile.sources[t][c] * groups * kGroup;
+      for (int group = 0; group < groups; ++group, weights += kBlock * kGroup) {
+        Sums four[kCells];
+#pragma GCC unroll 8
+        for (int c = 0; c < kCells; ++c) four[c] = Simd::broadcast(load_group(inputs[c], group));
+#pragma GCC unroll 8
+        for (int v = 0; v < kVectors; ++v) {
+#pragma GCC unroll 8
+          for (int c = 0; c < kCells; ++c) {
+            Simd::multiply_add(sums[c][v], four[c], weights + v * kLanes * kGroup);
+          }
+        }
+      }
+    }
+#pragma GCC unroll 8
+    for (int c = 0; c < kCells; ++c) finish(job, sums[c], tile.cells[c], first);
+  }
+
+  /// A block's weights fit the first-level cache, so every position but the first finds them there.
+  template <int kBlock>
+  static void dense_blocks(const Job* jobs, int count, int first) {
+    for (; first + kBlock <= jobs->channels; first += kBlock) {
+      for (int i = 0; i < count; ++i) dense_block<kBlock>(jobs[i], first);
+    }
+    if constexpr (kBlock > kChannelStep) dense_blocks<kBlock / 2>(jobs, count, first);
+  }
+
+  template <int kBlock>
+  static void dense_block(const Job& job, int first) {
+    constexpr int kVectors = kBlock / kLanes;
+    Sums sums[kVectors] = {};
+    for (int i = 1; i <= job.scratch[0]; ++i) {
+      const int group = job.scratch[i];
+      const Sums four = Simd::broadcast(load_group(job.input, group));
+      const std::int8_t* weights = block_weights(job, first) + group * kBlock * kGroup;
+#pragma GCC unroll 8
+      for (int v = 0; v < kVectors; ++v) {
+        Simd::multiply_add(sums[v], four, weights + v * kLanes * kGroup);
+      }
+    }
+    finish(job, sums, 0, first);
+  }
+
+  /// The only float arithmetic. Its order is fixed, so that every kernel rounds alike.
+  template <int kVectors>
+  [[gnu::always_inline]] static void finish(const Job& shared, const Sums (&sums)[kVectors],
+                                            int cell, int first) {
+    const Job job = shared;  // A store of bytes could alias the original, and force reloads.
+#pragma GCC unroll 8
+    for (int v = 0; v < kVectors; ++v) {
+      const int channel = first + v * kLanes;
+      const int place = cell * job.channels + channel;
+      auto out = Simd::to_floats(sums[v]) * Simd::load(job.scale + channel) +
+                 Simd::load(job.bias + channel);
+      if (job.added != nullptr) {
+        out = out + Simd::load(job.added + place) * Simd::load(job.added_scale + channel);
+      }
+      if (job.hidden != nullptr) {
+        Simd::store(job.hidden + place, out);
+      } else {
+        Simd::store(job.logits + place, out);
+      }
+    }
+  }
+};
+
+}  // namespace orbital::int8

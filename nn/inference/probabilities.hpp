@@ -1,0 +1,43 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <span>
+
+#include "core/value.hpp"
+#include "nn/inference/backend.hpp"
+
+namespace orbital {
+
+/// Turns logits into probabilities that are finite and sum to 1, whatever the logits are.
+inline void softmax(std::span<float> values) {
+  constexpr float kLargest = 1e30F;
+  float highest = -kLargest;
+  for (float& value : values) {
+    value = std::isnan(value) ? -kLargest : std::clamp(value, -kLargest, kLargest);
+    highest = std::max(highest, value);
+  }
+  float total = 0;
+  for (float& value : values) total += value = std::exp(value - highest);
+  for (float& value : values) value /= total;
+}
+
+/// The priors of the legal actions of one position of a batch; the other logits play no part.
+inline void legal_priors(const Logits& logits, std::size_t position, std::span<const Action> legal,
+                         std::span<float> priors) {
+  const std::size_t actions = logits.policy.size() / (logits.value.size() / 3);
+  for (std::size_t i = 0; i < legal.size(); ++i) {
+    priors[i] = logits.policy[position * actions + legal[i]];
+  }
+  softmax(priors.first(legal.size()));
+}
+
+inline MoverWdl wdl_of(const Logits& logits, std::size_t position) {
+  std::array<float, 3> wdl;
+  std::copy_n(&logits.value[position * 3], 3, wdl.begin());
+  softmax(wdl);
+  return {wdl[0], wdl[1], wdl[2]};
+}
+
+}  // namespace orbital

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <cmath>
+
+#include "core/support/parallel.hpp"
+#include "nn/learning/learner.hpp"
+#include "nn/torch/network.hpp"
+
+namespace orbital {
+
+/// Muon (Jordan et al. 2024) for the weights of hidden layers, and AdamW (Loshchilov and Hutter
+/// 2019, "Decoupled weight decay regularization") for biases and outputs.
+class Optimiser {
+ public:
+  /// It changes `parameters` in place, and keeps `rounded` a copy of them. Muon multiplies in the
+  /// type of that copy.
+  Optimiser(const Architecture& architecture, at::Tensor parameters, at::Tensor rounded,
+            const OptimiserState& state, double weight_decay)
+      : parameters_(std::move(parameters)),
+        rounded_(std::move(rounded)),
+        mean_(restored(state.mean)),
+        mean_square_(restored(state.mean_square)),
+        steps_(state.steps),
+        weight_decay_(weight_decay) {
+    for (int i = 0; i < architecture.layer_count(); ++i) {
+      const ParameterSlot& slot = architecture.slot(i);
+      if (slot.weight_shape.empty()) continue;
+      parts_.push_back(
+          {slot.weights, slot.bias, slot.weight_shape[0], architecture.is_hidden(i + 1)});
+      parts_.push_back({slot.bias, slot.end, 1, false});
+    }
+  }
+
+  /// Follows `gradient` times `clip`, and uses `gradient` as scratch space.
+  void step(const at::Tensor& gradient, double clip, double rate, int threads) {
+    ++steps_;
+    run_jobs(std::ssize(parts_), threads, [&](std::int64_t i, int /*worker*/) {
+      use_one_torch_thread();
+      const Part& part = parts_[i];
+      const at::Tensor slope = part.of(gradient).mul_(clip);
+      const at::Tensor mean = part.of(mean_).lerp_(slope, 1 - kMeanDecay);
+      const at::Tensor change = part.is_hidden_matrix ? muon(slope.lerp_(mean, kMeanDecay))
+                                                      : adam(slope, mean, part.of(mean_square_));
+      part.of(parameters_).mul_(1 - rate * weight_decay_).add_(change, -rate);
+      if (!rounded_.is_same(parameters_)) part.of(rounded_).copy_(part.of(parameters_));
+    });
+  }
+
+  OptimiserState state() const { return {to_vector(mean_), to_vector(mean_square_), steps_}; }
+
+ private:
+  static constexpr double kMeanDecay = 0.9;
+  static constexpr double kSquareDecay = 0.99;
+  static constexpr double kEpsilon = 1e-8;
+  static constexpr int kNewtonSchulzSteps = 4;
+
+  /// One layer's weights or bias, as a matrix.
+  struct Part {
+    std::size_t first;
+    std::size_t end;
+    std::int64_t rows;
+    bool is_hidden_matrix;
+
+    at::Tensor of(const at::Tensor& all) const { return all.slice(0, first, end).view({rows, -1}); }
+  };
+
+  at::Tensor restored(const std::vector<float>& values) const {
+    return values.empty() ? at::zeros_like(parameters_) : to_tensor(values, parameters_.device());
+  }
+
+  /// The momentum with its singular values all brought near 1, so that weak directions are learned
+  /// as fast as strong ones. It is scaled to the size of an Adam step, so one rate serves both
+  /// (Liu et al. 2025, "Muon is scalable for LLM training").
+  at::Tensor muon(const at::Tensor& momentum) const {
+    const bool is_tall = momentum.size(0) > momentum.size(1);
+    at::Tensor change = (is_tall ? momentum.t() : momentum) / (momentum.norm() + kEpsilon);
+    change = change.to(rounded_.scalar_type());
+    for (int i = 0; i < kNewtonSchulzSteps; ++i) {
+      const at::Tensor gram = change.mm(change.t());
+      change = at::addmm(change, at::addmm(gram, gram, gram, -4.7750, 2.0315), change, 3.4445);
+    }
+    change = change.to(at::kFloat).mul_(0.2 * std::sqrt(static_cast<double>(change.size(1))));
+    return is_tall ? change.t() : change;
+  }
+
+  at::Tensor adam(const at::Tensor& slope, const at::Tensor& mean,
+                  const at::Tensor& mean_square) const {
+    mean_square.lerp_(slope.mul_(slope), 1 - kSquareDecay);
+    const auto steps = static_cast<double>(steps_);
+    const double unbias =
+        std::sqrt(1 - std::pow(kSquareDecay, steps)) / (1 - std::pow(kMeanDecay, steps));
+    return slope.copy_(mean_square).add_(kEpsilon * kEpsilon).rsqrt_().mul_(mean).mul_(unbias);
+  }
+
+  at::Tensor parameters_;
+  at::Tensor rounded_;
+  at::Tensor mean_;
+  at::Tensor mean_square_;
+  std::int64_t steps_;
+  double weight_decay_;
+  std::vector<Part> parts_;
+};
+
+}  // namespace orbital

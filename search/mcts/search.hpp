@@ -1,0 +1,93 @@
+#pragma once
+
+#include <atomic>
+#include <optional>
+#include <vector>
+
+#include "core/evaluator.hpp"
+#include "search/mcts/halving.hpp"
+#include "search/mcts/settings.hpp"
+#include "search/mcts/tree.hpp"
+
+namespace orbital {
+
+/// One simulation on its way through the tree. Each caller of `Search::gather` brings its own.
+class Descent {
+ public:
+  Query query;
+
+ private:
+  friend class Search;
+  struct Choice {
+    Node* node;
+    Edge* edge;
+  };
+
+  std::optional<State> state_;
+  std::uint64_t search_number_ = 0;
+  std::vector<Choice> path_;
+  Node* leaf_ = nullptr;
+};
+
+/// Monte Carlo tree search that owns no thread, network or clock: it hands out leaves and takes
+/// their evaluations. So it serves one game, many games in a batch, and many threads on one tree.
+/// `gather`, `apply` and `abort` may run on any threads at once; everything else needs the search
+/// at rest.
+class Search {
+ public:
+  enum class Gathered {
+    Leaf,       ///< Evaluate `descent.query`, then call `apply`.
+    Settled,    ///< The simulation reached a known result, and is complete.
+    Collision,  ///< It met a leaf that is being evaluated. Try again when that is applied.
+    Done,       ///< The budget or the memory is used up, or the best step is clear.
+  };
+  static constexpr std::int64_t kMostSimulations = 2'000'000'000;
+
+  Search(const SearchSettings& settings, std::size_t max_bytes);
+
+  /// Starts on a state that is not finished. If it follows from the last one, its subtree is kept.
+  /// `kMostSimulations` is no budget to share out, so PUCT then stands in for Gumbel.
+  void begin(const State& state, std::int64_t simulations, std::uint64_t seed);
+  /// Makes the next `begin` start afresh.
+  void forget() { tree_.clear(); }
+
+  Gathered gather(Descent& descent);
+  void apply(Descent& descent);
+  /// Ends the search when a leaf will never be applied. The next `begin` starts afresh.
+  void abort() { aborted_ = true; }
+
+  const SearchSettings& settings() const { return settings_; }
+  const Tree& tree() const { return tree_; }
+  const Node& root() const { return tree_.node(kRoot); }
+  /// Completed since `begin`. The root's own evaluation is not one. Safe to read at any time.
+  std::int64_t simulations() const { return completed_.load(std::memory_order_relaxed); }
+  bool is_out_of_memory() const { return out_of_memory_; }
+
+  /// The root edge to play.
+  int best_edge();
+
+ private:
+  std::optional<NodeId> find_in_tree(const State& state) const;
+  std::optional<NodeId> add_node(State& state, bool looks_ahead);
+  bool is_done(const Node& top) const;
+  int select(Node& node, Descent& descent);
+  void start_halving();
+  void back_up(Descent& descent, Estimate estimate);
+  void abandon(Descent& descent);
+
+  Selection wanted_selection_;
+  SearchSettings settings_;
+  Tree tree_;
+  std::optional<State> root_state_;
+  std::uint64_t search_number_ = 0;
+  std::uint64_t seed_ = 0;
+  std::int64_t budget_ = 0;
+  std::atomic<bool> out_of_memory_ = false;
+  std::atomic<bool> aborted_ = false;
+  alignas(kCacheLine) std::atomic<std::int64_t> completed_ = 0;
+  /// These two are guarded by the root's lock.
+  std::int64_t started_ = 0;
+  SequentialHalving halving_;
+};
+
+}  // namespace orbital

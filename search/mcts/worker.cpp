@@ -1,0 +1,31 @@
+#include "search/mcts/worker.hpp"
+
+#include <algorithm>
+#include <thread>
+#include <utility>
+
+namespace orbital {
+
+SearchWorker::SearchWorker(std::unique_ptr<Evaluator> evaluator)
+    : evaluator_(std::move(evaluator)), descents_(evaluator_->batching().leaves) {}
+
+void SearchWorker::run(Search& search, const std::function<bool()>& should_stop) {
+  using enum Search::Gathered;
+  for (;;) {
+    // The leaves of a batch are chosen blind to each other, which would spoil a small tree.
+    const auto wanted = std::min(std::ssize(descents_), 1 + search.simulations() / 8);
+    batch_.clear();
+    Search::Gathered last = Leaf;
+    for (int tries = 0; tries < wanted && (last == Leaf || last == Settled); ++tries) {
+      Descent& descent = descents_[batch_.size()];
+      last = search.gather(descent);
+      if (last == Leaf) batch_.push_back(&descent.query);
+    }
+    if (!batch_.empty()) evaluator_->evaluate(batch_);
+    for (std::size_t i = 0; i < batch_.size(); ++i) search.apply(descents_[i]);
+    if (last == Done || (search.simulations() > 0 && should_stop())) return;
+    if (last == Collision && batch_.empty()) std::this_thread::yield();
+  }
+}
+
+}  // namespace orbital

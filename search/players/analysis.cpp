@@ -1,0 +1,158 @@
+#include "search/players/analysis.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+#include "core/support/stopwatch.hpp"
+#include "search/mcts/ranking.hpp"
+
+namespace orbital {
+namespace {
+
+/// The evaluator's opinion of the position after `action`, for the player who made it.
+MoverWdl evaluate_step(Evaluator& evaluator, State& state, Action action) {
+  const Side mover = state.to_move();
+  state.play(action);
+  WhiteWdl wdl;
+  if (state.finished()) {
+    wdl = for_white(*state.result());
+  } else {
+    Query query;
+    query.ask(state);
+    query.seed = state.hash();
+    evaluator.evaluate_one(query);
+    wdl = for_white(query.wdl, state.to_move());
+  }
+  state.undo();
+  return for_mover(wdl, mover);
+}
+
+/// The best edge first, then the others by merit.
+std::vector<int> edge_order(Search& search) {
+  const Node& root = search.root();
+  const int best = search.best_edge();
+  std::vector<int> order(root.edge_count);
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, [&](int a, int b) {
+    if (a == best || b == best) return a == best && b != best;
+    return is_better(root.edges()[a], root.edges()[b], root.mover, search.settings());
+  });
+  return order;
+}
+
+Analysis raw_analysis(Evaluator& evaluator, State state) {
+  Query query;
+  query.ask(state);
+  evaluator.evaluate_one(query);
+  Analysis analysis;
+  analysis.wdl = query.wdl;
+  for (int i = 0; i < query.legal.size(); ++i) {
+    StepAnalysis& step = analysis.steps.emplace_back();
+    step.action = query.legal[i];
+    step.prior = query.priors[i];
+    step.wdl = evaluate_step(evaluator, state, step.action);
+    step.line = {step.action};
+  }
+  std::ranges::stable_sort(analysis.steps, std::greater(), &StepAnalysis::prior);
+  return analysis;
+}
+
+}  // namespace
+
+Analysis final_analysis(const State& state) {
+  Analysis analysis;
+  analysis.proven = state.result()->value_for(state.to_move());
+  analysis.wdl = MoverWdl::certain(*analysis.proven);
+  return analysis;
+}
+
+Analysis choice_analysis(Player& player, const State& state) {
+  if (state.finished()) return final_analysis(state);
+  const Action chosen = player.choose(state);
+  Analysis analysis;
+  analysis.has_values = false;
+  for (const Action action : state.legal_actions()) {
+    StepAnalysis& step = analysis.steps.emplace_back();
+    step.action = action;
+    step.line = {action};
+  }
+  std::ranges::stable_sort(analysis.steps, {},
+                           [&](const StepAnalysis& step) { return step.action != chosen; });
+  return analysis;
+}
+
+Analysis exact_analysis(Solver& solver, const State& state, Random random) {
+  if (state.finished()) return final_analysis(state);
+  warn_if_slow(solver, state);
+  const Action best = solver.best_step(state, random);
+  std::vector<StepOutcome> outcomes = solver.outcomes(state);
+  std::ranges::stable_sort(outcomes, {}, [&](const StepOutcome& step) {
+    return std::tuple(step.action != best, -step.outcome, step.outcome * step.distance.value_or(0));
+  });
+  Analysis analysis;
+  for (const StepOutcome& step : outcomes) {
+    analysis.steps.push_back({.action = step.action,
+                              .prior = 1.0F / static_cast<float>(outcomes.size()),
+                              .wdl = MoverWdl::certain(step.outcome),
+                              .proven = step.outcome,
+                              .line = {step.action}});
+  }
+  analysis.wdl = analysis.steps.front().wdl;
+  analysis.proven = analysis.steps.front().proven;
+  return analysis;
+}
+
+Analysis analyse(Searcher& searcher, const State& state, const SearchLimits& limits) {
+  if (state.finished()) return final_analysis(state);
+  if (limits.simulations == 0) return raw_analysis(searcher.evaluator(), state);
+
+  const Stopwatch clock;
+  searcher.think(state, limits);
+  Analysis analysis;
+  analysis.seconds = clock.seconds();
+  Search& search = searcher.search();
+  const Node& root = search.root();
+  State scratch = state;
+  for (const int index : edge_order(search)) {
+    const Edge& edge = root.edges()[index];
+    const Proof& proof = edge.estimate.proof;
+    StepAnalysis& step = analysis.steps.emplace_back();
+    step.action = edge.action;
+    step.visits = edge.visits;
+    step.prior = edge.prior;
+    step.wdl = edge.visits > 0 || proof.known
+                   ? for_mover(edge.estimate.wdl, root.mover)
+                   : evaluate_step(searcher.evaluator(), scratch, edge.action);
+    if (proof.known) {
+      step.proven = proof.outcome(root.mover);
+      step.steps_to_end = proof.steps + 1;
+    }
+    step.line = main_line(search.tree(), edge, search.settings());
+  }
+  analysis.wdl = analysis.steps.front().wdl;
+  if (root.proof.known) analysis.proven = root.proof.outcome(root.mover);
+  analysis.simulations = search.simulations();
+  return analysis;
+}
+
+// The search of a position may hardly visit the step that was played. So that step's value comes
+// from the search of the position it led to, unless it is proven or was the best anyway.
+std::vector<StepReview> review(const Analyst& analyst, const State& game) {
+  std::vector<StepReview> reviews(game.steps());
+  State state = game;
+  WhiteWdl later = for_white(analyst(state).wdl, state.to_move());
+  for (int step = game.steps() - 1; step >= 0; --step) {
+    state.undo();
+    const Analysis analysis = analyst(state);
+    const Action played = game.action_at(step);
+    const auto taken = std::ranges::find(analysis.steps, played, &StepAnalysis::action);
+    MoverWdl after = taken->proven ? taken->wdl : for_mover(later, state.to_move());
+    if (taken == analysis.steps.begin()) after = analysis.wdl;
+    reviews[step] = {state.to_move(), played, analysis.steps.front().action, analysis.wdl, after};
+    later = for_white(analysis.wdl, state.to_move());
+  }
+  return reviews;
+}
+
+}  // namespace orbital

@@ -1,0 +1,146 @@
+#include "search/players/baselines.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "core/support/log.hpp"
+#include "core/support/stopwatch.hpp"
+
+namespace orbital {
+namespace {
+
+constexpr int kWon = 1'000'000;
+constexpr int kLargestHeuristic = kWon / 4;
+constexpr int kInfinite = 2 * kWon;
+
+class AlphaBeta {
+ public:
+  AlphaBeta(State& state, int turns, bool uses_heuristic)
+      : state_(state),
+        first_step_(state.steps()),
+        last_turn_(state.turns() + turns),
+        uses_heuristic_(uses_heuristic),
+        cutoffs_(state.game().layout().actions()) {}
+
+  /// Once it says so, no value means anything.
+  std::function<bool()> should_stop;
+
+  /// The best value that the mover can reach, exact if it lies between `alpha` and `beta`.
+  int value(int alpha, int beta) {
+    if (should_stop && should_stop()) return 0;
+    const ActionList legal = state_.legal_actions();
+    std::vector<Action> ordered(legal.begin(), legal.end());
+    std::ranges::sort(ordered, {},
+                      [&](Action action) { return std::pair(-cutoffs_[action], action); });
+    int best = -kInfinite;
+    for (const Action action : ordered) {
+      best = std::max(best, value_after(action, std::max(alpha, best), beta));
+      if (best >= beta) {
+        ++cutoffs_[action];
+        break;
+      }
+    }
+    return best;
+  }
+
+  /// The value of a step for the player who makes it.
+  int value_after(Action action, int alpha, int beta) {
+    const Side mover = state_.to_move();
+    state_.play(action);
+    const bool moves_again = state_.to_move() == mover;
+    int found = 0;
+    if (state_.finished()) {
+      // Sooner wins and later losses are better.
+      found = state_.result()->value_for(mover) * (kWon - (state_.steps() - first_step_));
+    } else if (state_.turns() >= last_turn_) {
+      found = (moves_again ? 1 : -1) * horizon_value();
+    } else {
+      found = moves_again ? value(alpha, beta) : -value(-beta, -alpha);
+    }
+    state_.undo();
+    return found;
+  }
+
+ private:
+  int horizon_value() const {
+    return uses_heuristic_ ? std::clamp(state_.heuristic(), -kLargestHeuristic, kLargestHeuristic)
+                           : 0;
+  }
+
+  State& state_;
+  int first_step_;
+  int last_turn_;
+  bool uses_heuristic_;
+  /// How often each action has refuted a line. Trying those first prunes more.
+  std::vector<std::int64_t> cutoffs_;
+};
+
+class AlphaBetaPlayer final : public Player {
+ public:
+  AlphaBetaPlayer(int depth, bool uses_heuristic, std::optional<double> seconds = std::nullopt)
+      : depth_(depth), uses_heuristic_(uses_heuristic), seconds_(seconds) {}
+
+  Action choose(const State& state) override {
+    const ActionList legal = state.legal_actions();
+    if (legal.size() == 1) return legal[0];
+    std::vector<Action> shuffled(legal.begin(), legal.end());
+    random().shuffle(shuffled);
+    if (!seconds_) return best_of(shuffled, state, depth_, {});
+
+    const Stopwatch clock;
+    const auto is_late = [&] { return clock.seconds() >= *seconds_; };
+    Action best = best_of(shuffled, state, 1, {});
+    for (int depth = 2; depth <= depth_; ++depth) {
+      const Action deeper = best_of(shuffled, state, depth, is_late);
+      if (is_late()) {
+        warn("alphabeta ran out of time before its full depth");
+        break;
+      }
+      best = deeper;
+    }
+    return best;
+  }
+
+ private:
+  Action best_of(const std::vector<Action>& shuffled, State state, int depth,
+                 std::function<bool()> should_stop) const {
+    AlphaBeta search(state, depth, uses_heuristic_);
+    search.should_stop = std::move(should_stop);
+    Action best = shuffled.front();
+    int best_value = -kInfinite;
+    for (const Action action : shuffled) {
+      const int value = search.value_after(action, best_value, kInfinite);
+      if (value > best_value) {
+        best_value = value;
+        best = action;
+      }
+    }
+    return best;
+  }
+
+  int depth_;
+  bool uses_heuristic_;
+  std::optional<double> seconds_;
+};
+
+class RandomPlayer final : public Player {
+ public:
+  Action choose(const State& state) override { return random().pick(state.legal_actions()); }
+};
+
+}  // namespace
+
+std::unique_ptr<Player> make_random_player() { return std::make_unique<RandomPlayer>(); }
+
+std::unique_ptr<Player> make_greedy_player() { return std::make_unique<AlphaBetaPlayer>(2, false); }
+
+std::unique_ptr<Player> make_alphabeta_player(int depth, std::optional<double> seconds) {
+  return std::make_unique<AlphaBetaPlayer>(depth, true, seconds);
+}
+
+int forced_outcome(State& state, int turns) {
+  if (state.finished()) return state.result()->value_for(state.to_move());
+  return std::clamp(AlphaBeta(state, turns, false).value(-1, 1), -1, 1);
+}
+
+}  // namespace orbital

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <stdexcept>
+
+#include "core/state.hpp"
+#include "core/support/random.hpp"
+
+namespace orbital {
+
+/// Anything that chooses steps. One object plays one game at a time, on one thread.
+class Player {
+ public:
+  virtual ~Player() = default;
+
+  /// Forgets the last game. From here on, the seed and the states it is shown decide its choices.
+  virtual void new_game(std::uint64_t seed) { random_ = Random(seed); }
+  /// A legal action of a state that is not finished.
+  virtual Action choose(const State& state) = 0;
+  /// The simulations made since this player was created.
+  virtual std::int64_t simulations() const { return 0; }
+
+ protected:
+  Random& random() { return random_; }
+
+ private:
+  Random random_;
+};
+
+using PlayerFactory = std::function<std::unique_ptr<Player>()>;
+
+/// Thrown by a player that cannot go on, such as an outside engine that crashed. It loses the game.
+class Forfeit : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace orbital

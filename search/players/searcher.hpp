@@ -1,0 +1,58 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "search/mcts/worker.hpp"
+#include "search/players/player.hpp"
+
+namespace orbital {
+
+/// How long to search. It stops at the first limit it meets.
+struct SearchLimits {
+  /// 0 plays the evaluator's raw policy.
+  std::int64_t simulations = Search::kMostSimulations;
+  std::optional<double> seconds{};
+  /// Asked often, from every searching thread.
+  std::function<bool()> should_stop{};
+};
+
+/// Everything that makes up a searching player.
+struct SearchSetup {
+  EvaluatorFactory evaluators;
+  SearchSettings settings{};
+  SearchLimits limits{};
+  /// Above 0, steps are drawn from the search's policy to the power of 1 / temperature.
+  float temperature = 0;
+  std::size_t tree_bytes = std::size_t{64} << 20;
+};
+
+/// A search with the threads, evaluators and clock that it does not own itself.
+class Searcher final : public Player {
+ public:
+  explicit Searcher(const SearchSetup& setup, int threads = 1);
+
+  void new_game(std::uint64_t seed) override;
+  Action choose(const State& state) override;
+  std::int64_t simulations() const override { return simulations_; }
+
+  /// Searches `state` on all its threads. The result is in `search()`.
+  void think(const State& state, const SearchLimits& limits);
+  /// The step to play after `think`.
+  Action chosen_action();
+
+  Search& search() { return search_; }
+  Evaluator& evaluator() { return workers_.front().evaluator(); }
+
+ private:
+  Action raw_policy_choice(State state);
+
+  SearchLimits limits_;
+  float temperature_;
+  Search search_;
+  std::vector<SearchWorker> workers_;
+  std::int64_t simulations_ = 0;
+};
+
+}  // namespace orbital

@@ -1,0 +1,113 @@
+#include "tools/bench/profile.hpp"
+
+#include <cmath>
+
+#include "core/support/stopwatch.hpp"
+#include "search/mcts/cache.hpp"
+#include "training/learning.hpp"
+#include "training/selfplay/sampled_games.hpp"
+
+namespace orbital {
+namespace {
+
+struct Usage {
+  double seconds = 0;
+  double queries = 0;
+};
+
+class TimedEvaluator final : public Evaluator {
+ public:
+  TimedEvaluator(std::unique_ptr<Evaluator> inner, Usage& usage)
+      : inner_(std::move(inner)), usage_(usage) {}
+
+  void evaluate(std::span<Query* const> queries) override {
+    const Stopwatch clock;
+    inner_->evaluate(queries);
+    usage_.seconds += clock.seconds();
+    usage_.queries += static_cast<double>(queries.size());
+  }
+  Batching batching() const override { return inner_->batching(); }
+
+ private:
+  std::unique_ptr<Evaluator> inner_;
+  Usage& usage_;
+};
+
+EvaluatorFactory timed(EvaluatorFactory inner, Usage& usage) {
+  return [inner = std::move(inner), &usage] {
+    return std::make_unique<TimedEvaluator>(inner(), usage);
+  };
+}
+
+/// Returns how many times the played games go into a generation.
+double profile_selfplay(const Config& config, const Model& model, const Resources& resources,
+                        double seconds, Samples& samples, GenerationProfile& profile) {
+  Usage network;
+  Usage all;
+  SearchSetup setup = selfplay_setup(config.selfplay, std::make_shared<Model>(model), resources);
+  const BackendFactory backends = make_backends(model, config.selfplay.backend, resources.device);
+  setup.evaluators =
+      timed(with_cache(timed(network_evaluators(backends), network), cache_bytes(resources)), all);
+
+  const Stopwatch clock;
+  SelfPlayPlan plan = selfplay_plan(config.selfplay, config.seed, 1);
+  plan.should_stop = [&] { return clock.seconds() >= seconds; };
+  SampledGames played =
+      play_for_samples(*model.game, setup, plan, config.learner.lambda, [](double) {});
+  samples = std::move(played.samples);
+  const double scale = config.selfplay.games / static_cast<double>(played.games.size());
+  profile.network = scale * network.seconds;
+  profile.cache = scale * (all.seconds - network.seconds);
+  profile.tree = scale * (clock.seconds() - all.seconds);
+  profile.cache_hit_rate = all.queries > 0 ? 1 - network.queries / all.queries : 0;
+  return scale;
+}
+
+void profile_learning(Learner& learner, const ReplayWindow& replay, double wanted_steps,
+                      double seconds, GenerationProfile& profile) {
+  Random random;
+  double filling = 0;
+  const FillRow fill = [&](int /*row*/, const BatchRow& row) {
+    const Stopwatch clock;
+    replay.fill_row(Random(random.bits()), row);
+    filling += clock.seconds();
+  };
+  learner.step(fill, 0);  // LibTorch compiles its kernels on first use.
+  filling = 0;
+  double optimising = 0;
+  int steps = 0;
+  const Stopwatch clock;
+  for (; steps == 0 || clock.seconds() < seconds; ++steps) {
+    optimising += learner.step(fill, 0).optimiser_seconds;
+  }
+  const double scale = wanted_steps / steps;
+  profile.batches = scale * filling;
+  profile.optimiser = scale * optimising;
+  profile.gradients = scale * (clock.seconds() - filling - optimising);
+}
+
+}  // namespace
+
+GenerationProfile profile_generation(const Config& config, const Model& model, Resources resources,
+                                     double seconds) {
+  resources.copies = 1;
+  GenerationProfile profile;
+  Samples samples(model.game->layout());
+  const double scale = profile_selfplay(config, model, resources, seconds / 2, samples, profile);
+  if (samples.size() == 0) return profile;
+
+  const auto positions = std::llround(scale * static_cast<double>(samples.size()));
+  ReplayWindow replay(*model.game);
+  replay.add(std::move(samples));
+  const auto learner = torch_learner(model, {}, learner_options(config.learner, resources));
+  profile_learning(*learner, replay, static_cast<double>(learner_steps(config.learner, positions)),
+                   seconds / 2, profile);
+
+  Model copy = model;
+  const Stopwatch clock;
+  recalibrate(copy, replay, config.seed, 1);
+  profile.calibration = clock.seconds();
+  return profile;
+}
+
+}  // namespace orbital

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "training/config/config.hpp"
+#include "training/players/resources.hpp"
+
+namespace orbital {
+
+/// Seconds on one thread, for each part of a whole generation.
+struct GenerationProfile {
+  double network = 0;
+  double cache = 0;
+  /// With the rules, and storing the samples.
+  double tree = 0;
+  double batches = 0;
+  double gradients = 0;
+  double optimiser = 0;
+  double calibration = 0;
+
+  /// Of the positions that the search asked about.
+  double cache_hit_rate = 0;
+};
+
+/// Plays and learns as `config` says for about `seconds`, and scales the times up to its
+/// `selfplay.games`.
+GenerationProfile profile_generation(const Config& config, const Model& model, Resources resources,
+                                     double seconds);
+
+}  // namespace orbital

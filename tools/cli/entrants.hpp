@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tools/cli/common_options.hpp"
+#include "training/players/player_spec.hpp"
+
+namespace orbital {
+
+/// Who plays a tournament, and from where.
+struct Field {
+  State start;
+  /// With distinct names, in the order they were given.
+  std::vector<PlayerSpec> players;
+};
+
+/// Two or more players; or one run, which stands for its checkpoints and its baselines.
+Field enter_players(const std::vector<std::string>& texts, const PositionOptions& position,
+                    const ComputeOptions& compute);
+
+}  // namespace orbital

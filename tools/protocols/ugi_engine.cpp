@@ -1,0 +1,224 @@
+#include "tools/protocols/ugi_engine.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "core/notation.hpp"
+#include "core/registry.hpp"
+#include "core/support/input_error.hpp"
+#include "core/support/log.hpp"
+#include "core/support/stopwatch.hpp"
+#include "core/support/text.hpp"
+#include "search/mcts/ranking.hpp"
+
+namespace orbital {
+namespace {
+
+std::string progress_info(std::int64_t nodes, double seconds) {
+  return fmt::format("info nodes {} time {:.0f} nps {:.0f}", nodes, 1000 * seconds,
+                     static_cast<double>(nodes) / std::max(seconds, 1e-6));
+}
+
+std::string verdict_info(const State& state, const Search& search, Action action) {
+  const Edge& edge = *std::ranges::find(search.root().edges(), action, &Edge::action);
+  const int outcome = edge.estimate.proof.outcome(state.to_move());
+  const std::string score =
+      outcome != 0 ? fmt::format("mate {}", outcome * (edge.estimate.proof.steps + 1))
+                   : fmt::format("cp {}", std::lround(1000 * edge.value(state.to_move())));
+  const std::vector<std::string> line =
+      line_names(state, main_line(search.tree(), edge, search.settings()));
+  return fmt::format(" depth {} score {} pv {}", line.size(), score, join(line, " "));
+}
+
+/// The words after `keyword`, up to `end`.
+std::vector<std::string> section(const std::vector<std::string>& words, std::string_view keyword,
+                                 std::string_view end = "") {
+  const auto first = std::ranges::find(words, keyword);
+  if (first == words.end()) return {};
+  return {first + 1, std::find(first + 1, words.end(), end)};
+}
+
+}  // namespace
+
+Engine::Engine(PlayerSpec named, const Game* game, Compute compute)
+    : named_(std::move(named)), compute_(std::move(compute)) {
+  if (game == nullptr) return;
+  set_game(*game);
+  prepare_player();
+}
+
+Engine::~Engine() { finish_search(); }
+
+void Engine::inform(const std::string& message) {
+  print_line("info string " + printable(join(split(message, '\n'), "; ")));
+}
+
+bool Engine::handle(const std::string& line) {
+  const Words words = split_words(line);
+  if (words.empty()) return true;
+  try {
+    dispatch(words[0], {words.begin() + 1, words.end()});
+  } catch (const InputError& error) {
+    inform(error.what());
+    // These two are owed an answer, for which the other side waits.
+    if (words[0] == "go") print_line("bestmove none");
+    if (words[0] == "query") print_line("response none");
+  }
+  return words[0] != "quit";
+}
+
+void Engine::dispatch(const std::string& command, const Words& rest) {
+  if (command == "isready") return print_line("readyok");
+  if (command == "stop" || command == "quit") return stop();
+  if (command == "query") return answer_query(rest);
+  if (command == "ugi") return introduce();
+  if (command == "setoption") return set_option(rest);
+  if (command == "position") return set_position(rest);
+  if (command == "go") return go(rest);
+  if (command != "uginewgame") throw InputError("unknown command " + quote(command));
+  set_position({"startpos"});
+  prepare_player();
+  player_->new_game(derive_seed(compute_.seed(), ++games_begun_));
+}
+
+void Engine::introduce() const {
+  print(
+      fmt::format("id name Orbital {}\nid author The Orbital authors\n"
+                  "option name Game type string default {}\n"
+                  "option name Threads type spin default {} min 1 max 1024\n"
+                  "option name Hash type spin default {} min 1 max 1048576\nugiok\n",
+                  ORBITAL_VERSION, game_ != nullptr ? game_->name() : "<empty>", compute_.threads,
+                  compute_.memory_mb));
+}
+
+void Engine::set_option(const Words& words) {
+  finish_search();
+  const std::string name = lower_case(join(section(words, "name", "value"), " "));
+  const std::string value = join(section(words, "value"), " ");
+  if (name == "game") {
+    if (&find_game(value) == game_) return;
+    set_game(find_game(value));
+  } else if (name == "threads") {
+    compute_.threads = static_cast<int>(read_integer("Threads", value, 1, 1024));
+  } else if (name == "hash") {
+    compute_.memory_mb = read_integer("Hash", value, 1, 1'048'576);
+  } else {
+    throw InputError("ignoring the unknown option " + quote(name));
+  }
+  player_.reset();
+  if (game_ != nullptr) prepare_player();
+}
+
+void Engine::set_game(const Game& game) {
+  game_ = &game;
+  state_.emplace(game);
+}
+
+void Engine::set_position(const Words& words) {
+  finish_search();
+  state_.reset();
+  if (game_ == nullptr)
+    throw InputError("no game is named: start with --game, or set the option Game");
+  const bool is_start =
+      !words.empty() && words[0] == "startpos" && (words.size() == 1 || words[1] == "moves");
+  if (!is_start && (words.empty() || words[0] != "fen")) {
+    throw InputError(
+        "write position startpos, or position fen BOARD SIDE PHASE; then moves STEP...");
+  }
+  State state =
+      words[0] == "fen" ? State(*game_, join(section(words, "fen", "moves"), " ")) : State(*game_);
+  play_steps(state, section(words, "moves"));
+  state_ = std::move(state);
+}
+
+const State& Engine::position() const {
+  if (!state_) throw InputError("there is no valid position");
+  return *state_;
+}
+
+void Engine::answer_query(const Words& words) const {
+  const State& state = position();
+  const int question = read_choice("a query", join(words, " "), {"p1turn", "gameover", "result"});
+  const int outcome = state.finished() ? state.result()->value_for(Side::White) : 2;
+  const std::array answers{state.to_move() == Side::White ? "true" : "false",
+                           state.finished() ? "true" : "false",
+                           std::array{"p2win", "draw", "p1win", "none"}[outcome + 1]};
+  print_line(std::string("response ") + answers[question]);
+}
+
+void Engine::prepare_player() {
+  if (player_) return;
+  const PlayerSpec spec = ready_to_play(named_, *game_, compute_);
+  searcher_ = nullptr;
+  if (spec.search && spec.search->simulations != 0) {
+    const SearchSetup setup = search_setup(spec, *game_, compute_.resources(1));
+    auto searcher = std::make_unique<Searcher>(setup, compute_.threads);
+    searcher_ = searcher.get();
+    own_limits_ = setup.limits;
+    player_ = std::move(searcher);
+  } else {
+    player_ = player_factory(spec, *game_, compute_.resources(1))();
+  }
+  player_->new_game(compute_.seed());
+}
+
+void Engine::go(const Words& words) {
+  finish_search();
+  if (position().finished()) throw InputError("the game is over");
+  prepare_player();
+  const GoCommand request = parse_go(words, state_->to_move());
+  if (!request.ignored.empty()) inform("go ignores " + quote(join(request.ignored, " ")));
+  if (request.limits && searcher_ == nullptr) inform("this player takes no limits from go");
+  is_infinite_ = request.is_infinite;
+  should_stop_ = false;
+  thread_ = std::thread([this, request] {
+    std::string step = "none";
+    try {
+      step = state_->step_name(search(request));
+    } catch (const std::exception& error) {
+      inform(error.what());
+    }
+    if (request.is_infinite) should_stop_.wait(false);
+    print_line("bestmove " + step);
+  });
+}
+
+Action Engine::search(const GoCommand& go) {
+  const Stopwatch clock;
+  if (searcher_ == nullptr) {
+    const Action action = player_->choose(*state_);
+    print_line(progress_info(1, clock.seconds()));
+    return action;
+  }
+  const Search& tree_search = searcher_->search();
+  SearchLimits limits = go.limits.value_or(own_limits_);
+  std::atomic<int> seconds_reported = 0;
+  limits.should_stop = [&] {
+    const double seconds = clock.seconds();
+    const auto whole = static_cast<int>(seconds);
+    if (whole > seconds_reported && seconds_reported.exchange(whole) != whole) {
+      print_line(progress_info(tree_search.simulations(), seconds));
+    }
+    return should_stop_.load();
+  };
+  searcher_->think(*state_, limits);
+  const Action action = searcher_->chosen_action();
+  print_line(progress_info(tree_search.simulations(), clock.seconds()) +
+             verdict_info(*state_, tree_search, action));
+  return action;
+}
+
+void Engine::stop() {
+  should_stop_ = true;
+  should_stop_.notify_all();
+  if (thread_.joinable()) thread_.join();
+}
+
+void Engine::finish_search() {
+  if (is_infinite_) stop();
+  if (thread_.joinable()) thread_.join();
+}
+
+}  // namespace orbital

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <optional>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "tools/protocols/go_command.hpp"
+#include "training/match/best_model.hpp"
+
+namespace orbital {
+
+/// A player behind the Universal Game Interface. It searches on a thread of its own, so commands
+/// are answered meanwhile.
+class Engine {
+ public:
+  /// `game` may be null, until `setoption name Game` gives one.
+  Engine(PlayerSpec named, const Game* game, Compute compute);
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+  /// Lets a search with a limit run to its end.
+  ~Engine();
+
+  /// Returns false after `quit`. A bad command gets an `info string`, and nothing worse.
+  bool handle(const std::string& line);
+
+  /// Sends an `info string`.
+  static void inform(const std::string& message);
+
+ private:
+  using Words = std::vector<std::string>;
+
+  void dispatch(const std::string& command, const Words& rest);
+  void introduce() const;
+  void set_option(const Words& words);
+  void set_game(const Game& game);
+  void set_position(const Words& words);
+  void answer_query(const Words& words) const;
+  void go(const Words& words);
+
+  void prepare_player();
+  const State& position() const;
+  Action search(const GoCommand& go);
+  void stop();
+  void finish_search();
+
+  PlayerSpec named_;
+  const Game* game_ = nullptr;
+  Compute compute_;
+  /// Nothing after a position that was refused.
+  std::optional<State> state_;
+  std::unique_ptr<Player> player_;
+  /// `player_` again, if it searches a tree and so can take limits.
+  Searcher* searcher_ = nullptr;
+  SearchLimits own_limits_;
+  std::uint64_t games_begun_ = 0;
+
+  std::atomic<bool> should_stop_ = false;
+  bool is_infinite_ = false;
+  std::thread thread_;
+};
+
+}  // namespace orbital

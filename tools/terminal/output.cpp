@@ -1,0 +1,75 @@
+#include "tools/terminal/output.hpp"
+
+#include <cstdlib>
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "core/support/text.hpp"
+
+namespace orbital {
+namespace {
+
+std::size_t width_of(const std::string& text) {
+  return std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
+}
+
+}  // namespace
+
+std::string bold(const std::string& text) {
+  const char* no_colour = std::getenv("NO_COLOR");
+  const bool is_plain = (no_colour != nullptr && *no_colour != 0) || ::isatty(STDOUT_FILENO) == 0;
+  return is_plain ? text : "\x1b[1m" + text + "\x1b[0m";
+}
+
+std::string percent(double share) { return fmt::format("{:.1f}%", 100 * share); }
+
+std::string percent(const Interval& share) {
+  return fmt::format("{} ({:.1f} to {:.1f})", percent(share.value), 100 * share.low,
+                     100 * share.high);
+}
+
+std::string clock_time(double seconds) {
+  const auto whole = std::lround(seconds);
+  if (whole < 3600) return fmt::format("{}:{:02}", whole / 60, whole % 60);
+  return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
+}
+
+TextTable::TextTable(std::vector<std::string> headings, std::string alignment)
+    : alignment_(std::move(alignment)) {
+  add(std::move(headings));
+}
+
+void TextTable::add(std::vector<std::string> row) {
+  for (std::string& cell : row) cell = printable(cell);
+  row.resize(alignment_.size());
+  rows_.push_back(std::move(row));
+}
+
+std::string TextTable::str() const {
+  std::vector<std::size_t> widths(alignment_.size());
+  for (const auto& row : rows_) {
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], width_of(row[i]));
+  }
+  std::string text;
+  for (const auto& row : rows_) {
+    std::string line;
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      const std::string gap(widths[i] - width_of(row[i]), ' ');
+      line += alignment_[i] == '<' ? row[i] + gap : gap + row[i];
+      line += "  ";
+    }
+    line.erase(line.find_last_not_of(' ') + 1);
+    text += text.empty() ? bold(line) : line;
+    text += '\n';
+  }
+  return text;
+}
+
+std::string csv_text(const std::string& text) {
+  const std::string field =
+      (text.find_first_of("=+-@\t\r") == 0 ? "'" : "") + replace_all(text, "\"", "\"\"");
+  return field.find_first_of(",;\"\r\n") == std::string::npos ? field : '"' + field + '"';
+}
+
+}  // namespace orbital

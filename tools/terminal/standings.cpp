@@ -1,0 +1,180 @@
+#include "tools/terminal/standings.hpp"
+
+#include <numeric>
+
+#include <fmt/format.h>
+
+#include "tools/terminal/output.hpp"
+
+namespace orbital {
+namespace {
+
+/// A player's games against one opponent, or all, as a tally in which that player is the first.
+Tally record_of(const Standings& standings, int player,
+                std::optional<int> opponent = std::nullopt) {
+  Tally record;
+  for (const Tally& tally : standings.tallies) {
+    const bool is_first = tally.first == player;
+    if (!is_first && tally.second != player) continue;
+    if (opponent && *opponent != (is_first ? tally.second : tally.first)) continue;
+    for (int outcome = 0; outcome < 3; ++outcome)
+      record.pairs[outcome][Tally::kUnplayed] += tally.count(is_first ? outcome : 2 - outcome);
+  }
+  return record;
+}
+
+Json record_json(const Tally& record) {
+  return {{"wins", record.count(2)},
+          {"draws", record.count(1)},
+          {"losses", record.count(0)},
+          {"score", record.score()}};
+}
+
+Json interval_json(const Interval& interval) {
+  return {{"mean", interval.value}, {"low", interval.low}, {"high", interval.high}};
+}
+
+Interval black_score(const Interval& white) {
+  return {1 - white.value, 1 - white.high, 1 - white.low};
+}
+
+std::string elo_text(double elo) { return fmt::format("{:+}", std::lround(elo)); }
+
+std::string endings_view(const PlaySummary& summary) {
+  TextTable table({"ending", "games", "share (95% interval)"}, "<><");
+  for (const auto& [reason, count] : summary.results.reasons) {
+    table.add(
+        {reason, std::to_string(count), percent(share_interval(count, summary.results.games()))});
+  }
+  return table.str();
+}
+
+std::string cross_table(const Standings& standings, const std::vector<int>& order) {
+  std::vector<std::string> headings{"#", "wins-draws-losses"};
+  for (std::size_t place = 1; place <= order.size(); ++place)
+    headings.push_back(std::to_string(place));
+  TextTable table(headings, "><" + std::string(order.size(), '>'));
+  for (std::size_t place = 0; place < order.size(); ++place) {
+    std::vector<std::string> row{std::to_string(place + 1), standings.names[order[place]]};
+    for (const int opponent : order) {
+      const Tally record = record_of(standings, order[place], opponent);
+      row.push_back(record.games() == 0 ? "."
+                                        : fmt::format("{}-{}-{}", record.count(2), record.count(1),
+                                                      record.count(0)));
+    }
+    table.add(row);
+  }
+  return table.str();
+}
+
+}  // namespace
+
+Json standings_json(const Standings& standings) {
+  Json players = Json::array();
+  for (int i = 0; i < std::ssize(standings.names); ++i) {
+    const Interval elo = standings.ratings.elo[i];
+    Json player{{"name", standings.names[i]},
+                {"elo", elo.value},
+                {"elo_low", elo.low},
+                {"elo_high", elo.high}};
+    player.update(record_json(record_of(standings, i)));
+    players.push_back(player);
+  }
+  Json pairings = Json::array();
+  for (const Tally& tally : standings.tallies) {
+    Json pairing{{"first", standings.names[tally.first]},
+                 {"second", standings.names[tally.second]}};
+    pairing.update(record_json(record_of(standings, tally.first, tally.second)));
+    pairings.push_back(pairing);
+  }
+  Json json{{"players", players},
+            {"pairings", pairings},
+            {"distinct_games", standings.summary.distinct.size()},
+            {"first_move_elo", interval_json(standings.ratings.first_move)}};
+  json.update(summary_json(standings.summary));
+  return json;
+}
+
+std::string standings_csv(const Standings& standings) {
+  std::string csv = "name,elo,elo_low,elo_high,wins,draws,losses\n";
+  for (int i = 0; i < std::ssize(standings.names); ++i) {
+    const Interval elo = standings.ratings.elo[i];
+    const Tally record = record_of(standings, i);
+    csv +=
+        fmt::format("{},{:.1f},{:.1f},{:.1f},{},{},{}\n", csv_text(standings.names[i]), elo.value,
+                    elo.low, elo.high, record.count(2), record.count(1), record.count(0));
+  }
+  return csv;
+}
+
+std::string standings_view(const Standings& standings) {
+  const Ratings& ratings = standings.ratings;
+  std::vector<int> order(standings.names.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(),
+                           [&](int player) { return ratings.elo[player].value; });
+  const auto range = [](const Interval& elo) {
+    return elo_text(std::floor(elo.low)) + " to " + elo_text(std::ceil(elo.high));
+  };
+  TextTable table({"#", "player", "Elo", "95% interval", "wins", "draws", "losses", "score"},
+                  "><>>>>>>");
+  int place = 0;
+  for (const int player : order) {
+    const Tally record = record_of(standings, player);
+    table.add({std::to_string(++place), standings.names[player],
+               elo_text(ratings.elo[player].value), range(ratings.elo[player]),
+               std::to_string(record.count(2)), std::to_string(record.count(1)),
+               std::to_string(record.count(0)), percent(record.score())});
+  }
+  return fmt::format(
+      "{}\n{}\n{}\n{} games, {} of them different. Moving first is worth {} Elo ({}).\n",
+      table.str(), cross_table(standings, order), endings_view(standings.summary),
+      standings.summary.results.games(), standings.summary.distinct.size(),
+      elo_text(ratings.first_move.value), range(ratings.first_move));
+}
+
+Json summary_json(const PlaySummary& summary) {
+  const Interval white = score_interval(summary.white_score);
+  Json reason_rates = Json::object();
+  for (const auto& [reason, count] : summary.results.reasons) {
+    reason_rates[reason] = interval_json(share_interval(count, summary.results.games()));
+  }
+  Json json = summary.results.json();
+  json.update(
+      {{"steps", std::llround(summary.steps.sum)},
+       {"turn_limit_draws", summary.turn_limit_draws},
+       {"white_score", interval_json(white)},
+       {"black_score", interval_json(black_score(white))},
+       {"draw_rate", interval_json(share_interval(summary.results.draws, summary.results.games()))},
+       {"reason_rates", reason_rates},
+       {"steps_per_game", interval_json(count_interval(summary.steps))},
+       {"turns_per_game", interval_json(count_interval(summary.turns))},
+       {"legal_steps", interval_json(count_interval(summary.legal_steps))}});
+  return json;
+}
+
+std::string summary_view(const PlaySummary& summary) {
+  TextTable table({"measure", "games", "value (95% interval)"}, "<><");
+  const auto add_share = [&](const char* name, std::int64_t count) {
+    table.add(
+        {name, std::to_string(count), percent(share_interval(count, summary.results.games()))});
+  };
+  const auto add_mean = [&](const char* name, const Moments& moments) {
+    const Interval mean = count_interval(moments);
+    table.add(
+        {name, "", fmt::format("{:.1f} ({:.1f} to {:.1f})", mean.value, mean.low, mean.high)});
+  };
+  const Interval white = score_interval(summary.white_score);
+  table.add({"white's score", "", percent(white)});
+  table.add({"black's score", "", percent(black_score(white))});
+  add_share("white wins", summary.results.white_wins);
+  add_share("black wins", summary.results.black_wins);
+  add_share("draws", summary.results.draws - summary.turn_limit_draws);
+  add_share("undecided at the turn limit", summary.turn_limit_draws);
+  add_mean("steps a game", summary.steps);
+  add_mean("turns a game", summary.turns);
+  add_mean("legal steps a position", summary.legal_steps);
+  return table.str() + "\n" + endings_view(summary);
+}
+
+}  // namespace orbital

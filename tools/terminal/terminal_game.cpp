@@ -1,0 +1,133 @@
+#include "tools/terminal/terminal_game.hpp"
+
+#include <fmt/format.h>
+
+#include "core/notation.hpp"
+#include "core/record.hpp"
+#include "core/support/input_error.hpp"
+#include "core/support/line_reader.hpp"
+#include "core/support/log.hpp"
+#include "core/support/text.hpp"
+#include "tools/terminal/analysis_view.hpp"
+#include "tools/terminal/output.hpp"
+
+namespace orbital {
+namespace {
+
+constexpr std::size_t kHints = 3;
+constexpr const char* kHelp = "Type a step, or: steps, hint, undo, save FILE, resign, quit.";
+
+}  // namespace
+
+TerminalGame::TerminalGame(State start, Side person, std::unique_ptr<Player> player,
+                           std::string player_name, Analyst adviser)
+    : state_(std::move(start)),
+      first_step_(state_.steps()),
+      person_(person),
+      player_(std::move(player)),
+      player_name_(std::move(player_name)),
+      adviser_(std::move(adviser)) {}
+
+void TerminalGame::save_to(const Path& file) {
+  if (file_ && file_->path() == file) return save();
+  std::unique_ptr<OutputFile> output = text_output(file);
+  output->keep_line(record());
+  file_ = std::move(output);
+}
+
+void TerminalGame::save() const {
+  if (file_) file_->keep_line(record());
+}
+
+std::string TerminalGame::record() const {
+  const bool is_white = person_ == Side::White;
+  return json_line(game_record(state_, result(), is_white ? "human" : player_name_,
+                               is_white ? player_name_ : "human"));
+}
+
+void TerminalGame::play() {
+  print_line(
+      fmt::format("You play {} against {}. {}", name_of(person_), printable(player_name_), kHelp));
+  LineReader input("-");
+  std::string shown;
+  for (reply(); !result(); reply()) {
+    if (std::exchange(shown, state_.text()) != state_.text()) print("\n" + position_view(state_));
+    print("> ");
+    const std::optional<LineReader::Line> line = input.next();
+    try {
+      if (!line || !obey(line->text)) break;
+    } catch (const InputError& error) {
+      print_line(error.what());
+    }
+  }
+  say_goodbye();
+}
+
+void TerminalGame::reply() {
+  save();
+  while (!result() && state_.to_move() != person_) {
+    try {
+      const Action action = player_->choose(state_);
+      print_line(fmt::format("{} plays {}", name_of(state_.to_move()), state_.step_name(action)));
+      state_.play(action);
+    } catch (const Forfeit& forfeit) {
+      warn(forfeit.what());
+      conceded_ = Result::win(person_, "forfeit");
+    }
+    save();
+  }
+}
+
+bool TerminalGame::obey(const std::string& line) {
+  const std::string word = lower_case(split_words(line).front());
+  if (word == "quit" || word == "exit") return false;
+  if (word == "help" || word == "?") {
+    print_line(kHelp);
+  } else if (word == "steps" || word == "moves") {
+    print_line("legal steps: " + join(legal_step_names(state_), " "));
+  } else if (word == "hint") {
+    print(analysis_view(state_, adviser_(state_), kHints));
+  } else if (word == "undo") {
+    undo();
+  } else if (word == "resign") {
+    conceded_ = Result::win(opponent(person_), "resigned");
+  } else if (word == "save") {
+    const Path named = trim(std::string_view(line).substr(word.size()));
+    const Path usual = file_ ? file_->path() : "games.jsonl";
+    save_to(named.empty() ? usual : named);
+    print_line("saved in " + printable(file_->path().string()));
+  } else {
+    take_steps(split_words(line, ","));
+  }
+  return true;
+}
+
+/// All of them or none: a whole turn may be typed on one line.
+void TerminalGame::take_steps(const std::vector<std::string>& names) {
+  State next = state_;
+  for (const std::string& name : names) {
+    if (!next.finished() && next.to_move() != person_)
+      throw InputError("your turn is over before " + quote(name));
+    next.play(parse_step(next, name));
+  }
+  state_ = std::move(next);
+}
+
+/// Back to before the person's last step.
+void TerminalGame::undo() {
+  for (State earlier = state_; earlier.steps() > first_step_;) {
+    earlier.undo();
+    if (earlier.to_move() == person_) return state_.rewind(earlier.steps());
+  }
+  throw InputError("there is no step of yours to take back");
+}
+
+void TerminalGame::say_goodbye() const {
+  print("\n");
+  if (conceded_) print_line("game over: " + describe(*conceded_));
+  if (state_.finished()) print(position_view(state_));
+  if (state_.steps() > 0) print_line("steps: " + join(played_step_names(state_), " "));
+  if (file_) print_line("saved in " + printable(file_->path().string()));
+}
+
+}  // namespace orbital

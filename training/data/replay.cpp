@@ -1,0 +1,58 @@
+#include "training/data/replay.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace orbital {
+
+void ReplayWindow::add(Samples generation) {
+  ends_.push_back(size() + generation.size());
+  generations_.push_back(std::move(generation));
+}
+
+void ReplayWindow::shrink_to(std::size_t wanted) {
+  while (generations_.size() > 1 && size() - ends_.front() >= wanted) {
+    const std::size_t dropped = ends_.front();
+    generations_.pop_front();
+    ends_.erase(ends_.begin());
+    for (std::size_t& end : ends_) end -= dropped;
+  }
+}
+
+ReplayWindow::Drawn ReplayWindow::draw(Random& random) const {
+  const std::size_t number = random.bits() % size();
+  const auto end = std::ranges::upper_bound(ends_, number);
+  const Samples& samples = generations_[end - ends_.begin()];
+  const std::vector<Symmetry>& symmetries = game_->symmetries();
+  return {samples, samples.size() - (*end - number),
+          symmetries[random.below(std::ssize(symmetries))]};
+}
+
+void ReplayWindow::fill_row(Random random, const BatchRow& row) const {
+  const Drawn drawn = draw(random);
+  const Symmetry& symmetry = drawn.symmetry;
+  const int cells = game_->layout().cells();
+  drawn.samples.input(drawn.index).for_each_mark([&](int plane, int cell) {
+    row.input[symmetry.planes[plane] * cells + symmetry.cells[cell]] = 1;
+  });
+  for (const Samples::Choice choice : drawn.samples.choices(drawn.index)) {
+    row.legal[symmetry.actions[choice.action]] = 1;
+    row.policy[symmetry.actions[choice.action]] = static_cast<float>(choice.share) / UINT16_MAX;
+  }
+  const MoverWdl value = drawn.samples.value(drawn.index);
+  std::ranges::copy(std::array{value.win, value.draw, value.loss}, row.wdl.begin());
+}
+
+std::vector<CalibrationPosition> ReplayWindow::draw_positions(int count, Random random) const {
+  std::vector<CalibrationPosition> positions(count);
+  for (CalibrationPosition& position : positions) {
+    const Drawn drawn = draw(random);
+    position.input = drawn.symmetry.apply(drawn.samples.input(drawn.index));
+    for (const Samples::Choice choice : drawn.samples.choices(drawn.index)) {
+      position.legal.push_back(drawn.symmetry.actions[choice.action]);
+    }
+  }
+  return positions;
+}
+
+}  // namespace orbital

@@ -1,0 +1,138 @@
+#include "training/data/samples.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <ranges>
+
+#include <zstd.h>
+
+#include "core/support/files.hpp"
+#include "core/support/input_error.hpp"
+#include "core/support/random.hpp"
+
+namespace orbital {
+namespace {
+
+struct Header {
+  std::array<char, 8> magic{'O', 'R', 'B', 'S', 'A', 'M', 'P', 'L'};
+  std::uint64_t version = 1;
+  std::uint64_t words_each = 0;
+  std::uint64_t samples = 0;
+  std::uint64_t choices = 0;
+  /// Of the compressed bytes that follow, seeded with the two counts.
+  std::uint64_t checksum = 0;
+
+  std::uint64_t checksum_of(std::string_view body) const {
+    return orbital::checksum(body, derive_seed(samples, choices));
+  }
+};
+
+template <class Item>
+void put(std::string& bytes, const std::vector<Item>& items) {
+  bytes.append(reinterpret_cast<const char*>(items.data()), items.size() * sizeof(Item));
+}
+
+template <class Item>
+void take(std::string_view& bytes, std::vector<Item>& items, std::size_t count) {
+  items.resize(count);
+  std::copy_n(bytes.begin(), count * sizeof(Item), reinterpret_cast<char*>(items.data()));
+  bytes.remove_prefix(count * sizeof(Item));
+}
+
+template <class Item>
+void extend(std::vector<Item>& items, const std::vector<Item>& more, std::size_t first,
+            std::size_t end) {
+  items.insert(items.end(), more.data() + first, more.data() + end);
+}
+
+}  // namespace
+
+Encoding Samples::input(std::size_t index) const {
+  Encoding encoding;
+  encoding.reset(planes_, cells_);
+  std::copy_n(&words_[index * words_each()], words_each(), encoding.words().begin());
+  return encoding;
+}
+
+std::span<const Samples::Choice> Samples::choices(std::size_t index) const {
+  const std::size_t first = index == 0 ? 0 : choice_ends_[index - 1];
+  return std::span(choices_).subspan(first, choice_ends_[index] - first);
+}
+
+// The lambda-return of Sutton 1988, "Learning to predict by the methods of temporal differences":
+// target(t) = (1 - lambda) value(t) + lambda target(t + 1).
+void Samples::add_game(SelfPlayGame game, float lambda) {
+  State& state = game.state;
+  WhiteWdl target = for_white(state.result().value());
+  for (const StepTargets& step : std::views::reverse(game.targets)) {
+    state.undo();
+    if (step.value) {
+      target = step.is_final ? *step.value : (1 - lambda) * *step.value + lambda * target;
+    }
+    if (step.policy.size() < 2) continue;
+    const Encoding encoding = state.encoding();
+    words_.insert(words_.end(), encoding.words().begin(), encoding.words().end());
+    values_.push_back(for_mover(target, state.to_move()));
+    const ActionList legal = state.legal_actions();
+    for (int i = 0; i < legal.size(); ++i) {
+      choices_.push_back(
+          {legal[i], static_cast<std::uint16_t>(std::rint(step.policy[i] * UINT16_MAX))});
+    }
+    choice_ends_.push_back(choices_.size());
+  }
+}
+
+void Samples::append(const Samples& other, std::size_t first, std::size_t count) {
+  if (count == 0) return;
+  const std::size_t end = first + count;
+  const std::size_t first_choice = first == 0 ? 0 : other.choice_ends_[first - 1];
+  for (std::size_t i = first; i < end; ++i) {
+    choice_ends_.push_back(choices_.size() + other.choice_ends_[i] - first_choice);
+  }
+  extend(words_, other.words_, first * words_each(), end * words_each());
+  extend(values_, other.values_, first, end);
+  extend(choices_, other.choices_, first_choice, other.choice_ends_[end - 1]);
+}
+
+std::string Samples::to_bytes() const {
+  std::string plain;
+  put(plain, words_);
+  put(plain, values_);
+  put(plain, choice_ends_);
+  put(plain, choices_);
+  std::string body(ZSTD_compressBound(plain.size()), 0);
+  const std::size_t length = ZSTD_compress(body.data(), body.size(), plain.data(), plain.size(), 1);
+  if (ZSTD_isError(length) != 0) throw std::runtime_error(ZSTD_getErrorName(length));
+  body.resize(length);
+  Header header{.words_each = words_each(), .samples = size(), .choices = choices_.size()};
+  header.checksum = header.checksum_of(body);
+  return std::string(reinterpret_cast<const char*>(&header), sizeof(header)) + body;
+}
+
+Samples Samples::from_bytes(std::string_view bytes, const Layout& layout) {
+  Samples samples(layout);
+  Header header;
+  if (bytes.size() < sizeof(header)) throw InputError("the samples are cut short");
+  std::memcpy(static_cast<void*>(&header), bytes.data(), sizeof(header));
+  bytes.remove_prefix(sizeof(header));
+  if (header.magic != Header{}.magic || header.version != Header{}.version) {
+    throw InputError("the samples are not of a version that this Orbital reads");
+  }
+  if (header.checksum != header.checksum_of(bytes) || header.words_each != samples.words_each()) {
+    throw InputError("the samples are damaged, or of another game");
+  }
+  std::string plain(header.samples * samples.fixed_bytes_each() + header.choices * sizeof(Choice),
+                    0);
+  if (ZSTD_decompress(plain.data(), plain.size(), bytes.data(), bytes.size()) != plain.size()) {
+    throw InputError("the samples cannot be unpacked");
+  }
+  std::string_view rest = plain;
+  take(rest, samples.words_, header.samples * header.words_each);
+  take(rest, samples.values_, header.samples);
+  take(rest, samples.choice_ends_, header.samples);
+  take(rest, samples.choices_, header.choices);
+  return samples;
+}
+
+}  // namespace orbital

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/state.hpp"
+#include "core/value.hpp"
+
+namespace orbital {
+
+/// What the search made of one position.
+struct StepTargets {
+  /// One for each legal action, in their order. Empty for a random opening step.
+  std::vector<float> policy;
+  /// Nothing where the step was forced, and so not searched.
+  std::optional<WhiteWdl> value;
+  /// The value is exact, or a random step was played: later steps cannot improve it.
+  bool is_final = false;
+};
+
+struct SelfPlayGame {
+  State state;
+  /// One for each step since the start state.
+  std::vector<StepTargets> targets;
+  std::int64_t simulations = 0;
+};
+
+/// Positions to learn from, packed: about a hundred bytes each in Neutron.
+class Samples {
+ public:
+  /// A legal action, and its share of the policy target in 65,535ths.
+  struct Choice {
+    Action action;
+    std::uint16_t share;
+  };
+
+  explicit Samples(const Layout& layout) : planes_(layout.plane_count()), cells_(layout.cells()) {}
+
+  std::size_t size() const { return values_.size(); }
+  /// What a sample with so many legal steps takes in memory.
+  double bytes_each(double choices) const {
+    return static_cast<double>(fixed_bytes_each()) + choices * sizeof(Choice);
+  }
+  Encoding input(std::size_t index) const;
+  std::span<const Choice> choices(std::size_t index) const;
+  MoverWdl value(std::size_t index) const { return values_[index]; }
+
+  /// Adds every searched position of a game that has a choice. A value target is the search's
+  /// value, moved by `lambda` towards the next position's target, and so in the end towards the
+  /// result.
+  void add_game(SelfPlayGame game, float lambda);
+  /// Adds `count` of another's samples, from its sample `first` on.
+  void append(const Samples& other, std::size_t first, std::size_t count);
+
+  /// Versioned, compressed and checksummed: see docs/formats.md.
+  std::string to_bytes() const;
+  /// Throws an InputError if the bytes are damaged, or of another layout.
+  static Samples from_bytes(std::string_view bytes, const Layout& layout);
+
+ private:
+  std::size_t words_each() const { return Encoding::words_for(planes_, cells_); }
+
+  std::size_t fixed_bytes_each() const {
+    return (words_each() + 1) * sizeof(std::uint64_t) + sizeof(MoverWdl);
+  }
+
+  int planes_;
+  int cells_;
+  std::vector<std::uint64_t> words_;
+  std::vector<MoverWdl> values_;
+  std::vector<std::uint64_t> choice_ends_;
+  std::vector<Choice> choices_;
+};
+
+}  // namespace orbital

@@ -1,0 +1,68 @@
+#include "training/players/analysts.hpp"
+
+#include "core/notation.hpp"
+#include "core/support/log.hpp"
+#include "search/solver/solver.hpp"
+
+namespace orbital {
+
+AnalystFactory analyst_factory(const PlayerSpec& spec, const Game& game, const Resources& resources,
+                               std::uint64_t seed) {
+  if (spec.is_perfect) {
+    return [&game, bytes = resources.memory_each(), seed](int /*threads*/) -> Analyst {
+      return [solver = std::shared_ptr<Solver>(make_solver(game, bytes)),
+              seed](const State& state) { return exact_analysis(*solver, state, Random(seed)); };
+    };
+  }
+  if (!spec.search) {
+    return [create = spec.make(game, resources), seed](int /*threads*/) -> Analyst {
+      return [player = std::shared_ptr<Player>(create()), seed](const State& state) {
+        player->new_game(seed);
+        return choice_analysis(*player, state);
+      };
+    };
+  }
+  SearchSetup setup = search_setup(spec, game, resources);
+  if (setup.temperature > 0) warn("temperature= has no effect on an analysis");
+  setup.settings.exhaustive = true;
+  return [setup, seed](int threads) -> Analyst {
+    return [searcher = std::make_shared<Searcher>(setup, threads), limits = setup.limits,
+            seed](const State& state) {
+      searcher->new_game(seed);
+      return analyse(*searcher, state, limits);
+    };
+  };
+}
+
+std::string outcome_name(int outcome) { return std::array{"loss", "draw", "win"}[outcome + 1]; }
+
+Json wdl_json(MoverWdl wdl) {
+  return {json_number(wdl.win), json_number(wdl.draw), json_number(wdl.loss)};
+}
+
+Json analysis_json(const State& state, const Analysis& analysis) {
+  const auto if_known = [&](Json value) { return analysis.has_values ? std::move(value) : Json(); };
+  const auto proven_json = [](std::optional<int> proven) {
+    return proven ? Json(outcome_name(*proven)) : Json();
+  };
+  Json steps = Json::array();
+  for (const StepAnalysis& step : analysis.steps) {
+    steps.push_back({{"step", state.step_name(step.action)},
+                     {"visits", step.visits},
+                     {"prior", if_known(json_number(step.prior))},
+                     {"wdl", if_known(wdl_json(step.wdl))},
+                     {"proven", proven_json(step.proven)},
+                     {"steps_to_end", step.steps_to_end > 0 ? Json(step.steps_to_end) : Json()},
+                     {"pv", line_names(state, step.line)}});
+  }
+  return {{"game", state.game().name()},
+          {"position", state.text()},
+          {"to_move", name_of(state.to_move())},
+          {"best", steps.empty() ? Json() : steps[0]["step"]},
+          {"wdl", if_known(wdl_json(analysis.wdl))},
+          {"proven", proven_json(analysis.proven)},
+          {"simulations", analysis.simulations},
+          {"steps", steps}};
+}
+
+}  // namespace orbital

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <functional>
+
+#include "core/support/json.hpp"
+#include "search/players/analysis.hpp"
+#include "training/players/player_spec.hpp"
+
+namespace orbital {
+
+/// Makes an analyst whose `threads` search one tree. An analyst answers as if it had seen no other
+/// position, and serves one caller at a time.
+using AnalystFactory = std::function<Analyst(int threads)>;
+
+AnalystFactory analyst_factory(const PlayerSpec& spec, const Game& game, const Resources& resources,
+                               std::uint64_t seed);
+
+/// "win", "draw" or "loss" for 1, 0 or -1.
+std::string outcome_name(int outcome);
+Json wdl_json(MoverWdl wdl);
+Json analysis_json(const State& state, const Analysis& analysis);
+
+}  // namespace orbital

@@ -1,0 +1,192 @@
+#include "training/players/player_name.hpp"
+
+#include <algorithm>
+
+#include "core/support/input_error.hpp"
+#include "core/support/log.hpp"
+#include "core/support/text.hpp"
+#include "nn/checkpoint.hpp"
+#include "search/players/baselines.hpp"
+#include "search/players/perfect.hpp"
+#include "search/solver/solver.hpp"
+#include "training/players/outside_player.hpp"
+#include "training/run/run_paths.hpp"
+
+namespace orbital {
+namespace {
+
+constexpr float kUctExploration = 1.4F;
+
+bool is_player_kind(const std::string& text) {
+  return std::ranges::count(player_kinds(), lower_case(trim(text.substr(0, text.find(':'))))) > 0;
+}
+
+/// A folder counts only if it is a run, and a file that is named like a player only if it is a
+/// checkpoint. So one named `random` does not hide that player.
+bool is_player_path(const std::string& text) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(text, ignored)) return RunPaths(text).is_run();
+  try {
+    if (is_player_kind(text)) peek_checkpoint(text);
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+std::size_t name_length(const std::string& text) {
+  for (std::size_t end = text.size(); end != std::string::npos && end > 0;
+       end = text.rfind(':', end - 1)) {
+    if (is_player_path(text.substr(0, end))) return end;
+  }
+  return std::min(text.find(':'), text.size());
+}
+
+SpecOptions options_of(const std::string& text) {
+  const std::size_t length = name_length(text);
+  return {"player " + quote(text.substr(0, length)),
+          text.substr(std::min(length + 1, text.size()))};
+}
+
+SearchOptions read_search_options(SpecOptions& options, bool has_network) {
+  SearchOptions search;
+  const auto read = [&](const char* key, auto store) {
+    if (const auto value = options.take(key)) store(options.label(key), *value);
+  };
+  using Text = const std::string&;
+  read("sims", [&](Text label, Text value) {
+    search.simulations = read_integer(label, value, has_network ? 0 : 1, Search::kMostSimulations);
+  });
+  read("ms", [&](Text label, Text value) {
+    search.milliseconds = read_integer(label, value, 1, 86'400'000);
+  });
+  read("cpuct",
+       [&](Text label, Text value) { search.exploration = read_number(label, value, 0, 1000); });
+  read("temperature",
+       [&](Text label, Text value) { search.temperature = read_number(label, value, 0, 100); });
+  read("proofs", [&](Text label, Text value) { search.proofs = read_bool(label, value); });
+  if (!has_network) return search;
+  read("search", [&](Text label, Text value) {
+    search.selection = static_cast<Selection>(read_choice(label, value, {"gumbel", "puct"}));
+    if (search.selection == Selection::Gumbel && search.milliseconds && !search.simulations) {
+      throw InputError(label + "=gumbel needs a known budget: give sims=, or use search=puct");
+    }
+  });
+  read("backend", [&](Text label, Text value) {
+    search.backend = static_cast<BackendKind>(read_choice(label, value, backend_names()));
+  });
+  if (search.selection == Selection::Gumbel && search.exploration) {
+    warn(options.label("cpuct") + " has no effect with search=gumbel");
+  }
+  if (search.simulations == 0 && (search.milliseconds || search.selection || search.exploration)) {
+    warn(options.label("sims") +
+         "=0 plays the raw policy, so ms=, search= and cpuct= have no effect");
+  }
+  return search;
+}
+
+PlayerSpec simple_player(PlayerName& name, const PlayerFactory& create) {
+  return {.name = name.finish(),
+          .make = [create](const Game&, const Resources&) { return create; }};
+}
+
+std::optional<PlayerSpec> baseline_player(PlayerName& name) {
+  if (name.kind == "random") return simple_player(name, make_random_player);
+  if (name.kind == "greedy") return simple_player(name, make_greedy_player);
+  if (name.kind == "alphabeta") {
+    const auto depth = static_cast<int>(
+        read_integer(name.options.label("depth"), name.options.take("depth").value_or("4"), 1, 64));
+    std::optional<double> seconds;
+    if (const auto time = name.options.take("ms")) {
+      seconds =
+          static_cast<double>(read_integer(name.options.label("ms"), *time, 1, 86'400'000)) / 1000;
+    }
+    return simple_player(name, [=] { return make_alphabeta_player(depth, seconds); });
+  }
+  if (name.kind != "mcts") return std::nullopt;
+  SearchOptions search = read_search_options(name.options, false);
+  search.selection = Selection::Uct;
+  search.exploration = search.exploration.value_or(kUctExploration);
+  return PlayerSpec{name.finish(), search};
+}
+
+PlayerSpec perfect_player(PlayerName& name) {
+  const auto make = [](const Game& game, const Resources& resources) -> PlayerFactory {
+    make_solver(game, kMegabyte);  // A missing solver or table is refused before any game starts.
+    return [&game, bytes = resources.memory_each()] {
+      return make_perfect_player(make_solver(game, bytes));
+    };
+  };
+  return {.name = name.finish(), .make = make, .is_perfect = true};
+}
+
+PlayerSpec read_model_options(PlayerName& name) {
+  const SearchOptions search = read_search_options(name.options, true);
+  return {.name = name.finish(), .search = search, .awaits_model = name.kind == "best"};
+}
+
+[[noreturn]] void refuse_unknown(const std::string& text, const std::string& kind) {
+  const std::string name = text.substr(0, text.find(':'));
+  if (std::error_code ignored; std::filesystem::is_directory(name, ignored)) {
+    throw InputError("the folder " + quote(name) + " is not a run: it has no best.safetensors");
+  }
+  if (name.find_first_of("/.") != std::string::npos) {
+    throw InputError("there is no run or checkpoint " + quote(text));
+  }
+  throw InputError(quote(name) + " is neither a player nor a file; " +
+                   suggestion(kind, player_kinds()));
+}
+
+}  // namespace
+
+const std::vector<std::string>& player_kinds() {
+  static const std::vector<std::string> kinds{"random",  "greedy", "alphabeta", "mcts",
+                                              "perfect", "best",   "ugi"};
+  return kinds;
+}
+
+PlayerName::PlayerName(const std::string& typed) : text(typed), options(options_of(typed)) {
+  const std::string name = typed.substr(0, name_length(typed));
+  if (is_player_path(name)) {
+    path = name;
+  } else {
+    kind = lower_case(trim(name));
+  }
+}
+
+std::string PlayerName::finish() {
+  std::string name = options.take("name").value_or(text);
+  options.finish();
+  if (name.empty()) throw InputError(options.label("name") + " must not be empty");
+  return name;
+}
+
+PlayerSpec parse_player(const std::string& text) {
+  PlayerName name(text);
+  if (!name.path.empty()) return model_player(name.path, name);
+  if (name.kind == "best") return read_model_options(name);
+  if (name.kind == "perfect") return perfect_player(name);
+  if (name.kind == "ugi") return outside_player(name);
+  if (std::optional<PlayerSpec> spec = baseline_player(name)) return *spec;
+  refuse_unknown(text, name.kind);
+}
+
+PlayerSpec parse_baseline(const std::string& text) {
+  PlayerName name(text);
+  if (std::optional<PlayerSpec> spec = baseline_player(name)) return *spec;
+  throw InputError("a baseline is random, greedy, alphabeta or mcts, not " + quote(text));
+}
+
+PlayerSpec model_player(const Path& path, PlayerName& name) {
+  PlayerSpec spec = read_model_options(name);
+  spec.model_file = is_directory(path) ? RunPaths(path).best() : path;
+  if (!exists(spec.model_file)) {
+    throw InputError("the run in " + quote(path.string()) +
+                     " has no checkpoint yet; train it first");
+  }
+  spec.model = load_model(spec.model_file);
+  spec.awaits_model = false;
+  return spec;
+}
+
+}  // namespace orbital

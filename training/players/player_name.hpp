@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/support/spec.hpp"
+#include "training/players/player_spec.hpp"
+
+namespace orbital {
+
+/// The players that are named by a word.
+const std::vector<std::string>& player_kinds();
+
+/// `NAME[:key=value,...]`, taken apart.
+struct PlayerName {
+  std::string text;
+  /// A kind of player, in lower case; or else empty, and `path` is a run or a checkpoint.
+  std::string kind;
+  Path path;
+  SpecOptions options;
+
+  /// A path that exists is taken whole, colons and commas included.
+  explicit PlayerName(const std::string& typed);
+  /// Takes `name=`, and refuses any option that is left. Returns the name to show.
+  std::string finish();
+};
+
+/// Any player that the command line can name.
+PlayerSpec parse_player(const std::string& text);
+/// `random`, `greedy`, `alphabeta` or `mcts`. Anything else is an InputError.
+PlayerSpec parse_baseline(const std::string& text);
+/// The model in a checkpoint, or a run's best, with the search options of `name`.
+PlayerSpec model_player(const Path& path, PlayerName& name);
+
+}  // namespace orbital

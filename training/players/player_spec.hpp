@@ -1,0 +1,47 @@
+#pragma once
+
+#include "nn/inference/inference.hpp"
+#include "search/players/searcher.hpp"
+#include "training/players/resources.hpp"
+
+namespace orbital {
+
+/// The options of a player that searches a tree.
+struct SearchOptions {
+  std::optional<std::int64_t> simulations{};
+  std::optional<std::int64_t> milliseconds{};
+  std::optional<Selection> selection{};
+  std::optional<float> exploration{};
+  std::optional<float> temperature{};
+  bool proofs = true;
+  std::optional<BackendKind> backend{};
+};
+
+/// A player as the user named it, before it meets a game.
+struct PlayerSpec {
+  std::string name;
+  /// For `mcts` and models.
+  std::optional<SearchOptions> search{};
+  std::shared_ptr<const Model> model{};
+  /// Empty for a shipped model.
+  Path model_file{};
+  /// For all others.
+  std::function<PlayerFactory(const Game&, const Resources&)> make{};
+  bool is_perfect = false;
+  /// `best` has no model until it meets a game.
+  bool awaits_model = false;
+
+  /// The game that its model knows, or null.
+  const Game* own_game() const { return model ? model->game : nullptr; }
+};
+
+/// A checkpoint, ready to run in any back end.
+std::shared_ptr<const Model> load_model(const Path& file);
+
+/// The part of a model's memory that goes to its evaluation cache.
+std::size_t cache_bytes(const Resources& resources);
+/// For a player with `search`. Throws an InputError if its model cannot play `game`.
+SearchSetup search_setup(const PlayerSpec& spec, const Game& game, const Resources& resources);
+PlayerFactory player_factory(const PlayerSpec& spec, const Game& game, const Resources& resources);
+
+}  // namespace orbital

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "training/data/tally.hpp"
+
+namespace orbital {
+
+struct Ratings {
+  std::vector<Interval> elo;
+  /// What moving first is worth, in Elo.
+  Interval first_move;
+};
+
+/// One maximum-likelihood fit of all games: see docs/tournaments.md. Ratings average 0, or are
+/// relative to `anchor`. Every player must be linked to the others by games.
+Ratings fit_ratings(int players, const std::vector<Tally>& tallies,
+                    std::optional<int> anchor = std::nullopt);
+
+/// The mean score that a lead of `elo` predicts.
+double expected_score(double elo);
+
+}  // namespace orbital

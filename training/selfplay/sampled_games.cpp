@@ -1,0 +1,44 @@
+#include "training/selfplay/sampled_games.hpp"
+
+#include "core/support/parallel.hpp"
+
+namespace orbital {
+
+SearchSetup selfplay_setup(const SelfPlaySettings& settings,
+                           const std::shared_ptr<const Model>& model, const Resources& resources) {
+  const SearchOptions search{
+      .simulations = settings.sims, .selection = Selection::Gumbel, .backend = settings.backend};
+  SearchSetup setup = search_setup({"", search, model}, *model->game, resources);
+  setup.settings.noise = true;
+  setup.settings.considered = settings.considered;
+  setup.settings.value_scale = static_cast<float>(settings.value_scale);
+  return setup;
+}
+
+SelfPlayPlan selfplay_plan(const SelfPlaySettings& settings, std::uint64_t seed, int threads) {
+  return {settings.games,  seed, threads, settings.opening_steps, settings.opening_redraws,
+          settings.explore};
+}
+
+SampledGames play_for_samples(const Game& game, const SearchSetup& setup, const SelfPlayPlan& plan,
+                              double lambda, const std::function<void(double)>& on_progress) {
+  SampledGames all{Samples(game.layout())};
+  InOrder<SampledGames> in_order([&](SampledGames one) {
+    all.samples.append(one.samples, 0, one.samples.size());
+    all.games.push_back(std::move(one.games[0]));
+    on_progress(static_cast<double>(all.games.size()) /
+                static_cast<double>(plan.share.count_of(plan.games)));
+  });
+  self_play(State(game), setup, plan, [&](std::int64_t index, SelfPlayGame played) {
+    const Result result = *played.state.result();
+    GameFacts facts{0, played.simulations, played.state.steps(), result.value_for(Side::White),
+                    std::string(result.reason)};
+    Samples samples(game.layout());
+    samples.add_game(std::move(played), static_cast<float>(lambda));
+    facts.samples = samples.size();
+    in_order.put(index, {std::move(samples), {std::move(facts)}});
+  });
+  return all;
+}
+
+}  // namespace orbital

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "training/config/config.hpp"
+#include "training/players/player_spec.hpp"
+#include "training/selfplay/selfplay.hpp"
+
+namespace orbital {
+
+SearchSetup selfplay_setup(const SelfPlaySettings& settings,
+                           const std::shared_ptr<const Model>& model, const Resources& resources);
+SelfPlayPlan selfplay_plan(const SelfPlaySettings& settings, std::uint64_t seed, int threads);
+
+struct GameFacts {
+  std::size_t samples = 0;
+  std::int64_t simulations = 0;
+  int steps = 0;
+  int for_white = 0;
+  std::string reason;
+};
+
+/// Games as training keeps them, in their order.
+struct SampledGames {
+  Samples samples;
+  std::vector<GameFacts> games{};
+};
+
+/// `on_progress` is told the share of the games that is done, from any thread.
+SampledGames play_for_samples(const Game& game, const SearchSetup& setup, const SelfPlayPlan& plan,
+                              double lambda, const std::function<void(double)>& on_progress);
+
+}  // namespace orbital

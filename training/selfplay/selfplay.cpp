@@ -1,0 +1,178 @@
+#include "training/selfplay/selfplay.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/support/parallel.hpp"
+#include "search/mcts/ranking.hpp"
+#include "search/players/baselines.hpp"
+
+namespace orbital {
+namespace {
+
+/// An opening counts as decided if the network's value of it is further than this from 0.
+constexpr float kDecidedValue = 0.7F;
+
+/// One game at a time, paused whenever its search needs an evaluation.
+class GameInProgress {
+ public:
+  GameInProgress(const SearchSetup& setup, const SelfPlayPlan& plan, std::size_t tree_bytes)
+      : setup_(setup), plan_(plan), search_(setup.settings, tree_bytes) {}
+
+  void begin(const State& start, std::int64_t number) {
+    number_ = number;
+    random_ = Random(derive_seed(plan_.seed, plan_.share.job(number)));
+    game_.emplace(SelfPlayGame{start, {}});
+    // Redraws keep the length, so that the first positions are played even if they are decided.
+    opening_steps_ = random_.below(plan_.opening_steps + 1);
+    redraws_left_ = opening_steps_ > 0 ? plan_.opening_redraws : 0;
+    draw_opening();
+  }
+
+  /// Plays on to the next evaluation, or returns null when there is no game to go on with.
+  Query* advance(const GameSink& sink) {
+    while (game_) {
+      const Search::Gathered gathered = search_.gather(descent_);
+      if (gathered == Search::Gathered::Leaf) return &descent_.query;
+      if (gathered != Search::Gathered::Done) continue;
+      play_searched_step();
+      if (game_->state.finished()) {
+        sink(number_, std::move(*game_));
+        game_.reset();
+      } else {
+        begin_search();
+      }
+    }
+    return nullptr;
+  }
+
+  void apply() {
+    search_.apply(descent_);
+    // While redraws are left, this was the search's first evaluation: that of the opening.
+    if (redraws_left_ > 0 && std::abs(descent_.query.wdl.value()) > kDecidedValue) {
+      --redraws_left_;
+      draw_opening();
+    } else {
+      redraws_left_ = 0;
+    }
+  }
+
+ private:
+  void draw_opening() {
+    game_->state.rewind(game_->state.steps() - static_cast<int>(game_->targets.size()));
+    game_->targets.clear();
+    while (std::ssize(game_->targets) < opening_steps_ && play_quiet_step()) {
+      game_->targets.emplace_back();
+    }
+    search_.forget();
+    begin_search();
+  }
+
+  void begin_search() { search_.begin(game_->state, setup_.limits.simulations, random_.bits()); }
+
+  /// A random step after which the game is not decided within a turn, if there is one.
+  bool play_quiet_step() {
+    State& state = game_->state;
+    for (ActionList untried = state.legal_actions(); !untried.empty();) {
+      const Action action = random_.pick(untried);
+      state.play(action);
+      if (!state.finished() && forced_outcome(state, 1) == 0) return true;
+      state.undo();
+      untried.remove_if([&](Action other) { return other == action; });
+    }
+    return false;
+  }
+
+  void play_searched_step() {
+    redraws_left_ = 0;  // A forced step comes without an evaluation.
+    const Node& root = search_.root();
+    StepTargets& targets = game_->targets.emplace_back();
+    targets.policy = search_policy(root, setup_.settings);
+    targets.value = search_value(root, targets.policy);
+    targets.is_final = root.proof.known;
+
+    int edge = setup_.temperature > 0 ? sample_policy(targets.policy, setup_.temperature, random_)
+                                      : search_.best_edge();
+    if (!root.proof.known && random_.chance(plan_.explore)) {
+      std::vector<float> open;
+      for (const Edge& other : root.edges()) open.push_back(root.is_open(other) ? 1 : 0);
+      const int random_edge = random_.weighted(open);
+      targets.is_final = random_edge != edge;
+      edge = random_edge;
+    }
+    game_->simulations += search_.simulations();
+    game_->state.play(root.edges()[edge].action);
+  }
+
+  const SearchSetup& setup_;
+  const SelfPlayPlan& plan_;
+  Search search_;
+  Descent descent_;
+  Random random_;
+  std::int64_t number_ = 0;
+  int opening_steps_ = 0;
+  int redraws_left_ = 0;
+  std::optional<SelfPlayGame> game_;
+};
+
+/// As many games as the evaluator likes in a batch, as long as each has room for whole searches,
+/// and the other threads get their share.
+std::int64_t games_at_once(const Game& game, const SearchSetup& setup, const SelfPlayPlan& plan,
+                           int batch, int worker) {
+  // A tree holds one search, and what it keeps of those before.
+  constexpr std::size_t kSearchesKept = 4;
+  const std::size_t node_bytes =
+      sizeof(Node) * (1 + std::min(game.layout().actions(), game.layout().cells()));
+  const auto room = static_cast<std::int64_t>(
+      setup.tree_bytes / (kSearchesKept * node_bytes * (setup.limits.simulations + 1)));
+  const std::int64_t own = Share{worker, plan.threads}.count_of(plan.share.count_of(plan.games));
+  return std::clamp<std::int64_t>(std::min(room, own), 1, batch);
+}
+
+void play_interleaved(const State& start, const SearchSetup& setup, const SelfPlayPlan& plan,
+                      const GameSink& sink, JobCounter& games, int worker) {
+  const std::unique_ptr<Evaluator> evaluator = setup.evaluators();
+  const std::int64_t count =
+      games_at_once(start.game(), setup, plan, evaluator->batching().games, worker);
+  std::vector<std::unique_ptr<GameInProgress>> playing(count);
+  for (auto& game : playing)
+    game = std::make_unique<GameInProgress>(setup, plan, setup.tree_bytes / count);
+
+  const auto next_query = [&](GameInProgress& game) {
+    Query* query = game.advance(sink);
+    while (query == nullptr) {
+      const std::optional<std::int64_t> number = games.next();
+      if (!number) break;
+      if (plan.should_stop()) games.cancel();
+      game.begin(start, *number);
+      query = game.advance(sink);
+    }
+    return query;
+  };
+  std::vector<Query*> batch;
+  while (!playing.empty()) {
+    batch.clear();
+    for (auto& game : playing) {
+      if (Query* query = next_query(*game)) {
+        batch.push_back(query);
+      } else {
+        game.reset();
+      }
+    }
+    std::erase(playing, nullptr);
+    if (!batch.empty()) evaluator->evaluate(batch);
+    for (const auto& game : playing) game->apply();
+  }
+}
+
+}  // namespace
+
+void self_play(const State& start, const SearchSetup& setup, const SelfPlayPlan& plan,
+               const GameSink& sink) {
+  JobCounter games(plan.share.count_of(plan.games));
+  run_workers(
+      plan.threads, [&](int worker) { play_interleaved(start, setup, plan, sink, games, worker); },
+      [&] { games.cancel(); });
+}
+
+}  // namespace orbital

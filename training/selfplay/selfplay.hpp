@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "core/support/share.hpp"
+#include "search/players/searcher.hpp"
+#include "training/data/samples.hpp"
+
+namespace orbital {
+
+struct SelfPlayPlan {
+  std::int64_t games = 0;
+  std::uint64_t seed = 0;
+  int threads = 1;
+  /// Each game starts with up to this many random steps.
+  int opening_steps = 0;
+  /// An opening that the evaluator takes to be decided is drawn again, up to this many times.
+  int opening_redraws = 0;
+  /// The chance of a random step in place of the searched one.
+  double explore = 0;
+  /// Asked as each game begins. Once it says so, no more do.
+  std::function<bool()> should_stop = [] { return false; };
+  /// Which of the games to play.
+  Share share{};
+};
+
+/// Is called on the thread that played the game, with its number among those of the share. Games
+/// finish in any order, but with no gaps.
+using GameSink = std::function<void(std::int64_t number, SelfPlayGame game)>;
+
+/// Plays games with a search of a fixed number of simulations. A game depends only on the seed and
+/// its number. Each thread interleaves as many games as its evaluator likes in a batch.
+void self_play(const State& start, const SearchSetup& setup, const SelfPlayPlan& plan,
+               const GameSink& sink);
+
+}  // namespace orbital

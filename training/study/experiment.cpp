@@ -1,0 +1,140 @@
+#include "training/study/experiment.hpp"
+
+#include <fmt/format.h>
+
+#include "core/registry.hpp"
+#include "core/support/log.hpp"
+#include "core/support/random.hpp"
+#include "training/match/match.hpp"
+#include "training/players/player_name.hpp"
+#include "training/rating/ratings.hpp"
+#include "training/run/run_identity.hpp"
+
+namespace orbital {
+namespace {
+
+/// The models of one seed, each paired with every other.
+MatchPlan field_of(const Experiment& experiment, const TrainOptions& options,
+                   std::int64_t run_seed) {
+  const Game& game = find_game(experiment.variants.front().config.game);
+  Resources each = options.resources;
+  each.memory_bytes /= experiment.variants.size();
+  MatchPlan plan{.game = &game, .threads = each.copies};
+  for (const Variant& variant : experiment.variants) {
+    PlayerName name("best:" + experiment.player);
+    const PlayerSpec spec = model_player(experiment_run(options.folder, variant, run_seed), name);
+    plan.entrants.push_back({variant.name, player_factory(spec, game, each)});
+  }
+  plan.pair_all(experiment.games);
+  return plan;
+}
+
+void expect_comparable(const RunPaths& run, const Config& config) {
+  if (!expect_same_run(run, config) || !newest_state(run)) return;
+  const Config before = run_config(run);
+  if (before.generations > 0 || before.minutes > config.minutes) {
+    throw FolderTaken(run,
+                      fmt::format("a run with a larger budget than minutes: {}", config.minutes));
+  }
+  if (before.minutes < config.minutes) {
+    warn("runs that are extended follow another learning-rate schedule than new ones");
+  }
+}
+
+std::optional<double> mean_cpu_seconds(const Experiment& experiment, const Path& folder,
+                                       const Variant& variant) {
+  Moments seconds;
+  for (const std::int64_t seed : experiment.seeds) {
+    const auto state = newest_state(RunPaths(experiment_run(folder, variant, seed)));
+    if (!state || !state->cpu_seconds) return std::nullopt;
+    seconds.add(*state->cpu_seconds);
+  }
+  return seconds.mean();
+}
+
+Measure measure_of(std::vector<double> by_seed, const Interval& pooled) {
+  const Interval mean = replicate_interval(by_seed, pooled);
+  return {std::move(by_seed), mean};
+}
+
+}  // namespace
+
+Path experiment_run(const Path& folder, const Variant& variant, std::int64_t seed) {
+  return folder / variant.name / fmt::format("seed-{}", seed);
+}
+
+void train_variants(const Experiment& experiment, const TrainOptions& options,
+                    const std::function<void(const Variant&, std::int64_t seed)>& on_run) {
+  const auto for_each_run = [&](const auto& visit) {
+    for (const std::int64_t seed : experiment.seeds) {
+      for (Variant variant : experiment.variants) {
+        variant.config.seed = seed;
+        visit(variant, experiment_run(options.folder, variant, seed));
+      }
+    }
+  };
+  for_each_run([](const Variant& variant, const Path& folder) {
+    expect_comparable(RunPaths(folder), variant.config);
+  });
+  torch_inference();  // Or else the first run would pay for loading it.
+  for_each_run([&](const Variant& variant, const Path& folder) {
+    TrainOptions run = options;
+    run.folder = folder;
+    on_run(variant, variant.config.seed);
+    train(variant.config, run);
+  });
+}
+
+std::vector<VariantResult> compare_variants(const Experiment& experiment,
+                                            const TrainOptions& options, std::uint64_t seed) {
+  const int count = static_cast<int>(experiment.variants.size());
+  std::vector<std::vector<double>> elo(count);
+  std::vector<std::vector<double>> error_rates(count);
+  std::vector<Tally> all_tallies;
+  for (std::size_t round = 0; round < experiment.seeds.size(); ++round) {
+    MatchPlan plan = field_of(experiment, options, experiment.seeds[round]);
+    plan.seed = derive_seed(seed, round);
+    if (count > 1) {
+      plan.draw_openings(State(*plan.game));
+      double played = 0;
+      const std::vector<Tally> tallies = play_matches(plan, [&](const MatchGame&) {
+        const double part = ++played / static_cast<double>(plan.games());
+        options.on_progress(
+            (static_cast<double>(round) + part) / static_cast<double>(experiment.seeds.size()),
+            "tournament");
+        return true;
+      });
+      const Ratings ratings = fit_ratings(count, tallies);
+      for (int i = 0; i < count; ++i) elo[i].push_back(ratings.elo[i].value);
+      all_tallies.insert(all_tallies.end(), tallies.begin(), tallies.end());
+    }
+    for (int i = 0; i < count && experiment.suite; ++i) {
+      const auto player = [&](const Game&) { return plan.entrants[i].create; };
+      error_rates[i].push_back(
+          score_suite(*experiment.suite, player, plan.seed, plan.threads).error_rate().value);
+    }
+  }
+
+  std::vector<VariantResult> results(count);
+  for (int i = 0; i < count; ++i) {
+    results[i].cpu_seconds = mean_cpu_seconds(experiment, options.folder, experiment.variants[i]);
+  }
+  if (count > 1) {
+    const Ratings pooled = fit_ratings(count, all_tallies);
+    for (int i = 0; i < count; ++i) results[i].elo = measure_of(elo[i], pooled.elo[i]);
+  }
+  for (int i = 0; i < count && experiment.suite; ++i) {
+    // Every seed meets the same positions, so they count once.
+    const std::int64_t positions = std::ssize(*experiment.suite);
+    Moments rates;
+    for (const double rate : error_rates[i]) rates.add(rate);
+    const double errors = rates.mean() * static_cast<double>(positions);
+    Measure rate = measure_of(error_rates[i], share_interval(std::llround(errors), positions));
+    rate.mean.low = std::max(0.0, rate.mean.low);
+    rate.mean.high = std::min(1.0, rate.mean.high);
+    results[i].error_rate = std::move(rate);
+  }
+  return results;
+}
+
+}  // namespace orbital

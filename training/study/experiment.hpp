@@ -1,0 +1,39 @@
+#pragma once
+
+#include "training/study/experiment_file.hpp"
+#include "training/trainer.hpp"
+
+namespace orbital {
+
+/// One measure of a variant.
+struct Measure {
+  /// In the order of the experiment's seeds.
+  std::vector<double> by_seed;
+  /// Covers the spread between the seeds, and is never narrower than chance in the games or the
+  /// positions alone would make it.
+  Interval mean;
+};
+
+struct VariantResult {
+  /// Above the mean of all variants. Nothing if there is no other variant.
+  std::optional<Measure> elo;
+  /// Nothing without a suite.
+  std::optional<Measure> error_rate;
+  /// The mean of its runs. Nothing if one of them did not record it.
+  std::optional<double> cpu_seconds;
+};
+
+/// Where the experiment in `folder` keeps one run.
+Path experiment_run(const Path& folder, const Variant& variant, std::int64_t seed);
+
+/// Trains what is not finished yet, one run at a time, under `options.folder`. It takes all
+/// variants for each seed in turn, so that a machine whose speed drifts favours none. Throws
+/// FolderTaken, before any training, if a run there has another config or had a larger budget.
+void train_variants(const Experiment& experiment, const TrainOptions& options,
+                    const std::function<void(const Variant&, std::int64_t seed)>& on_run);
+
+/// For each seed, plays every variant against every other and scores each on the suite.
+std::vector<VariantResult> compare_variants(const Experiment& experiment,
+                                            const TrainOptions& options, std::uint64_t seed);
+
+}  // namespace orbital

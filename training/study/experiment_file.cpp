@@ -1,0 +1,156 @@
+#include "training/study/experiment_file.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include <fmt/format.h>
+
+#include "core/registry.hpp"
+#include "core/support/input_error.hpp"
+#include "core/support/text.hpp"
+#include "training/config/config_file.hpp"
+#include "training/config/yaml_reader.hpp"
+#include "training/players/player_name.hpp"
+#include "training/trainer.hpp"
+
+namespace orbital {
+namespace {
+
+constexpr std::size_t kMostVariants = 64;
+constexpr std::size_t kLongestName = 100;
+
+std::vector<std::int64_t> read_seeds(const std::string& text) {
+  std::vector<std::int64_t> seeds;
+  for (const std::string& word : split_words(text)) {
+    const std::int64_t seed =
+        read_integer("each of seeds", word, 0, std::numeric_limits<std::int64_t>::max());
+    if (std::ranges::count(seeds, seed) > 0) throw InputError("seeds holds " + word + " twice");
+    seeds.push_back(seed);
+  }
+  if (seeds.empty()) throw InputError("seeds needs at least one, such as [1, 2, 3]");
+  return seeds;
+}
+
+void expect_folder_name(const std::string& name) {
+  if (name.empty() || name.size() > kLongestName || name.starts_with('.') ||
+      name.find('/') != std::string::npos || printable(name) != name) {
+    throw InputError(fmt::format(
+        "the variant {} names a folder, so it needs 1 to {} characters, no slash and no first dot",
+        quote(name), kLongestName));
+  }
+}
+
+class ExperimentReader {
+ public:
+  explicit ExperimentReader(const std::string& file)
+      : file_(file), yaml_(file, "an experiment", "config: neutron", expect_known_players) {}
+
+  Experiment read(const std::string& bytes) {
+    yaml_.read_document(bytes, [this](const YAML::Node& document) {
+      // The variants and the suite depend on the config, wherever in the file that stands.
+      for (const bool is_first_pass : {true, false}) {
+        yaml_.for_each_entry(document, [&](const std::string& key, const YAML::Node& value) {
+          const std::string name = lower_case(key);
+          if ((name != "variants" && name != "suite") == is_first_pass) read_key(name, value);
+        });
+      }
+    });
+    if (experiment_.variants.empty()) {
+      throw InputError(quote(file_.string()) +
+                       " names no variants; see `orbital experiment --help`");
+    }
+    if (!experiment_.suite) experiment_.suite = shipped_suite(find_game(base().game));
+    return std::move(experiment_);
+  }
+
+ private:
+  void read_key(const std::string& key, const YAML::Node& value) {
+    const auto text = [&](const char* range) {
+      return yaml_text(key, value, key == "seeds", range);
+    };
+    if (key == "version") {
+      read_integer(key, text("1"), 1, 1);
+    } else if (key == "config") {
+      config_ =
+          load_config(text("a config's file or name"), expect_known_players, file_.parent_path());
+    } else if (key == "minutes") {
+      minutes_ = text("the time for each run");
+      Config trial;
+      find_config_key(key).set(trial, *minutes_);
+    } else if (key == "seeds") {
+      experiment_.seeds = read_seeds(text("such as [1, 2, 3]"));
+    } else if (key == "player") {
+      experiment_.player = text("such as sims=100");
+      parse_player("best:" + experiment_.player);
+    } else if (key == "games") {
+      experiment_.games = read_integer(key, text("2 to 1000000"), 2, 1'000'000);
+    } else if (key == "suite") {
+      read_suite_file(text("a suite's file"));
+    } else if (key == "variants") {
+      read_variants(value);
+    } else {
+      throw InputError("unknown key " + quote(key) + "; " +
+                       suggestion(key, {"version", "config", "minutes", "seeds", "player", "games",
+                                        "suite", "variants"}));
+    }
+  }
+
+  Config base() const {
+    if (!config_) throw InputError("the experiment names no config; add `config: neutron`");
+    Config config = *config_;
+    if (minutes_) apply_override(config, "minutes=" + *minutes_);
+    if (config.generations > 0) throw InputError("runs must have equal time; add `minutes: 2`");
+    expect_trainable(config);
+    return config;
+  }
+
+  void read_suite_file(const std::string& name) {
+    const Game& game = find_game(base().game);
+    experiment_.suite = read_suite(file_.parent_path() / name, &game);
+    for (const SuitePosition& position : *experiment_.suite) {
+      if (position.game == &game) continue;
+      throw InputError(
+          fmt::format("the suite is of {}, not {}", position.game->name(), game.name()));
+    }
+  }
+
+  void read_variants(const YAML::Node& variants) {
+    if (!variants.IsMap() || variants.size() > kMostVariants) {
+      throw InputError(fmt::format("variants needs up to {} lines of `NAME: {{KEY: VALUE, ...}}`",
+                                   kMostVariants));
+    }
+    yaml_.for_each_entry(variants, [this](const std::string& name, const YAML::Node& keys) {
+      expect_folder_name(name);
+      if (!keys.IsMap() && !keys.IsNull()) {
+        throw InputError("the variant " + quote(name) + " needs keys, such as {selfplay.sims: 64}");
+      }
+      Config config = base();
+      for (const std::string& key : yaml_.read_config_keys(keys, config)) {
+        if (key == "game" || key == "seed" || key == "minutes" || key == "generations") {
+          throw InputError(fmt::format("the variant {} sets {}, which all variants must share",
+                                       quote(name), key));
+        }
+      }
+      expect_trainable(config);
+      experiment_.variants.push_back({name, std::move(config)});
+    });
+  }
+
+  Path file_;
+  YamlReader yaml_;
+  std::optional<Config> config_;
+  std::optional<std::string> minutes_;
+  Experiment experiment_;
+};
+
+}  // namespace
+
+Experiment parse_experiment(const std::string& yaml, const std::string& file) {
+  return ExperimentReader(file).read(yaml);
+}
+
+Experiment load_experiment(const std::string& file) {
+  return parse_experiment(read_file(file, kLargestConfig), file);
+}
+
+}  // namespace orbital
