@@ -1,0 +1,58 @@
+#include "tests/support/helpers.hpp"
+#include "training/budget.hpp"
+#include "training/learning.hpp"
+
+namespace orbital {
+namespace {
+
+TEST(LearningRate, WarmsUpHoldsAndFallsInALine) {
+  const LearnerSettings settings{.learning_rate = 0.01};
+  EXPECT_DOUBLE_EQ(learning_rate(settings, 0, 0), 0.0002);
+  EXPECT_DOUBLE_EQ(learning_rate(settings, 24, 0.1), 0.005);
+  EXPECT_DOUBLE_EQ(learning_rate(settings, 49, 0.3), 0.01);
+  EXPECT_DOUBLE_EQ(learning_rate(settings, 900, 0.65), 0.005);
+  EXPECT_NEAR(learning_rate(settings, 900, 0.93), 0.001, 1e-12);
+  EXPECT_DOUBLE_EQ(learning_rate(settings, 900, 1), 0.0002);
+  EXPECT_EQ(learner_steps({.batch_size = 512, .reuse = 3}, 1000), 6);
+}
+
+TEST(Budget, OfGenerationsRatesAsItsShareAllows) {
+  RunState state;
+  const Stopwatch clock;
+  Budget budget({.generations = 40, .rating_share = 0.1}, state, clock);
+  EXPECT_EQ(budget.selfplay_seconds(), std::nullopt);
+  while (!budget.is_spent()) {
+    EXPECT_DOUBLE_EQ(budget.progress(0.5), (state.generation + 0.5) / 40);
+    ++state.generation;
+    budget.end_training(1, 1, 500);
+    if (!budget.is_rating_due()) continue;
+    state.rated.push_back(state.generation);
+    budget.end_rating(1, 850);
+  }
+  // A generation counts 1,000, so rating k fits a tenth once 850 k <= 1,000 g / 9.
+  EXPECT_THAT(state.rated, testing::ElementsAre(1, 16, 23, 31, 39, 40));
+}
+
+// The times are so long that the moments which the test takes do not count.
+TEST(Budget, OfTimeLeavesRoomForTheLastRating) {
+  RunState state;
+  state.work_is_seconds = true;
+  state.seconds = 2'950'000;
+  state.last_rating_work = 100'000 / 1.2;
+  const Stopwatch clock;
+  Budget budget({.minutes = 100'000, .rating_share = 0.1}, state, clock);
+  EXPECT_NEAR(budget.progress(0), 2'950'000.0 / 5'900'000, 1e-4);
+  EXPECT_DOUBLE_EQ(*budget.rating_seconds(), 6'000'000 / 40.0);
+
+  // A generation takes at most a sixteenth of the run, and self-play its part of the last one.
+  budget.end_training(600, 400, 0);
+  EXPECT_DOUBLE_EQ(*budget.selfplay_seconds(), 0.6 * 6'000'000 / 16);
+  // It ends when less than a third of a generation is left.
+  budget.end_training(8'000'000, 0, 0);
+  EXPECT_FALSE(budget.is_spent());
+  budget.end_training(9'000'000, 0, 0);
+  EXPECT_TRUE(budget.is_spent());
+}
+
+}  // namespace
+}  // namespace orbital
