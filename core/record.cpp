@@ -62,6 +62,23 @@ Json result_json(const std::optional<Result>& result) {
           {"points", result->points}};
 }
 
+std::optional<Result> recorded_result(const Json& record, const State& state) {
+  const Json* written = find_field(record, "result");
+  if (written == nullptr || !written->is_object()) return state.result();
+  std::optional<Side> winner;
+  if (const auto name = text_field(*written, "winner"))
+    winner = static_cast<Side>(read_choice("the winner", *name, {"white", "black"}));
+  if (state.finished()) {
+    if (state.result()->winner == winner) return state.result();
+    throw InputError("the result disagrees with the steps, by which it is: " +
+                     describe(*state.result()));
+  }
+  const std::string given = text_field(*written, "reason").value_or("");
+  std::string_view reason = "adjudicated";
+  for (const char* known : {"forfeit", "resigned"}) reason = given == known ? known : reason;
+  return winner ? Result::win(*winner, reason) : Result::draw(reason);
+}
+
 Json game_record(const State& state, const std::optional<Result>& result, const std::string& white,
                  const std::string& black) {
   Json record{{"version", kRecordVersion},

@@ -13,6 +13,9 @@ inline constexpr int kRecordVersion = 1;
 /// `{winner, reason, points}`, or null while the game goes on.
 Json result_json(const std::optional<Result>& result);
 
+/// How a record's game ended: on the board, or else as its `result` says.
+std::optional<Result> recorded_result(const Json& record, const State& state);
+
 /// The game that led to `state`, as a record: see docs/formats.md.
 Json game_record(const State& state, const std::optional<Result>& result, const std::string& white,
                  const std::string& black);

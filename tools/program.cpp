@@ -26,6 +26,8 @@ const std::vector<NamedCommand>& all_commands() {
   static const std::vector<NamedCommand> commands{{"train", train_command},
                                                   {"selfplay", selfplay_command},
                                                   {"tournament", tournament_command},
+                                                  {"ratings", ratings_command},
+                                                  {"openings", openings_command},
                                                   {"analyse", analyse_command},
                                                   {"export", export_command},
                                                   {"score", score_command},

@@ -3,36 +3,29 @@
 #include <optional>
 
 #include "core/support/stopwatch.hpp"
+#include "training/config/config.hpp"
 #include "training/run/run_state.hpp"
 
 namespace orbital {
 
-/// Fits a run to its time or to its number of generations. Every decision that could read the clock
+/// Fits a run to its time or to its number of generations. Every decision that could read a clock
 /// is here, and under a number of generations none does.
 class Budget {
  public:
-  struct Settings {
-    double minutes = 0;
-    /// Above 0 it replaces `minutes`.
-    int generations = 0;
-    double rating_share = 0;
-  };
-
   /// `clock` has run since this process took up the run; `state` is kept up to date by the caller.
-  Budget(const Settings& settings, RunState& state, const Stopwatch& clock);
+  Budget(const BudgetSettings& settings, double rating_share, RunState& state,
+         const Stopwatch& clock);
 
-  /// Since the run began, over all its processes.
-  double seconds() const { return earlier_seconds_ + clock_.seconds(); }
   /// Brings the state's wall-clock and CPU time up to now.
-  void record_time();
+  void record_time(int threads);
   bool is_spent() const;
   /// From 0 to 1, when `part` of the generation under way is done.
   double progress(double part) const;
 
-  /// How long a stage that begins now may take.
+  /// How long a stage that begins now may take. All seconds that go in or out are wall-clock ones.
   std::optional<double> selfplay_seconds() const;
   std::optional<double> rating_seconds() const;
-  bool is_learning_over() const { return is_timed() && seconds() >= training_end(); }
+  bool is_learning_over() const { return is_timed() && spent() >= training_end(); }
 
   /// Records a generation's self-play and learning, which may spend the budget.
   void end_training(double selfplay_seconds, double learning_seconds, std::int64_t simulations);
@@ -41,16 +34,27 @@ class Budget {
 
  private:
   bool is_timed() const { return settings_.generations == 0; }
-  double total_seconds() const { return 60 * settings_.minutes; }
-  double longest_rating() const;
+  bool counts_cpu() const { return settings_.cpu_minutes > 0; }
+  double seconds() const { return earlier_seconds_ + clock_.seconds(); }
+  double cpu_seconds() const;
+
+  // These are in the seconds that the budget counts.
+  double total() const { return 60 * settings_.limit().second; }
+  double spent() const { return counts_cpu() ? cpu_seconds() : seconds(); }
+  double spent_each_second() const;
+  double longest_rating(bool is_last) const;
   /// Leaves time to rate the last checkpoint.
   double training_end() const;
 
-  Settings settings_;
+  BudgetSettings settings_;
+  double rating_share_;
   RunState& state_;
   const Stopwatch& clock_;
   double earlier_seconds_;
   double recorded_cpu_seconds_ = process_cpu_seconds();
+  /// The largest budget of this kind that the run has seen to its end.
+  double& finished_minutes_;
+  double spent_before_;
   double selfplay_share_ = 0.25;
   double last_rated_progress_ = 0;
 };

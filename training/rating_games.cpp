@@ -5,124 +5,149 @@
 #include "core/support/stopwatch.hpp"
 #include "training/match/match.hpp"
 #include "training/players/player_name.hpp"
-#include "training/rating/ratings.hpp"
-#include "training/rating/suite.hpp"
 
 namespace orbital {
 namespace {
 
-/// The newest checkpoint is entrant 0. It meets the best one, if there is one, and the baselines.
-MatchPlan make_gauntlet(const Task& task, Share share, Resources resources) {
-  const Config& config = task.config;
-  const Game& game = *task.models[0]->game;
-  resources.memory_bytes /= config.evaluation.baselines.size() + 2;
-  MatchPlan plan{.game = &game, .seed = task.seed, .threads = resources.copies, .share = share};
-  const auto enter = [&](const PlayerSpec& spec, std::int64_t games) {
-    if (!plan.entrants.empty()) {
-      plan.pairings.push_back({0, static_cast<int>(plan.entrants.size()), games});
-    }
-    plan.entrants.push_back({spec.name, player_factory(spec, game, resources)});
-  };
-  const int games = std::min(config.evaluation.games, config.selfplay.games);
-  for (const auto& model : task.models) {
-    enter({"",
-           SearchOptions{.simulations = config.evaluation.sims, .backend = config.selfplay.backend},
-           model},
-          games + games % 2);
-  }
-  for (const std::string& baseline : config.evaluation.baselines) {
-    enter(parse_baseline(baseline), config.evaluation.baseline_games);
-  }
-  if (!plan.pairings.empty()) plan.draw_openings(State(game));
+/// The most of a rating's time that goes to choosing openings.
+constexpr double kOpeningsShare = 0.4;
+
+/// A game as it goes from a rank to the leader.
+struct Outcome {
+  int opponent = 0;
+  std::int64_t round = 0;
+  int for_white = 0;
+  std::uint64_t fingerprint = 0;
+  std::int64_t simulations = 0;
+
+  auto operator<=>(const Outcome&) const = default;
+};
+
+Resources divided(Resources resources, const Task& task) {
+  resources.memory_bytes /= task.models.size() + task.config.evaluation.baselines.size();
+  return resources;
+}
+
+/// Entrant 0 is the newest model. The earlier ones follow it.
+MatchPlan plan_with_models(const Task& task, const Resources& resources) {
+  MatchPlan plan{.game = task.models[0]->game, .seed = task.seed, .threads = resources.copies};
+  for (const auto& model : task.models) plan.enter(rated_player(task.config, model), resources);
   return plan;
 }
 
-struct RatingGames {
-  std::vector<Tally> tallies;
-  std::int64_t simulations = 0;
-};
-
-RatingGames play_share(const MatchPlan& plan, std::optional<double> seconds,
-                       const OnProgress& on_progress) {
-  const Stopwatch clock;
-  // Rank 0 has the first pair of every pairing, and the fit needs one.
-  const auto may_stop = [&](const Tally& tally) {
-    return (tally.games() > 0 || plan.share.rank > 0) && tally.games() % 2 == 0;
-  };
-  RatingGames games;
-  games.tallies = play_matches(plan, [&](const MatchGame& game) {
-    games.simulations += game.played.simulations + game.played.state.steps();
-    on_progress(0);
-    const bool has_time = !seconds || clock.seconds() < *seconds;
-    return has_time || !std::ranges::all_of(game.tallies, may_stop);
-  });
-  return games;
+/// The other ranks read no file and start no program.
+bool needs_leader(const PlayerSpec& baseline) {
+  return baseline.model || baseline.is_perfect || baseline.is_outside_engine;
 }
 
-void add_answer(RatingGames& games, const Json& answer) {
-  games.simulations += answer.at("simulations").get<std::int64_t>();
-  for (std::size_t i = 0; i < games.tallies.size(); ++i) {
-    games.tallies[i].add(answer.at("tallies").at(i));
-  }
+Json pairing_json(const Pairing& pairing) {
+  Json openings = Json::array();
+  for (const Opening& opening : *pairing.openings)
+    openings.push_back(Json::array({opening.position, opening.actions}));
+  return {
+      {"opponent", pairing.second}, {"games", pairing.games}, {"openings", std::move(openings)}};
+}
+
+Pairing read_pairing(const Json& json, Share share) {
+  auto openings = std::make_shared<std::vector<Opening>>();
+  for (const Json& opening : json.at("openings"))
+    openings->push_back({opening.at(0), opening.at(1)});
+  return {0, json.at("opponent"), json.at("games"), std::move(openings), share};
+}
+
+std::vector<Outcome> play_share(const MatchPlan& plan, std::optional<double> seconds,
+                                const OnProgress& on_progress) {
+  const Stopwatch clock;
+  std::vector<Outcome> outcomes;
+  std::vector<std::int64_t> counts(plan.pairings.size());
+  // Each pairing needs whole pairs, and at least its first.
+  const auto may_stop = [&] {
+    for (std::size_t i = 0; i < counts.size(); ++i) {
+      const Pairing& pairing = plan.pairings[i];
+      if (counts[i] % 2 == 1 ? counts[i] < pairing.games
+                             : counts[i] == 0 && pairing.share.rank == 0)
+        return false;
+    }
+    return true;
+  };
+  play_matches(plan, [&](const MatchGame& game) {
+    outcomes.push_back({plan.pairings[game.pairing].second, game.round, game.scored.for_white,
+                        game.scored.fingerprint,
+                        game.played.simulations + game.played.state.steps()});
+    ++counts[game.pairing];
+    on_progress(0);
+    return !seconds || clock.seconds() < *seconds || !may_stop();
+  });
+  return outcomes;
 }
 
 }  // namespace
 
-Evaluation evaluate_newest(RunState& state, Team& team, const Task& task,
-                           const Resources& resources, const OnProgress& on_progress) {
+PlayerSpec rated_player(const Config& config, std::shared_ptr<const Model> model) {
+  return {"",
+          SearchOptions{.simulations = config.evaluation.sims, .backend = config.selfplay.backend},
+          std::move(model)};
+}
+
+RatingGames play_rating_games(Team& team, Task task, const std::vector<std::int64_t>& games,
+                              const Yardsticks& yardsticks, const Resources& resources,
+                              const OnProgress& on_progress) {
+  const Stopwatch clock;
+  const Resources each = divided(resources, task);
+  MatchPlan plan = plan_with_models(task, each);
+  for (int i = 0; i < std::ssize(games); ++i)
+    plan.pairings.push_back({0, i + 1, games[i], {}, team.share()});
+  std::vector<bool> is_shared(games.size(), true);
+  for (const PlayerSpec& baseline : yardsticks.baselines) {
+    is_shared.push_back(!needs_leader(baseline));
+    plan.pairings.push_back({0,
+                             static_cast<int>(plan.entrants.size()),
+                             task.config.evaluation.baseline_games,
+                             {},
+                             is_shared.back() ? team.share() : Share{}});
+    plan.enter(baseline, each);
+  }
+  plan.draw_openings(State(*plan.game), yardsticks.openings, kMostOpenings,
+                     task.seconds ? std::optional(kOpeningsShare * *task.seconds) : std::nullopt);
+
+  if (task.seconds) *task.seconds -= clock.seconds();
+  for (std::size_t i = 0; i < is_shared.size() && team.share().ranks > 1; ++i) {
+    if (is_shared[i]) task.pairings.push_back(pairing_json(plan.pairings[i]));
+  }
   team.assign(task);
-  MatchPlan plan = make_gauntlet(task, team.share(), resources);
-  RatingGames games = play_share(plan, task.seconds, on_progress);
-  for (const Json& answer : team.collect()) add_answer(games, answer);
+  std::vector<Outcome> outcomes = play_share(plan, task.seconds, on_progress);
+  for (const Json& answer : team.collect()) {
+    for (const Json& game : answer)
+      outcomes.push_back({game.at(0), game.at(1), game.at(2), game.at(3), game.at(4)});
+  }
 
-  // Among all that the run has rated, the baselines come first, and then the checkpoints.
-  state.rated.push_back(state.generation);
-  const int baselines = static_cast<int>(task.config.evaluation.baselines.size());
-  const auto number_of = [&](int generation) {
-    return baselines +
-           static_cast<int>(std::ranges::find(state.rated, generation) - state.rated.begin());
-  };
-  const int models = static_cast<int>(task.models.size());
-  Json scores = Json::object();
-  for (Tally tally : games.tallies) {
-    const bool is_best = tally.second < models;
-    scores[is_best ? generation_name(state.best_generation) : plan.entrants[tally.second].name] = {
-        {"score", tally.score()}, {"games", tally.games()}};
-    tally.first = number_of(state.generation);
-    tally.second = is_best ? number_of(state.best_generation) : tally.second - models;
-    state.tallies.push_back(tally);
+  std::ranges::sort(outcomes);
+  Scorer scorer;
+  std::int64_t simulations = 0;
+  for (const Outcome& game : outcomes) {
+    const int white = game.round % 2 == 0 ? 0 : game.opponent;
+    scorer.add({white, game.opponent - white, game.for_white, game.fingerprint});
+    simulations += game.simulations;
   }
-  if (state.best_generation == 0 || games.tallies.front().score() >= 0.5) {
-    state.best_generation = state.generation;
-  }
-  const Ratings ratings = fit_ratings(number_of(state.generation) + 1, state.tallies, 0);
-  Json refitted = Json::object();
-  for (const int generation : state.rated) {
-    const Interval& elo = ratings.elo[number_of(generation)];
-    refitted[generation_name(generation)] = {std::lround(elo.value), std::lround(elo.low),
-                                             std::lround(elo.high)};
-  }
-  const Interval& elo = ratings.elo.back();
-  Evaluation evaluation{{{"elo", elo.value},
-                         {"elo_low", elo.low},
-                         {"elo_high", elo.high},
-                         {"scores", scores},
-                         {"ratings", refitted}},
-                        games.simulations};
-
-  // For the user's eyes only: it is measured after the verdict, and counts as no work.
-  if (const std::optional<Suite> suite = shipped_suite(*plan.game)) {
-    const auto newest = [&](const Game&) { return plan.entrants[0].create; };
-    evaluation.metrics["suite_error_rate"] =
-        score_suite(*suite, newest, task.seed, plan.threads).error_rate().value;
-  }
-  return evaluation;
+  return {scorer.tallies(), simulations};
 }
 
 Json answer_rating(const Task& task, Share share, const Resources& resources) {
-  const RatingGames games =
-      play_share(make_gauntlet(task, share, resources), task.seconds, [](double) {});
-  return {{"tallies", games.tallies}, {"simulations", games.simulations}};
+  const Resources each = divided(resources, task);
+  MatchPlan plan = plan_with_models(task, each);
+  const int models = static_cast<int>(plan.entrants.size());
+  for (const Json& json : task.pairings) {
+    const int opponent = plan.pairings.emplace_back(read_pairing(json, share)).second;
+    if (opponent < models) continue;
+    plan.entrants.resize(opponent);
+    plan.enter(parse_player(task.config.evaluation.baselines.at(opponent - models)), each);
+  }
+  Json answer = Json::array();
+  for (const Outcome& game : play_share(plan, task.seconds, [](double) {})) {
+    answer.push_back(
+        {game.opponent, game.round, game.for_white, game.fingerprint, game.simulations});
+  }
+  return answer;
 }
 
 }  // namespace orbital

@@ -1,21 +1,26 @@
 #pragma once
 
+#include "training/data/tally.hpp"
 #include "training/generation_games.hpp"
-#include "training/run/run_folder.hpp"
+#include "training/yardsticks.hpp"
 
 namespace orbital {
 
-struct Evaluation {
-  /// Rating, scores and error rate, as fields of the generation's metrics.
-  Json metrics;
+struct RatingGames {
+  /// The newest model's, against each earlier model of the task and then each baseline.
+  std::vector<Tally> tallies;
   std::int64_t simulations = 0;
 };
 
-/// Plays the newest checkpoint against the best so far and the baselines, and adds the games to the
-/// run's state. It becomes the best if it scores half against the best; nothing else has a say.
-Evaluation evaluate_newest(RunState& state, Team& team, const Task& task,
-                           const Resources& resources, const OnProgress& on_progress);
-/// Another rank's part in `evaluate_newest`.
+/// `games` has a number for each of the task's earlier models. A time limit cuts all short alike.
+RatingGames play_rating_games(Team& team, Task task, const std::vector<std::int64_t>& games,
+                              const Yardsticks& yardsticks, const Resources& resources,
+                              const OnProgress& on_progress);
+
+/// Another rank's part in `play_rating_games`.
 Json answer_rating(const Task& task, Share share, const Resources& resources);
+
+/// A checkpoint as it searches when it is rated.
+PlayerSpec rated_player(const Config& config, std::shared_ptr<const Model> model);
 
 }  // namespace orbital

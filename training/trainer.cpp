@@ -14,8 +14,10 @@
 #include "training/learning.hpp"
 #include "training/memory_limit.hpp"
 #include "training/players/player_name.hpp"
+#include "training/rating/run_ratings.hpp"
 #include "training/rating_games.hpp"
 #include "training/report/run_report.hpp"
+#include "training/run/run_folder.hpp"
 
 namespace orbital {
 namespace {
@@ -27,6 +29,8 @@ constexpr int kMetricsVersion = 1;
 constexpr int kCalibrationPositions = 512;
 /// Early games are poor, so the window holds only this share of all positions so far.
 constexpr double kWindowShare = 0.3;
+/// The last gain is a run's answer, and so many games give it to about 20 Elo.
+constexpr int kLastGainGames = 1200;
 
 std::uint64_t init_checksum(const TrainOptions& options) {
   return options.init ? checksum(checkpoint_bytes(*options.init)) : 0;
@@ -52,12 +56,14 @@ Snapshot first_snapshot(const Config& config, const TrainOptions& options) {
 class Trainer {
  public:
   Trainer(const Config& config, const TrainOptions& options, Snapshot& run, RunFolder& folder,
-          Budget& budget)
+          Budget& budget, const Yardsticks& yardsticks)
       : config_(config),
         options_(options),
         run_(run),
         folder_(folder),
         budget_(budget),
+        yardsticks_(yardsticks),
+        first_model_(run.state.generation == 0 ? std::make_shared<Model>(run.model) : nullptr),
         learner_(torch_learner(run.model, run.state.optimiser,
                                learner_options(config.learner, options.resources))) {}
 
@@ -74,13 +80,14 @@ class Trainer {
     budget_.end_training(selfplay_seconds, learning_seconds, simulations);
     if (budget_.is_rating_due()) rate(stage);
 
-    budget_.record_time();
+    budget_.record_time(options_.resources.copies);
     metrics_.update({{"best", state.best_generation},
                      {"selfplay_seconds", selfplay_seconds},
                      {"learning_seconds", learning_seconds},
                      {"rating_seconds", stage.seconds()},
                      {"seconds", state.seconds}});
     if (state.cpu_seconds) metrics_["cpu_seconds"] = *state.cpu_seconds;
+    if (state.generation == 1 && options_.init) folder_.keep_initial_model(*first_model_);
     folder_.commit(run_, metrics_);
     return metrics_;
   }
@@ -146,17 +153,52 @@ class Trainer {
                      {"int8_error", json_number(run_.model.quantisation.error)}});
   }
 
+  std::shared_ptr<const Model> checkpoint(int generation) const {
+    return generation == 0 && first_model_ ? first_model_
+                                           : load_model(folder_.paths().checkpoints()[generation]);
+  }
+
+  /// The newest checkpoint meets the one from half-way, the best, and the baselines.
   void rate(const Stopwatch& stage) {
+    const RunState& state = run_.state;
+    const int halfway = folder_.halfway_to(state.generation);
+    const bool has_best = state.generation > 1 || options_.init;
+    const auto in_pairs = [&](int wanted) -> std::int64_t {
+      return (std::min(wanted, config_.selfplay.games) + 1) / 2 * 2;
+    };
+
     Task task = task_for(Task::Work::Rating, Purpose::Rating, budget_.rating_seconds());
-    if (const int best = run_.state.best_generation; best > 0) {
-      task.models.push_back(
-          std::make_shared<Model>(load_checkpoint(folder_.paths().checkpoints()[best])));
+    task.models.push_back(checkpoint(halfway));
+    std::vector counts{in_pairs(std::max(config_.evaluation.games,
+                                         budget_.is_spent() && halfway > 0 ? kLastGainGames : 0))};
+    if (has_best && state.best_generation != halfway) {
+      task.models.push_back(checkpoint(state.best_generation));
+      counts.push_back(in_pairs(config_.evaluation.games));
     }
-    const Evaluation evaluation =
-        evaluate_newest(run_.state, *options_.team, task, options_.resources,
-                        [&](double) { options_.on_progress(budget_.progress(0), "rating"); });
-    budget_.end_rating(stage.seconds(), evaluation.simulations);
-    metrics_.update(evaluation.metrics);
+    const RatingGames played =
+        play_rating_games(*options_.team, task, counts, yardsticks_, options_.resources,
+                          [&](double) { options_.on_progress(budget_.progress(0), "rating"); });
+
+    NewestGames games{std::nullopt, halfway, played.tallies[0]};
+    if (has_best) games.against_best = played.tallies[counts.size() - 1];
+    for (std::size_t i = 0; i < yardsticks_.baselines.size(); ++i) {
+      games.against_baselines.emplace_back(yardsticks_.baselines[i].name,
+                                           played.tallies[counts.size() + i]);
+    }
+    metrics_.update(rate_newest(run_.state, games));
+    metrics_["openings"] = name_of(yardsticks_.openings.kind);
+
+    // For the user's eyes only: it is measured after the verdict.
+    if (yardsticks_.suite) {
+      const auto newest = [&](const Game& game) {
+        return player_factory(rated_player(config_, task.models[0]), game, options_.resources);
+      };
+      metrics_["suite_error_rate"] =
+          score_suite(*yardsticks_.suite, newest, task.seed, options_.resources.copies)
+              .error_rate()
+              .value;
+    }
+    budget_.end_rating(stage.seconds(), played.simulations);
   }
 
   const Config& config_;
@@ -164,6 +206,9 @@ class Trainer {
   Snapshot& run_;
   RunFolder& folder_;
   Budget& budget_;
+  const Yardsticks& yardsticks_;
+  /// The weights before any learning, if this process began the run.
+  std::shared_ptr<const Model> first_model_;
   std::unique_ptr<Learner> learner_;
   Json metrics_;
 };
@@ -171,13 +216,14 @@ class Trainer {
 }  // namespace
 
 void expect_known_players(const Config& config) {
-  for (const std::string& player : config.evaluation.baselines) parse_baseline(player);
+  for (const std::string& player : config.evaluation.baselines) parse_player(player);
 }
 
 TrainResult train(const Config& config, const TrainOptions& options) {
   const Stopwatch clock;
   expect_trainable(config);
-  expect_known_players(config);
+  const Yardsticks yardsticks =
+      Yardsticks::load(config.evaluation, find_game(config.game), options.resources);
   if (const auto free_bytes = free_memory())
     expect_fits_in_memory(config, options.resources.copies, *free_bytes);
   int8::chosen_kernel();  // A wrong ORBITAL_KERNEL is refused before anything is written.
@@ -188,17 +234,22 @@ TrainResult train(const Config& config, const TrainOptions& options) {
   }
   Snapshot run = resumed ? std::move(*resumed) : first_snapshot(config, options);
   const int first_generation = run.state.generation;
-  Budget budget({config.minutes, config.generations, config.evaluation.share}, run.state, clock);
+  Budget budget(config.budget, config.evaluation.share, run.state, clock);
   if (!budget.is_spent()) {
     folder.write_config(config);
     run.state.config = config_yaml(config);
+    const std::uint64_t before =
+        std::exchange(run.state.yardsticks_checksum, yardsticks.checksum());
+    if (before != 0 && before != yardsticks.checksum()) {
+      warn("a baseline, the openings or the suite have changed since the run's earlier ratings");
+    }
   }
   folder.settle(run.state);
   RunReport report(folder.paths(), budget.is_spent() ? run_config(folder.paths()) : config);
   if (!budget.is_spent()) {
     if (first_generation > 0) note(fmt::format("resuming after generation {}", first_generation));
     report.write_page(false);
-    Trainer trainer(config, options, run, folder, budget);
+    Trainer trainer(config, options, run, folder, budget, yardsticks);
     while (!budget.is_spent()) {
       const Json& metrics = trainer.run_generation();
       report.add(metrics);

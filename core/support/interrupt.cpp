@@ -5,13 +5,21 @@
 #include <csignal>
 #include <string_view>
 
+#include <semaphore.h>
 #include <unistd.h>
+
+#include "core/support/log.hpp"
 
 namespace orbital {
 namespace {
 
 /// A fixed array, because a signal handler can take no lock.
 std::array<std::atomic<pid_t>, 4096> process_groups;
+
+/// A handler may post to a semaphore, and do little else.
+sem_t wake_up;
+enum class Speaker { None, Waiting, Called };
+std::atomic<Speaker> speaker = Speaker::None;
 
 void replace_group(pid_t from, pid_t to) {
   for (std::atomic<pid_t>& slot : process_groups) {
@@ -33,6 +41,11 @@ void die_as_usual(int signal) {
 }
 
 void exit_now(int /*signal*/) {
+  if (Speaker waiting = Speaker::Waiting;
+      speaker.compare_exchange_strong(waiting, Speaker::Called)) {
+    ::sem_post(&wake_up);
+    return;
+  }
   end_process_groups();
   constexpr std::string_view kMessage = "\ninterrupted\n";
   [[maybe_unused]] const ssize_t written = ::write(STDERR_FILENO, kMessage.data(), kMessage.size());
@@ -49,6 +62,29 @@ void exit_on_interrupt() {
     if (std::signal(signal, SIG_IGN) != SIG_IGN)
       std::signal(signal, signal == SIGHUP ? exit_now : die_as_usual);
   }
+}
+
+LastWords::LastWords(std::function<void()> speak) {
+  ::sem_init(&wake_up, 0, 0);
+  speaker = Speaker::Waiting;
+  thread_ = std::thread([speak = std::move(speak)] {
+    while (::sem_wait(&wake_up) != 0) {
+    }
+    if (speaker != Speaker::Called) return;
+    try {
+      speak();
+    } catch (const std::exception& error) {
+      note(std::string("error: ") + error.what());
+    }
+    exit_now(0);
+  });
+}
+
+LastWords::~LastWords() {
+  Speaker waiting = Speaker::Waiting;
+  speaker.compare_exchange_strong(waiting, Speaker::None);
+  ::sem_post(&wake_up);
+  thread_.join();
 }
 
 void adopt_process_group(pid_t group) { replace_group(0, group); }

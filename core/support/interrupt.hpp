@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <thread>
+
 #include <sys/types.h>
 
 namespace orbital {
@@ -9,6 +12,19 @@ inline constexpr int kInterruptedStatus = 130;
 /// Makes SIGINT, SIGTERM and SIGHUP end the program at once, with status 130. That loses nothing
 /// finished, because every file is written atomically or line by line.
 void exit_on_interrupt();
+
+/// While it lives, such an exit first calls `speak` on a thread of its own. A second signal does
+/// not wait for that. One may live at a time.
+class LastWords {
+ public:
+  explicit LastWords(std::function<void()> speak);
+  LastWords(const LastWords&) = delete;
+  LastWords& operator=(const LastWords&) = delete;
+  ~LastWords();
+
+ private:
+  std::thread thread_;
+};
 
 /// Process groups that such an exit takes with it, as does one by SIGQUIT or SIGPIPE.
 void adopt_process_group(pid_t group);

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "core/support/input_error.hpp"
+#include "core/support/json.hpp"
 #include "core/support/log.hpp"
 #include "core/support/text.hpp"
 
@@ -31,6 +32,21 @@ bool is_same_file(const Path& output, const Path& other) {
   if (other.empty() || is_character_file(output, ignored)) return false;
   if (other == "-") return is_open_on(STDIN_FILENO, output);
   return equivalent(output, other, ignored) || link_target(output) == link_target(other);
+}
+
+/// A file's content as UTF-8 that a line can be added to.
+std::string json_lines_of(const Path& path, const std::string& bytes) {
+  const std::string text = decode_text(bytes);
+  if (!trim(text).empty() && !trim(text).starts_with('{')) {
+    throw InputError(quote(path.string()) + " holds something other than JSON Lines");
+  }
+  return text.empty() || text.ends_with('\n') ? text : text + '\n';
+}
+
+/// Touches only what differs, so a kill cannot harm the lines before it.
+void rewrite(const OpenFile& file, const std::string& before, std::string_view text) {
+  const std::size_t unchanged = std::ranges::mismatch(text, before).in1 - text.begin();
+  file.write_from(unchanged, text.substr(unchanged));
 }
 
 }  // namespace
@@ -70,18 +86,33 @@ void OutputFile::take_standard_stream() {
   }
 }
 
+bool OutputFile::open() {
+  file_.emplace(path_);
+  if (!is_regular_file(path_)) return false;
+  if (file_->lock(OpenFile::Wait::No)) return true;
+  throw InputError("another process is writing " + quote(path_.string()));
+}
+
 void OutputFile::write(std::string_view bytes) {
-  if (!file_) {
-    file_.emplace(path_);
-    if (is_regular_file(path_)) {
-      if (!file_->lock(OpenFile::Wait::No)) {
-        throw InputError("another process is writing " + quote(path_.string()));
-      }
-      if (!file_holds(path_, bytes)) keep_earlier_file(path_);
-      file_->write_from(0, "");
-    }
+  if (!file_ && open()) {
+    if (!file_holds(path_, bytes)) keep_earlier_file(path_);
+    file_->write_from(0, "");
   }
   file_->write(bytes);
+}
+
+void OutputFile::resume() {
+  if (file_ || !open())
+    throw InputError("only a regular file can be resumed, not " + quote(path_.string()));
+  const std::string before = read_file(path_, kLargestSharedFile);
+  std::string text = json_lines_of(path_, before);
+  const std::size_t last = text.find_last_of("\r\n", text.size() - 2) + 1;
+  if (!before.empty() && !before.ends_with('\n') && trim(text.substr(last)).starts_with('{') &&
+      !Json::accept(text.substr(last))) {
+    warn("the last line of " + quote(path_.string()) + " was cut short, and is dropped");
+    text.erase(last);
+  }
+  rewrite(*file_, before, text);
 }
 
 void OutputFile::keep_line(const std::string& line) {
@@ -89,15 +120,10 @@ void OutputFile::keep_line(const std::string& line) {
   const OpenFile file(path_);
   file.lock(OpenFile::Wait::Yes);
   const std::string before = read_file(path_, kLargestSharedFile);
-  std::string text = decode_text(before);
-  if (!trim(text).empty() && !trim(text).starts_with('{')) {
-    throw InputError(quote(path_.string()) + " holds something other than JSON Lines");
-  }
-  if (!text.empty() && !text.ends_with('\n')) text += '\n';
+  std::string text = json_lines_of(path_, before);
   const std::size_t own = kept_line_.empty() ? std::string::npos : text.rfind(kept_line_);
   text.replace(std::min(own, text.size()), kept_line_.size(), line + '\n');
-  const std::size_t unchanged = std::ranges::mismatch(text, before).in1 - text.begin();
-  file.write_from(unchanged, std::string_view(text).substr(unchanged));
+  rewrite(file, before, text);
   kept_line_ = line + '\n';
 }
 

@@ -28,12 +28,17 @@ class OutputFile {
   void write(std::string_view bytes);
   /// Written at once, so that an interrupted command keeps what it has finished.
   void write_line(const std::string& line) { write(line + '\n'); }
+  /// Makes writing go on after the lines that the file holds, and holds it against other processes.
+  /// A last line that a kill has cut short is dropped.
+  void resume();
   /// Adds one line to a file of JSON Lines, and on later calls replaces that line. Other processes
   /// may do the same meanwhile.
   void keep_line(const std::string& line);
 
  private:
   void take_standard_stream();
+  /// Returns whether it is a regular file, which is then locked.
+  bool open();
 
   Path path_;
   std::optional<OpenFile> file_;

@@ -31,6 +31,21 @@ std::optional<std::string> SpecOptions::take(const std::string& key) {
   return std::move(entry.mapped());
 }
 
+std::map<std::string, std::string> SpecOptions::take_all(const std::string& prefix) {
+  std::map<std::string, std::string> taken;
+  for (const auto& [key, value] : values_) {
+    if (key.starts_with(prefix)) taken.emplace(key.substr(prefix.size()), value);
+  }
+  for (const auto& [key, value] : taken) values_.erase(prefix + key);
+  return taken;
+}
+
+std::string SpecOptions::rest() const {
+  std::string text;
+  for (const auto& [key, value] : values_) text += fmt::format("{}={},", key, value);
+  return text;
+}
+
 std::string SpecOptions::label(const std::string& key) const { return owner_ + ": " + key; }
 
 void SpecOptions::finish() const {

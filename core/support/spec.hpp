@@ -16,6 +16,11 @@ class SpecOptions {
 
   /// Removes and returns a key's value.
   std::optional<std::string> take(const std::string& key);
+  /// Removes and returns those whose keys start so, by the rest of the key.
+  std::map<std::string, std::string> take_all(const std::string& prefix);
+  /// Those not yet taken, in one order however they were typed.
+  std::string rest() const;
+
   /// How errors name a key.
   std::string label(const std::string& key) const;
   /// Refuses any key that was not taken.

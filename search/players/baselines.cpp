@@ -143,4 +143,15 @@ int forced_outcome(State& state, int turns) {
   return std::clamp(AlphaBeta(state, turns, false).value(-1, 1), -1, 1);
 }
 
+bool play_quiet_step(State& state, Random& random) {
+  for (ActionList untried = state.legal_actions(); !untried.empty();) {
+    const Action action = random.pick(untried);
+    state.play(action);
+    if (!state.finished() && forced_outcome(state, 1) == 0) return true;
+    state.undo();
+    untried.remove_if([&](Action other) { return other == action; });
+  }
+  return false;
+}
+
 }  // namespace orbital

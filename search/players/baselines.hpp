@@ -19,4 +19,7 @@ std::unique_ptr<Player> make_alphabeta_player(int depth,
 /// 1 or -1 if the mover can force a win, or cannot escape a loss, within `turns` turns; else 0.
 int forced_outcome(State& state, int turns);
 
+/// Plays a random step after which the game is not decided within a turn. False if there is none.
+bool play_quiet_step(State& state, Random& random);
+
 }  // namespace orbital

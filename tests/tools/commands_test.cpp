@@ -9,7 +9,8 @@ using testing::Not;
 TEST_F(Program, EveryCommandHasHelpWithAnExample) {
   for (const std::string command :
        {"train", "selfplay", "tournament", "analyse", "export", "score", "solve", "play", "engine",
-        "show", "perft", "bench", "games", "check", "inspect", "experiment", "serve"}) {
+        "show", "perft", "bench", "games", "check", "inspect", "experiment", "serve", "ratings",
+        "openings"}) {
     EXPECT_THAT(output(command + " --help"), HasSubstr("Example:\n  orbital " + command));
   }
 }

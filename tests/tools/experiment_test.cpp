@@ -34,6 +34,28 @@ games: 400)");
   EXPECT_EQ(json("experiment in/rates.yaml"), first);
 }
 
+TEST_F(Experiments, TakeOtherBudgetsAndNameAStarvedRun) {
+  const std::string start =
+      "config: run/config.yaml\nseeds: [1]\ngames: 2\nplayer: sims=0\nvariants: {a: , b: }\n";
+  folder.write("counted.yaml", start + "generations: 3\nopenings: random");
+  const Json counted = json("experiment counted.yaml");
+  EXPECT_EQ(std::pair(counted["budget"], counted["openings"]),
+            std::pair(Json{{"generations", 3}}, Json("random")));
+  EXPECT_EQ(json_lines(bytes_of(folder / "experiments/counted/b/seed-1/metrics.jsonl")).size(), 3);
+
+  // Four threads on one CPU.
+  folder.write("cpu.yaml", start + "cpu_minutes: 0.02");
+  const Outcome outcome = shell(
+      "taskset -c \"$(taskset -cp $$ | grep -o '[0-9]*$')\" orbital experiment cpu.yaml --threads "
+      "4 --json");
+  EXPECT_THAT(outcome.errors, testing::HasSubstr("did not get its cores"));
+  const Json variant = parse_json(outcome.out)["variants"][0];
+  EXPECT_LT(variant["cores_busy"], 0.3);
+  EXPECT_GT(variant["cpu_seconds"], 0.8);
+  folder.write("cpu.yaml", start + "minutes: 1");
+  expect_refusal("experiment cpu.yaml", "another budget");
+}
+
 TEST_F(Experiments, AreRefusedBeforeAnyTraining) {
   for (const auto& [rest, words] : std::vector<std::pair<std::string, std::string>>{
            {"", "names no variants"},
@@ -62,7 +84,7 @@ TEST(ExperimentFile, OfVersionOneStillOpens) {
   const Experiment experiment = load_experiment(test_data("experiment.v1.yaml"));
   ASSERT_EQ(experiment.variants.size(), 2);
   const auto& [name, config] = experiment.variants[1];
-  EXPECT_EQ(std::tuple(name, config.game, config.minutes, config.network.blocks),
+  EXPECT_EQ(std::tuple(name, config.game, config.budget.minutes, config.network.blocks),
             std::tuple("deep", "neutron", 2, 7));
   EXPECT_THAT(experiment.seeds, testing::ElementsAre(5, 6));
   EXPECT_EQ(std::pair(experiment.player, experiment.games),

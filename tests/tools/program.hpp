@@ -48,8 +48,9 @@ class Program : public testing::Test {
     return lines;
   }
 
-  void expect_refusal(const std::string& arguments, const std::string& words) const {
-    const Outcome outcome = shell("orbital " + arguments);
+  void expect_refusal(const std::string& arguments, const std::string& words,
+                      const std::string& input = "") const {
+    const Outcome outcome = shell("orbital " + arguments, input);
     EXPECT_EQ(outcome.status, 2) << arguments;
     EXPECT_EQ(outcome.out, "") << arguments;
     EXPECT_THAT(outcome.errors, testing::HasSubstr(words)) << arguments;

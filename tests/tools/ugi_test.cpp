@@ -78,6 +78,18 @@ TEST_F(Ugi, AnEngineMayOpenItsStandardStreamsByName) {
           .contains("forfeit"));
 }
 
+TEST_F(Ugi, AnEngineGetsItsOptionsAsItSpellsThem) {
+  folder.write(
+      "engine.sh",
+      "tee -a heard | { echo 'option name Skill Level type spin'; exec orbital engine random; }");
+  const std::string command =
+      "tournament random --game neutron --games 1 --threads 1 'ugi:cmd=sh,args=engine.sh,option.";
+  output(command + "skill level=3,option.Threads=2'");
+  EXPECT_THAT(bytes_of(folder / "heard"),
+              HasSubstr("setoption name Skill Level value 3\nsetoption name Threads value 2\n"));
+  expect_refusal(command + "hsh=1'", "has no option 'hsh'");
+}
+
 TEST_F(Ugi, AHangUpEndsAThinkingEngine) {
   folder.write("engine.sh", "exec 9>lock; flock 9; touch thinking; exec sleep 100");
   const Outcome outcome = shell(

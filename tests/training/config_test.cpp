@@ -47,7 +47,8 @@ TEST(Config, ErrorsNameTheLineTheKeyAndWhatIsRight) {
   EXPECT_REFUSED(parsed("game: [neutron"), "not valid YAML");
   EXPECT_REFUSED(parsed("seed: 1\n---\nseed: 2"), "one YAML document");
   EXPECT_REFUSED(parsed("version: 2"), "version");
-  EXPECT_REFUSED(parsed("evaluation:\n  baselines: [perfect]"), "a baseline is");
+  EXPECT_REFUSED(parsed("evaluation:\n  baselines: [gredy]"),
+                 "line 2: 'gredy' is neither a player nor a file; did you mean 'greedy'?");
 }
 
 TEST(Config, OverridesGoThroughTheSameChecks) {
@@ -57,7 +58,7 @@ TEST(Config, OverridesGoThroughTheSameChecks) {
   apply_override(config, "minutes=2");
   EXPECT_EQ(config.game, "atoms:sacrifice=true");
   EXPECT_THAT(config.evaluation.baselines, testing::ElementsAre("greedy", "mcts:sims=5"));
-  EXPECT_EQ(config.generations, 0);
+  EXPECT_EQ(config.budget.generations, 0);
   EXPECT_REFUSED(apply_override(config, "learner.learning_rate=1e6"),
                  "learner.learning_rate must be");
   EXPECT_REFUSED(apply_override(config, "seed"), "KEY=VALUE");
@@ -67,9 +68,9 @@ TEST(Config, EveryGameShipsTenMinutes) {
   for (const GameInfo& info : registered_games()) {
     const Config config = load_config(info.name);
     EXPECT_EQ(config.game, info.name);
-    EXPECT_EQ(config.minutes, 10);
+    EXPECT_EQ(config.budget.minutes, 10);
   }
-  EXPECT_LE(load_config("quick").minutes, 0.5);
+  EXPECT_LE(load_config("quick").budget.minutes, 0.5);
 }
 
 TEST(Config, HostileYamlIsRefusedQuickly) {

@@ -19,7 +19,7 @@ TEST(LearningRate, WarmsUpHoldsAndFallsInALine) {
 TEST(Budget, OfGenerationsRatesAsItsShareAllows) {
   RunState state;
   const Stopwatch clock;
-  Budget budget({.generations = 40, .rating_share = 0.1}, state, clock);
+  Budget budget({.generations = 40}, 0.1, state, clock);
   EXPECT_EQ(budget.selfplay_seconds(), std::nullopt);
   while (!budget.is_spent()) {
     EXPECT_DOUBLE_EQ(budget.progress(0.5), (state.generation + 0.5) / 40);
@@ -29,8 +29,9 @@ TEST(Budget, OfGenerationsRatesAsItsShareAllows) {
     state.rated.push_back(state.generation);
     budget.end_rating(1, 850);
   }
-  // A generation counts 1,000, so rating k fits a tenth once 850 k <= 1,000 g / 9.
-  EXPECT_THAT(state.rated, testing::ElementsAre(1, 16, 23, 31, 39, 40));
+  // A generation counts 1,000, and a quarter of the share is kept for the last rating. So rating k
+  // fits once 850 k <= 1,000 g x 0.075 / 0.925.
+  EXPECT_THAT(state.rated, testing::ElementsAre(1, 21, 32, 40));
 }
 
 // The times are so long that the moments which the test takes do not count.
@@ -38,9 +39,9 @@ TEST(Budget, OfTimeLeavesRoomForTheLastRating) {
   RunState state;
   state.work_is_seconds = true;
   state.seconds = 2'950'000;
-  state.last_rating_work = 100'000 / 1.2;
+  state.last_rating_work = 100'000 / 2.5;
   const Stopwatch clock;
-  Budget budget({.minutes = 100'000, .rating_share = 0.1}, state, clock);
+  Budget budget({.minutes = 100'000}, 0.1, state, clock);
   EXPECT_NEAR(budget.progress(0), 2'950'000.0 / 5'900'000, 1e-4);
   EXPECT_DOUBLE_EQ(*budget.rating_seconds(), 6'000'000 / 40.0);
 
@@ -52,6 +53,18 @@ TEST(Budget, OfTimeLeavesRoomForTheLastRating) {
   EXPECT_FALSE(budget.is_spent());
   budget.end_training(9'000'000, 0, 0);
   EXPECT_TRUE(budget.is_spent());
+}
+
+TEST(Budget, OfCpuTimeGoesByWhatTheRunHasUsed) {
+  RunState state;
+  state.seconds = 8'000'000;
+  state.cpu_seconds = 2'000'000;
+  const Stopwatch clock;
+  const Budget budget({.cpu_minutes = 100'000}, 0.1, state, clock);
+  EXPECT_FALSE(budget.is_spent());
+  EXPECT_NEAR(budget.progress(0), 1 / 3.0, 1e-4);
+  // It has had a quarter of a core, so a stage may last four times its CPU time.
+  EXPECT_NEAR(*budget.rating_seconds(), 4 * 6'000'000 / 40.0, 100);
 }
 
 }  // namespace

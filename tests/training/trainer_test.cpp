@@ -96,10 +96,10 @@ TEST_F(Training, ResumesARunKilledBeforeItsFirstCheckpoint) {
 TEST_F(Training, AFinishedRunStaysAndALargerBudgetExtendsIt) {
   train(config, options("run"));
   EXPECT_EQ(train(config, options("run")).resumed_from, 4);
-  config.generations = 5;
+  config.budget.generations = 5;
   const TrainResult extended = train(config, options("run"));
   EXPECT_EQ(std::pair(extended.resumed_from, extended.generations), std::pair(4, 5));
-  EXPECT_EQ(load_config(paths("run").config()).generations, 5);
+  EXPECT_EQ(load_config(paths("run").config()).budget.generations, 5);
 }
 
 TEST_F(Training, ATimeBudgetEndsAndStaysFinished) {
@@ -129,11 +129,11 @@ TEST_F(Training, NeverOverwritesWhatIsNotThisRun) {
 }
 
 TEST_F(Training, KeepsItsDiskBounded) {
-  config.generations = 60;
+  config.budget.generations = 60;
   config.selfplay.games = 4;
   config.replay_window = 100;
   train(config, options("run"));
-  EXPECT_LE(paths("run").checkpoints().generations().size(), 31);
+  EXPECT_LE(paths("run").checkpoints().generations().size(), 36);
   EXPECT_LE(paths("run").samples().generations().size(), 10);
   EXPECT_THAT(paths("run").states().generations(), testing::ElementsAre(59, 60));
 }
@@ -150,7 +150,7 @@ TEST_F(Training, SelfPlayRunsBatchedThroughLibTorch) {
 TEST_F(Training, ARunOfVersionOneStillResumes) {
   fs::copy(test_data("run.v1"), folder / "run", fs::copy_options::recursive);
   Config stored = load_config(paths("run").config());
-  const int generations = stored.generations++;
+  const int generations = stored.budget.generations++;
   const TrainResult result = train(stored, options("run"));
   EXPECT_EQ(std::pair(result.resumed_from, result.generations),
             std::pair(generations, generations + 1));

@@ -65,6 +65,8 @@ using CommandPointer = std::unique_ptr<Command>;
 CommandPointer train_command();
 CommandPointer selfplay_command();
 CommandPointer tournament_command();
+CommandPointer ratings_command();
+CommandPointer openings_command();
 CommandPointer analyse_command();
 CommandPointer export_command();
 CommandPointer score_command();

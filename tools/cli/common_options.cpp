@@ -18,7 +18,8 @@ std::string players_help() {
   alphabeta:depth=4                alpha-beta to a depth in turns; ms= bounds its time
   perfect                          the exact solver
   greedy, random
-  ugi:cmd=PROGRAM                  an outside engine: args=, ms= or nodes=, timeout=
+  ugi:cmd=PROGRAM                  an outside engine: args=, ms= or nodes=, timeout=,
+                                   option.NAME=
 Options follow a colon, as in runs/neutron:sims=800,name=long. Every player takes name=.
 )";
 }

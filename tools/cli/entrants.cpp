@@ -3,6 +3,7 @@
 #include <set>
 
 #include "core/support/input_error.hpp"
+#include "core/support/log.hpp"
 #include "training/match/best_model.hpp"
 #include "training/run/run_identity.hpp"
 #include "training/run/run_paths.hpp"
@@ -10,55 +11,59 @@
 namespace orbital {
 namespace {
 
-constexpr std::size_t kMostCheckpoints = 8;
+constexpr std::size_t kUsualCheckpoints = 8;
 
 /// Evenly over the run's generations, with the first and the last.
-std::set<int> spread_out(const std::vector<int>& generations) {
-  if (generations.size() <= kMostCheckpoints) return {generations.begin(), generations.end()};
+std::set<int> spread_out(const std::vector<int>& generations, std::size_t count) {
+  if (count == 1) return {generations.back()};
+  if (generations.size() <= count) return {generations.begin(), generations.end()};
   std::set<int> chosen;
   const int span = generations.back() - generations.front();
-  for (std::size_t i = 0; i < kMostCheckpoints; ++i) {
-    const auto wanted = generations.front() + static_cast<int>(span * i / (kMostCheckpoints - 1));
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto wanted = generations.front() + static_cast<int>(span * i / (count - 1));
     chosen.insert(
         std::ranges::min(generations, {}, [&](int other) { return std::abs(other - wanted); }));
   }
   return chosen;
 }
 
-Field enter_run(const std::string& text, const PositionOptions& position) {
-  const PlayerName name(text);
+/// The checkpoints that a run stands for, or nothing if `text` stands for one player. A run that is
+/// alone needs no `checkpoints=`, nor its name in theirs.
+std::vector<PlayerSpec> checkpoints_of(const std::string& text, bool is_alone) {
+  PlayerName name(text);
   const RunPaths run(name.path);
-  const std::vector<int> generations =
-      name.path.empty() ? std::vector<int>() : run.checkpoints().generations();
-  if (generations.empty()) {
-    parse_player(text);  // A fault in the name itself is the better message.
-    throw InputError(
-        "a tournament needs two players or more, or one run's folder with its checkpoints");
-  }
+  if (name.path.empty() || !run.is_run()) return {};
+  const std::optional<std::string> asked = name.options.take("checkpoints");
+  if (!asked && !is_alone) return {};
+  const std::vector<int> generations = run.checkpoints().generations();
+  if (generations.empty())
+    throw InputError("the run in " + quote(name.path.string()) + " has no checkpoints");
+  std::size_t count = kUsualCheckpoints;
+  if (asked)
+    count = lower_case(*asked) == "all"
+                ? generations.size()
+                : read_integer(name.options.label("checkpoints"), *asked, 1, 1000);
+
   std::vector<PlayerSpec> players;
-  for (const int generation : spread_out(generations)) {
+  for (const int generation : spread_out(generations, count)) {
     PlayerName options = name;
     players.push_back(model_player(run.checkpoints()[generation], options));
-    players.back().name = generation_name(generation);
+    players.back().name =
+        (is_alone ? "" : name.given_name.value_or(name.path) + "@") + generation_name(generation);
   }
-  for (const std::string& baseline : run_config(run).evaluation.baselines) {
-    players.push_back(parse_baseline(baseline));
-  }
-  if (players.size() < 2)
-    throw InputError("the run has one checkpoint and no baselines: name an opponent");
-  return {position.unfinished_state(players.front().model->game), players};
+  return players;
 }
 
-Field enter_each(const std::vector<std::string>& texts, const PositionOptions& position,
-                 const ComputeOptions& compute) {
-  std::vector<PlayerSpec> named(texts.size());
-  std::ranges::transform(texts, named.begin(), parse_player);
-  const auto with_model = std::ranges::find_if(named, &PlayerSpec::own_game);
-  Field field{
-      position.unfinished_state(with_model == named.end() ? nullptr : with_model->own_game()), {}};
-  for (const PlayerSpec& player : named)
-    field.players.push_back(ready_to_play(player, field.start.game(), compute));
-  return field;
+void add_baselines(const RunPaths& run, std::vector<PlayerSpec>& players) {
+  for (const std::string& baseline : run_config(run).evaluation.baselines) {
+    // A run may come from anyone, so only the user's own words start a program.
+    if (PlayerName(baseline).kind == "ugi") {
+      warn("the run's baseline " + quote(baseline) +
+           " is a program, and plays only if you name it");
+    } else {
+      players.push_back(parse_player(baseline));
+    }
+  }
 }
 
 }  // namespace
@@ -67,8 +72,27 @@ Field enter_players(const std::vector<std::string>& texts, const PositionOptions
                     const ComputeOptions& compute) {
   if (texts.empty())
     throw InputError("name the players, as in `orbital tournament mcts greedy --game neutron`");
-  Field field =
-      texts.size() == 1 ? enter_run(texts.front(), position) : enter_each(texts, position, compute);
+  std::vector<PlayerSpec> players;
+  std::size_t challengers = 0;
+  for (const std::string& text : texts) {
+    const std::vector<PlayerSpec> checkpoints = checkpoints_of(text, texts.size() == 1);
+    players.insert(players.end(), checkpoints.begin(), checkpoints.end());
+    if (checkpoints.empty()) players.push_back(parse_player(text));
+    if (challengers == 0) challengers = players.size();
+    if (texts.size() == 1 && !checkpoints.empty())
+      add_baselines(RunPaths(PlayerName(text).path), players);
+  }
+  if (players.size() < 2)
+    throw InputError(
+        "a tournament needs two players or more, or one run's folder with its checkpoints");
+
+  const auto with_model = std::ranges::find_if(players, &PlayerSpec::own_game);
+  Field field{
+      position.unfinished_state(with_model == players.end() ? nullptr : with_model->own_game()),
+      {},
+      static_cast<int>(challengers)};
+  for (const PlayerSpec& player : players)
+    field.players.push_back(ready_to_play(player, field.start.game(), compute.for_a_match()));
   std::set<std::string> taken;
   for (PlayerSpec& player : field.players) {
     const std::string given = player.name;

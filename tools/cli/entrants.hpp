@@ -13,9 +13,12 @@ struct Field {
   State start;
   /// With distinct names, in the order they were given.
   std::vector<PlayerSpec> players;
+  /// How many of them the first argument stands for.
+  int challengers = 1;
 };
 
-/// Two or more players; or one run, which stands for its checkpoints and its baselines.
+/// Two or more players, where a run with `checkpoints=N` stands for so many of them; or one run,
+/// which stands for its checkpoints and its baselines.
 Field enter_players(const std::vector<std::string>& texts, const PositionOptions& position,
                     const ComputeOptions& compute);
 

@@ -51,7 +51,7 @@ class Analyse final : public Command {
  private:
   AnalystFactory prepare(const PlayerSpec& player, const Game& game,
                          const Resources& resources) const {
-    PlayerSpec spec = ready_to_play(player, game, compute_);
+    PlayerSpec spec = ready_to_play(player, game, compute_.for_a_match());
     if (simulations_ && (!spec.search || (*simulations_ == 0 && !spec.model))) {
       throw InputError(quote(spec.name) + " cannot take --sims " + std::to_string(*simulations_) +
                        ": that needs a model, or mcts with at least 1");

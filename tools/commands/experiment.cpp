@@ -14,10 +14,12 @@ namespace {
 constexpr const char* kFileHelp =
     "The file is YAML. Only config and variants are needed:\n"
     "  config: connect4       # a shipped config, or a file\n"
-    "  minutes: 2             # for each run (default: the config's)\n"
+    "  minutes: 2             # for each run; or cpu_minutes, or generations (default: the "
+    "config's)\n"
     "  seeds: [1, 2, 3]\n"
     "  player: sims=100       # how the models search when they are compared\n"
     "  games: 200             # for each pair of variants and each seed\n"
+    "  openings: doubt        # or random, or a file\n"
     "  suite: positions.jsonl # default: the game's shipped one\n"
     "  variants:\n"
     "    base: {}\n"
@@ -34,7 +36,7 @@ Json measure_json(const std::optional<Measure>& measure) {
 class ExperimentCommand final : public Command {
  public:
   void declare(Arguments& arguments) override {
-    arguments.describe("Train variants of a config for equal time, and compare them",
+    arguments.describe("Train variants of a config on equal budgets, and compare them",
                        "experiment widths.yaml", kFileHelp);
     arguments.positional("FILE", Arguments::Count::One, "The experiment",
                          Arguments::store_in(file_));
@@ -83,32 +85,37 @@ class ExperimentCommand final : public Command {
           {{"name", variant.name},
            {"runs", runs},
            {"cpu_seconds", results[i].cpu_seconds ? Json(*results[i].cpu_seconds) : Json()},
+           {"cores_busy", results[i].cores_busy ? Json(*results[i].cores_busy) : Json()},
            {"elo", measure_json(results[i].elo)},
            {"error_rate", measure_json(results[i].error_rate)}});
     }
     const Config& shared = experiment.variants.front().config;
     return {{"game", shared.game},
-            {"minutes", shared.minutes},
+            {"minutes", shared.budget.minutes},
+            {"budget", {{shared.budget.limit().first, shared.budget.limit().second}}},
+            {"openings", name_of(experiment.openings.kind)},
             {"seeds", experiment.seeds},
             {"player", experiment.player},
             {"variants", variants}};
   }
 
   static std::string view(const Experiment& experiment, const std::vector<VariantResult>& results) {
-    TextTable table({"variant", "Elo (95% interval)", "suite errors (95% interval)", "CPU time"},
-                    "<>>>");
+    TextTable table(
+        {"variant", "Elo (95% interval)", "suite errors (95% interval)", "CPU time", "cores busy"},
+        "<>>>>");
     for (std::size_t i = 0; i < results.size(); ++i) {
-      const auto& [elo, errors, cpu_seconds] = results[i];
+      const auto& [elo, errors, cpu_seconds, cores_busy] = results[i];
       table.add({experiment.variants[i].name,
                  elo ? fmt::format("{:+} ({:+} to {:+})", std::lround(elo->mean.value),
                                    std::lround(elo->mean.low), std::lround(elo->mean.high))
                      : "-",
-                 errors ? percent(errors->mean) : "-",
-                 cpu_seconds ? clock_time(*cpu_seconds) : "-"});
+                 errors ? percent(errors->mean) : "-", cpu_seconds ? clock_time(*cpu_seconds) : "-",
+                 cores_busy ? percent(*cores_busy) : "-"});
     }
     const Config& shared = experiment.variants.front().config;
-    return fmt::format("{}\n{}, {} minutes a run, searching with {}. {}\n", table.str(),
-                       shared.game, shared.minutes, printable(experiment.player),
+    return fmt::format("{}\n{}, {} {} a run, searching with {}. Openings: {}. {}\n", table.str(),
+                       shared.game, shared.budget.limit().second, shared.budget.limit().first,
+                       printable(experiment.player), name_of(experiment.openings.kind),
                        experiment.seeds.size() == 1
                            ? "With one seed, the intervals leave out how runs differ."
                            : fmt::format("Means of {} seeds.", experiment.seeds.size()));

@@ -26,7 +26,7 @@ class Play final : public Command {
   ExitStatus run() override {
     const PlayerSpec named = parse_player(player_);
     const State start = position_.unfinished_state(named.own_game());
-    const PlayerSpec spec = ready_to_play(named, start.game(), compute_);
+    const PlayerSpec spec = ready_to_play(named, start.game(), compute_.for_a_match());
     const Resources each = compute_.resources(1, 2);
     std::unique_ptr<Player> player = player_factory(spec, start.game(), each)();
     player->new_game(compute_.seed());
@@ -41,7 +41,7 @@ class Play final : public Command {
  private:
   /// Hints should be good however weak the opponent is set.
   static PlayerSpec adviser(const PlayerSpec& opponent) {
-    PlayerSpec spec = opponent.model ? opponent : parse_baseline("mcts");
+    PlayerSpec spec = opponent.model ? opponent : parse_player("mcts");
     spec.search->simulations = 10'000;
     return spec;
   }

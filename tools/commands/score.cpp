@@ -73,7 +73,8 @@ class Score final : public Command {
     const SuiteScore score = score_suite(
         suite,
         [&](const Game& game) {
-          return player_factory(ready_to_play(player, game, compute_), game, resources);
+          return player_factory(ready_to_play(player, game, compute_.for_a_match()), game,
+                                resources);
         },
         compute_.seed(), compute_.threads, [&] { bar.count(std::ssize(suite), "positions"); });
 

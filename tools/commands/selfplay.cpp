@@ -60,7 +60,7 @@ class SelfPlay final : public Command {
   ExitStatus run() override {
     const PlayerSpec player = parse_player(player_);
     const State start = position_.unfinished_state(player.own_game());
-    const PlayerSpec spec = varied(ready_to_play(player, start.game(), compute_));
+    const PlayerSpec spec = varied(ready_to_play(player, start.game(), compute_.for_a_match()));
     const Play play = prepare(spec, start);
     const auto writer = text_output(file_, {spec.model_file});
     if (with_targets_ && !writer) warn("--targets are written only with --out");

@@ -1,207 +1,179 @@
+#include <algorithm>
+#include <mutex>
 
 #include <fmt/format.h>
 
-#include "core/record.hpp"
 #include "core/support/input_error.hpp"
+#include "core/support/interrupt.hpp"
 #include "core/support/log.hpp"
-#include "core/support/output_file.hpp"
 #include "tools/cli/entrants.hpp"
-#include "tools/terminal/output.hpp"
+#include "tools/commands/early_end.hpp"
+#include "tools/commands/table_options.hpp"
 #include "tools/terminal/progress.hpp"
-#include "tools/terminal/standings.hpp"
-#include "training/match/best_model.hpp"
-#include "training/match/match.hpp"
-#include "training/rating/sprt.hpp"
-#include "training/run/run_paths.hpp"
+#include "training/match/resume.hpp"
 
 namespace orbital {
 namespace {
 
-Sprt parse_sprt(const std::string& text) {
-  const std::vector<std::string> bounds = split(text, ',');
-  if (bounds.size() == 2) {
-    const Sprt sprt{read_number("--sprt's E0", bounds[0], -1000, 1000),
-                    read_number("--sprt's E1", bounds[1], -1000, 1000)};
-    if (sprt.elo0 < sprt.elo1) return sprt;
-  }
-  throw InputError("--sprt takes two Elo leads, the smaller first, such as 0,20; not " +
-                   quote(text));
-}
-
 class Tournament final : public Command {
  public:
   void declare(Arguments& arguments) override {
-    arguments.describe("Play every player against every other, and rate them",
-                       "tournament runs/neutron mcts:sims=1000 greedy --games 100", players_help());
+    arguments.describe(
+        "Play every player against every other, and rate them",
+        "tournament runs/neutron mcts:sims=1000 greedy --games 100",
+        players_help() +
+            "Here a run also takes checkpoints=N or all, and then stands for so many of them.\n");
     arguments.positional("PLAYER", Arguments::Count::Any,
                          "Two or more; or one run, to rate its checkpoints",
                          [this](const std::string& value) { players_.push_back(value); });
     arguments.integer("--games", games_, 1, 100'000'000,
                       "Games for each pair (default 100; 20 for one run; with --sprt or --match, "
                       "the most: 2000)");
-    arguments.text("--openings", "FILE", openings_file_,
-                   "Openings as JSON Lines (default: random ones)");
+    arguments.flag("--gauntlet", is_gauntlet_, "Only the first player meets the others");
+    arguments.text("--openings", "doubt|random|FILE", openings_,
+                   "Those whose result is most in doubt (default), random ones, or JSON Lines");
+    arguments.flag("--shuffle", shuffles_,
+                   "Take the file's openings in an order that --seed decides");
     arguments.text("--out", "FILE", records_file_, "Write the games as JSON Lines");
-    arguments.text("--csv", "[FILE]", csv_file_,
-                   "Write the rating table as CSV; with no FILE, print it");
-    arguments.text("--anchor", "NAME", anchor_, "Rate this player 0 (default: ratings average 0)");
-    arguments.option("--sprt", "E0,E1",
-                     "Stop once the first player's lead is shown to be E0 or E1 Elo",
-                     [this](const std::string& value) { sprt_ = parse_sprt(value); });
-    arguments.integer("--match", match_points_, 1, 1'000'000,
-                      "Stop once a player has this many points");
+    arguments.flag("--resume", resumes_, "Keep the games in --out, and play only those missing");
+    table_.declare(arguments);
+    early_end_.declare(arguments);
     position_.declare(arguments);
     compute_.declare(arguments);
-    declare_json(arguments, json_);
   }
 
   ExitStatus run() override {
-    const MatchPlan plan = make_plan();
-    Standings standings;
-    for (const Entrant& entrant : plan.entrants) standings.names.push_back(entrant.name);
-    const std::optional<int> anchor = find_anchor(standings.names);
-    const auto writer = text_output(records_file_, files_in_use_);
-    files_in_use_.emplace_back(records_file_.value_or(""));
-    const auto csv = text_output(prints_csv() ? std::nullopt : csv_file_, files_in_use_);
-    ProgressBar bar;
-    standings.tallies = play_matches(plan, [&](const MatchGame& game) {
-      const PlayedGame& played = game.played;
-      if (writer) {
-        writer->write_line(
-            json_line(game_record(played.state, played.result, standings.names[game.white],
-                                  standings.names[game.black])));
-      }
-      standings.summary.add(played.state, played.result);
-      bar.count(plan.games(), "games");
-      return goes_on_after(game);
-    });
-    standings.ratings =
-        fit_ratings(static_cast<int>(standings.names.size()), standings.tallies, anchor);
-    report(*plan.game, standings);
-    if (csv) csv->write(standings_csv(standings));
+    table_.check();
+    if (resumes_ && !records_file_)
+      throw InputError("--resume needs the file of games: give --out FILE");
+    const Field field = enter_players(players_, position_, compute_);
+    early_end_.check(field.players.size());
+    MatchPlan plan = make_plan(field);
+    const OpeningSource source = read_source(*plan.game);
+    const auto writer = open_outputs(field, source);
+
+    if (resumes_) {
+      writer->resume();
+      resume_plan(plan, checksums_, source.kind, *records_file_,
+                  [this](const RecordedGame& game) { count(game); });
+    }
+    for (const Pairing& pairing : plan.pairings)
+      standings_.scorer.introduce(pairing.first, pairing.second);
+    standings_.opening_kinds.insert(name_of(source.kind));
+    if (!early_end_.has_come(standings_)) play(plan, field.start, source, writer.get());
+    report(*plan.game);
     return Done;
   }
 
  private:
-  static void expect_no_player(const std::string& file) {
-    const PlayerName name(file.substr(0, file.find(':')));
-    if (std::ranges::count(player_kinds(), name.kind) == 0 && !RunPaths(name.text).is_run() &&
-        name.text.find(".safetensors") == std::string::npos)
-      return;
-    throw InputError("--csv would take the player " + quote(file) +
-                     " as its file; put --csv last, or give it a file");
-  }
-
-  bool stops_early() const { return sprt_ || match_points_; }
-  bool prints_csv() const { return csv_file_ == "" || csv_file_ == "-"; }
-
-  MatchPlan make_plan() {
-    if (csv_file_ && !prints_csv()) expect_no_player(*csv_file_);
-    if (sprt_ && match_points_) throw InputError("give either --sprt or --match");
-    if (stops_early() && players_.size() != 2)
-      throw InputError("--sprt and --match need exactly two players");
-    if (json_ && prints_csv())
-      throw InputError("--json and --csv would both print: give --csv a file");
-    if (openings_file_ && (position_.position || position_.moves)) {
-      throw InputError("--openings gives the positions; leave out --position and --moves");
-    }
-    const Field field = enter_players(players_, position_, compute_);
-    const Game& game = field.start.game();
-    MatchPlan plan{.game = &game, .seed = compute_.seed(), .threads = compute_.threads};
+  MatchPlan make_plan(const Field& field) {
+    MatchPlan plan{
+        .game = &field.start.game(), .seed = compute_.seed(), .threads = compute_.threads};
     const Resources each =
         compute_.resources(compute_.threads, static_cast<int>(field.players.size()));
-    for (const PlayerSpec& spec : field.players)
-      plan.entrants.push_back({spec.name, player_factory(spec, game, each)});
-    for (const PlayerSpec& spec : field.players) files_in_use_.push_back(spec.model_file);
-    files_in_use_.emplace_back(openings_file_.value_or(""));
+    for (const PlayerSpec& spec : field.players) {
+      plan.enter(spec, each);
+      standings_.number_of(spec.name);
+      checksums_.push_back(player_checksum(spec));
+    }
     const int usual_games = players_.size() == 1 ? 20 : 100;
-    plan.pair_all(games_.value_or(stops_early() ? 2000 : usual_games));
-    if (openings_file_) {
-      plan.openings = read_openings(*openings_file_, game);
-    } else {
-      // A match is over long before its limit, and more openings would only make them longer.
-      plan.draw_openings(field.start, match_points_ ? 2 * *match_points_ : kMostOpenings);
-    }
-    if (!match_points_ && 2 * std::ssize(plan.openings) < plan.pairings.front().games) {
-      warn(
-          fmt::format("there are only {} openings, so players without randomness will repeat "
-                      "games; ratings count copies once",
-                      plan.openings.size()));
-    }
+    plan.pair_all(games_.value_or(early_end_.is_wanted() ? 2000 : usual_games));
+    std::erase_if(plan.pairings, [&](const Pairing& pairing) {
+      return is_gauntlet_ &&
+             (pairing.first >= field.challengers || pairing.second < field.challengers);
+    });
+    if (plan.pairings.empty())
+      throw InputError("--gauntlet needs an opponent for the first player");
     return plan;
   }
 
-  std::optional<int> find_anchor(const std::vector<std::string>& names) const {
-    if (!anchor_) return std::nullopt;
-    const auto found = std::ranges::find(names, *anchor_);
-    if (found != names.end()) return found - names.begin();
-    throw InputError("--anchor " + quote(*anchor_) + " is not among the players; " +
-                     printable(suggestion(*anchor_, names)));
+  OpeningSource read_source(const Game& game) const {
+    OpeningSource source = opening_source(openings_, game);
+    if (source.kind == OpeningKind::File && (position_.position || position_.moves)) {
+      throw InputError("--openings gives the positions; leave out --position and --moves");
+    }
+    if (shuffles_ && source.kind != OpeningKind::File)
+      throw InputError("--shuffle needs --openings FILE");
+    if (shuffles_) Random(compute_.seed()).shuffle(source.book);
+    return source;
   }
 
-  bool goes_on_after(const MatchGame& game) {
-    const Result& result = game.played.result;
-    if (match_points_ && result.winner) {
-      return (points_[result.winner == Side::White ? game.white : game.black] += result.points) <
-             *match_points_;
-    }
-    return !sprt_ || sprt_->verdict(game.tallies.front()) == Sprt::Verdict::Undecided;
+  std::unique_ptr<OutputFile> open_outputs(const Field& field, const OpeningSource& source) {
+    std::vector<Path> in_use{source.kind == OpeningKind::File ? openings_ : ""};
+    for (const PlayerSpec& spec : field.players) in_use.push_back(spec.model_file);
+    auto writer = text_output(records_file_, in_use);
+    in_use.emplace_back(records_file_.value_or(""));
+    table_.prepare(standings_.names, in_use);
+    return writer;
   }
 
-  /// Adds the outcome of `--sprt` or `--match` to `json`, and returns it in words.
-  std::string verdict(const Standings& standings, Json& json) const {
-    if (sprt_) {
-      const Tally& tally = standings.tallies.front();
-      const int index = static_cast<int>(sprt_->verdict(tally));
-      const double ratio = sprt_->log_likelihood_ratio(tally);
-      json["sprt"] = {{"elo0", sprt_->elo0},
-                      {"elo1", sprt_->elo1},
-                      {"llr", ratio},
-                      {"bound", Sprt::bound()},
-                      {"verdict", std::array{"undecided", "H0", "H1"}[index]}};
-      const std::array<std::string, 3> words{
-          "undecided; allow more --games or openings",
-          fmt::format("H0: the lead is {} Elo or less, rather than {}", sprt_->elo0, sprt_->elo1),
-          fmt::format("H1: the lead is {} Elo or more, rather than {}", sprt_->elo1, sprt_->elo0)};
-      return fmt::format("SPRT for {}: {} (log-likelihood ratio {:.2f}, bounds ±{:.2f})\n",
-                         printable(standings.names[0]), words[index], ratio, Sprt::bound());
-    }
-    if (!match_points_) return "";
-    const int leader = points_[0] >= points_[1] ? 0 : 1;
-    const bool is_won = points_[leader] >= *match_points_;
-    json["match"] = {{"target", *match_points_},
-                     {"points", points_},
-                     {"winner", is_won ? Json(standings.names[leader]) : Json()}};
-    return fmt::format("Match to {}: {} {} by {} points to {}\n", *match_points_,
-                       printable(standings.names[leader]), is_won ? "wins" : "stands, unfinished,",
-                       points_[leader], points_[1 - leader]);
+  void count(const RecordedGame& game) {
+    standings_.add(game);
+    early_end_.add(standings_, game);
   }
 
-  void report(const Game& game, const Standings& standings) const {
-    Json json{{"game", game.name()}};
-    json.update(standings_json(standings));
-    const std::string in_words = verdict(standings, json);
-    if (prints_csv()) {
-      print(standings_csv(standings));
-      if (!in_words.empty()) note(std::string(trim(in_words)));
-      return;
+  void play(MatchPlan& plan, const State& start, const OpeningSource& source, OutputFile* writer) {
+    std::mutex counting;
+    const LastWords table_so_far([&] {
+      counting.lock();  // For good, so the table is that of the file.
+      if (standings_.summary.results.games() > 0) report(*plan.game, true);
+    });
+
+    plan.draw_openings(start, source, early_end_.most_openings());
+    for (const Pairing& pairing : plan.pairings) {
+      if (!pairing.openings ||
+          std::ssize(*pairing.openings) >= std::min(pairing.games / 2, early_end_.most_openings()))
+        continue;
+      warn(
+          fmt::format("there are only {} openings, so players without randomness will repeat "
+                      "games; ratings count copies once",
+                      pairing.openings->size()));
     }
-    print(json_ ? json_line(json) + '\n' : standings_view(standings) + in_words);
+
+    ProgressBar bar;
+    play_matches(plan, [&](const MatchGame& game) {
+      const int white = game.scored.white;
+      const int black = game.scored.black;
+      const RecordedGame recorded{{standings_.names[white], standings_.names[black]},
+                                  game.played,
+                                  {checksums_[white], checksums_[black]},
+                                  name_of(source.kind),
+                                  game.opening_steps};
+      const std::scoped_lock lock(counting);
+      if (writer != nullptr) writer->write_line(json_line(recorded.json()));
+      count(recorded);
+      ++games_played_;
+      bar.count(plan.games(), "games");
+      return !early_end_.has_come(standings_);
+    });
+  }
+
+  void report(const Game& game, bool is_interrupted = false) const {
+    Json more{{"games_played", games_played_}};
+    std::string verdict = early_end_.verdict(standings_, more);
+    if (is_interrupted) {
+      more["interrupted"] = true;
+      verdict += records_file_ ? "These are the games so far; --resume plays the rest.\n"
+                               : "These are the games so far.\n";
+    }
+    table_.report(game, standings_, more, verdict);
   }
 
   std::vector<std::string> players_;
   std::optional<std::int64_t> games_;
-  std::optional<std::string> openings_file_;
+  bool is_gauntlet_ = false;
+  std::string openings_ = "doubt";
+  bool shuffles_ = false;
   std::optional<std::string> records_file_;
-  std::optional<std::string> csv_file_;
-  std::optional<std::string> anchor_;
-  std::optional<Sprt> sprt_;
-  std::optional<std::int64_t> match_points_;
+  bool resumes_ = false;
+  TableOptions table_;
+  EarlyEnd early_end_;
   PositionOptions position_;
   ComputeOptions compute_;
-  bool json_ = false;
-  std::array<std::int64_t, 2> points_{};
-  std::vector<Path> files_in_use_;
+
+  std::vector<std::string> checksums_;
+  Standings standings_;
+  std::int64_t games_played_ = 0;
 };
 
 }  // namespace

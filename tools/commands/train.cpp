@@ -11,6 +11,7 @@
 #include "tools/terminal/progress.hpp"
 #include "training/config/config_file.hpp"
 #include "training/match/best_model.hpp"
+#include "training/report/run_report.hpp"
 #include "training/run/run_paths.hpp"
 #include "training/trainer.hpp"
 
@@ -36,11 +37,14 @@ std::string generation_line(const Json& metrics) {
       number("generation"), clock_time(number("seconds")), number("games"),
       number("simulations") / number("selfplay_seconds") / 1000, number("policy_loss"),
       number("value_loss"));
-  if (metrics.contains("elo")) {
-    line += fmt::format("  Elo {:+.0f} ±{:.0f}", number("elo"), number("elo_high") - number("elo"));
-  }
+  if (!metrics.contains("gain")) return line;
+  line += fmt::format("\n  gain {:+.0f} ±{:.0f} Elo since generation {}", number("gain"),
+                      number("gain_high") - number("gain"), number("gain_since"));
+  for (const auto& [name, score] : baseline_scores(metrics))
+    line += fmt::format("  {} {:.0f}%", printable(name), 100 * score);
   if (metrics.contains("suite_error_rate"))
     line += "  errors " + percent(number("suite_error_rate"));
+  if (metrics["best"] == 0) return line + "  the --init model stays the best";
   return metrics["best"] == metrics["generation"] ? line + "  new best" : line;
 }
 
@@ -73,7 +77,10 @@ class Train final : public Command {
     if (init_) options.init = take_initial_model(config);
     ProgressBar bar;
     options.on_progress = [&](double done, std::string_view stage) { bar.update(done, stage); };
-    options.on_generation = [](const Json& metrics) { note(generation_line(metrics)); };
+    options.on_generation = [this](const Json& metrics) {
+      note(generation_line(metrics));
+      last_metrics_ = metrics;
+    };
     try {
       report(train(config, options), RunPaths(options.folder));
     } catch (const FolderTaken& refusal) {
@@ -101,8 +108,8 @@ class Train final : public Command {
       if (!overridden_.insert(key).second)
         throw InputError(key + " is given twice on the command line");
     }
-    if (overridden_.contains("minutes") && overridden_.contains("generations")) {
-      throw InputError("a run has one budget: give either minutes or generations");
+    if (std::ranges::count_if(overridden_, is_budget_key) > 1) {
+      throw InputError("a run has one budget: give minutes, cpu_minutes or generations");
     }
     expect_trainable(config);
     return config;
@@ -130,6 +137,10 @@ class Train final : public Command {
   void report(const TrainResult& result, const RunPaths& paths) const {
     if (result.generations == result.resumed_from)
       note("this run is finished; a larger budget extends it");
+    if (last_metrics_.contains("gain")) {
+      note(progress_verdict(last_metrics_) +
+           " Openings: " + last_metrics_["openings"].get<std::string>() + ".");
+    }
     if (json_) {
       print_line(json_line({{"run", paths.folder().string()},
                             {"generations", result.generations},
@@ -137,8 +148,11 @@ class Train final : public Command {
                             {"best_generation", result.best_generation},
                             {"seconds", result.seconds}}));
     } else {
-      print_line(fmt::format("{} generations in {}. The best is generation {}: {}",
-                             result.generations, clock_time(result.seconds), result.best_generation,
+      print_line(fmt::format("{} generations in {}. The best is {}: {}", result.generations,
+                             clock_time(result.seconds),
+                             result.best_generation == 0
+                                 ? "the --init model"
+                                 : fmt::format("generation {}", result.best_generation),
                              printable(paths.best().string())));
     }
   }
@@ -151,6 +165,7 @@ class Train final : public Command {
   std::optional<std::string> init_;
   ComputeOptions compute_;
   bool json_ = false;
+  Json last_metrics_;
 };
 
 }  // namespace

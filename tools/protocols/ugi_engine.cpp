@@ -150,7 +150,7 @@ void Engine::answer_query(const Words& words) const {
 
 void Engine::prepare_player() {
   if (player_) return;
-  const PlayerSpec spec = ready_to_play(named_, *game_, compute_);
+  const PlayerSpec spec = ready_to_play(named_, *game_, compute_.for_a_match());
   searcher_ = nullptr;
   if (spec.search && spec.search->simulations != 0) {
     const SearchSetup setup = search_setup(spec, *game_, compute_.resources(1));

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "core/support/text.hpp"
 #include "tools/terminal/output.hpp"
 
 namespace orbital {
@@ -13,7 +14,7 @@ namespace {
 Tally record_of(const Standings& standings, int player,
                 std::optional<int> opponent = std::nullopt) {
   Tally record;
-  for (const Tally& tally : standings.tallies) {
+  for (const Tally& tally : standings.scorer.tallies()) {
     const bool is_first = tally.first == player;
     if (!is_first && tally.second != player) continue;
     if (opponent && *opponent != (is_first ? tally.second : tally.first)) continue;
@@ -69,10 +70,14 @@ std::string cross_table(const Standings& standings, const std::vector<int>& orde
 
 }  // namespace
 
-Json standings_json(const Standings& standings) {
+Ratings ratings_of(const Standings& standings, std::optional<int> anchor) {
+  return fit_ratings(static_cast<int>(standings.names.size()), standings.scorer.tallies(), anchor);
+}
+
+Json standings_json(const Standings& standings, const Ratings& ratings) {
   Json players = Json::array();
   for (int i = 0; i < std::ssize(standings.names); ++i) {
-    const Interval elo = standings.ratings.elo[i];
+    const Interval elo = ratings.elo[i];
     Json player{{"name", standings.names[i]},
                 {"elo", elo.value},
                 {"elo_low", elo.low},
@@ -81,7 +86,9 @@ Json standings_json(const Standings& standings) {
     players.push_back(player);
   }
   Json pairings = Json::array();
-  for (const Tally& tally : standings.tallies) {
+  std::set<std::pair<int, int>> listed;
+  for (const Tally& tally : standings.scorer.tallies()) {
+    if (!listed.insert(std::minmax(tally.first, tally.second)).second) continue;
     Json pairing{{"first", standings.names[tally.first]},
                  {"second", standings.names[tally.second]}};
     pairing.update(record_json(record_of(standings, tally.first, tally.second)));
@@ -89,16 +96,17 @@ Json standings_json(const Standings& standings) {
   }
   Json json{{"players", players},
             {"pairings", pairings},
+            {"openings", standings.opening_kind()},
             {"distinct_games", standings.summary.distinct.size()},
-            {"first_move_elo", interval_json(standings.ratings.first_move)}};
+            {"first_move_elo", interval_json(ratings.first_move)}};
   json.update(summary_json(standings.summary));
   return json;
 }
 
-std::string standings_csv(const Standings& standings) {
+std::string standings_csv(const Standings& standings, const Ratings& ratings) {
   std::string csv = "name,elo,elo_low,elo_high,wins,draws,losses\n";
   for (int i = 0; i < std::ssize(standings.names); ++i) {
-    const Interval elo = standings.ratings.elo[i];
+    const Interval elo = ratings.elo[i];
     const Tally record = record_of(standings, i);
     csv +=
         fmt::format("{},{:.1f},{:.1f},{:.1f},{},{},{}\n", csv_text(standings.names[i]), elo.value,
@@ -107,8 +115,7 @@ std::string standings_csv(const Standings& standings) {
   return csv;
 }
 
-std::string standings_view(const Standings& standings) {
-  const Ratings& ratings = standings.ratings;
+std::string standings_view(const Standings& standings, const Ratings& ratings) {
   std::vector<int> order(standings.names.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater(),
@@ -127,10 +134,12 @@ std::string standings_view(const Standings& standings) {
                std::to_string(record.count(0)), percent(record.score())});
   }
   return fmt::format(
-      "{}\n{}\n{}\n{} games, {} of them different. Moving first is worth {} Elo ({}).\n",
+      "{}\n{}\n{}\n{} games, {} of them different. Openings: {}. Moving first is worth {} Elo "
+      "({}).\n",
       table.str(), cross_table(standings, order), endings_view(standings.summary),
       standings.summary.results.games(), standings.summary.distinct.size(),
-      elo_text(ratings.first_move.value), range(ratings.first_move));
+      printable(standings.opening_kind()), elo_text(ratings.first_move.value),
+      range(ratings.first_move));
 }
 
 Json summary_json(const PlaySummary& summary) {

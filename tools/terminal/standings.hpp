@@ -4,24 +4,18 @@
 #include <vector>
 
 #include "core/support/json.hpp"
-#include "training/match/summary.hpp"
+#include "training/match/standings.hpp"
 #include "training/rating/ratings.hpp"
 
 namespace orbital {
 
-/// What a tournament came to.
-struct Standings {
-  std::vector<std::string> names;
-  std::vector<Tally> tallies;
-  Ratings ratings;
-  PlaySummary summary;
-};
+Ratings ratings_of(const Standings& standings, std::optional<int> anchor);
 
 /// Players in the order they were entered.
-Json standings_json(const Standings& standings);
-std::string standings_csv(const Standings& standings);
+Json standings_json(const Standings& standings, const Ratings& ratings);
+std::string standings_csv(const Standings& standings, const Ratings& ratings);
 /// The rating table, strongest first, the cross table and the endings.
-std::string standings_view(const Standings& standings);
+std::string standings_view(const Standings& standings, const Ratings& ratings);
 
 /// The results and endings of a set of games, with intervals.
 Json summary_json(const PlaySummary& summary);

@@ -13,7 +13,7 @@ namespace orbital {
 namespace {
 
 ListedPlayer listed_baseline(const std::string& text, std::string label) {
-  PlayerSpec spec = parse_baseline(text);
+  PlayerSpec spec = parse_player(text);
   return {text.substr(0, text.find(':')), std::move(label), spec.search.has_value(),
           [spec] { return spec; }};
 }

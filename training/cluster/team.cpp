@@ -18,11 +18,9 @@ std::string packed(const Json& message) {
 Json task_json(const Task& task) {
   Json models = Json::array();
   for (const auto& model : task.models) models.push_back(bytes_json(checkpoint_bytes(*model)));
-  return {{"work", task.work},
-          {"config", config_yaml(task.config)},
-          {"models", std::move(models)},
-          {"seed", task.seed},
-          {"seconds", task.seconds ? Json(*task.seconds) : Json()}};
+  return {{"work", task.work},           {"config", config_yaml(task.config)},
+          {"models", std::move(models)}, {"seed", task.seed},
+          {"pairings", task.pairings},   {"seconds", task.seconds ? Json(*task.seconds) : Json()}};
 }
 
 Task read_task(const Json& json) {
@@ -33,6 +31,7 @@ Task read_task(const Json& json) {
         std::make_shared<Model>(parse_checkpoint(json_bytes(bytes), "from rank 0")));
   }
   if (!json.at("seconds").is_null()) task.seconds = json.at("seconds").get<double>();
+  task.pairings = json.at("pairings");
   return task;
 }
 

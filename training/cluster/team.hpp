@@ -18,11 +18,13 @@ struct Task {
 
   Work work = Work::SelfPlay;
   Config config;
-  /// The newest model; for rating, then the best so far, if there is one.
+  /// The newest model; for rating, then the earlier ones that it meets.
   std::vector<std::shared_ptr<const Model>> models;
   std::uint64_t seed = 0;
   /// No game begins after so long.
   std::optional<double> seconds{};
+  /// For rating: who the newest model meets, and from which openings.
+  Json pairings{};
 };
 
 /// The processes that train one run. Rank 0 leads: it assigns tasks, learns and writes.

@@ -14,6 +14,23 @@ namespace orbital {
 
 // Each part of a run is given only its own settings. `config_keys()` says what each value means.
 
+/// The last of these that is above 0 holds.
+struct BudgetSettings {
+  double minutes = 10;
+  double cpu_minutes = 0;
+  int generations = 0;
+
+  /// The key that holds, and its value.
+  std::pair<std::string, double> limit() const {
+    if (generations > 0) return {"generations", generations};
+    return cpu_minutes > 0 ? std::pair("cpu_minutes", cpu_minutes) : std::pair("minutes", minutes);
+  }
+};
+
+inline bool is_budget_key(const std::string& key) {
+  return key == "minutes" || key == "cpu_minutes" || key == "generations";
+}
+
 struct SelfPlaySettings {
   int games = 512;
   int sims = 32;
@@ -41,6 +58,8 @@ struct RatingSettings {
   int sims = 32;
   std::vector<std::string> baselines{"random", "greedy", "mcts:sims=200"};
   int baseline_games = 20;
+  std::string openings = "doubt";
+  std::string suite = "shipped";
 };
 
 /// Everything that decides a run.
@@ -48,8 +67,7 @@ struct Config {
   int version = 1;
   std::string game;
   std::int64_t seed = 1;
-  double minutes = 10;
-  int generations = 0;
+  BudgetSettings budget;
   NetworkSize network{NetworkKind::Dense, 3, 128};
   SelfPlaySettings selfplay;
   int replay_window = 500'000;

@@ -58,7 +58,7 @@ std::string apply_override(Config& config, const std::string& assignment) {
   const ConfigKey& key = find_config_key(assignment.substr(0, equals));
   std::string value = assignment.substr(equals + 1);
   try {
-    if (value.starts_with('[')) {
+    if (value.starts_with('[') && !key.range.ends_with("file")) {
       const std::vector<YAML::Node> lists = yaml_documents(value);
       if (lists.size() != 1) throw InputError(key.name + " has more text after its list");
       value = yaml_text(key, lists[0]);
@@ -67,7 +67,8 @@ std::string apply_override(Config& config, const std::string& assignment) {
     throw InputError(key.name + ": not a valid list: " + printable(error.msg));
   }
   key.set(config, value);
-  if (key.name == "minutes") config.generations = 0;
+  if (key.name == "minutes") config.budget.cpu_minutes = 0;
+  if (key.name == "minutes" || key.name == "cpu_minutes") config.budget.generations = 0;
   return key.name;
 }
 
@@ -99,7 +100,7 @@ std::string config_yaml(const Config& config) {
 std::vector<std::string> config_differences(const Config& a, const Config& b) {
   std::vector<std::string> differences;
   for (const ConfigKey& key : config_keys()) {
-    if (key.name != "minutes" && key.name != "generations" && key.get(a) != key.get(b)) {
+    if (!is_budget_key(key.name) && key.get(a) != key.get(b)) {
       differences.push_back(fmt::format("{}: {}, not {}", key.name, key.get(a), key.get(b)));
     }
   }

@@ -45,6 +45,13 @@ ConfigKey choice(const char* name, Field field, const std::vector<std::string>& 
           [=](const Config& config) { return names[static_cast<int>(field(config))]; }};
 }
 
+template <class Field>
+ConfigKey word_or_file(const char* name, Field field, const char* words, const char* help) {
+  return {name, help, std::string(words) + ", or a file",
+          [=](Config& config, const std::string& text) { field(config) = trim(text); },
+          [=](const Config& config) { return json_line(field(config)); }};
+}
+
 ConfigKey game_key() {
   return {"game", "The game, with its options. The only key without a default.", "a game",
           [](Config& config, const std::string& text) { config.game = find_game(text).name(); },
@@ -68,12 +75,14 @@ ConfigKey backend_key() {
 }
 
 ConfigKey baselines_key() {
-  return {"evaluation.baselines", "Players to rate against. The first is rated 0.",
-          "a list of random, greedy, alphabeta, mcts",
-          [](Config& config, const std::string& text) {
-            config.evaluation.baselines = split_words(text);
-          },
-          [](const Config& config) { return json_line(config.evaluation.baselines); }};
+  return {
+      "evaluation.baselines", "Players to rate against. The first is rated 0.", "a list of players",
+      [](Config& config, const std::string& text) {
+        // A list has an item on each line, and these may hold spaces.
+        config.evaluation.baselines = text.ends_with('\n') ? split(text, '\n') : split_words(text);
+        std::erase(config.evaluation.baselines, "");
+      },
+      [](const Config& config) { return json_line(config.evaluation.baselines); }};
 }
 
 std::vector<ConfigKey> make_keys() {
@@ -82,9 +91,11 @@ std::vector<ConfigKey> make_keys() {
       game_key(),
       integer("seed", FIELD(seed), 0, std::numeric_limits<std::int64_t>::max(),
               "Every random draw derives from it."),
-      number("minutes", FIELD(minutes), 0.01, 1e6, "Wall-clock time for the whole run."),
-      integer("generations", FIELD(generations), 0, 1'000'000,
-              "Above 0 it replaces `minutes`, and no decision reads the clock."),
+      number("minutes", FIELD(budget.minutes), 0.01, 1e6, "Wall-clock time for the whole run."),
+      number("cpu_minutes", FIELD(budget.cpu_minutes), 0, 1e6,
+             "Above 0 it replaces `minutes`: the CPU time of all threads, on rank 0."),
+      integer("generations", FIELD(budget.generations), 0, 1'000'000,
+              "Above 0 it replaces both, and no decision reads the clock."),
       choice("network.kind", FIELD(network.kind), network_kind_names(),
              "3x3 convolutions; dense layers; or 1x1 convolutions with one 3x3 in each block."),
       integer("network.blocks", FIELD(network.blocks), 0, 40, "Residual blocks of two layers."),
@@ -122,12 +133,17 @@ std::vector<ConfigKey> make_keys() {
       number("evaluation.share", FIELD(evaluation.share), 0, 0.5,
              "The share of the work for rating. The first and last checkpoints are always rated."),
       integer("evaluation.games", FIELD(evaluation.games), 2, 100'000,
-              "Games against the best checkpoint so far; at most `selfplay.games`."),
+              "Games against the best checkpoint so far, and as many for the gain; at most "
+              "`selfplay.games`."),
       integer("evaluation.sims", FIELD(evaluation.sims), 0, 100'000,
               "Simulations a step in those games."),
       baselines_key(),
       integer("evaluation.baseline_games", FIELD(evaluation.baseline_games), 2, 100'000,
               "Games against each baseline."),
+      word_or_file("evaluation.openings", FIELD(evaluation.openings), "doubt, random",
+                   "Where rating games start."),
+      word_or_file("evaluation.suite", FIELD(evaluation.suite), "shipped, none",
+                   "Solved positions, whose error rate each rating logs."),
   };
 }
 

@@ -80,7 +80,7 @@ std::string yaml_text(const std::string& name, const YAML::Node& node, bool may_
         fmt::format("{} needs {}: {}", name, may_be_list ? "a short list" : "one value", range));
   }
   std::string text;
-  for (const YAML::Node& item : node) text += item.Scalar() + " ";
+  for (const YAML::Node& item : node) text += item.Scalar() + "\n";
   return text;
 }
 

@@ -43,7 +43,7 @@ class YamlReader {
 /// `YAML::LoadAll`, but it ends on any text.
 std::vector<YAML::Node> yaml_documents(const std::string& yaml);
 
-/// A single value, or a short list's items with spaces between them.
+/// A single value, or a short list's items with one on each line.
 std::string yaml_text(const std::string& name, const YAML::Node& node, bool may_be_list,
                       const std::string& range);
 std::string yaml_text(const ConfigKey& key, const YAML::Node& node);

@@ -80,10 +80,11 @@ class Contest {
     MatchPlan plan{.game = &game_, .threads = resources_.copies};
     for (PlayerSpec spec : {challenger, *holding_}) {
       spec.search->simulations = kSimulations;
-      plan.entrants.push_back({spec.name, player_factory(spec, game_, resources_)});
+      plan.enter(spec, resources_);
     }
     plan.pair_all(kGames);
-    plan.draw_openings(State(game_));
+    plan.draw_openings(State(game_), {}, kMostOpenings,
+                       seconds_ ? std::optional(*seconds_ - clock_.seconds()) : std::nullopt);
     return play_matches(plan, [this](const MatchGame&) { return !is_late(); }).front();
   }
 
@@ -141,9 +142,9 @@ PlayerSpec find_best_model(const Path& runs, const Game& game, const Resources& 
   return *best;
 }
 
-PlayerSpec ready_to_play(PlayerSpec player, const Game& game, const Compute& compute) {
+PlayerSpec ready_to_play(PlayerSpec player, const Game& game, const Resources& resources) {
   if (!std::exchange(player.awaits_model, false)) return player;
-  const PlayerSpec best = find_best_model("runs", game, compute.resources(compute.threads, 2));
+  const PlayerSpec best = find_best_model("runs", game, resources);
   player.model = best.model;
   player.model_file = best.model_file;
   return player;
@@ -152,7 +153,7 @@ PlayerSpec ready_to_play(PlayerSpec player, const Game& game, const Compute& com
 PlayerSpec named_model(const std::string& text, const Game* game, const Compute& compute) {
   PlayerSpec player = parse_player(text);
   if (player.awaits_model && game == nullptr) throw InputError("`best` needs a game: add --game");
-  if (game != nullptr) player = ready_to_play(player, *game, compute);
+  if (game != nullptr) player = ready_to_play(player, *game, compute.for_a_match());
   if (!player.model)
     throw InputError(quote(text) + " has no network; name a run, a checkpoint or `best`");
   if (game != nullptr) expect_fits(*player.model, *game);

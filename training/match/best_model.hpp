@@ -26,7 +26,7 @@ PlayerSpec find_best_model(const Path& runs, const Game& game, const Resources& 
                            std::optional<double> seconds = std::nullopt);
 
 /// `player` itself, or for `best` with the model that it stands for under `runs/`.
-PlayerSpec ready_to_play(PlayerSpec player, const Game& game, const Compute& compute);
+PlayerSpec ready_to_play(PlayerSpec player, const Game& game, const Resources& resources);
 /// For commands that need weights. `game` may be null.
 PlayerSpec named_model(const std::string& text, const Game* game, const Compute& compute);
 

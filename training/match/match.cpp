@@ -1,11 +1,13 @@
 #include "training/match/match.hpp"
 
 #include <algorithm>
+#include <map>
 #include <queue>
-#include <unordered_set>
 
 #include "core/support/log.hpp"
 #include "core/support/parallel.hpp"
+#include "core/support/stopwatch.hpp"
+#include "training/match/doubt.hpp"
 #include "training/match/summary.hpp"
 
 namespace orbital {
@@ -22,8 +24,8 @@ struct Fixture {
 /// Deals out the games by pairs, always from the pairing that is least far along.
 class Schedule {
  public:
-  Schedule(const std::vector<Pairing>& pairings, Share share)
-      : pairings_(pairings), share_(share), dealt_(pairings.size()) {
+  explicit Schedule(const std::vector<Pairing>& pairings) : pairings_(pairings) {
+    for (const Pairing& pairing : pairings) dealt_.push_back(pairing.played);
     for (int i = 0; i < std::ssize(pairings); ++i) enqueue(i);
   }
 
@@ -48,7 +50,7 @@ class Schedule {
 
   void enqueue(int pairing) {
     const std::int64_t games = pairings_[pairing].games;
-    while (!share_.holds(dealt_[pairing] / 2)) dealt_[pairing] += 2;
+    while (!pairings_[pairing].share.holds(dealt_[pairing] / 2)) dealt_[pairing] += 2;
     const std::int64_t pairs_done = dealt_[pairing] / 2;
     if (dealt_[pairing] < games) {
       queue_.emplace(static_cast<double>(pairs_done) / static_cast<double>(games), pairing);
@@ -56,48 +58,10 @@ class Schedule {
   }
 
   const std::vector<Pairing>& pairings_;
-  Share share_;
   std::mutex mutex_;
   std::vector<std::int64_t> dealt_;
   std::priority_queue<Place, std::vector<Place>, std::greater<>> queue_;
   std::int64_t number_ = 0;
-};
-
-class Scorer {
- public:
-  explicit Scorer(const std::vector<Pairing>& pairings) : open_pairs_(pairings.size()) {
-    for (const Pairing& pairing : pairings) tallies_.push_back({pairing.first, pairing.second});
-  }
-
-  void add(Fixture fixture, const PlayedGame& game) {
-    Tally& tally = tallies_[fixture.pairing];
-    OpenPair& pair = open_pairs_[fixture.pairing];
-    int as_black = Tally::kUnplayed;
-    if (fixture.swaps_colours()) {
-      --tally.pairs[pair.as_white][Tally::kUnplayed];
-      tally.copies[pair.as_white][Tally::kUnplayed] -= pair.is_copy ? 1 : 0;
-      as_black = game.result.value_for(Side::Black) + 1;
-    } else {
-      pair = {game.result.value_for(Side::White) + 1, static_cast<std::uint64_t>(fixture.pairing)};
-    }
-    pair.hash = derive_seed(pair.hash, fingerprint(game.state));
-    pair.is_copy = !seen_.insert(pair.hash).second;
-    ++tally.pairs[pair.as_white][as_black];
-    tally.copies[pair.as_white][as_black] += pair.is_copy ? 1 : 0;
-  }
-
-  const std::vector<Tally>& tallies() const { return tallies_; }
-
- private:
-  std::vector<Tally> tallies_;
-  /// A pairing's current pair, as far as it is played.
-  struct OpenPair {
-    int as_white = 0;
-    std::uint64_t hash = 0;
-    bool is_copy = false;
-  };
-  std::vector<OpenPair> open_pairs_;
-  std::unordered_set<std::uint64_t> seen_;
 };
 
 MatchGame play_fixture(const MatchPlan& plan, Fixture fixture,
@@ -108,10 +72,18 @@ MatchGame play_fixture(const MatchPlan& plan, Fixture fixture,
   for (const int entrant : {white, black}) {
     if (!players[entrant]) players[entrant] = plan.entrants[entrant].create();
   }
-  const Opening& opening = plan.openings[fixture.round / 2 % plan.openings.size()];
-  return {white, black,
-          play_game(opening.state(*plan.game), *players[white], *players[black],
-                    derive_seed(plan.seed, fixture.pairing, fixture.round))};
+  const bool ends_begun_pair = fixture.round == pairing.played && pairing.begun;
+  const Opening& opening = ends_begun_pair
+                               ? *pairing.begun
+                               : (*pairing.openings)[fixture.round / 2 % pairing.openings->size()];
+  // Numbered so that a further entrant changes no other pairing's games.
+  const auto [low, high] = std::minmax(pairing.first, pairing.second);
+  PlayedGame played = play_game(opening.state(*plan.game), *players[white], *players[black],
+                                derive_seed(plan.seed, high * (high - 1) / 2 + low, fixture.round));
+  const ScoredGame scored{white, black, played.result.value_for(Side::White),
+                          fingerprint(played.state)};
+  return {fixture.pairing, fixture.round, static_cast<int>(opening.actions.size()), scored,
+          std::move(played)};
 }
 
 }  // namespace
@@ -137,6 +109,10 @@ PlayedGame play_game(State start, Player& white, Player& black, std::uint64_t se
   return game;
 }
 
+void MatchPlan::enter(const PlayerSpec& spec, const Resources& resources) {
+  entrants.push_back({spec.name, player_factory(spec, *game, resources), spec.model});
+}
+
 void MatchPlan::pair_all(std::int64_t games) {
   for (int first = 0; first < std::ssize(entrants); ++first) {
     for (int second = first + 1; second < std::ssize(entrants); ++second) {
@@ -145,32 +121,57 @@ void MatchPlan::pair_all(std::int64_t games) {
   }
 }
 
-void MatchPlan::draw_openings(const State& start, std::int64_t most) {
-  const std::int64_t pairs = (std::ranges::max(pairings, {}, &Pairing::games).games + 1) / 2;
-  openings = random_openings(start, static_cast<int>(std::min({pairs, most, kMostOpenings})), seed);
+void MatchPlan::draw_openings(const State& start, const OpeningSource& source, std::int64_t most,
+                              std::optional<double> seconds) {
+  // Both players have the same say in their openings, or neither has one.
+  std::map<Judges, std::vector<Pairing*>> by_judges;
+  for (Pairing& pairing : pairings) {
+    if (pairing.played >= pairing.games) continue;
+    const Judges both{entrants[pairing.first].model, entrants[pairing.second].model};
+    by_judges[source.kind == OpeningKind::Doubt && both[0] && both[1] ? both : Judges{}].push_back(
+        &pairing);
+  }
+  for (const auto& [judges, sharing] : by_judges) {
+    const std::int64_t pairs = (std::ranges::max(sharing, {}, &Pairing::games)->games + 1) / 2;
+    const auto count = static_cast<int>(std::min({pairs, most, kMostOpenings}));
+    const Stopwatch clock;
+    const auto is_late = [&] {
+      return seconds && clock.seconds() >= *seconds / static_cast<double>(by_judges.size());
+    };
+    auto openings = std::make_shared<std::vector<Opening>>(source.book);
+    if (source.kind == OpeningKind::Random) *openings = random_openings(start, count, seed);
+    if (source.kind == OpeningKind::Doubt)
+      *openings = openings_in_doubt(start, judges, {count, seed, threads, is_late});
+    const bool was_cut_short = source.kind == OpeningKind::Doubt && is_late();
+    for (Pairing* pairing : sharing) {
+      pairing->openings = openings;
+      if (was_cut_short) pairing->games = std::min(pairing->games, 2 * std::ssize(*openings));
+    }
+  }
 }
 
 std::int64_t MatchPlan::games() const {
   std::int64_t total = 0;
-  for (const Pairing& pairing : pairings) total += pairing.games;
+  for (const Pairing& pairing : pairings)
+    total += std::max<std::int64_t>(0, pairing.games - pairing.played);
   return total;
 }
 
 std::vector<Tally> play_matches(const MatchPlan& plan, const MatchObserver& observer) {
-  Schedule schedule(plan.pairings, plan.share);
-  Scorer scorer(plan.pairings);
+  Schedule schedule(plan.pairings);
+  Scorer scorer;
+  for (const Pairing& pairing : plan.pairings) scorer.introduce(pairing.first, pairing.second);
   bool goes_on = true;
-  InOrder<std::pair<Fixture, MatchGame>> finished([&](std::pair<Fixture, MatchGame> next) {
+  InOrder<MatchGame> finished([&](const MatchGame& game) {
     if (!goes_on) return;
-    scorer.add(next.first, next.second.played);
-    next.second.tallies = scorer.tallies();
-    goes_on = observer(next.second);
+    scorer.add(game.scored);
+    goes_on = observer(game);
     if (!goes_on) schedule.cancel();
   });
   const auto play = [&](int /*worker*/) {
     std::vector<std::unique_ptr<Player>> players(plan.entrants.size());
     while (const auto next = schedule.next()) {
-      finished.put(next->first, {next->second, play_fixture(plan, next->second, players)});
+      finished.put(next->first, play_fixture(plan, next->second, players));
     }
   };
   run_workers(plan.threads, play, [&] { schedule.cancel(); });

@@ -1,14 +1,13 @@
 #pragma once
 
 #include <functional>
-#include <span>
 #include <string>
 #include <vector>
 
 #include "core/support/share.hpp"
-#include "search/players/player.hpp"
-#include "training/data/tally.hpp"
 #include "training/match/openings.hpp"
+#include "training/match/scorer.hpp"
+#include "training/players/player_spec.hpp"
 
 namespace orbital {
 
@@ -25,6 +24,8 @@ PlayedGame play_game(State start, Player& white, Player& black, std::uint64_t se
 struct Entrant {
   std::string name;
   PlayerFactory create;
+  /// Its say in the choice of openings, if it has a network.
+  std::shared_ptr<const Model> model{};
 };
 
 /// Games between two entrants. They alternate colours, `first` starting as White, and take the next
@@ -33,6 +34,12 @@ struct Pairing {
   int first = 0;
   int second = 0;
   std::int64_t games = 0;
+  std::shared_ptr<const std::vector<Opening>> openings{};
+  /// Which of its pairs of games to play.
+  Share share{};
+  /// How many of the games have been played before; and if that is odd, the last one's opening.
+  std::int64_t played = 0;
+  std::optional<Opening> begun{};
 };
 
 /// More openings than this take long to draw, and add no variety that matters.
@@ -42,32 +49,36 @@ struct MatchPlan {
   const Game* game = nullptr;
   std::vector<Entrant> entrants{};
   std::vector<Pairing> pairings{};
-  std::vector<Opening> openings{};
   std::uint64_t seed = 0;
   int threads = 1;
-  /// Which pairs of games of each pairing to play.
-  Share share{};
 
+  void enter(const PlayerSpec& spec, const Resources& resources);
   /// Pairs every entrant with every other.
   void pair_all(std::int64_t games);
-  /// Draws an opening for every two games of the longest pairing.
-  void draw_openings(const State& start, std::int64_t most = kMostOpenings);
+  /// Gives each pairing an opening for every two games. If choosing those in doubt takes longer
+  /// than `seconds`, there are fewer of them, and fewer games.
+  void draw_openings(const State& start, const OpeningSource& source = {},
+                     std::int64_t most = kMostOpenings,
+                     std::optional<double> seconds = std::nullopt);
+  /// Those that are still to be played.
   std::int64_t games() const;
 };
 
 struct MatchGame {
-  int white;
-  int black;
+  int pairing;
+  /// Its number among the pairing's games.
+  std::int64_t round;
+  int opening_steps;
+  ScoredGame scored;
   PlayedGame played;
-  /// For each pairing, up to and with this game.
-  std::span<const Tally> tallies{};
 };
 
 /// Is told of each game, and returns whether to go on.
 using MatchObserver = std::function<bool(const MatchGame&)>;
 
 /// Plays the pairings side by side, so that stopping early leaves each a fair share. Games are
-/// counted and observed in a fixed order, so nothing depends on the number of threads.
+/// observed in a fixed order, so nothing depends on the number of threads. Returns a tally for each
+/// pairing.
 std::vector<Tally> play_matches(const MatchPlan& plan, const MatchObserver& observer);
 
 }  // namespace orbital

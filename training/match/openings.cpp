@@ -18,6 +18,7 @@ namespace {
 constexpr int kLongestOpening = 30;
 constexpr int kProofTurns = 3;
 constexpr int kRecordTurns = 4;
+constexpr int kOpeningsVersion = 1;
 
 std::vector<Opening> openings_of_length(State state, int turns, int count, Random random) {
   const int first_step = state.steps();
@@ -49,22 +50,13 @@ State first_turns(const State& game) {
   return opening;
 }
 
-}  // namespace
-
-std::vector<Opening> random_openings(const State& start, int count, std::uint64_t seed) {
-  std::vector<Opening> most{Opening::of(start)};
-  for (int turns = 1; turns <= kLongestOpening && std::ssize(most) < count; ++turns) {
-    std::vector<Opening> found =
-        openings_of_length(start, turns, count, Random(derive_seed(seed, turns)));
-    if (found.size() > most.size()) most = std::move(found);
-  }
-  return most;
-}
+/// One opening for each line of `file`. A finished game, such as a record, gives its first turns.
 
 std::vector<Opening> read_openings(const std::string& file, const Game& game) {
   std::vector<Opening> openings;
   for_each_line(file, [&](const std::string& line) {
     const Json record = parse_json_line(line);
+    if (find_field(record, "turns") != nullptr) expect_version(record, "opening", kOpeningsVersion);
     State state = read_state(record, &game);
     if (state.game().info().name != game.info().name) {
       throw InputError(fmt::format("the opening is of {}, but the games are of {}",
@@ -84,6 +76,36 @@ std::vector<Opening> read_openings(const std::string& file, const Game& game) {
   });
   if (openings.empty()) throw InputError(quote(file) + " holds no opening");
   return openings;
+}
+
+}  // namespace
+
+std::string name_of(OpeningKind kind) {
+  return std::array{"doubt", "random", "file"}[static_cast<int>(kind)];
+}
+
+OpeningSource opening_source(const std::string& text, const Game& game) {
+  for (const OpeningKind kind : {OpeningKind::Doubt, OpeningKind::Random}) {
+    if (lower_case(text) == name_of(kind) && !std::filesystem::is_regular_file(text)) return {kind};
+  }
+  return {OpeningKind::File, read_openings(text, game)};
+}
+
+Json opening_json(const State& state) {
+  Json line{{"version", kOpeningsVersion}, {"game", state.game().name()}};
+  if (const auto start = given_start(state)) line["position"] = *start;
+  line.update({{"moves", played_step_names(state)}, {"turns", state.turns()}});
+  return line;
+}
+
+std::vector<Opening> random_openings(const State& start, int count, std::uint64_t seed) {
+  std::vector<Opening> most{Opening::of(start)};
+  for (int turns = 1; turns <= kLongestOpening && std::ssize(most) < count; ++turns) {
+    std::vector<Opening> found =
+        openings_of_length(start, turns, count, Random(derive_seed(seed, turns)));
+    if (found.size() > most.size()) most = std::move(found);
+  }
+  return most;
 }
 
 }  // namespace orbital

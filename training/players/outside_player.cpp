@@ -1,7 +1,7 @@
 #include "training/players/outside_player.hpp"
 
 #include <iomanip>
-#include <set>
+#include <map>
 #include <sstream>
 #include <system_error>
 
@@ -22,6 +22,8 @@ struct EngineOptions {
   std::string name;
   Words command;
   std::string go;
+  /// For `setoption`, by their names in lower case.
+  std::map<std::string, std::string> settings;
   /// How long it may search, and how long any answer may take beyond that.
   double thinking_seconds = 0;
   double patience_seconds = 0;
@@ -68,11 +70,22 @@ class OutsidePlayer final : public Player {
     offered_.clear();
     send("ugi");
     await("ugiok");
-    if (offered_.contains("game")) send("setoption name Game value " + game.name());
+    std::map<std::string, std::string> settings = options_.settings;
+    if (offered_.contains("game")) settings.emplace("game", game.name());
     // Each thread of a tournament runs an engine of its own.
-    if (offered_.contains("threads")) send("setoption name Threads value 1");
+    if (offered_.contains("threads")) settings.emplace("threads", "1");
+    for (const auto& [name, value] : settings)
+      send("setoption name " + spelling_of(name) + " value " + value);
     send("isready");
     await("readyok");
+  }
+
+  const std::string& spelling_of(const std::string& option) const {
+    if (offered_.contains(option)) return offered_.at(option);
+    Words names;
+    for (const auto& [lower, name] : offered_) names.push_back(name);
+    throw InputError("engine " + quote(options_.name) + " has no option " + quote(option) + "; " +
+                     printable(suggestion(option, names)));
   }
 
   void send(const std::string& line) {
@@ -92,8 +105,11 @@ class OutsidePlayer final : public Player {
                process_->read_line(options_.patience_seconds + extra_seconds - clock.seconds())) {
       Words words = split_words(*line);
       if (!words.empty() && words[0] == keyword) return words;
-      if (keyword == "ugiok" && words.size() > 3 && words[0] == "option" && words[3] == "type") {
-        offered_.insert(lower_case(words[2]));
+      const auto type = std::ranges::find(words, "type");
+      if (keyword == "ugiok" && type != words.end() && type - words.begin() > 2 &&
+          words[0] == "option") {
+        const std::string name = join({words.begin() + 2, type}, " ");
+        offered_.emplace(lower_case(name), name);
       }
     }
     forfeit_for_silence("say " + keyword);
@@ -109,8 +125,8 @@ class OutsidePlayer final : public Player {
 
   EngineOptions options_;
   std::optional<ChildProcess> process_;
-  /// The names of the engine's options, in lower case.
-  std::set<std::string> offered_;
+  /// The names of the engine's options, by their lower case.
+  std::map<std::string, std::string> offered_;
   bool is_new_game_ = true;
 };
 
@@ -134,6 +150,11 @@ PlayerSpec outside_player(PlayerName& name) {
   SpecOptions& options = name.options;
   EngineOptions engine;
   engine.command = read_command(options);
+  engine.settings = options.take_all("option.");
+  for (const auto& [key, value] : engine.settings) {
+    if (printable(value) != value)
+      throw InputError(options.label("option." + printable(key)) + " must be one line");
+  }
   const std::optional<std::string> milliseconds = options.take("ms");
   if (const std::optional<std::string> nodes = options.take("nodes")) {
     if (milliseconds) throw InputError("the ugi player takes either ms= or nodes=");
@@ -148,9 +169,11 @@ PlayerSpec outside_player(PlayerName& name) {
   engine.patience_seconds =
       read_number(options.label("timeout"), options.take("timeout").value_or("10"), 0.01, 86'400);
   engine.name = name.finish();
-  return {.name = engine.name, .make = [engine](const Game&, const Resources&) -> PlayerFactory {
+  return {.name = engine.name,
+          .make = [engine](const Game&, const Resources&) -> PlayerFactory {
             return [engine] { return std::make_unique<OutsidePlayer>(engine); };
-          }};
+          },
+          .is_outside_engine = true};
 }
 
 }  // namespace orbital

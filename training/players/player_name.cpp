@@ -121,8 +121,12 @@ PlayerSpec perfect_player(PlayerName& name) {
 }
 
 PlayerSpec read_model_options(PlayerName& name) {
+  const std::string settings = name.options.rest();
   const SearchOptions search = read_search_options(name.options, true);
-  return {.name = name.finish(), .search = search, .awaits_model = name.kind == "best"};
+  return {.name = name.finish(),
+          .search = search,
+          .awaits_model = name.kind == "best",
+          .settings = settings};
 }
 
 [[noreturn]] void refuse_unknown(const std::string& text, const std::string& kind) {
@@ -145,7 +149,8 @@ const std::vector<std::string>& player_kinds() {
   return kinds;
 }
 
-PlayerName::PlayerName(const std::string& typed) : text(typed), options(options_of(typed)) {
+PlayerName::PlayerName(const std::string& typed)
+    : text(typed), options(options_of(typed)), given_name(options.take("name")) {
   const std::string name = typed.substr(0, name_length(typed));
   if (is_player_path(name)) {
     path = name;
@@ -155,7 +160,7 @@ PlayerName::PlayerName(const std::string& typed) : text(typed), options(options_
 }
 
 std::string PlayerName::finish() {
-  std::string name = options.take("name").value_or(text);
+  std::string name = given_name.value_or(text);
   options.finish();
   if (name.empty()) throw InputError(options.label("name") + " must not be empty");
   return name;
@@ -165,16 +170,13 @@ PlayerSpec parse_player(const std::string& text) {
   PlayerName name(text);
   if (!name.path.empty()) return model_player(name.path, name);
   if (name.kind == "best") return read_model_options(name);
-  if (name.kind == "perfect") return perfect_player(name);
-  if (name.kind == "ugi") return outside_player(name);
-  if (std::optional<PlayerSpec> spec = baseline_player(name)) return *spec;
-  refuse_unknown(text, name.kind);
-}
-
-PlayerSpec parse_baseline(const std::string& text) {
-  PlayerName name(text);
-  if (std::optional<PlayerSpec> spec = baseline_player(name)) return *spec;
-  throw InputError("a baseline is random, greedy, alphabeta or mcts, not " + quote(text));
+  const std::string settings = name.kind + ":" + name.options.rest();
+  std::optional<PlayerSpec> spec = baseline_player(name);
+  if (name.kind == "perfect") spec = perfect_player(name);
+  if (name.kind == "ugi") spec = outside_player(name);
+  if (!spec) refuse_unknown(text, name.kind);
+  spec->settings = settings;
+  return *spec;
 }
 
 PlayerSpec model_player(const Path& path, PlayerName& name) {

@@ -15,17 +15,17 @@ struct PlayerName {
   std::string kind;
   Path path;
   SpecOptions options;
+  /// What `name=` gave.
+  std::optional<std::string> given_name;
 
   /// A path that exists is taken whole, colons and commas included.
   explicit PlayerName(const std::string& typed);
-  /// Takes `name=`, and refuses any option that is left. Returns the name to show.
+  /// Refuses any option that is left. Returns the name to show.
   std::string finish();
 };
 
 /// Any player that the command line can name.
 PlayerSpec parse_player(const std::string& text);
-/// `random`, `greedy`, `alphabeta` or `mcts`. Anything else is an InputError.
-PlayerSpec parse_baseline(const std::string& text);
 /// The model in a checkpoint, or a run's best, with the search options of `name`.
 PlayerSpec model_player(const Path& path, PlayerName& name);
 

@@ -1,5 +1,7 @@
 #include "training/players/player_spec.hpp"
 
+#include <fmt/format.h>
+
 #include "nn/checkpoint.hpp"
 #include "nn/inference/calibration.hpp"
 #include "search/mcts/cache.hpp"
@@ -14,6 +16,11 @@ constexpr std::int64_t kRolloutSimulations = 1000;
 constexpr std::size_t kLargestCache = 64 * kMegabyte;
 
 }  // namespace
+
+std::string player_checksum(const PlayerSpec& spec) {
+  return fmt::format(
+      "{:016x}", checksum(spec.settings, spec.model ? checksum(checkpoint_bytes(*spec.model)) : 0));
+}
 
 std::shared_ptr<const Model> load_model(const Path& file) {
   auto model = std::make_shared<Model>(load_checkpoint(file));

@@ -31,9 +31,16 @@ struct PlayerSpec {
   /// `best` has no model until it meets a game.
   bool awaits_model = false;
 
+  bool is_outside_engine = false;
+  /// Its kind and its options but the name.
+  std::string settings{};
+
   /// The game that its model knows, or null.
   const Game* own_game() const { return model ? model->game : nullptr; }
 };
+
+/// Equal for players with the same settings and weights, whatever they are called.
+std::string player_checksum(const PlayerSpec& spec);
 
 /// A checkpoint, ready to run in any back end.
 std::shared_ptr<const Model> load_model(const Path& file);

@@ -23,6 +23,7 @@ struct Compute {
   std::int64_t memory_mb = 1024;
 
   std::uint64_t seed() const { return given_seed.value_or(1); }
+  Resources for_a_match() const { return resources(threads, 2); }
   /// The share of one of `players`, of which `copies` search at once.
   Resources resources(int copies, int players = 1) const {
     // Some is held back for the program itself, so that the whole process stays within the limit.

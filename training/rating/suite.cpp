@@ -54,6 +54,15 @@ Suite read_suite(const std::string& file, const Game* fallback) {
   return suite;
 }
 
+Suite read_suite_of(const Game& game, const std::string& file) {
+  Suite suite = read_suite(file, &game);
+  for (const SuitePosition& position : suite) {
+    if (position.game != &game)
+      throw InputError("the suite is of " + position.game->name() + ", not " + game.name());
+  }
+  return suite;
+}
+
 std::optional<Suite> shipped_suite(const Game& game) {
   const auto text = shipped_file("suites/" + game.name() + ".jsonl");
   if (!text) return std::nullopt;

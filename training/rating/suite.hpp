@@ -28,6 +28,9 @@ using Suite = std::vector<SuitePosition>;
 
 /// `fallback` is the game of lines that name none.
 Suite read_suite(const std::string& file, const Game* fallback);
+/// Throws an InputError if a line is of another game.
+Suite read_suite_of(const Game& game, const std::string& file);
+
 /// The suite that is built into the program for this game, if there is one.
 std::optional<Suite> shipped_suite(const Game& game);
 

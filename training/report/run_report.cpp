@@ -17,6 +17,9 @@ constexpr int kMostRows = 400;
 constexpr const char* kElo = "rating/elo";
 constexpr const char* kEloLow = "rating_interval/low";
 constexpr const char* kEloHigh = "rating_interval/high";
+/// An interval's tags are these after the name of its value's group.
+constexpr const char* kLow = "_interval/low";
+constexpr const char* kHigh = "_interval/high";
 
 /// By default a missing field is not a number, and so is whatever is worked out from it.
 double number_in(const Json& object, const std::string& key, double missing = NAN) {
@@ -27,6 +30,9 @@ std::map<std::string, double> scalars_of(const Json& metrics) {
   const auto field = [&](const char* key) { return number_in(metrics, key); };
   const double percent = 100 / field("games");
   std::map<std::string, double> scalars{
+      {"gain/elo", field("gain")},
+      {"gain_interval/low", field("gain_low")},
+      {"gain_interval/high", field("gain_high")},
       {kElo, field("elo")},
       {kEloLow, field("elo_low")},
       {kEloHigh, field("elo_high")},
@@ -47,11 +53,37 @@ std::map<std::string, double> scalars_of(const Json& metrics) {
   for (const auto& reason : reasons.items()) {
     scalars["ending_percent/" + reason.key()] = percent * number_in(reasons, reason.key());
   }
+  for (const auto& [name, score] : baseline_scores(metrics))
+    scalars["score_percent/" + name] = 100 * score;
   std::erase_if(scalars, [](const auto& scalar) { return !std::isfinite(scalar.second); });
   return scalars;
 }
 
 }  // namespace
+
+std::string progress_verdict(const Json& metrics) {
+  const auto field = [&](const char* key) { return number_in(metrics, key, 0); };
+  const char* answer = "No gain shows";
+  if (field("gain_low") > 0) answer = "It still improves";
+  if (field("gain_high") < 0) answer = "It has become weaker";
+  const std::string since =
+      field("gain_since") > 0 ? fmt::format("generation {}", field("gain_since")) : "its start";
+  return fmt::format(
+      "{}: generation {} is {:+} Elo against {} (95% interval {:+} to {:+}).{}", answer,
+      field("generation"), std::lround(field("gain")), since, std::lround(field("gain_low")),
+      std::lround(field("gain_high")),
+      field("best") == 0 ? " The --init model has not been beaten, and stays the best." : "");
+}
+
+std::vector<std::pair<std::string, double>> baseline_scores(const Json& metrics) {
+  std::vector<std::pair<std::string, double>> scores;
+  const Json all = metrics.value("scores", Json::object());
+  for (const auto& opponent : all.items()) {
+    const bool is_checkpoint = metrics.value("ratings", Json::object()).contains(opponent.key());
+    if (!is_checkpoint) scores.emplace_back(opponent.key(), number_in(opponent.value(), "score"));
+  }
+  return scores;
+}
 
 RunReport::RunReport(RunPaths paths, Config config)
     : paths_(std::move(paths)), config_(std::move(config)) {
@@ -85,6 +117,7 @@ std::string RunReport::take(const Json& metrics) {
   Row row{metrics.at("generation"), number_in(metrics, "seconds", 0), scalars_of(metrics)};
   games_ += number_in(metrics, "games", 0);
   best_generation_ = static_cast<int>(number_in(metrics, "best", 0));
+  if (metrics.contains("gain")) verdict_ = progress_verdict(metrics);
   while (row.generation / stride_ > kMostRows) stride_ *= 2;
   std::erase_if(rows_, [&](const Row& old) {
     return old.generation % stride_ != 0 && !old.scalars.contains(kElo);
@@ -106,17 +139,17 @@ std::string RunReport::chart(const std::string& title, const std::string& group,
     for (const auto& [tag, value] : row.scalars) {
       if (!tag.starts_with(group + "/")) continue;
       const bool has_interval =
-          tag == kElo && row.scalars.contains(kEloLow) && row.scalars.contains(kEloHigh);
+          row.scalars.contains(group + kLow) && row.scalars.contains(group + kHigh);
       by_name[tag.substr(group.size() + 1)].push_back(
-          {row.seconds / 60,
-           has_interval ? Interval{value, row.scalars.at(kEloLow), row.scalars.at(kEloHigh)}
-                        : Interval{value, value, value}});
+          {row.seconds / 60, has_interval ? Interval{value, row.scalars.at(group + kLow),
+                                                     row.scalars.at(group + kHigh)}
+                                          : Interval{value, value, value}});
     }
   }
   std::vector<ChartLine> lines;
   for (auto& [name, points] : by_name) {
     lines.push_back({name, std::move(points)});
-    std::ranges::replace(lines.back().name, '_', ' ');
+    if (group != "score_percent") std::ranges::replace(lines.back().name, '_', ' ');
   }
   return chart_html(title, std::move(lines), from_zero);
 }
@@ -125,8 +158,10 @@ void RunReport::write_page(bool is_finished) const {
   const std::vector<std::string>& baselines = config_.evaluation.baselines;
   const std::string anchor = baselines.empty() ? "the first checkpoint" : baselines.front();
   const std::string charts =
-      chart("Elo above " + anchor + ", with its 95% interval", "rating", false) +
+      chart("Elo over the checkpoint from half-way, with its 95% interval", "gain", true) +
+      chart("Score against each baseline (%)", "score_percent", true) +
       chart("Errors against perfect play (%)", "error_percent", true) +
+      chart("Elo above " + anchor + ", with its 95% interval", "rating", false) +
       chart("Losses", "loss", true) +
       chart("Self-play speed (thousands a second)", "thousands_per_second", true) +
       chart("Seconds in a generation", "seconds", true) +
@@ -149,7 +184,7 @@ void RunReport::write_page(bool is_finished) const {
 {refresh}<link rel="icon" href="data:,">
 <title>{name} · Orbital</title>
 <style>{palette}{style}</style>
-<header><h1>{name}</h1><p>{game} · {progress} · {status}</p></header>
+<header><h1>{name}</h1><p><strong>{verdict}</strong></p><p>{game} · {progress} · openings: {openings} · {status}</p></header>
 <main>
 {charts}</main>
 <details><summary>Config</summary><pre>{config}</pre></details>
@@ -160,6 +195,8 @@ void RunReport::write_page(bool is_finished) const {
           fmt::arg("palette", shipped_file("training/report/palette.css").value()),
           fmt::arg("style", shipped_file("training/report/report.css").value()),
           fmt::arg("game", html_text(config_.game)), fmt::arg("progress", progress),
+          fmt::arg("verdict", verdict_),
+          fmt::arg("openings", html_text(config_.evaluation.openings)),
           fmt::arg("status", is_finished ? "finished" : "not finished"), fmt::arg("charts", charts),
           fmt::arg("config", html_text(config_yaml(config_)))));
 }

@@ -10,6 +10,12 @@
 
 namespace orbital {
 
+/// Whether a run still improves, in a sentence, by a rated line of its metrics.
+std::string progress_verdict(const Json& metrics);
+
+/// The newest checkpoint's score against each baseline, from 0 to 1. Empty if it was not rated.
+std::vector<std::pair<std::string, double>> baseline_scores(const Json& metrics);
+
 /// Keeps a run's `report.html` and its TensorBoard events up to date. Both follow from
 /// `metrics.jsonl` alone, so resuming makes them anew.
 class RunReport {
@@ -42,6 +48,7 @@ class RunReport {
   int stride_ = 1;
   double games_ = 0;
   int best_generation_ = 0;
+  std::string verdict_;
 };
 
 }  // namespace orbital

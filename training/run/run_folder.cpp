@@ -1,6 +1,7 @@
 #include "training/run/run_folder.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include <fmt/format.h>
 
@@ -19,6 +20,19 @@ namespace fs = std::filesystem;
 
 /// Besides those that were rated.
 constexpr int kRecentCheckpoints = 10;
+
+/// Four generations between each power of two and the next, so one is always near half-way.
+bool is_milestone(int generation) {
+  return std::bit_width(static_cast<unsigned>(generation)) -
+             std::countr_zero(static_cast<unsigned>(generation)) <=
+         3;
+}
+
+/// Whether a checkpoint stays once `newest` is committed, even if it was never rated.
+bool stays(int generation, int newest) {
+  return generation > newest - kRecentCheckpoints ||
+         (is_milestone(generation) && 5 * generation >= 2 * newest);
+}
 
 template <class Unwanted>
 void remove_generations(const NumberedFiles& files, Unwanted unwanted) {
@@ -128,7 +142,7 @@ void RunFolder::settle(const RunState& state) const {
     fs::remove(partial_path(files[state.generation + 1]));
   }
   settle_metrics(state.generation);
-  if (state.best_generation > 0) publish_best(state.best_generation);
+  if (state.generation > 0) publish_best(state.best_generation);
 }
 
 void RunFolder::write_config(const Config& config) const {
@@ -144,20 +158,33 @@ void RunFolder::publish_best(int generation) const {
                         read_file(paths_.checkpoints()[generation], kLargestRunFile));
 }
 
+void RunFolder::keep_initial_model(const Model& model) const {
+  write_file_atomically(paths_.checkpoints()[0], checkpoint_bytes(model));
+}
+
+int RunFolder::halfway_to(int generation) const {
+  std::vector<int> earlier = paths_.checkpoints().generations();
+  std::erase_if(earlier, [&](int old) { return old >= generation || !stays(old, generation); });
+  return earlier.empty() ? 0 : std::ranges::min(earlier, {}, [&](int old) {
+    return std::abs(2 * old - generation);
+  });
+}
+
 void RunFolder::commit(const Snapshot& snapshot, const Json& metrics) {
   const RunState& state = snapshot.state;
   write_file_atomically(paths_.samples()[state.generation], snapshot.replay.newest().to_bytes());
   write_file_atomically(paths_.checkpoints()[state.generation], checkpoint_bytes(snapshot.model));
   append_to_file(paths_.metrics(), json_line(metrics) + '\n');
   write_file_atomically(paths_.states()[state.generation], run_state_bytes(state));
-  if (state.best_generation == state.generation) publish_best(state.generation);
+  if (state.best_generation == state.generation || state.generation == 1)
+    publish_best(state.best_generation);
   thin(state);
 }
 
 /// It keeps what the generation before needs too, in case the newest gets damaged.
 void RunFolder::thin(const RunState& state) {
   remove_generations(paths_.checkpoints(), [&](int generation) {
-    return generation <= state.generation - kRecentCheckpoints &&
+    return !stays(generation, state.generation) &&
            std::ranges::find(state.rated, generation) == state.rated.end();
   });
   remove_generations(paths_.states(), [&](int old) { return old < state.generation - 1; });

@@ -34,6 +34,11 @@ class RunFolder {
   /// Makes the files agree with `state`: drops what came after it, and what a kill left half done.
   void settle(const RunState& state) const;
   void write_config(const Config& config) const;
+  /// Before the first commit: it stands as checkpoint 0 until it is beaten, and after.
+  void keep_initial_model(const Model& model) const;
+  /// The checkpoint that is nearest to half of `generation`, among those that are sure to be kept.
+  /// 0 if there is none.
+  int halfway_to(int generation) const;
   void commit(const Snapshot& snapshot, const Json& metrics);
 
  private:

@@ -29,12 +29,22 @@ void for_each_field(State& state, Visit visit) {
   visit("optimiser_steps", state.optimiser.steps);
 }
 
+template <class State, class Visit>
+void for_each_field_since_version_2(State& state, Visit visit) {
+  visit("config", state.config);
+  visit("offered_seconds", state.offered_seconds);
+  visit("finished_cpu_minutes", state.finished_cpu_minutes);
+  visit("yardsticks_checksum", state.yardsticks_checksum);
+}
+
 }  // namespace
 
 std::string run_state_bytes(const RunState& state) {
-  Json fields{{"config", state.config}};
+  Json fields;
   if (state.cpu_seconds) fields["cpu_seconds"] = *state.cpu_seconds;
-  for_each_field(state, [&](const char* name, const auto& value) { fields[name] = value; });
+  const auto store = [&](const char* name, const auto& value) { fields[name] = value; };
+  for_each_field(state, store);
+  for_each_field_since_version_2(state, store);
   const std::vector<std::int64_t> shape{std::ssize(state.optimiser.mean)};
   return to_safetensors({{{"state", json_line(fields)}},
                          {{"mean", {shape, state.optimiser.mean}},
@@ -48,7 +58,8 @@ RunState parse_run_state(std::string_view bytes) {
   RunState state;
   try {
     for_each_field(state, [&](const char* name, auto& value) { fields.at(name).get_to(value); });
-    state.config = fields.value("config", "");
+    for_each_field_since_version_2(
+        state, [&](const char* name, auto& value) { value = fields.value(name, value); });
     state.cpu_seconds.reset();
     if (fields.contains("cpu_seconds")) state.cpu_seconds = fields["cpu_seconds"].get<double>();
   } catch (const Json::exception&) {

@@ -15,6 +15,7 @@ struct RunState {
   /// The settings that it is trained with, as YAML. Version 1 did not record them.
   std::string config;
   int generation = 0;
+  /// 0 while the model of `--init` has not been beaten.
   int best_generation = 0;
   /// The replay window holds this many of the latest generations.
   int window_generations = 0;
@@ -25,8 +26,11 @@ struct RunState {
   double seconds = 0;
   /// Of the leading process, on all its threads. Unknown in a run that began in version 1.
   std::optional<double> cpu_seconds = 0;
-  /// The largest time budget that the run has seen to its end.
+  /// The CPU time that its threads could have had.
+  double offered_seconds = 0;
+  /// The largest budgets of time that the run has seen to their end.
   double finished_minutes = 0;
+  double finished_cpu_minutes = 0;
   /// In seconds under a time budget, else in simulations, so that no decision reads the clock.
   double training_work = 0;
   double rating_work = 0;
@@ -36,6 +40,8 @@ struct RunState {
   /// The checkpoints that have been rated. In `tallies` they are numbered after the baselines.
   std::vector<int> rated;
   std::vector<Tally> tallies;
+  /// Of what the baselines, the openings and the suite were made of, or 0 if that is not known.
+  std::uint64_t yardsticks_checksum = 0;
   OptimiserState optimiser;
 
   int first_in_window() const { return generation - window_generations + 1; }

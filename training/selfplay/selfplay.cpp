@@ -61,7 +61,7 @@ class GameInProgress {
   void draw_opening() {
     game_->state.rewind(game_->state.steps() - static_cast<int>(game_->targets.size()));
     game_->targets.clear();
-    while (std::ssize(game_->targets) < opening_steps_ && play_quiet_step()) {
+    while (std::ssize(game_->targets) < opening_steps_ && play_quiet_step(game_->state, random_)) {
       game_->targets.emplace_back();
     }
     search_.forget();
@@ -69,19 +69,6 @@ class GameInProgress {
   }
 
   void begin_search() { search_.begin(game_->state, setup_.limits.simulations, random_.bits()); }
-
-  /// A random step after which the game is not decided within a turn, if there is one.
-  bool play_quiet_step() {
-    State& state = game_->state;
-    for (ActionList untried = state.legal_actions(); !untried.empty();) {
-      const Action action = random_.pick(untried);
-      state.play(action);
-      if (!state.finished() && forced_outcome(state, 1) == 0) return true;
-      state.undo();
-      untried.remove_if([&](Action other) { return other == action; });
-    }
-    return false;
-  }
 
   void play_searched_step() {
     redraws_left_ = 0;  // A forced step comes without an evaluation.

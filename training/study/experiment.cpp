@@ -5,10 +5,12 @@
 #include "core/registry.hpp"
 #include "core/support/log.hpp"
 #include "core/support/random.hpp"
+#include "core/support/text.hpp"
 #include "training/match/match.hpp"
 #include "training/players/player_name.hpp"
 #include "training/rating/ratings.hpp"
 #include "training/run/run_identity.hpp"
+#include "training/yardsticks.hpp"
 
 namespace orbital {
 namespace {
@@ -23,7 +25,7 @@ MatchPlan field_of(const Experiment& experiment, const TrainOptions& options,
   for (const Variant& variant : experiment.variants) {
     PlayerName name("best:" + experiment.player);
     const PlayerSpec spec = model_player(experiment_run(options.folder, variant, run_seed), name);
-    plan.entrants.push_back({variant.name, player_factory(spec, game, each)});
+    plan.enter(spec, each);
   }
   plan.pair_all(experiment.games);
   return plan;
@@ -31,25 +33,39 @@ MatchPlan field_of(const Experiment& experiment, const TrainOptions& options,
 
 void expect_comparable(const RunPaths& run, const Config& config) {
   if (!expect_same_run(run, config) || !newest_state(run)) return;
-  const Config before = run_config(run);
-  if (before.generations > 0 || before.minutes > config.minutes) {
-    throw FolderTaken(run,
-                      fmt::format("a run with a larger budget than minutes: {}", config.minutes));
+  const auto [key, amount] = config.budget.limit();
+  const auto [earlier_key, earlier_amount] = run_config(run).budget.limit();
+  if (earlier_key != key || earlier_amount > amount) {
+    throw FolderTaken(run, fmt::format("a run with {} budget than {}: {}",
+                                       earlier_key == key ? "a larger" : "another", key, amount));
   }
-  if (before.minutes < config.minutes) {
+  if (earlier_amount < amount) {
     warn("runs that are extended follow another learning-rate schedule than new ones");
   }
 }
 
-std::optional<double> mean_cpu_seconds(const Experiment& experiment, const Path& folder,
-                                       const Variant& variant) {
+void add_cpu_use(const Experiment& experiment, const Path& folder, const Variant& variant,
+                 VariantResult& result) {
+  // A run that has its cores keeps them about 95% busy.
+  constexpr double kStarved = 0.8;
   Moments seconds;
+  double least_busy = 1;
   for (const std::int64_t seed : experiment.seeds) {
-    const auto state = newest_state(RunPaths(experiment_run(folder, variant, seed)));
-    if (!state || !state->cpu_seconds) return std::nullopt;
+    const Path run = experiment_run(folder, variant, seed);
+    const auto state = newest_state(RunPaths(run));
+    if (!state || !state->cpu_seconds) return;
     seconds.add(*state->cpu_seconds);
+    const double busy = *state->cpu_seconds / state->offered_seconds;
+    least_busy = std::min(least_busy, busy);
+    if (busy >= kStarved) continue;
+    warn(fmt::format("{} did not get its cores: they were {:.0f}% busy with it{}",
+                     quote(run.string()), 100 * busy,
+                     variant.config.budget.limit().first == "minutes"
+                         ? "; cpu_minutes is a fairer budget on a shared machine"
+                         : ""));
   }
-  return seconds.mean();
+  result.cpu_seconds = seconds.mean();
+  result.cores_busy = least_busy;
 }
 
 Measure measure_of(std::vector<double> by_seed, const Interval& pooled) {
@@ -73,7 +89,8 @@ void train_variants(const Experiment& experiment, const TrainOptions& options,
       }
     }
   };
-  for_each_run([](const Variant& variant, const Path& folder) {
+  for_each_run([&](const Variant& variant, const Path& folder) {
+    Yardsticks::load(variant.config.evaluation, find_game(variant.config.game), options.resources);
     expect_comparable(RunPaths(folder), variant.config);
   });
   torch_inference();  // Or else the first run would pay for loading it.
@@ -95,7 +112,7 @@ std::vector<VariantResult> compare_variants(const Experiment& experiment,
     MatchPlan plan = field_of(experiment, options, experiment.seeds[round]);
     plan.seed = derive_seed(seed, round);
     if (count > 1) {
-      plan.draw_openings(State(*plan.game));
+      plan.draw_openings(State(*plan.game), experiment.openings);
       double played = 0;
       const std::vector<Tally> tallies = play_matches(plan, [&](const MatchGame&) {
         const double part = ++played / static_cast<double>(plan.games());
@@ -117,7 +134,7 @@ std::vector<VariantResult> compare_variants(const Experiment& experiment,
 
   std::vector<VariantResult> results(count);
   for (int i = 0; i < count; ++i) {
-    results[i].cpu_seconds = mean_cpu_seconds(experiment, options.folder, experiment.variants[i]);
+    add_cpu_use(experiment, options.folder, experiment.variants[i], results[i]);
   }
   if (count > 1) {
     const Ratings pooled = fit_ratings(count, all_tallies);

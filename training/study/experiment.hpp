@@ -21,6 +21,8 @@ struct VariantResult {
   std::optional<Measure> error_rate;
   /// The mean of its runs. Nothing if one of them did not record it.
   std::optional<double> cpu_seconds;
+  /// Of the CPU time that its threads could have had, the share that its most starved run got.
+  std::optional<double> cores_busy;
 };
 
 /// Where the experiment in `folder` keeps one run.

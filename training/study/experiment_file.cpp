@@ -47,11 +47,13 @@ class ExperimentReader {
 
   Experiment read(const std::string& bytes) {
     yaml_.read_document(bytes, [this](const YAML::Node& document) {
-      // The variants and the suite depend on the config, wherever in the file that stands.
+      // The variants, the openings and the suite depend on the config, wherever in the file that
+      // stands.
       for (const bool is_first_pass : {true, false}) {
         yaml_.for_each_entry(document, [&](const std::string& key, const YAML::Node& value) {
           const std::string name = lower_case(key);
-          if ((name != "variants" && name != "suite") == is_first_pass) read_key(name, value);
+          if ((name != "variants" && name != "suite" && name != "openings") == is_first_pass)
+            read_key(name, value);
         });
       }
     });
@@ -73,10 +75,17 @@ class ExperimentReader {
     } else if (key == "config") {
       config_ =
           load_config(text("a config's file or name"), expect_known_players, file_.parent_path());
-    } else if (key == "minutes") {
-      minutes_ = text("the time for each run");
+    } else if (is_budget_key(key)) {
+      if (budget_) throw InputError("give only one of minutes, cpu_minutes and generations");
+      budget_ = key + "=" + text("the budget of each run");
       Config trial;
-      find_config_key(key).set(trial, *minutes_);
+      apply_override(trial, *budget_);
+      if (trial.budget.limit().first != key) throw InputError(key + " must be above 0");
+    } else if (key == "openings") {
+      const std::string name = text("doubt, random or a file");
+      const Path beside = file_.parent_path() / name;
+      experiment_.openings =
+          opening_source(exists(beside) ? beside.string() : name, find_game(base().game));
     } else if (key == "seeds") {
       experiment_.seeds = read_seeds(text("such as [1, 2, 3]"));
     } else if (key == "player") {
@@ -85,33 +94,24 @@ class ExperimentReader {
     } else if (key == "games") {
       experiment_.games = read_integer(key, text("2 to 1000000"), 2, 1'000'000);
     } else if (key == "suite") {
-      read_suite_file(text("a suite's file"));
+      experiment_.suite =
+          read_suite_of(find_game(base().game), file_.parent_path() / text("a suite's file"));
     } else if (key == "variants") {
       read_variants(value);
     } else {
-      throw InputError("unknown key " + quote(key) + "; " +
-                       suggestion(key, {"version", "config", "minutes", "seeds", "player", "games",
-                                        "suite", "variants"}));
+      throw InputError(
+          "unknown key " + quote(key) + "; " +
+          suggestion(key, {"version", "config", "minutes", "cpu_minutes", "generations", "seeds",
+                           "player", "games", "openings", "suite", "variants"}));
     }
   }
 
   Config base() const {
     if (!config_) throw InputError("the experiment names no config; add `config: neutron`");
     Config config = *config_;
-    if (minutes_) apply_override(config, "minutes=" + *minutes_);
-    if (config.generations > 0) throw InputError("runs must have equal time; add `minutes: 2`");
+    if (budget_) apply_override(config, *budget_);
     expect_trainable(config);
     return config;
-  }
-
-  void read_suite_file(const std::string& name) {
-    const Game& game = find_game(base().game);
-    experiment_.suite = read_suite(file_.parent_path() / name, &game);
-    for (const SuitePosition& position : *experiment_.suite) {
-      if (position.game == &game) continue;
-      throw InputError(
-          fmt::format("the suite is of {}, not {}", position.game->name(), game.name()));
-    }
   }
 
   void read_variants(const YAML::Node& variants) {
@@ -126,7 +126,7 @@ class ExperimentReader {
       }
       Config config = base();
       for (const std::string& key : yaml_.read_config_keys(keys, config)) {
-        if (key == "game" || key == "seed" || key == "minutes" || key == "generations") {
+        if (key == "game" || key == "seed" || is_budget_key(key)) {
           throw InputError(fmt::format("the variant {} sets {}, which all variants must share",
                                        quote(name), key));
         }
@@ -139,7 +139,8 @@ class ExperimentReader {
   Path file_;
   YamlReader yaml_;
   std::optional<Config> config_;
-  std::optional<std::string> minutes_;
+  /// As an override.
+  std::optional<std::string> budget_;
   Experiment experiment_;
 };
 

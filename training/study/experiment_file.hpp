@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "training/config/config.hpp"
+#include "training/match/openings.hpp"
 #include "training/rating/suite.hpp"
 
 namespace orbital {
@@ -15,7 +16,7 @@ struct Variant {
   Config config;
 };
 
-/// Variants of one config, each to be trained with every seed for the same time.
+/// Variants of one config, each to be trained with every seed on the same budget.
 struct Experiment {
   std::vector<Variant> variants;
   std::vector<std::int64_t> seeds{1, 2, 3};
@@ -23,6 +24,7 @@ struct Experiment {
   std::string player = "sims=100";
   /// For each pair of variants and each seed.
   std::int64_t games = 200;
+  OpeningSource openings;
   std::optional<Suite> suite;
 };
 

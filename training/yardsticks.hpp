@@ -1,0 +1,24 @@
+#pragma once
+
+#include "training/config/config.hpp"
+#include "training/match/openings.hpp"
+#include "training/players/player_spec.hpp"
+#include "training/rating/suite.hpp"
+
+namespace orbital {
+
+/// What a run is measured with. None of it enters training.
+struct Yardsticks {
+  std::vector<PlayerSpec> baselines;
+  OpeningSource openings;
+  std::optional<Suite> suite;
+
+  /// Reads all that `settings` name. Throws an InputError if one of them does not fit `game`.
+  static Yardsticks load(const RatingSettings& settings, const Game& game,
+                         const Resources& resources);
+
+  /// Changes if a file that they were read from does.
+  std::uint64_t checksum() const;
+};
+
+}  // namespace orbital
