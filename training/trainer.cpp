@@ -161,7 +161,7 @@ class Trainer {
   /// The newest checkpoint meets the one from half-way, the best, and the baselines.
   void rate(const Stopwatch& stage) {
     const RunState& state = run_.state;
-    const int halfway = folder_.halfway_to(state.generation);
+    const int halfway = folder_.halfway_to(state);
     const bool has_best = state.generation > 1 || options_.init;
     const auto in_pairs = [&](int wanted) -> std::int64_t {
       return (std::min(wanted, config_.selfplay.games) + 1) / 2 * 2;
@@ -247,6 +247,9 @@ TrainResult train(const Config& config, const TrainOptions& options) {
   folder.settle(run.state);
   RunReport report(folder.paths(), budget.is_spent() ? run_config(folder.paths()) : config);
   if (!budget.is_spent()) {
+    if (config.evaluation.games > std::max(config.selfplay.games, RatingSettings{}.games)) {
+      warn(fmt::format("evaluation.games is held to selfplay.games, {}", config.selfplay.games));
+    }
     if (first_generation > 0) note(fmt::format("resuming after generation {}", first_generation));
     report.write_page(false);
     Trainer trainer(config, options, run, folder, budget, yardsticks);

@@ -117,14 +117,13 @@ std::string decode_text(const std::string& bytes) { return decode_text(bytes, en
 Path partial_path(const Path& path) { return path.string() + ".partial"; }
 
 void write_file_atomically(const Path& path, std::string_view bytes) {
-  const Path target = is_symlink(path) ? link_target(path) : path;
-  const Path partial = partial_path(target);
+  const Path partial = partial_path(path);
   try {
     const OpenFile file(partial, O_TRUNC);
-    if (exists(target)) permissions(partial, status(target).permissions());
+    if (exists(path)) permissions(partial, status(path).permissions());
     file.write(bytes);
     file.sync();
-    std::filesystem::rename(partial, target);
+    std::filesystem::rename(partial, path);
   } catch (const std::system_error& error) {
     ::unlink(partial.c_str());
     throw std::system_error(error.code(), "cannot write " + quote(path.string()));

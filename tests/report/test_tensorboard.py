@@ -26,7 +26,9 @@ class TensorBoardTest(unittest.TestCase):
                 json.loads(line) for line in (run / "metrics.jsonl").read_text().splitlines()
             ]
             reader = EventAccumulator(str(run)).Reload()
-            for tag, key in [("loss/policy", "policy_loss"), ("rating/elo", "elo")]:
+            self.assertIn("score_percent/greedy", reader.Tags()["scalars"])
+            tags = {"loss/policy": "policy_loss", "rating/elo": "elo", "gain/elo": "gain"}
+            for tag, key in (tags | {"gain_interval/low": "gain_low"}).items():
                 expected = [line for line in metrics if key in line]
                 scalars = reader.Scalars(tag)
                 self.assertEqual([s.step for s in scalars], [m["generation"] for m in expected])

@@ -73,6 +73,13 @@ TEST_F(RunIdentity, WhatTheUserPutIntoARunIsKept) {
             "# mine\nnotes\nmodel\nlater\n");
 }
 
+TEST_F(RunIdentity, ABestThatIsALinkHarmsNothingThatItPointsTo) {
+  const std::string first = bytes_of(folder / "run/checkpoints/0001.safetensors");
+  shell("ln -sf checkpoints/0001.safetensors run/best.safetensors");
+  output("train run/config.yaml");
+  EXPECT_TRUE(bytes_of(folder / "run/checkpoints/0001.safetensors") == first);
+}
+
 // NFS sends only a regular file's lock to its server.
 TEST_F(RunIdentity, IsLockedByARegularFile) {
   EXPECT_THAT(shell("flock run/.lock orbital train run/config.yaml").errors,

@@ -113,6 +113,19 @@ TEST_F(Tournament, MoreGamesOrAFourthPlayerCostOnlyTheirOwnGames) {
   EXPECT_EQ(shell("sort games").out, shell("sort fresh").out);
 }
 
+TEST_F(Tournament, StoredRecordsStillResumeAndRate) {
+  std::filesystem::copy(test_data("tournament.v1.jsonl"), folder / "games");
+  EXPECT_EQ(json("tournament random greedy --game connect4 --games 4 --resume --out games")
+                ["games_played"],
+            1);
+  // Release 0.1 wrote nothing of the tournament.
+  shell(R"(sed -i 's/,"tournament":.*/}/' games)");
+  EXPECT_EQ(json("tournament random greedy --game connect4 --games 6 --resume --out games")
+                ["games_played"],
+            2);
+  EXPECT_EQ(json("ratings games")["games"], 6);
+}
+
 TEST_F(Tournament, AVerdictThatIsReachedNeedsNoMoreGames) {
   const std::string options = " --game connect4 --sprt 0,50 --resume --out games";
   ASSERT_EQ(json("tournament mcts:sims=100 random" + options)["sprt"]["verdict"], "H1");

@@ -147,13 +147,15 @@ TEST_F(Training, SelfPlayRunsBatchedThroughLibTorch) {
   EXPECT_EQ(parse_json(bytes_of(paths("run").metrics()))["games_by_rank"], Json::array({40}));
 }
 
-TEST_F(Training, ARunOfVersionOneStillResumes) {
-  fs::copy(test_data("run.v1"), folder / "run", fs::copy_options::recursive);
-  Config stored = load_config(paths("run").config());
-  const int generations = stored.budget.generations++;
-  const TrainResult result = train(stored, options("run"));
-  EXPECT_EQ(std::pair(result.resumed_from, result.generations),
-            std::pair(generations, generations + 1));
+TEST_F(Training, ARunOfEachVersionStillResumes) {
+  for (const std::string run : {"run.v1", "run.v2"}) {
+    fs::copy(test_data(run), folder / run, fs::copy_options::recursive);
+    Config stored = load_config(paths(run).config());
+    const int generations = stored.budget.generations++;
+    const TrainResult result = train(stored, options(run));
+    EXPECT_EQ(std::pair(result.resumed_from, result.generations),
+              std::pair(generations, generations + 1));
+  }
 }
 
 }  // namespace

@@ -28,10 +28,11 @@ bool is_milestone(int generation) {
          3;
 }
 
-/// Whether a checkpoint stays once `newest` is committed, even if it was never rated.
-bool stays(int generation, int newest) {
-  return generation > newest - kRecentCheckpoints ||
-         (is_milestone(generation) && 5 * generation >= 2 * newest);
+/// Whether a checkpoint stays once `state` is committed.
+bool stays(int generation, const RunState& state) {
+  return generation > state.generation - kRecentCheckpoints ||
+         std::ranges::count(state.rated, generation) > 0 ||
+         (is_milestone(generation) && 5 * generation >= 2 * state.generation);
 }
 
 template <class Unwanted>
@@ -162,9 +163,10 @@ void RunFolder::keep_initial_model(const Model& model) const {
   write_file_atomically(paths_.checkpoints()[0], checkpoint_bytes(model));
 }
 
-int RunFolder::halfway_to(int generation) const {
+int RunFolder::halfway_to(const RunState& state) const {
+  const int generation = state.generation;
   std::vector<int> earlier = paths_.checkpoints().generations();
-  std::erase_if(earlier, [&](int old) { return old >= generation || !stays(old, generation); });
+  std::erase_if(earlier, [&](int old) { return old >= generation || !stays(old, state); });
   return earlier.empty() ? 0 : std::ranges::min(earlier, {}, [&](int old) {
     return std::abs(2 * old - generation);
   });
@@ -183,10 +185,8 @@ void RunFolder::commit(const Snapshot& snapshot, const Json& metrics) {
 
 /// It keeps what the generation before needs too, in case the newest gets damaged.
 void RunFolder::thin(const RunState& state) {
-  remove_generations(paths_.checkpoints(), [&](int generation) {
-    return !stays(generation, state.generation) &&
-           std::ranges::find(state.rated, generation) == state.rated.end();
-  });
+  remove_generations(paths_.checkpoints(),
+                     [&](int generation) { return !stays(generation, state); });
   remove_generations(paths_.states(), [&](int old) { return old < state.generation - 1; });
   remove_generations(paths_.samples(), [&](int old) { return old < oldest_samples_; });
   oldest_samples_ = state.first_in_window();

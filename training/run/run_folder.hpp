@@ -36,9 +36,9 @@ class RunFolder {
   void write_config(const Config& config) const;
   /// Before the first commit: it stands as checkpoint 0 until it is beaten, and after.
   void keep_initial_model(const Model& model) const;
-  /// The checkpoint that is nearest to half of `generation`, among those that are sure to be kept.
+  /// The checkpoint that is nearest to half-way there, among those that are sure to be kept.
   /// 0 if there is none.
-  int halfway_to(int generation) const;
+  int halfway_to(const RunState& state) const;
   void commit(const Snapshot& snapshot, const Json& metrics);
 
  private:
