@@ -28,7 +28,7 @@ TEST_F(Outputs, ThatAreAlsoAnotherFileOfTheCommandAreRefused) {
   shell(R"(echo '{"moves": "a1-a4"}' > book; ln -s book link; cp run/best.safetensors model)");
   const std::string tournament = "tournament model random --games 2 ";
   for (const std::string files :
-       {"--openings book --out book", "--openings book --csv ./link", "--out new --csv ./new",
+       {"--openings book --out book", "--openings book --out ./link", "--out new --csv ./new",
         "--openings - --out book < book", "--out model"}) {
     expect_refusal(tournament + files, "also another file");
   }
