@@ -22,3 +22,9 @@ dependencies:
   - cpp-httplib >=0.11,<1
   - gtest >=1.12,<2
   - gmock >=1.12,<2
+  - python >=3.11,<3.15
+  - pybind11 >=2.10,<4
+  - numpy >=1.24
+  - pytorch >=2.10,<3 cpu_mkl*  # built on that same LibTorch, so the two share a process
+  - pip
+  - scikit-build-core >=0.10

@@ -24,6 +24,7 @@ install(FILES tools/orbital.hpp DESTINATION ${headers})
 install(FILES tools/program.hpp DESTINATION ${headers}/tools)
 install(FILES core/basics.hpp core/bits.hpp core/encoding.hpp core/error.hpp core/game.hpp
               core/game_rules.hpp core/options.hpp core/position_text.hpp core/symmetry.hpp
+              core/earlier_boards.hpp core/wide_bits.hpp
         DESTINATION ${headers}/core)
 
 install(FILES core/support/input_error.hpp DESTINATION ${headers}/core/support)

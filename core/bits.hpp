@@ -37,7 +37,8 @@ inline constexpr std::array<Direction, 8> kDirections{
 class BitGrid {
  public:
   constexpr BitGrid(int rows, int columns) : all_(first_bits(rows * columns)) {
-    if (rows * columns > 64) throw InputError("BitGrid holds at most 64 cells");
+    if (rows * columns > 64)
+      throw InputError("BitGrid holds at most 64 cells; WideGrid holds more");
     for (int d = 0; d < 8; ++d) {
       offset_[d] = kDirections[d].row * columns + kDirections[d].column;
       for (int cell = 0; cell < rows * columns; ++cell) {

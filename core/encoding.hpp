@@ -22,12 +22,19 @@ struct Layout {
   std::vector<std::string> planes;
   std::vector<std::string> action_planes;
   std::vector<std::string> extra_actions{};
+  /// Planes that the end of a game marks, such as who owns each cell. Foreseeing them helps to
+  /// learn.
+  std::vector<std::string> cell_targets{};
+  /// About the largest margin, in a game that has one. By default it is the number of cells.
+  double margin_range = 0;
 
   int cells() const { return rows * columns; }
   int plane_count() const { return static_cast<int>(planes.size()); }
   int inputs() const { return plane_count() * cells(); }
   int board_actions() const { return static_cast<int>(action_planes.size()) * cells(); }
   int actions() const { return board_actions() + static_cast<int>(extra_actions.size()); }
+  int cell_target_count() const { return static_cast<int>(cell_targets.size()); }
+  bool has_margin() const { return margin_range > 0; }
   bool operator==(const Layout&) const = default;
 };
 

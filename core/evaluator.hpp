@@ -23,6 +23,8 @@ struct Query {
   /// One for each legal action, in their order. They are finite and sum to 1.
   std::array<float, ActionList::kCapacity> priors;
   MoverWdl wdl;
+  /// The mover's at the end, as in `State::margin_share`.
+  float margin = 0;
 
   /// Makes this a question about `position`, which must not be finished.
   void ask(State& position) {

@@ -19,7 +19,8 @@ Game::Game(GameInfo info, GameOptions options, Layout layout,
   if (layout_.rows < 1 || layout_.columns < 1 || layout_.planes.empty() || layout_.actions() < 1) {
     throw InputError(name() + ": the layout needs a cell, a plane and an action at least");
   }
-  if (Encoding::words_for(layout_.plane_count(), layout_.cells()) > Encoding::kMaxWords) {
+  const int most_planes = std::max(layout_.plane_count(), layout_.cell_target_count());
+  if (Encoding::words_for(most_planes, layout_.cells()) > Encoding::kMaxWords) {
     throw InputError(fmt::format("{}: a board of {} cells can have at most {} planes", name(),
                                  layout_.cells(),
                                  Encoding::kMaxWords / Encoding::words_for(1, layout_.cells())));

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/basics.hpp"
+#include "core/earlier_boards.hpp"
 #include "core/encoding.hpp"
 #include "core/options.hpp"
 #include "core/position_text.hpp"
@@ -33,6 +34,12 @@ struct GameOffers {
   /// The steps that turn the ring whose letter ends the phase, and by how many cells clockwise.
   std::map<std::string, int> turning_steps{};
   std::string solver{};  ///< The one of Orbital's special solvers that knows these very rules.
+  /// In the order of a position's text. By default `a1` is at the bottom left.
+  std::vector<std::string> cell_names{};
+  /// Its players write steps with nothing between them, and leave out passes: `F5D6C3`.
+  bool has_transcripts = false;
+  /// Its number in SGF, 1 for Go and 2 for Othello, which also gives it GTP. Else 0.
+  int sgf_number = 0;
 };
 
 /// A game with its options set. Authors write a plain struct (see `GameRules`) and never derive
@@ -73,10 +80,30 @@ class Game {
   virtual std::optional<Side> leader(const Word* position) const = 0;
   virtual int heuristic(const Word* position) const = 0;
   virtual GameOffers offers() const { return {}; }
+  /// By how much White leads on the board, in a game that counts that.
+  virtual std::optional<double> margin(const Word* /*position*/) const { return std::nullopt; }
+  virtual void encode_cell_targets(const Word* /*end*/, Side /*viewer*/,
+                                   Encoding& /*targets*/) const {}
+
+  /// Whether its legal steps depend on the boards so far. Only then do the next two serve.
+  bool reads_earlier_boards() const { return reads_earlier_boards_; }
+  virtual std::uint64_t board_key(const Word* /*position*/) const { return 0; }
+  virtual void legal_actions_after(const Word* position, const EarlierBoards& /*earlier*/,
+                                   ActionList& legal) const {
+    legal_actions(position, legal);
+  }
+
+  /// No lower action ends the game by the game's own rules.
+  Action first_ending_action() const { return first_ending_action_; }
 
  protected:
   Game(GameInfo info, GameOptions options, Layout layout, const std::vector<Symmetry>& symmetries,
        HistoryRules history_rules, int position_words);
+
+  void set_step_rules(bool reads_earlier_boards, Action first_ending_action) {
+    reads_earlier_boards_ = reads_earlier_boards;
+    first_ending_action_ = first_ending_action;
+  }
 
  private:
   GameInfo info_;
@@ -85,6 +112,8 @@ class Game {
   std::vector<Symmetry> symmetries_;
   HistoryRules history_rules_;
   int position_words_;
+  bool reads_earlier_boards_ = false;
+  Action first_ending_action_ = 0;
 };
 
 }  // namespace orbital

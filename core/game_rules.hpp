@@ -20,6 +20,11 @@ namespace orbital {
 ///   int heuristic(position) const                   for `alphabeta`; above 0 favours the mover
 ///   std::string drawing(position) const             replaces the plain grid
 ///   GameOffers offers() const                       its rules in words, its board, a solver
+///   double white_margin(position) const             by how much White leads on the board
+///   void encode_cell_targets(end, Side viewer, Encoding&) const    marks the layout's
+///   `cell_targets` Action first_ending_action() const              no lower action ends a game
+///   std::uint64_t board_key(position) const         with the next, for rules like superko
+///   void legal_actions(position, const EarlierBoards&, ActionList&) const
 ///   void encode(position, int turns_left, Encoding&) const    in place of the shorter `encode`
 template <class Rules>
 concept GameRules = requires(const Rules rules, const typename Rules::Position position,
@@ -53,10 +58,27 @@ class GameAdapter final : public Game {
                 "of them, and fill any padding with a member");
   static constexpr int kWords = (sizeof(Position) + sizeof(Word) - 1) / sizeof(Word);
 
+  static constexpr bool kReadsEarlierBoards =
+      requires(const Rules rules, const Position position, const EarlierBoards earlier,
+               ActionList legal) { rules.legal_actions(position, earlier, legal); };
+
+  static constexpr bool kHasMargin =
+      requires(const Rules rules, const Position position) { rules.white_margin(position); };
+  static constexpr bool kHasCellTargets =
+      requires(const Rules rules, const Position end, Encoding targets) {
+        rules.encode_cell_targets(end, Side::White, targets);
+      };
+
  public:
   GameAdapter(const GameInfo& info, const GameOptions& options, const Rules& rules)
-      : Game(info, options, rules.layout(), symmetries_of(rules), history_rules_of(rules), kWords),
-        rules_(rules) {}
+      : Game(info, options, layout_of(rules), symmetries_of(rules), history_rules_of(rules),
+             kWords),
+        rules_(rules) {
+    Action first_ending = 0;
+    if constexpr (requires { rules.first_ending_action(); })
+      first_ending = rules.first_ending_action();
+    set_step_rules(kReadsEarlierBoards, first_ending);
+  }
 
   void start(Word* position) const override { store(rules_.start(), position); }
   void parse(const PositionText& text, Word* position) const override {
@@ -102,6 +124,30 @@ class GameAdapter final : public Game {
     return 0;
   }
 
+  std::optional<double> margin([[maybe_unused]] const Word* position) const override {
+    if constexpr (kHasMargin) return rules_.white_margin(load(position));
+    return std::nullopt;
+  }
+
+  void encode_cell_targets([[maybe_unused]] const Word* end, [[maybe_unused]] Side viewer,
+                           [[maybe_unused]] Encoding& targets) const override {
+    if constexpr (kHasCellTargets) rules_.encode_cell_targets(load(end), viewer, targets);
+  }
+
+  std::uint64_t board_key([[maybe_unused]] const Word* position) const override {
+    if constexpr (kReadsEarlierBoards) return rules_.board_key(load(position));
+    return 0;
+  }
+
+  void legal_actions_after(const Word* position, [[maybe_unused]] const EarlierBoards& earlier,
+                           ActionList& legal) const override {
+    if constexpr (kReadsEarlierBoards) {
+      rules_.legal_actions(load(position), earlier, legal);
+    } else {
+      legal_actions(position, legal);
+    }
+  }
+
   GameOffers offers() const override {
     if constexpr (requires {
                     { rules_.offers() } -> std::same_as<GameOffers>;
@@ -111,6 +157,16 @@ class GameAdapter final : public Game {
   }
 
  private:
+  static Layout layout_of(const Rules& rules) {
+    Layout layout = rules.layout();
+    if (kHasMargin && !layout.has_margin()) layout.margin_range = layout.cells();
+    if (kHasMargin != layout.has_margin() || kHasCellTargets == layout.cell_targets.empty()) {
+      throw InputError(Rules::info().name +
+                       ": a layout's margin_range goes with white_margin(), and its cell_targets "
+                       "with encode_cell_targets()");
+    }
+    return layout;
+  }
   static std::vector<Symmetry> symmetries_of([[maybe_unused]] const Rules& rules) {
     if constexpr (requires { rules.symmetries(); }) return rules.symmetries();
     return {};

@@ -1,6 +1,8 @@
 #include "core/notation.hpp"
 
 #include <algorithm>
+#include <cctype>
+#include <cmath>
 
 #include <fmt/format.h>
 
@@ -35,9 +37,36 @@ Action parse_step(const State& state, std::string_view name) {
                                state.text(), join(legal_step_names(state), " ")));
 }
 
-void play_steps(State& state, const std::vector<std::string>& names) {
+namespace {
+
+/// A step ends where a letter follows a digit.
+std::vector<std::string> steps_of_transcripts(const std::vector<std::string>& words) {
+  std::vector<std::string> names;
+  for (const std::string& word : words) {
+    names.emplace_back();
+    for (const unsigned char c : word) {
+      if (std::isalpha(c) != 0 && !names.back().empty() && std::isdigit(names.back().back()) != 0)
+        names.emplace_back();
+      names.back() += static_cast<char>(c);
+    }
+  }
+  return names;
+}
+
+}  // namespace
+
+bool must_pass(const State& state) {
+  const ActionList legal = state.legal_actions();
+  return legal.size() == 1 && state.step_name(legal[0]) == "pass";
+}
+
+void play_steps(State& state, const std::vector<std::string>& words) {
+  const bool has_transcripts = !words.empty() && state.game().offers().has_transcripts;
+  const std::vector<std::string> names = has_transcripts ? steps_of_transcripts(words) : words;
   for (std::size_t i = 0; i < names.size(); ++i) {
     try {
+      if (has_transcripts && must_pass(state) && plain_step(names[i]) != "pass")
+        state.play(parse_step(state, "pass"));
       state.play(parse_step(state, names[i]));
     } catch (const InputError& error) {
       throw InputError(fmt::format("step {}: {}", i + 1, error.what()));
@@ -78,7 +107,10 @@ std::vector<std::string> line_names(State state, const std::vector<Action>& acti
   return names;
 }
 
-std::string describe(const Result& result) {
+std::string describe(const Result& result, std::optional<double> margin) {
+  if (result.winner && margin)
+    return fmt::format("{} wins by {} ({})", name_of(*result.winner), std::abs(*margin),
+                       result.reason);
   if (!result.winner) return fmt::format("draw ({})", result.reason);
   return fmt::format("{} wins ({}, {} point{})", name_of(*result.winner), result.reason,
                      result.points, result.points == 1 ? "" : "s");

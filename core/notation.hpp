@@ -15,8 +15,11 @@ std::string plain_step(std::string_view name);
 /// The legal action that `name` means. Otherwise an InputError lists the legal ones.
 Action parse_step(const State& state, std::string_view name);
 
-/// Plays named steps. An InputError says which of them is wrong.
-void play_steps(State& state, const std::vector<std::string>& names);
+/// Whether a step named `pass` is the only one.
+bool must_pass(const State& state);
+
+/// Plays named steps, or a transcript if the game has those. An InputError says which is wrong.
+void play_steps(State& state, const std::vector<std::string>& words);
 
 /// The names of the legal steps, sorted as text.
 std::vector<std::string> legal_step_names(const State& state);
@@ -32,6 +35,6 @@ std::vector<std::string> played_step_names(const State& state);
 std::vector<std::string> line_names(State state, const std::vector<Action>& actions);
 
 /// "white wins (home, 1 point)" or "draw (repetition)".
-std::string describe(const Result& result);
+std::string describe(const Result& result, std::optional<double> margin = std::nullopt);
 
 }  // namespace orbital

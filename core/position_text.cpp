@@ -49,7 +49,8 @@ int PositionText::phase_among(const std::vector<std::string>& phases) const {
 }
 
 Bitboard PositionText::cells_of(char piece) const {
-  if (join(rows, "").size() > 64) throw InputError("cells_of holds at most 64 cells");
+  if (join(rows, "").size() > 64)
+    throw InputError("cells_of holds at most 64 cells; WideBitboard::read holds more");
   Bitboard cells = 0;
   int cell = 0;
   for (std::size_t row = rows.size(); row-- > 0;) {

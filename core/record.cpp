@@ -1,5 +1,6 @@
 #include "core/record.hpp"
 
+#include <cmath>
 #include <set>
 
 #include <fmt/format.h>
@@ -55,11 +56,14 @@ void warn_of_ignored_keys(const Json& line) {
 
 }  // namespace
 
-Json result_json(const std::optional<Result>& result) {
+Json result_json(const State& state, const std::optional<Result>& result) {
   if (!result) return nullptr;
-  return {{"winner", result->winner ? Json(name_of(*result->winner)) : Json()},
-          {"reason", result->reason},
-          {"points", result->points}};
+  Json json{{"winner", result->winner ? Json(name_of(*result->winner)) : Json()},
+            {"reason", result->reason},
+            {"points", result->points}};
+  if (const auto margin = state.margin(); margin && state.finished())
+    json["margin"] = std::abs(*margin);
+  return json;
 }
 
 std::optional<Result> recorded_result(const Json& record, const State& state) {
@@ -87,7 +91,7 @@ Json game_record(const State& state, const std::optional<Result>& result, const 
               {"black", black}};
   if (const auto start = given_start(state)) record["position"] = *start;
   record["moves"] = played_step_names(state);
-  record["result"] = result_json(result);
+  record["result"] = result_json(state, result);
   return record;
 }
 

@@ -10,8 +10,10 @@ namespace orbital {
 
 inline constexpr int kRecordVersion = 1;
 
-/// `{winner, reason, points}`, or null while the game goes on.
-Json result_json(const std::optional<Result>& result);
+/// `{winner, reason, points}`, or null while the game goes on. If it ended on a board that is
+/// counted, also the winner's `margin`.
+Json result_json(const State& state, const std::optional<Result>& result);
+inline Json result_json(const State& state) { return result_json(state, state.result()); }
 
 /// How a record's game ended: on the board, or else as its `result` says.
 std::optional<Result> recorded_result(const Json& record, const State& state);

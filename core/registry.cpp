@@ -59,6 +59,14 @@ const Game& find_game(std::string_view name) {
   throw InputError("unknown game " + quote(base) + "; " + suggestion(base, known));
 }
 
+const Game& with_option(const Game& game, std::string_view key, std::string_view value) {
+  std::vector<std::string> options{std::string(key).append("=").append(value)};
+  for (const Option& option : game.info().options) {
+    if (option.key != key) options.push_back(option.key + "=" + game.options().text(option.key));
+  }
+  return find_game(game.info().name + ":" + join(options, ","));
+}
+
 std::vector<std::string> variants_of(const GameInfo& info) {
   std::vector<std::string> names{info.name};
   for (const Option& option : info.options) {

@@ -18,6 +18,9 @@ std::vector<GameInfo> registered_games();
 /// options give the same object.
 const Game& find_game(std::string_view name);
 
+/// The same game with one option changed.
+const Game& with_option(const Game& game, std::string_view key, std::string_view value);
+
 /// A game's names with default options, and with each listed value of one option at a time.
 std::vector<std::string> variants_of(const GameInfo& info);
 

@@ -37,6 +37,7 @@ State::State(const Game& game, std::string_view written)
 
 void State::make_room(int frame_count) {
   frames_.resize(frame_count);
+  if (game_->reads_earlier_boards()) boards_.make_room(frame_count);
   positions_.resize(static_cast<std::size_t>(frame_count) * words_);
 }
 
@@ -45,6 +46,7 @@ void State::begin_history() {
   frames_[0] = {.hash = hash_of(position(0)), .mover = status.mover, .occurrence = 1};
   ++turn_starts_[hash() % turn_starts_.size()];
   result_ = status.result;
+  if (game_->reads_earlier_boards()) boards_.push(game_->board_key(position(0)));
 }
 
 std::uint64_t State::hash_of(const Game::Word* words) const {
@@ -79,7 +81,7 @@ bool State::continues(const State& earlier) const {
 void State::legal_actions(ActionList& legal) const {
   legal.clear();
   if (result_) return;
-  game_->legal_actions(position(steps_), legal);
+  game_->legal_actions_after(position(steps_), boards_, legal);
   if (positions_seen_twice_ > 0 && game_->history_rules().repetition == Repetition::Forbidden) {
     legal.remove_if([this](Action action) { return repeats_twice(action); });
   }
@@ -110,6 +112,7 @@ void State::play(Action action) {
     if (frame.occurrence == 2) ++positions_seen_twice_;
   }
   frames_[++steps_] = frame;
+  if (game_->reads_earlier_boards()) boards_.push(game_->board_key(next));
   result_ = status.result;
   if (!result_) result_ = result_by_history();
 }
@@ -135,6 +138,7 @@ void State::undo() {
   const Frame& frame = frames_[steps_--];
   if (frame.occurrence > 0) --turn_starts_[frame.hash % turn_starts_.size()];
   if (frame.occurrence == 2) --positions_seen_twice_;
+  if (game_->reads_earlier_boards()) boards_.pop();
   result_.reset();
 }
 
@@ -149,11 +153,30 @@ std::optional<Result> State::result_after(Action action) {
   return after;
 }
 
+Action State::first_ending_action() const {
+  const HistoryRules& rules = game_->history_rules();
+  const bool history_may_end_it =
+      rules.repetition != Repetition::Ignored || turns() + 1 == rules.max_turns;
+  return history_may_end_it ? 0 : game_->first_ending_action();
+}
+
 void State::encode(Encoding& encoding) const {
   const int max_turns = game_->history_rules().max_turns;
   encoding.reset(game_->layout().plane_count(), game_->layout().cells());
   game_->encode(position(steps_),
                 max_turns > 0 ? max_turns - turns() : std::numeric_limits<int>::max(), encoding);
+}
+
+float State::margin_share() const {
+  const Layout& layout = game_->layout();
+  return layout.has_margin() ? static_cast<float>(*margin() / layout.margin_range) : 0;
+}
+
+Encoding State::cell_targets(Side viewer) const {
+  Encoding targets;
+  targets.reset(game_->layout().cell_target_count(), game_->layout().cells());
+  game_->encode_cell_targets(position(steps_), viewer, targets);
+  return targets;
 }
 
 Encoding State::encoding() const {

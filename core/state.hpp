@@ -44,10 +44,20 @@ class State {
   /// The result after a legal step, if it ends the game.
   std::optional<Result> result_after(Action action);
 
+  /// No lower action ends the game, so a search need not try those for an ending.
+  Action first_ending_action() const;
+
   void encode(Encoding& encoding) const;
   Encoding encoding() const;
   int heuristic() const { return game_->heuristic(position(steps_)); }
 
+  /// By how much White leads on the board, in a game that counts that.
+  std::optional<double> margin() const { return game_->margin(position(steps_)); }
+  /// The same as a share of the layout's `margin_range`, or 0. Searches and networks count in
+  /// those.
+  float margin_share() const;
+  /// The layout's `cell_targets` of a finished game, as `viewer` sees the board.
+  Encoding cell_targets(Side viewer) const;
   PositionText position_text() const { return game_->format(position(steps_)); }
   std::string text() const { return position_text().str(); }
   std::string drawing() const { return game_->drawing(position(steps_)); }
@@ -82,6 +92,9 @@ class State {
   /// Turn starts counted by hash, so that most steps need not look through the history.
   std::array<std::uint16_t, 512> turn_starts_{};
   int positions_seen_twice_ = 0;
+  EarlierBoards boards_;
 };
+
+inline Side first_mover(const Game& game) { return State(game).to_move(); }
 
 }  // namespace orbital

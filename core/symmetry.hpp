@@ -6,7 +6,7 @@
 
 namespace orbital {
 
-/// A way to relabel the board that changes neither the start position nor the rules. Each list
+/// A way to relabel the board that keeps the rules. It may change the start position. Each list
 /// gives the image of an index. Training shows the network every sample under a random one.
 struct Symmetry {
   std::vector<int> cells;

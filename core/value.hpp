@@ -40,6 +40,9 @@ inline MoverWdl for_mover(WhiteWdl wdl, Side mover) {
   return {wdl.loss, wdl.draw, wdl.win};
 }
 
+/// Turns White's margin into `side`'s, and back.
+inline float signed_for(Side side, float margin) { return side == Side::White ? margin : -margin; }
+
 inline WhiteWdl for_white(const Result& result) {
   return WhiteWdl::certain(result.value_for(Side::White));
 }

@@ -24,11 +24,12 @@ const std::vector<std::string>& network_kind_names() {
 }
 
 Architecture::Architecture(Layout layout, std::vector<Layer> layers, std::vector<int> policy,
-                           int value)
+                           int value, ExtraHeads heads)
     : layout_(std::move(layout)),
       layers_(std::move(layers)),
       policy_(std::move(policy)),
       value_(value),
+      heads_(heads),
       shapes_{{layout_.plane_count(), layout_.cells(), true}} {
   if (layers_.empty() || layers_.size() > kMostLayers) {
     throw InputError(fmt::format("a network has 1 to {} layers", kMostLayers));
@@ -54,8 +55,11 @@ void Architecture::place(const Layer& layer) {
   require(layer.kernel == 1 || (is_conv && layer.kernel == 3), "has a kernel other than 1 or 3");
   require(layer.kind == Layer::Kind::Dense || in.on_board, "must read a board");
   const TensorShape out{layer.channels, is_conv ? in.cells : 1, is_conv};
-  require(!layer.add || (*layer.add > 0 && is_hidden(*layer.add) && shapes_[*layer.add] == out),
-          "must add an earlier hidden layer of its own shape");
+  const auto can_add = [&](int tensor) {
+    return tensor > 0 && is_hidden(tensor) &&
+           (shapes_[tensor] == out || shapes_[tensor] == TensorShape{out.channels});
+  };
+  require(!layer.add || can_add(*layer.add), "must add an earlier hidden layer of its own shape");
 
   ParameterSlot slot;
   slot.weights = slot.bias = slot.end = slots_.empty() ? 0 : slots_.back().end;
@@ -84,6 +88,13 @@ void Architecture::check_outputs() const {
     throw InputError(
         fmt::format("the network must give {} policy and 3 value logits, not {} and {}",
                     layout_.actions(), actions, output_size(value_)));
+  }
+  if ((heads_.margin && (!layout_.has_margin() || output_size(*heads_.margin) != 1)) ||
+      (heads_.cells &&
+       output_size(*heads_.cells) != layout_.cell_target_count() * layout_.cells()) ||
+      (heads_.cells && (heads_.cells == heads_.margin || heads_.cells == value_ ||
+                        std::ranges::count(policy_, *heads_.cells) > 0))) {
+    throw InputError("the network's margin or cell targets are not its game's");
   }
 }
 
@@ -119,8 +130,16 @@ Architecture residual_network(const Layout& layout, const NetworkSize& size) {
 
   int trunk = add({"stem", kind, 0, size.channels, kernel});
   for (int block = 1; block <= size.blocks; ++block) {
+    // Wu 2019, "Accelerating self-play learning in Go": the board's mean shifts each cell's
+    // channels.
+    std::optional<int> global;
+    if (is_conv && size.pooling > 0 && block % size.pooling == 0) {
+      global = add(
+          {fmt::format("block{}_pool", block), Pool, trunk, size.channels, 1, std::nullopt, false});
+      global = add({fmt::format("block{}_global", block), Dense, *global, size.channels});
+    }
     const int inner =
-        add({fmt::format("block{}a", block), kind, trunk, size.channels, first_kernel});
+        add({fmt::format("block{}a", block), kind, trunk, size.channels, first_kernel, global});
     trunk = add({fmt::format("block{}b", block), kind, inner, size.channels, kernel, trunk});
   }
 
@@ -140,7 +159,13 @@ Architecture residual_network(const Layout& layout, const NetworkSize& size) {
   if (is_conv && !layout.extra_actions.empty()) {
     policy.push_back(output("policy_extra", Dense, summary, layout.extra_actions.size()));
   }
-  return {layout, std::move(layers), std::move(policy), value};
+  ExtraHeads heads;
+  if (layout.has_margin()) heads.margin = output("margin", Dense, summary, 1);
+  if (!layout.cell_targets.empty()) {
+    heads.cells =
+        output("cells", kind, trunk, layout.cell_targets.size() * (is_conv ? 1 : layout.cells()));
+  }
+  return {layout, std::move(layers), std::move(policy), value, heads};
 }
 
 }  // namespace orbital

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/encoding.hpp"
@@ -24,6 +25,8 @@ struct NetworkSize {
   NetworkKind kind = NetworkKind::Dense;
   int blocks = 0;
   int channels = 0;
+  /// Above 0, every so many blocks of convolutions also see the mean of the whole board.
+  int pooling = 0;
 
   bool operator==(const NetworkSize&) const = default;
 };
@@ -38,6 +41,7 @@ struct Layer {
   int input = 0;
   int channels = 0;
   int kernel = 1;  ///< Of a convolution: 1 or 3.
+  /// A tensor of the same shape, or one without cells, which is added to every cell.
   std::optional<int> add{};
   bool relu = true;
 
@@ -66,24 +70,44 @@ struct ParameterSlot {
   std::size_t fan_in() const { return weight_count() / (end - bias); }
 };
 
+/// The tensors that only some games' networks give.
+struct ExtraHeads {
+  /// The mover's margin at the end, as a share of the layout's range.
+  std::optional<int> margin{};
+  /// The logits of the layout's cell targets. A search does not need them.
+  std::optional<int> cells{};
+};
+
 /// A network as a list of layers. The learner, each back end and each exporter walk this list, so a
 /// new architecture is a new list.
 class Architecture {
  public:
   /// `policy` names the tensors that, flattened and joined, are the policy logits; `value` the one
   /// with the win, draw and loss logits. Throws an InputError if the parts do not fit together.
-  Architecture(Layout layout, std::vector<Layer> layers, std::vector<int> policy, int value);
+  Architecture(Layout layout, std::vector<Layer> layers, std::vector<int> policy, int value,
+               ExtraHeads heads = {});
+
+  /// The same layers on other inputs.
+  Architecture with_layout(Layout layout) const {
+    return {std::move(layout), layers_, policy_, value_, heads_};
+  }
 
   const Layout& layout() const { return layout_; }
   const std::vector<Layer>& layers() const { return layers_; }
   const std::vector<int>& policy() const { return policy_; }
   int value() const { return value_; }
+  const ExtraHeads& heads() const { return heads_; }
 
   int layer_count() const { return static_cast<int>(layers_.size()); }
   const TensorShape& shape(int tensor) const { return shapes_[tensor]; }
   const ParameterSlot& slot(int layer) const { return slots_[layer]; }
   /// Whether other layers may read it. Those tensors are never negative, as int8 needs.
   bool is_hidden(int tensor) const;
+  /// Whether the layer adds a tensor without cells to each of its own cells.
+  bool spreads(int layer) const {
+    return layers_[layer].add && shapes_[*layers_[layer].add] != shapes_[layer + 1];
+  }
+  bool is_needed_by_search(int layer) const { return layer + 1 != heads_.cells; }
   std::size_t parameter_count() const { return slots_.back().end; }
   std::int64_t multiply_adds() const;
 
@@ -98,11 +122,13 @@ class Architecture {
   std::vector<Layer> layers_;
   std::vector<int> policy_;
   int value_;
+  ExtraHeads heads_;
   std::vector<TensorShape> shapes_;
   std::vector<ParameterSlot> slots_;
 };
 
-/// A residual tower with a policy head and a win-draw-loss head.
+/// A residual tower with heads for the policy, for win, draw and loss, and for what else the layout
+/// has.
 Architecture residual_network(const Layout& layout, const NetworkSize& size);
 
 }  // namespace orbital

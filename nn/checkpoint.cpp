@@ -49,8 +49,14 @@ Architecture read_architecture(const TensorFile& file, const Layout& layout) {
                       entry.at("relu").get<bool>()});
   }
   const Json outputs = parse_json(file.text("outputs"));
-  return {layout, std::move(layers), outputs.at("policy").get<std::vector<int>>(),
-          outputs.at("value").get<int>()};
+  const auto head = [&](const char* name) {
+    return outputs.contains(name) ? std::optional(outputs[name].get<int>()) : std::nullopt;
+  };
+  return {layout,
+          std::move(layers),
+          outputs.at("policy").get<std::vector<int>>(),
+          outputs.at("value").get<int>(),
+          {head("margin"), head("cells")}};
 }
 
 NetworkSize read_size(const TensorFile& file) {
@@ -58,7 +64,7 @@ NetworkSize read_size(const TensorFile& file) {
   const int kind =
       read_choice("the kind", size.at("kind").get<std::string>(), network_kind_names());
   return {static_cast<NetworkKind>(kind), size.at("blocks").get<int>(),
-          size.at("channels").get<int>()};
+          size.at("channels").get<int>(), size.value("pooling", 0)};
 }
 
 /// The game's layout without the planes that were added after the checkpoint was written.
@@ -130,29 +136,36 @@ CheckpointLabel label_of(std::string_view start, std::size_t size, const std::st
 
 std::map<std::string, std::string> model_metadata(const Model& model) {
   const Layout& layout = model.game->layout();
-  return {{"game", model.game->name()},
-          {"encoding_version", std::to_string(model.game->info().encoding_version)},
-          {"input_shape", json_line(Json{layout.plane_count(), layout.rows, layout.columns})},
-          {"input_planes", json_line(layout.planes)},
-          {"action_layout", json_line({{"count", layout.actions()},
-                                       {"planes", layout.action_planes},
-                                       {"extra", layout.extra_actions},
-                                       {"index",
-                                        "(plane * rows + row) * columns + column, then "
-                                        "the extra actions"}})},
-          {"wraps", layout.wraps ? "true" : "false"}};
+  std::map<std::string, std::string> metadata{
+      {"game", model.game->name()},
+      {"encoding_version", std::to_string(model.game->info().encoding_version)},
+      {"input_shape", json_line(Json{layout.plane_count(), layout.rows, layout.columns})},
+      {"input_planes", json_line(layout.planes)},
+      {"action_layout", json_line({{"count", layout.actions()},
+                                   {"planes", layout.action_planes},
+                                   {"extra", layout.extra_actions},
+                                   {"index",
+                                    "(plane * rows + row) * columns + column, then "
+                                    "the extra actions"}})},
+      {"wraps", layout.wraps ? "true" : "false"}};
+  if (model.architecture.heads().cells) metadata["cell_targets"] = json_line(layout.cell_targets);
+  return metadata;
 }
 
 std::string checkpoint_bytes(const Model& model) {
   const Architecture& architecture = model.architecture;
   TensorFile file{model_metadata(model), {}};
-  file.metadata["network"] =
-      json_line({{"kind", network_kind_names()[static_cast<int>(model.size.kind)]},
-                 {"blocks", model.size.blocks},
-                 {"channels", model.size.channels}});
+  Json network{{"kind", network_kind_names()[static_cast<int>(model.size.kind)]},
+               {"blocks", model.size.blocks},
+               {"channels", model.size.channels}};
+  Json outputs{{"policy", architecture.policy()}, {"value", architecture.value()}};
+  const auto [margin, cells] = architecture.heads();
+  if (model.size.pooling > 0) network["pooling"] = model.size.pooling;
+  if (margin) outputs["margin"] = *margin;
+  if (cells) outputs["cells"] = *cells;
+  file.metadata["network"] = json_line(network);
   file.metadata["layers"] = json_line(layers_json(architecture));
-  file.metadata["outputs"] =
-      json_line({{"policy", architecture.policy()}, {"value", architecture.value()}});
+  file.metadata["outputs"] = json_line(outputs);
   file.metadata["int8_error"] = fmt::format("{}", model.quantisation.error);
   const auto store = [&](const std::string& name, std::vector<std::int64_t> shape,
                          std::span<const float> values) {
@@ -168,7 +181,8 @@ std::string checkpoint_bytes(const Model& model) {
       store(layer.name + ".int8_scale", {layer.channels}, model.quantisation.scales.at(i + 1));
     }
   }
-  return to_safetensors(std::move(file), kFormat, kCheckpointVersion);
+  return to_safetensors(std::move(file), kFormat,
+                        model.size.pooling > 0 || margin || cells ? kCheckpointVersion : 1);
 }
 
 Model parse_checkpoint(std::string_view bytes, const std::string& source) {

@@ -8,7 +8,9 @@
 
 namespace orbital {
 
-inline constexpr int kCheckpointVersion = 1;
+/// Version 2 has extra heads, and pooling in the tower. A model with neither is written as
+/// version 1.
+inline constexpr int kCheckpointVersion = 2;
 
 /// The game, input planes and action layout: what every exported file says about its model.
 std::map<std::string, std::string> model_metadata(const Model& model);

@@ -27,7 +27,7 @@ Model random_model(const Game& game, const NetworkSize& size, std::uint64_t seed
     const ParameterSlot& slot = architecture.slot(i);
     if (layer.kind == Layer::Kind::Pool) continue;
     double gain = 1;
-    if (layer.add) gain = initial == Initial::FullSize ? 0.5 : 0;
+    if (layer.add && !architecture.spreads(i)) gain = initial == Initial::FullSize ? 0.5 : 0;
     if (!layer.relu && initial == Initial::ForTraining) gain = 0.05;
     draw(slot.weights, slot.bias, gain * std::sqrt(6.0 / static_cast<double>(slot.fan_in())));
     if (initial == Initial::FullSize) draw(slot.bias, slot.end, 0.1);
@@ -37,7 +37,7 @@ Model random_model(const Game& game, const NetworkSize& size, std::uint64_t seed
 
 void add_unread_planes(Model& model) {
   const Architecture& narrow = model.architecture;
-  Architecture wide(model.game->layout(), narrow.layers(), narrow.policy(), narrow.value());
+  Architecture wide = narrow.with_layout(model.game->layout());
   std::vector<float> parameters(wide.parameter_count());
   for (int i = 0; i < wide.layer_count(); ++i) {
     const ParameterSlot& slot = wide.slot(i);
@@ -53,6 +53,26 @@ void add_unread_planes(Model& model) {
   model.quantisation.scales[0].resize(wide.shape(0).channels, 1);
   model.parameters = std::move(parameters);
   model.architecture = std::move(wide);
+}
+
+Model on_other_board(Model model, const Game& game) {
+  const Architecture& before = model.architecture;
+  Layout resized = before.layout();
+  resized.rows = game.layout().rows;
+  resized.columns = game.layout().columns;
+  resized.margin_range = game.layout().margin_range;
+  const bool has_dense_board = std::ranges::any_of(before.layers(), [&](const Layer& layer) {
+    return layer.kind == Layer::Kind::Dense && before.shape(layer.input).on_board;
+  });
+  if (has_dense_board || resized != game.layout()) {
+    throw InputError(
+        fmt::format("the model plays {}, whose inputs and actions differ from {}'s; only "
+                    "convolutions over the same planes move to another board",
+                    model.game->name(), game.name()));
+  }
+  model.architecture = before.with_layout(resized);
+  model.game = &game;
+  return model;
 }
 
 bool can_play(const Game& trained_on, const Game& game) {

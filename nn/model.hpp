@@ -50,6 +50,10 @@ Model random_model(const Game& game, const NetworkSize& size, std::uint64_t seed
 /// before.
 void add_unread_planes(Model& model);
 
+/// The same weights for another size of its game, not yet calibrated for that. Throws an InputError
+/// unless only convolutions and pooling read the board.
+Model on_other_board(Model model, const Game& game);
+
 /// The same game with the same inputs and actions, whatever its other options.
 bool can_play(const Game& trained_on, const Game& game);
 /// Throws an InputError unless the model can play `game`; warns if the options differ.

@@ -32,7 +32,8 @@ add_library(fuzzer_entry OBJECT EXCLUDE_FROM_ALL fuzz/fuzzer.cpp)
 target_link_libraries(fuzzer_entry PRIVATE orbital_core)
 if(ORBITAL_SANITIZE MATCHES fuzzer)
   # Instrumented code is slow to compile, so it takes only what the parsers reach.
-  add_executable(orbital_fuzzer ../tools/protocols/ugi_engine.cpp ../tools/protocols/go_command.cpp)
+  file(GLOB protocols CONFIGURE_DEPENDS ../tools/protocols/*.cpp)
+  add_executable(orbital_fuzzer ${protocols})
   target_compile_definitions(orbital_fuzzer PRIVATE ORBITAL_VERSION="fuzzed")
   target_link_libraries(orbital_fuzzer
     PRIVATE fuzzer_entry orbital_core orbital_search orbital_nn orbital_training)

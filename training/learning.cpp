@@ -17,8 +17,8 @@ constexpr double kFinalRate = 0.02;
 }  // namespace
 
 LearnerOptions learner_options(const LearnerSettings& settings, const Resources& resources) {
-  return {settings.batch_size, settings.weight_decay, settings.value_weight,
-          resources.copies,    resources.device,      settings.precision};
+  return {settings.batch_size, settings.weight_decay, settings.value_weight,  resources.copies,
+          resources.device,    settings.precision,    settings.margin_weight, settings.cell_weight};
 }
 
 std::int64_t learner_steps(const LearnerSettings& settings, std::size_t positions) {

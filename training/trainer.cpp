@@ -26,7 +26,6 @@ namespace {
 enum class Purpose { Weights, SelfPlay, Batches, Calibration, Rating };
 
 constexpr int kMetricsVersion = 1;
-constexpr int kCalibrationPositions = 512;
 /// Early games are poor, so the window holds only this share of all positions so far.
 constexpr double kWindowShare = 0.3;
 /// The last gain is a run's answer, and so many games give it to about 20 Elo.
@@ -43,10 +42,7 @@ Snapshot first_snapshot(const Config& config, const TrainOptions& options) {
                     : random_model(game, config.network, derive_seed(config.seed, Purpose::Weights),
                                    Initial::ForTraining);
   model.game = &game;
-  if (!options.init) {
-    calibrate(model, random_positions(game, kCalibrationPositions, config.seed),
-              options.resources.copies);
-  }
+  if (!options.init) calibrate_on_random_games(model, config.seed, options.resources.copies);
   RunState state;
   state.init_checksum = init_checksum(options);
   return {std::move(state), std::move(model), ReplayWindow(game)};
@@ -125,6 +121,8 @@ class Trainer {
     const std::uint64_t seed = seed_for(Purpose::Batches);
     Moments policy_loss;
     Moments value_loss;
+    Moments margin_loss;
+    Moments cell_loss;
     double rate = 0;
     for (std::int64_t step = 0; step < steps && (step == 0 || !budget_.is_learning_over());
          ++step) {
@@ -138,6 +136,8 @@ class Trainer {
           rate);
       policy_loss.add(losses.policy_loss);
       value_loss.add(losses.value_loss);
+      margin_loss.add(losses.margin_loss);
+      cell_loss.add(losses.cell_loss);
       options_.on_progress(progress, "learning");
     }
     run_.state.optimiser = learner_->optimiser_state();
@@ -151,6 +151,9 @@ class Trainer {
                      {"policy_loss", policy_loss.mean()},
                      {"value_loss", value_loss.mean()},
                      {"int8_error", json_number(run_.model.quantisation.error)}});
+    const ExtraHeads& heads = run_.model.architecture.heads();
+    if (heads.margin) metrics_["margin_loss"] = margin_loss.mean();
+    if (heads.cells) metrics_["cell_loss"] = cell_loss.mean();
   }
 
   std::shared_ptr<const Model> checkpoint(int generation) const {

@@ -1,6 +1,7 @@
 #include "core/checks/conformance.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 
@@ -77,11 +78,21 @@ void check_ending(const State& state) {
           "sure that turns end",
           kLongestGame);
   if (!state.finished()) {
+    const Action first_ending = state.first_ending_action();
+    State trial = state;
+    for (const Action action : state.legal_actions()) {
+      require(action >= first_ending || !trial.result_after(action),
+              "action {} ends the game, but is below first_ending_action()", action);
+    }
     require(!state.legal_actions().empty(), "there is no legal step, but no result either");
     return;
   }
   const Result& result = *state.result();
   require(!result.reason.empty(), "the result has no reason");
+  const double margin = state.margin().value_or(0);
+  require(std::isfinite(margin) && margin * result.value_for(Side::White) >= 0,
+          "white_margin() is {}, which does not favour the winner", margin);
+  for (const Side viewer : {Side::White, Side::Black}) state.cell_targets(viewer);
   require(result.winner ? result.points > 0 : result.points == 0,
           "a win scores at least 1 point and a draw 0, but this result has {}", result.points);
 }
@@ -93,7 +104,16 @@ void check_image(const State& state, const State& image, int number) {
       fmt::format("under symmetry {} the same steps lead to '{}'", number, image.text());
   require(state.result() == image.result() && state.to_move() == image.to_move(),
           "{}, which has another result or mover", where);
-  if (state.finished()) return;
+  if (state.finished()) {
+    Encoding moved = state.cell_targets(Side::White);
+    std::ranges::fill(moved.words(), 0);
+    state.cell_targets(Side::White).for_each_mark([&](int plane, int cell) {
+      moved.mark(plane, symmetry.cells[cell]);
+    });
+    require(moved == image.cell_targets(Side::White) && state.margin() == image.margin(),
+            "{}, which has another margin or other cell targets", where);
+    return;
+  }
   require(symmetry.apply(state.encoding()) == image.encoding(),
           "{}, whose encoding is not the image of this one", where);
   const ActionList legal = state.legal_actions();
@@ -104,6 +124,22 @@ void check_image(const State& state, const State& image, int number) {
     require(image_legal.contains(symmetry.actions[action]), "{}, where the image of {} is illegal",
             where, state.step_name(action));
   }
+}
+
+/// Where a symmetry takes the start position: to itself, or else to its board with the cells moved.
+State image_of_start(const Game& game, const Symmetry& symmetry) {
+  State start(game);
+  if (start.finished() || symmetry.apply(start.encoding()) == start.encoding()) return start;
+  const PositionText text = start.position_text();
+  PositionText image = text;
+  const std::size_t rows = game.layout().rows;
+  const std::size_t columns = game.layout().columns;
+  for (std::size_t cell = 0; cell < rows * columns; ++cell) {
+    const std::size_t to = symmetry.cells[cell];
+    image.rows.at(rows - 1 - to / columns).at(to % columns) =
+        text.rows.at(rows - 1 - cell / columns).at(cell % columns);
+  }
+  return {game, image.str()};
 }
 
 class Checker {
@@ -122,7 +158,10 @@ class Checker {
       if (!run(Endings, state, [&] { check_ending(state); })) return;
       const bool encodes = run(Encodings, state, [&] { check_encoding(state); });
       const bool mirrors = encodes && run(Symmetries, state, [&] {
-                             if (state.steps() == 0) check_permutations(symmetry_number);
+                             if (state.steps() == 0) {
+                               check_permutations(symmetry_number);
+                               image = image_of_start(game_, symmetry);
+                             }
                              check_image(state, image, symmetry_number);
                            });
       if (state.finished()) return;

@@ -12,6 +12,8 @@ GameType bobail_game();
 GameType atoms_game();
 GameType gadis_game();
 GameType connect4_game();
+GameType othello_game();
+GameType go_game();
 
 /// In the order of `kDirections`.
 inline std::vector<std::string> direction_names() {

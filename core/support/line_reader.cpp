@@ -66,9 +66,10 @@ std::optional<LineReader::Line> LineReader::next() {
   return std::nullopt;
 }
 
-void for_each_line(const std::string& file, const std::function<void(const std::string&)>& read) {
+void for_each_line(const std::string& file, const std::function<void(const std::string&)>& read,
+                   std::int64_t most) {
   LineReader reader(file);
-  while (const auto line = reader.next()) {
+  for (std::optional<LineReader::Line> line; most-- > 0 && (line = reader.next());) {
     try {
       read(line->text);
     } catch (const InputError& error) {

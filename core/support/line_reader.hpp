@@ -36,7 +36,9 @@ class LineReader {
   long line_number_ = 0;
 };
 
-/// Calls `read(text)` for each line, and adds the place to any InputError that it throws.
-void for_each_line(const std::string& file, const std::function<void(const std::string&)>& read);
+/// Calls `read(text)` for at most `most` lines, and adds the place to any InputError that it
+/// throws.
+void for_each_line(const std::string& file, const std::function<void(const std::string&)>& read,
+                   std::int64_t most = INT64_MAX);
 
 }  // namespace orbital

@@ -35,10 +35,11 @@ bool is_same_file(const Path& output, const Path& other) {
 }
 
 /// A file's content as UTF-8 that a line can be added to.
-std::string json_lines_of(const Path& path, const std::string& bytes) {
+std::string lines_of(const Path& path, const std::string& bytes, char opening) {
   const std::string text = decode_text(bytes);
-  if (!trim(text).empty() && !trim(text).starts_with('{')) {
-    throw InputError(quote(path.string()) + " holds something other than JSON Lines");
+  if (!trim(text).empty() && !trim(text).starts_with(opening)) {
+    throw InputError(quote(path.string()) + " holds something other than " +
+                     (opening == '{' ? "JSON Lines" : "SGF"));
   }
   return text.empty() || text.ends_with('\n') ? text : text + '\n';
 }
@@ -105,7 +106,7 @@ void OutputFile::resume() {
   if (file_ || !open())
     throw InputError("only a regular file can be resumed, not " + quote(path_.string()));
   const std::string before = read_file(path_, kLargestSharedFile);
-  std::string text = json_lines_of(path_, before);
+  std::string text = lines_of(path_, before, '{');
   const std::size_t last = text.find_last_of("\r\n", text.size() - 2) + 1;
   if (!before.empty() && !before.ends_with('\n') && trim(text.substr(last)).starts_with('{') &&
       !Json::accept(text.substr(last))) {
@@ -120,7 +121,7 @@ void OutputFile::keep_line(const std::string& line) {
   const OpenFile file(path_);
   file.lock(OpenFile::Wait::Yes);
   const std::string before = read_file(path_, kLargestSharedFile);
-  std::string text = json_lines_of(path_, before);
+  std::string text = lines_of(path_, before, line.front());
   const std::size_t own = kept_line_.empty() ? std::string::npos : text.rfind(kept_line_);
   text.replace(std::min(own, text.size()), kept_line_.size(), line + '\n');
   rewrite(file, before, text);

@@ -31,8 +31,8 @@ class OutputFile {
   /// Makes writing go on after the lines that the file holds, and holds it against other processes.
   /// A last line that a kill has cut short is dropped.
   void resume();
-  /// Adds one line to a file of JSON Lines, and on later calls replaces that line. Other processes
-  /// may do the same meanwhile.
+  /// Adds one line to a file of JSON Lines or SGF, and on later calls replaces that line. Other
+  /// processes may do the same meanwhile.
   void keep_line(const std::string& line);
 
  private:

@@ -14,10 +14,12 @@ namespace orbital {
 struct Logits {
   std::vector<float> policy;  ///< [position, action]
   std::vector<float> value;   ///< [position, 3]: win, draw and loss for the mover.
+  std::vector<float> margin;  ///< [position]: 0 without that head.
 
   void resize(std::size_t positions, int actions) {
     policy.resize(positions * actions);
     value.resize(positions * 3);
+    margin.resize(positions);
   }
   bool operator==(const Logits&) const = default;
 };

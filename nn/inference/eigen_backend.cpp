@@ -80,7 +80,11 @@ class EigenBackend final : public Backend {
         if (in(i) != 0) out.col(0) += in(i)*weights.col(i);
       }
     }
-    if (layer.add) out += tensors_[*layer.add];
+    if (architecture_.spreads(index)) {
+      out.colwise() += tensors_[*layer.add].col(0);
+    } else if (layer.add) {
+      out += tensors_[*layer.add];
+    }
     if (layer.relu) out = out.cwiseMax(0.0F);
     if (observer_) observer_(index + 1, {out.data(), static_cast<std::size_t>(out.size())});
   }

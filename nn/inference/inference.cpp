@@ -27,6 +27,7 @@ class NetworkEvaluator final : public Evaluator {
       Query& query = *queries[i];
       legal_priors(logits_, i, {query.legal.begin(), query.legal.end()}, query.priors);
       query.wdl = wdl_of(logits_, i);
+      query.margin = margin_of(logits_, i);
     }
   }
   Batching batching() const override { return backend_->batching(); }

@@ -22,6 +22,8 @@ void collect_outputs(const Architecture& architecture, std::size_t position, Log
   float* policy = &logits.policy[position * architecture.layout().actions()];
   for (const int tensor : architecture.policy()) policy = flatten(tensor, policy);
   flatten(architecture.value(), &logits.value[position * 3]);
+  const std::optional<int> margin = architecture.heads().margin;
+  logits.margin[position] = margin ? read(*margin, 0, 0) : 0;
 }
 
 }  // namespace orbital

@@ -33,6 +33,12 @@ inline void legal_priors(const Logits& logits, std::size_t position, std::span<c
   softmax(priors.first(legal.size()));
 }
 
+/// Finite, and not far beyond the layout's range.
+inline float margin_of(const Logits& logits, std::size_t position) {
+  const float margin = logits.margin[position];
+  return std::isnan(margin) ? 0 : std::clamp(margin, -1.5F, 1.5F);
+}
+
 inline MoverWdl wdl_of(const Logits& logits, std::size_t position) {
   std::array<float, 3> wdl;
   std::copy_n(&logits.value[position * 3], 3, wdl.begin());

@@ -18,6 +18,9 @@ struct BatchRow {
   std::span<float> legal;   ///< [action]: 1 where legal.
   std::span<float> policy;  ///< [action]
   std::span<float> wdl;     ///< For the mover.
+  /// These two are empty without their heads.
+  std::span<float> margin{};  ///< The mover's, as a share of the layout's range.
+  std::span<float> cells{};   ///< [target, cell]
 };
 
 /// Fills row number `row` of a batch. Several threads call it at once.
@@ -33,6 +36,8 @@ struct LearnerOptions {
   int threads = 1;
   std::string device = "cpu";
   Precision precision = Precision::Auto;
+  double margin_weight = 1;
+  double cell_weight = 1;
 };
 
 /// What the optimiser remembers. With the parameters, it is all that a learner needs to go on
@@ -48,6 +53,9 @@ struct LearnerStep {
   double policy_loss = 0;
   double value_loss = 0;
   double optimiser_seconds = 0;
+  /// The mean square error, and the mean cross-entropy of one cell.
+  double margin_loss = 0;
+  double cell_loss = 0;
 };
 
 class Learner {

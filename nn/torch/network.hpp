@@ -53,6 +53,9 @@ inline at::Tensor convolve(at::Tensor in, const at::Tensor& weights, const at::T
 struct TorchLogits {
   at::Tensor policy;  ///< [batch, action]
   at::Tensor value;   ///< [batch, 3]
+  /// These two are undefined without their heads.
+  at::Tensor margin;  ///< [batch, 1]
+  at::Tensor cells;   ///< [batch, target x cell]
 };
 
 /// `input` is [batch, plane x cell]; `parameters` are as `split_parameters` gives them.
@@ -62,24 +65,32 @@ inline TorchLogits run_network(const Architecture& architecture,
   std::vector<at::Tensor> tensors{
       input.view({-1, layout.plane_count(), layout.rows, layout.columns})};
   auto parameter = parameters.begin();
-  for (const Layer& layer : architecture.layers()) {
+  for (int i = 0; i < architecture.layer_count(); ++i) {
+    const Layer& layer = architecture.layers()[i];
     const at::Tensor& in = tensors[layer.input];
     at::Tensor out;
     if (layer.kind == Layer::Kind::Pool) {
-      out = at::adaptive_avg_pool2d(in, {1, 1}).flatten(1);
+      // With the channels last, so that its gradient lies in memory as the convolutions' do.
+      out = in.permute({0, 2, 3, 1}).flatten(1, 2).sum(1) / layout.cells();
     } else {
       out = layer.kind == Layer::Kind::Conv ? convolve(in, parameter[0], parameter[1], layout.wraps)
                                             : at::linear(in.flatten(1), parameter[0], parameter[1]);
       parameter += 2;
     }
-    if (layer.add) out.add_(tensors[*layer.add]);
+    if (layer.add) {
+      const at::Tensor& added = tensors[*layer.add];
+      out.add_(architecture.spreads(i) ? added.view({-1, layer.channels, 1, 1}) : added);
+    }
     if (layer.relu) out.relu_();
     tensors.push_back(std::move(out));
   }
   std::vector<at::Tensor> policy;
   for (const int tensor : architecture.policy()) policy.push_back(tensors[tensor].flatten(1));
-  return {policy.size() == 1 ? policy[0] : at::cat(policy, 1),
-          tensors[architecture.value()].flatten(1)};
+  const auto output = [&](std::optional<int> tensor) {
+    return tensor ? tensors[*tensor].flatten(1) : at::Tensor();
+  };
+  return {policy.size() == 1 ? policy[0] : at::cat(policy, 1), output(architecture.value()),
+          output(architecture.heads().margin), output(architecture.heads().cells)};
 }
 
 }  // namespace orbital

@@ -24,6 +24,7 @@ class Cache {
 
   /// Never 0, which marks an empty entry.
   static std::uint64_t key_of(const Query& query) {
+    if (query.legal.size() > kMostPriors) return 1;  // Not worth hashing: it is never looked up.
     const std::uint64_t actions =
         checksum(as_bytes<Action>({query.legal.begin(), query.legal.end()}));
     return checksum(as_bytes(query.input.words()), actions) | 1;
@@ -37,6 +38,7 @@ class Cache {
     const std::scoped_lock lock(entry.lock);
     if (entry.key != key) return false;
     query.wdl = entry.wdl;
+    query.margin = entry.margin;
     std::copy_n(entry.priors.begin(), query.legal.size(), query.priors.begin());
     return true;
   }
@@ -47,17 +49,19 @@ class Cache {
     const std::scoped_lock lock(entry.lock);
     entry.key = key;
     entry.wdl = query.wdl;
+    entry.margin = query.margin;
     std::copy_n(query.priors.begin(), query.legal.size(), entry.priors.begin());
   }
 
  private:
   /// What fits in two cache lines. Positions with more steps seldom recur, and are not stored.
-  static constexpr int kMostPriors = 26;
+  static constexpr int kMostPriors = 25;
 
   struct Entry {
     std::uint64_t key;
     SpinLock lock;
     MoverWdl wdl;
+    float margin;
     std::array<float, kMostPriors> priors;
   };
 

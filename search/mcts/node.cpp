@@ -9,45 +9,58 @@ int Node::open_edges() const {
       std::ranges::count_if(edges(), [&](const Edge& e) { return is_open(e); }));
 }
 
-// Winands, Bjornsson and Saito 2008, "Monte-Carlo tree search solver", with draws.
-void Node::update_proof() {
-  const Proof* best = nullptr;
-  bool all_known = true;
+const Edge* Node::best_proven_edge() const {
+  const Edge* best = nullptr;
   for (const Edge& edge : edges()) {
-    const Proof& candidate = edge.estimate.proof;
-    all_known = all_known && candidate.known;
-    if (candidate.known && (best == nullptr || candidate.rank(mover) > best->rank(mover))) {
-      best = &candidate;
-    }
+    if (!edge.estimate.proof.known) continue;
+    if (best == nullptr || edge.estimate.rank(mover) > best->estimate.rank(mover)) best = &edge;
   }
-  if (best == nullptr || !(all_known || best->wins(mover))) return;
-  proof = *best;
+  return best;
+}
+
+// Winands, Bjornsson and Saito 2008, "Monte-Carlo tree search solver", with draws and margins.
+void Node::update_proof() {
+  const Edge* best = best_proven_edge();
+  if (best == nullptr) return;
+  const auto is_known = [](const Edge& edge) { return edge.estimate.proof.known; };
+  const bool is_enough = best->estimate.proof.wins(mover) && !counts_margin;
+  if (!is_enough && !std::ranges::all_of(edges(), is_known)) return;
+  proof = best->estimate.proof;
   if (proof.steps < UINT16_MAX) ++proof.steps;
 }
 
 Estimate Node::estimate(float sharpness) const {
-  if (proof.known) return Estimate::proven(proof);
+  if (proof.known) {
+    return {WhiteWdl::certain(proof.for_white), proof,
+            counts_margin ? best_proven_edge()->estimate.margin : 0};
+  }
   float best = -1;
-  bool can_draw = false;
+  bool has_floor = false;
   for (const Edge& edge : edges()) {
     if (edge.estimate.proof.known) {
-      can_draw = can_draw || edge.estimate.proof.for_white == 0;
+      has_floor = has_floor || is_open(edge);
     } else if (sharpness > 0 && edge.visits > 0) {
       best = std::max(best, edge.value(mover));
     }
   }
   float weight = evaluated ? 1 : 0;
-  WhiteWdl sum = weight * evaluation;
+  Estimate sum{weight * evaluation, {}, weight * evaluated_margin};
   for (const Edge& edge : edges()) {
     if (edge.visits == 0 || edge.estimate.proof.known) continue;
     // (1 + x / 4)^4 is near enough to exp(x), and much quicker.
     const float root = 1 + sharpness * (best - edge.value(mover)) / 4;
     const float share = static_cast<float>(edge.visits) / (root * root * root * root);
-    sum = sum + share * edge.estimate.wdl;
+    sum.wdl = sum.wdl + share * edge.estimate.wdl;
+    sum.margin += share * edge.estimate.margin;
     weight += share;
   }
-  const bool settles_for_draw = weight == 0 || (can_draw && for_mover(sum, mover).value() < 0);
-  return {settles_for_draw ? WhiteWdl::certain(0) : (1 / weight) * sum, {}};
+  if (has_floor) {
+    const Estimate& floor = best_proven_edge()->estimate;
+    if (weight == 0 || sum.value(mover) < weight * floor.value(mover))
+      return {floor.wdl, {}, floor.margin};
+  }
+  if (weight == 0) return {WhiteWdl::certain(0)};
+  return {(1 / weight) * sum.wdl, {}, sum.margin / weight};
 }
 
 }  // namespace orbital

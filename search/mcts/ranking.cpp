@@ -12,6 +12,11 @@ namespace {
 
 /// A step with e times the visits of another may have this much less value, and still be preferred.
 constexpr float kVisitCredit = 0.1F;
+/// Where a margin counts, a proven step may have this much less value. So the noise in a network's
+/// margins does not keep a finished game going.
+constexpr float kProofCredit = 0.01F;
+/// An outcome that is this likely counts as alike to a proven one.
+constexpr float kSure = 0.97F;
 
 auto merit(const Edge& edge, Side mover, const SearchSettings& settings) {
   const auto visits = static_cast<float>(edge.visits);
@@ -19,7 +24,7 @@ auto merit(const Edge& edge, Side mover, const SearchSettings& settings) {
   // The values of rollouts are too noisy to overrule visits.
   const float score =
       settings.selection == Selection::Uct ? visits : value + kVisitCredit * std::log(visits);
-  return std::tuple(edge.estimate.proof.rank(mover), score, value, edge.prior);
+  return std::tuple(edge.estimate.rank(mover), score, value, edge.prior);
 }
 
 }  // namespace
@@ -28,20 +33,27 @@ bool is_better(const Edge& a, const Edge& b, Side mover, const SearchSettings& s
   return merit(a, mover, settings) > merit(b, mover, settings);
 }
 
-int or_proven_draw(const Node& node, int chosen) {
-  const std::span<const Edge> edges = node.edges();
-  if (edges[chosen].estimate.proof.known || edges[chosen].value(node.mover) >= 0) return chosen;
-  const auto draw = std::ranges::find_if(edges, [](const Edge& edge) {
-    return edge.estimate.proof.known && edge.estimate.proof.for_white == 0;
-  });
-  return draw == edges.end() ? chosen : static_cast<int>(draw - edges.begin());
+int or_proven_edge(const Node& node, int chosen) {
+  const Edge& edge = node.edges()[chosen];
+  const Edge* proven = node.best_proven_edge();
+  if (edge.estimate.proof.known || proven == nullptr || !node.is_open(*proven)) return chosen;
+  const MoverWdl chances = for_mover(edge.estimate.wdl, node.mover);
+  const Proof& proof = proven->estimate.proof;
+  if (proof.loses(node.mover) && chances.loss < kSure) return chosen;
+  const bool is_risked = proof.wins(node.mover) && chances.win < kSure;
+  const float credit = node.counts_margin ? kProofCredit : 0;
+  if (!is_risked && edge.value(node.mover) >= proven->value(node.mover) + credit) return chosen;
+  return static_cast<int>(proven - node.edges().data());
 }
 
 int most_promising_edge(const Node& node, const SearchSettings& settings) {
   const std::span<const Edge> edges = node.edges();
-  const auto best = std::ranges::min_element(
-      edges, [&](const Edge& a, const Edge& b) { return is_better(a, b, node.mover, settings); });
-  return or_proven_draw(node, static_cast<int>(best - edges.begin()));
+  const auto best = std::ranges::min_element(edges, [&](const Edge& a, const Edge& b) {
+    if (node.counts_margin && a.estimate.proof.known != b.estimate.proof.known)
+      return b.estimate.proof.known;
+    return is_better(a, b, node.mover, settings);
+  });
+  return or_proven_edge(node, static_cast<int>(best - edges.begin()));
 }
 
 std::vector<Action> main_line(const Tree& tree, const Edge& first, const SearchSettings& settings) {
@@ -63,12 +75,13 @@ std::vector<float> search_policy(const Node& node, const SearchSettings& setting
     improved_policy(node, settings, policy);
     return policy;
   }
-  const Proof& best = edges[most_promising_edge(node, settings)].estimate.proof;
+  const Estimate& best = edges[most_promising_edge(node, settings)].estimate;
   for (std::size_t i = 0; i < edges.size(); ++i) {
-    const Proof& proof = edges[i].estimate.proof;
-    if (proof.known != best.known || proof.rank(node.mover) != best.rank(node.mover)) continue;
+    const Estimate& own = edges[i].estimate;
+    if (own.proof.known != best.proof.known || own.rank(node.mover) != best.rank(node.mover))
+      continue;
     // The prior only matters while nothing has been visited.
-    policy[i] = best.known ? 1 : static_cast<float>(edges[i].visits) + 1e-6F * edges[i].prior;
+    policy[i] = best.proof.known ? 1 : static_cast<float>(edges[i].visits) + 1e-6F * edges[i].prior;
   }
   const float total = std::accumulate(policy.begin(), policy.end(), 0.0F);
   for (float& share : policy) share /= total;
@@ -83,17 +96,19 @@ int sample_policy(std::span<const float> policy, float temperature, Random& rand
   return random.weighted(weights);
 }
 
-std::optional<WhiteWdl> search_value(const Node& node, const std::vector<float>& policy) {
-  if (node.proof.known) return WhiteWdl::certain(node.proof.for_white);
-  WhiteWdl sum;
+std::optional<Estimate> search_value(const Node& node, const std::vector<float>& policy) {
+  if (node.proof.known) return node.estimate(0);
+  Estimate sum;
   float weight = 0;
   for (std::size_t i = 0; i < policy.size(); ++i) {
-    if (node.edges()[i].visits == 0 && !node.edges()[i].estimate.proof.known) continue;
-    sum = sum + policy[i] * node.edges()[i].estimate.wdl;
+    const Edge& edge = node.edges()[i];
+    if (edge.visits == 0 && !edge.estimate.proof.known) continue;
+    sum.wdl = sum.wdl + policy[i] * edge.estimate.wdl;
+    sum.margin += policy[i] * edge.estimate.margin;
     weight += policy[i];
   }
-  if (weight > 1e-6F) return (1 / weight) * sum;
-  return node.evaluated ? std::optional(node.evaluation) : std::nullopt;
+  if (weight > 1e-6F) return Estimate{(1 / weight) * sum.wdl, {}, sum.margin / weight};
+  return node.evaluated ? std::optional(node.own_estimate()) : std::nullopt;
 }
 
 }  // namespace orbital

@@ -11,13 +11,15 @@
 
 namespace orbital {
 
-/// Whether `a` is the better step: the quickest proven win, else the step that is not proven to
-/// lose and has the best value and the most visits, else the slowest loss.
+/// Whether `a` is the better step: the largest and then quickest proven win, else the step that is
+/// not proven to lose and has the best value and the most visits, else the smallest and then
+/// slowest loss.
 bool is_better(const Edge& a, const Edge& b, Side mover, const SearchSettings& settings);
-/// The edge `chosen`, or a proven draw if that edge looks worse than a draw.
-int or_proven_draw(const Node& node, int chosen);
+/// The edge `chosen`, or the best proven one if that is worth more. No margin makes up for risking
+/// a proven win, or for giving up a game that is not yet lost.
+int or_proven_edge(const Node& node, int chosen);
 
-/// The best edge by `is_better`, or else such a draw.
+/// The best edge by `is_better`, or else such a proven one.
 int most_promising_edge(const Node& node, const SearchSettings& settings);
 
 /// `first`, and the best steps that follow it as far as the tree knows them.
@@ -31,6 +33,6 @@ std::vector<float> search_policy(const Node& node, const SearchSettings& setting
 int sample_policy(std::span<const float> policy, float temperature, Random& random);
 
 /// The value of playing by `policy`, or nothing if the step was forced and so not searched.
-std::optional<WhiteWdl> search_value(const Node& node, const std::vector<float>& policy);
+std::optional<Estimate> search_value(const Node& node, const std::vector<float>& policy);
 
 }  // namespace orbital

@@ -17,6 +17,7 @@ class RolloutEvaluator final : public Evaluator {
       Random random(query->seed);
       while (!state.finished()) state.play(random.pick(state.legal_actions()));
       query->wdl = MoverWdl::certain(state.result()->value_for(mover));
+      query->margin = signed_for(mover, state.margin_share());
       state.rewind(first_step);
     }
   }

@@ -16,12 +16,22 @@ constexpr float kSmallestPrior = 1e-9F;
 
 /// Proves the steps that end the game.
 void look_ahead(Node& node, State& state) {
+  const Action first_ending = state.first_ending_action();
   for (Edge& edge : node.edges()) {
-    if (const auto result = state.result_after(edge.action)) {
-      edge.estimate = Estimate::proven(Proof::of(*result));
-    }
+    if (edge.action < first_ending) continue;
+    state.play(edge.action);
+    if (state.finished()) edge.estimate = Estimate::of_end(state);
+    state.undo();
   }
   node.update_proof();
+}
+
+/// As `Query::ask`, but the node already has the legal steps.
+void ask(Query& query, State& state, const Node& node) {
+  query.state = &state;
+  query.legal.clear();
+  for (const Edge& edge : node.edges()) query.legal.add(edge.action);
+  state.encode(query.input);
 }
 
 /// A position that is decided, or has one step left worth trying, needs no evaluation.
@@ -82,6 +92,7 @@ std::optional<NodeId> Search::add_node(State& state, bool looks_ahead) {
   const std::optional<NodeId> id = tree_.add(state.to_move(), state.legal_actions());
   if (!id) return std::nullopt;
   Node& node = tree_.node(*id);
+  node.counts_margin = state.game().layout().has_margin();
   if (looks_ahead) look_ahead(node, state);
   if (is_forced(node)) node.stage = Node::Stage::Ready;
   return id;
@@ -124,7 +135,7 @@ Search::Gathered Search::gather(Descent& descent) {
       node->stage = Node::Stage::BeingEvaluated;
       lock.unlock();
       descent.leaf_ = node;
-      descent.query.ask(state);
+      ask(descent.query, state, *node);
       return Gathered::Leaf;
     }
     if (node->stage == Node::Stage::BeingEvaluated) {
@@ -147,7 +158,8 @@ Search::Gathered Search::gather(Descent& descent) {
     }
     state.play(edge.action);
     if (state.finished()) {
-      known.wdl = for_white(*state.result());  // With proofs, `look_ahead` has caught this.
+      // With proofs, `look_ahead` has caught this.
+      known = {for_white(*state.result()), {}, state.margin_share()};
       break;
     }
     if (edge.child == kNoChild) edge.child = add_node(state, settings_.proofs).value_or(kNoChild);
@@ -166,21 +178,24 @@ Search::Gathered Search::gather(Descent& descent) {
 
 void Search::apply(Descent& descent) {
   Node& leaf = *descent.leaf_;
-  const WhiteWdl evaluation = for_white(descent.query.wdl, leaf.mover);
+  Estimate estimate;
   {
     const std::scoped_lock lock(leaf.lock);
     for (std::size_t i = 0; i < leaf.edge_count; ++i) {
       leaf.edges()[i].prior = std::max(descent.query.priors[i], kSmallestPrior);
     }
-    leaf.evaluation = evaluation;
+    leaf.evaluation = for_white(descent.query.wdl, leaf.mover);
+    leaf.evaluated_margin = signed_for(leaf.mover, descent.query.margin);
     leaf.evaluated = true;
     leaf.stage = Node::Stage::Ready;
     if (descent.path_.empty()) {
       start_halving();
       return;
     }
+    // Where a margin counts, a leaf may have a step that wins at once.
+    estimate = leaf.counts_margin ? leaf.estimate(0) : leaf.own_estimate();
   }
-  back_up(descent, {evaluation, {}});
+  back_up(descent, estimate);
 }
 
 void Search::back_up(Descent& descent, Estimate estimate) {
@@ -210,7 +225,7 @@ void Search::abandon(Descent& descent) {
 
 int Search::best_edge() {
   if (settings_.selection == Selection::Gumbel && !root().proof.known) {
-    return or_proven_draw(root(), halving_.winner(root(), settings_));
+    return or_proven_edge(root(), halving_.winner(root(), settings_));
   }
   return most_promising_edge(root(), settings_);
 }

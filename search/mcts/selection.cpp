@@ -54,7 +54,7 @@ struct Visited {
   }
 };
 
-float own_value(const Node& node) { return for_mover(node.evaluation, node.mover).value(); }
+float own_value(const Node& node) { return node.own_estimate().value(node.mover); }
 
 }  // namespace
 

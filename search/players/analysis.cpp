@@ -1,6 +1,7 @@
 #include "search/players/analysis.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <tuple>
 
@@ -10,22 +11,33 @@
 namespace orbital {
 namespace {
 
-/// The evaluator's opinion of the position after `action`, for the player who made it.
-MoverWdl evaluate_step(Evaluator& evaluator, State& state, Action action) {
-  const Side mover = state.to_move();
+/// The evaluator's opinion of the position after `action`.
+Estimate evaluate_step(Evaluator& evaluator, State& state, Action action) {
   state.play(action);
-  WhiteWdl wdl;
+  Estimate estimate;
   if (state.finished()) {
-    wdl = for_white(*state.result());
+    estimate = Estimate::of_end(state);
   } else {
     Query query;
     query.ask(state);
     query.seed = state.hash();
     evaluator.evaluate_one(query);
-    wdl = for_white(query.wdl, state.to_move());
+    estimate = {
+        for_white(query.wdl, state.to_move()), {}, signed_for(state.to_move(), query.margin)};
   }
   state.undo();
-  return for_mover(wdl, mover);
+  return estimate;
+}
+
+/// A share of the range in the game's own units, without a float's noise in an exact one.
+std::optional<double> margin_in(const Game& game, float share) {
+  if (!game.layout().has_margin()) return std::nullopt;
+  return std::round(share * game.layout().margin_range * 1000) / 1000 + 0.0;
+}
+
+void set_values(StepAnalysis& step, const State& state, const Estimate& estimate) {
+  step.wdl = for_mover(estimate.wdl, state.to_move());
+  step.margin = margin_in(state.game(), signed_for(state.to_move(), estimate.margin));
 }
 
 /// The best edge first, then the others by merit.
@@ -47,11 +59,12 @@ Analysis raw_analysis(Evaluator& evaluator, State state) {
   evaluator.evaluate_one(query);
   Analysis analysis;
   analysis.wdl = query.wdl;
+  analysis.margin = margin_in(state.game(), query.margin);
   for (int i = 0; i < query.legal.size(); ++i) {
     StepAnalysis& step = analysis.steps.emplace_back();
     step.action = query.legal[i];
     step.prior = query.priors[i];
-    step.wdl = evaluate_step(evaluator, state, step.action);
+    set_values(step, state, evaluate_step(evaluator, state, step.action));
     step.line = {step.action};
   }
   std::ranges::stable_sort(analysis.steps, std::greater(), &StepAnalysis::prior);
@@ -64,6 +77,7 @@ Analysis final_analysis(const State& state) {
   Analysis analysis;
   analysis.proven = state.result()->value_for(state.to_move());
   analysis.wdl = MoverWdl::certain(*analysis.proven);
+  analysis.margin = margin_in(state.game(), signed_for(state.to_move(), state.margin_share()));
   return analysis;
 }
 
@@ -121,9 +135,10 @@ Analysis analyse(Searcher& searcher, const State& state, const SearchLimits& lim
     step.action = edge.action;
     step.visits = edge.visits;
     step.prior = edge.prior;
-    step.wdl = edge.visits > 0 || proof.known
-                   ? for_mover(edge.estimate.wdl, root.mover)
-                   : evaluate_step(searcher.evaluator(), scratch, edge.action);
+    set_values(step, state,
+               edge.visits > 0 || proof.known
+                   ? edge.estimate
+                   : evaluate_step(searcher.evaluator(), scratch, edge.action));
     if (proof.known) {
       step.proven = proof.outcome(root.mover);
       step.steps_to_end = proof.steps + 1;
@@ -131,7 +146,9 @@ Analysis analyse(Searcher& searcher, const State& state, const SearchLimits& lim
     step.line = main_line(search.tree(), edge, search.settings());
   }
   analysis.wdl = analysis.steps.front().wdl;
-  if (root.proof.known) analysis.proven = root.proof.outcome(root.mover);
+  analysis.margin = analysis.steps.front().margin;
+  if (root.proof.known || analysis.steps.front().proven == 1)
+    analysis.proven = analysis.steps.front().proven;
   analysis.simulations = search.simulations();
   return analysis;
 }

@@ -17,9 +17,10 @@ struct StepAnalysis {
   float prior = 0;
   /// For a step that was not searched, the evaluation of the position that it leads to.
   MoverWdl wdl;
-  std::optional<int> proven;  ///< 1, 0 or -1.
-  int steps_to_end = 0;       ///< Of a proof, counting this step.
-  std::vector<Action> line;   ///< The main line, starting with this step.
+  std::optional<int> proven;       ///< 1, 0 or -1.
+  int steps_to_end = 0;            ///< Of a proof, counting this step.
+  std::vector<Action> line;        ///< The main line, starting with this step.
+  std::optional<double> margin{};  ///< At the end, in a game that counts one.
 };
 
 struct Analysis {
@@ -30,6 +31,7 @@ struct Analysis {
   double seconds = 0;
   /// False for a player that only names a step: then no `wdl` or `prior` means anything.
   bool has_values = true;
+  std::optional<double> margin;
 };
 
 /// Answers for any state, finished or not.

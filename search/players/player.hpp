@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "core/state.hpp"
+#include "core/support/log.hpp"
 #include "core/support/random.hpp"
 
 namespace orbital {
@@ -35,6 +36,20 @@ using PlayerFactory = std::function<std::unique_ptr<Player>()>;
 class Forfeit : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
+
+  /// The game's result. It warns of the cause.
+  virtual Result concede_to(Side winner) const {
+    warn(std::string(what()) + "; it forfeits the game");
+    return Result::win(winner, "forfeit");
+  }
+};
+
+/// Thrown by a player that gives up, which is no fault.
+class Resignation final : public Forfeit {
+ public:
+  using Forfeit::Forfeit;
+
+  Result concede_to(Side winner) const override { return Result::win(winner, "resigned"); }
 };
 
 }  // namespace orbital

@@ -42,6 +42,7 @@ class Searcher final : public Player {
   /// The step to play after `think`.
   Action chosen_action();
 
+  const SearchLimits& limits() const { return limits_; }
   Search& search() { return search_; }
   Evaluator& evaluator() { return workers_.front().evaluator(); }
 

@@ -15,12 +15,16 @@ TEST(Perft, CountsTheStartPositions) {
   EXPECT_THAT(perft(state_of("atoms"), 4), ElementsAre(64, 420, 2688, 20592));
   EXPECT_THAT(perft(state_of("gadis"), 5), ElementsAre(7, 12, 72, 124, 928));
   EXPECT_THAT(perft(state_of("connect4"), 7), ElementsAre(7, 49, 343, 2401, 16807, 117649, 823536));
+  EXPECT_THAT(perft(state_of("othello"), 6), ElementsAre(4, 12, 56, 244, 1396, 8200));
+  EXPECT_THAT(perft(state_of("go:size=5"), 3), ElementsAre(26, 651, 15650));
 }
 
 TEST_F(ReferenceData, PerftGivesEveryCount) {
-  for (const Json& line : lines_of("perft.jsonl")) {
-    const auto expected = line["nodes"].get<std::vector<std::uint64_t>>();
-    EXPECT_EQ(perft(read_state(line, nullptr), std::ssize(expected)), expected) << line;
+  for (const char* file : {"perft.jsonl", "perft-othello-go.jsonl"}) {
+    for (const Json& line : lines_of(file)) {
+      const auto expected = line["nodes"].get<std::vector<std::uint64_t>>();
+      EXPECT_EQ(perft(read_state(line, nullptr), std::ssize(expected)), expected) << line;
+    }
   }
 }
 

@@ -33,11 +33,14 @@ class Trained:
 
     def __init__(self, folder, game, kind):
         self.game = game
+        self.extra_outputs = ["margin", "cells"] if game in ("go", "othello") else []
         self.run = folder / f"{game}-{kind}"
         settings = [f"game={game}", f"network.kind={kind}", "network.blocks=2"]
         settings += ["network.channels=24", "generations=2", "selfplay.games=24", "selfplay.sims=8"]
         settings += ["learner.batch_size=32", "learner.learning_rate=0.01", "learner.reuse=2"]
         settings += ["evaluation.baselines=[]", "evaluation.games=2"]
+        if game == "go":
+            settings += ["network.pooling=2", "selfplay.games=6"]
         orbital("train", "quick", *settings, "--out", self.run, "--json")
 
         records = folder / "games.jsonl"
@@ -73,7 +76,13 @@ class ExportedModels(unittest.TestCase):
     def expect_eigens_answers(self, model, forward):
         single = [forward(model.inputs[i : i + 1]) for i in range(POSITIONS)]
         stacked = [np.concatenate(outputs) for outputs in zip(*single, strict=True)]
-        for policy, wdl in (stacked, forward(model.inputs)):
+        for policy, wdl, *extra in (stacked, forward(model.inputs)):
+            self.assertEqual(len(extra), len(model.extra_outputs))
+            if extra:
+                wanted = [[expected["margin"]] for expected in model.expected]
+                np.testing.assert_allclose(extra[0], wanted, rtol=0, atol=100 * TOLERANCE)
+                self.assertEqual(extra[1].shape, (POSITIONS, model.inputs[0, 0].size))
+                self.assertTrue(0 <= extra[1].min() < extra[1].max() <= 1)
             self.assertEqual(len(policy), POSITIONS)
             for i, (shown, expected) in enumerate(zip(model.shown, model.expected, strict=True)):
                 steps = expected["steps"]
@@ -94,7 +103,8 @@ class ExportedModels(unittest.TestCase):
     def test_onnx_runtime_matches_eigen(self):
         def check(model):
             session = onnxruntime.InferenceSession(model.export(".onnx"))
-            self.assertEqual([output.name for output in session.get_outputs()], ["policy", "wdl"])
+            names = [output.name for output in session.get_outputs()]
+            self.assertEqual(names, ["policy", "wdl", *model.extra_outputs])
             self.expect_eigens_answers(model, lambda batch: session.run(None, {"input": batch}))
             self.expect_metadata(model, session.get_modelmeta().custom_metadata_map)
 

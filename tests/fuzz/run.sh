@@ -10,7 +10,7 @@ source "$here/../../cmake/toolchain.sh"
 
 seconds=${1:-600}
 targets=("${@:2}")
-((${#targets[@]} > 0)) || targets=(notation names checkpoint ugi config experiment)
+((${#targets[@]} > 0)) || targets=(notation names checkpoint ugi config experiment sgf gtp)
 
 ORBITAL_DEPS=conda use_toolchain
 clang=$(conda_environment "$here/environment.yml")/bin

@@ -9,11 +9,13 @@
 #include "core/notation.hpp"
 #include "core/record.hpp"
 #include "core/registry.hpp"
+#include "core/sgf.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/text.hpp"
 #include "nn/checkpoint.hpp"
 #include "nn/inference/calibration.hpp"
 #include "nn/safetensors.hpp"
+#include "tools/protocols/gtp_engine.hpp"
 #include "tools/protocols/ugi_engine.hpp"
 #include "training/config/config_file.hpp"
 #include "training/study/experiment_file.hpp"
@@ -134,10 +136,30 @@ inline void experiment(const std::string& input) {
   accepts([&] { parse_experiment(input, "./input"); });
 }
 
+inline void sgf(const std::string& input) {
+  accepts([&] {
+    for_each_sgf_game(input, [](const std::vector<SgfNode>& nodes) {
+      const Json record = record_of_sgf(nodes);
+      require(accepts([&] { sgf_of_record(record); }), "a game from SGF can be written again");
+      return true;
+    });
+  });
+}
+
+inline void gtp(const std::string& input) {
+  GtpEngine engine(parse_player("random"), find_game(input.size() % 2 == 0 ? "go" : "othello"), {});
+  for (const std::string& line : split(input, '\n')) {
+    const std::string answer = engine.answer(line);
+    require(answer.empty() || answer.find("\n\n") == answer.size() - 2,
+            "one empty line ends a response");
+  }
+}
+
 inline const std::map<std::string, void (*)(const std::string&)>& targets() {
   static const std::map<std::string, void (*)(const std::string&)> all{
       {"notation", notation}, {"names", names},   {"checkpoint", checkpoint},
-      {"ugi", ugi},           {"config", config}, {"experiment", experiment}};
+      {"ugi", ugi},           {"config", config}, {"experiment", experiment},
+      {"sgf", sgf},           {"gtp", gtp}};
   return all;
 }
 

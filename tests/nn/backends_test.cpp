@@ -41,6 +41,9 @@ void for_each_model(
   }
   for (const auto& [name, size] : {std::pair("neutron", NetworkSize{NetworkKind::Conv, 1, 112}),
                                    {"atoms", {NetworkKind::Light, 2, 32}},
+                                   {"go", {NetworkKind::Light, 2, 32, 1}},
+                                   {"go:size=13", {NetworkKind::Conv, 2, 20, 2}},
+                                   {"othello", {NetworkKind::Dense, 1, 48}},
                                    {"gadis", {NetworkKind::Light, 1, 48}}}) {
     check(calibrated_random_model(find_game(name), size, 1),
           random_positions(find_game(name), 8, 2));
@@ -82,6 +85,7 @@ TEST(Int8, ABatchGivesTheBitsOfItsPositionsAlone) {
     const Logits one = answers(backends, {position});
     std::ranges::copy(one.policy, std::back_inserter(alone.policy));
     std::ranges::copy(one.value, std::back_inserter(alone.value));
+    alone.margin.push_back(one.margin[0]);
   }
   EXPECT_TRUE(answers(backends, positions) == alone);
 }
@@ -98,6 +102,7 @@ TEST(Int8, IsCloseToFloat) {
     }
     EXPECT_LT(error, 0.05 * size);
     EXPECT_THAT(rounded.value, Pointwise(FloatNear(0.25F), exact.value));
+    EXPECT_THAT(rounded.margin, Pointwise(FloatNear(0.25F), exact.margin));
   });
 }
 
@@ -135,6 +140,8 @@ TEST(Eigen, MatchesTorch) {
     const Logits torch = answers(make_backends(model, BackendKind::Torch, "cpu"), positions);
     EXPECT_THAT(eigen.policy, Pointwise(FloatNear(1e-4F), torch.policy));
     EXPECT_THAT(eigen.value, Pointwise(FloatNear(1e-4F), torch.value));
+    EXPECT_THAT(eigen.margin, Pointwise(FloatNear(1e-4F), torch.margin));
+    EXPECT_EQ(eigen.margin[0] != 0, model.game->layout().has_margin());
   });
 }
 
@@ -196,6 +203,31 @@ TEST_P(LearnerIn, FitsATargetAndResumesExactly) {
   EXPECT_LT(losses.policy_loss + losses.value_loss, 0.05);
   learner->step(fill, 0.01);
   EXPECT_EQ(resumed->parameters(), learner->parameters());
+}
+
+// Only pooling can carry a stone in one corner to the cell in the other.
+TEST(Learner, FitsAMarginAndAFarCellThroughPooling) {
+  const FillRow fill = [](int row, const BatchRow& out) {
+    // The first four rows tell the last cell, which no convolution of theirs reaches.
+    out.cells.back() = static_cast<float>(row % 2);
+    std::fill_n(out.input.begin(), 28, out.cells.back());
+    out.input[97] = out.legal[0] = out.policy[0] = out.wdl[0] = 1;
+    out.margin[0] = row % 2 == 0 ? -0.5F : 0.25F;
+  };
+  const auto losses_with = [&](int pooling) {
+    const Model start = random_model(find_game("go:size=7"), {NetworkKind::Light, 1, 16, pooling},
+                                     1, Initial::ForTraining);
+    const auto learner = torch_learner(
+        start, {}, {.batch_size = 2, .precision = Precision::Float32, .cell_weight = 49});
+    EXPECT_NEAR(learner->step(fill, 0).margin_loss, (0.25 + 0.0625) / 2, 0.03);
+    for (int step = 0; step < 400; ++step) learner->step(fill, 0.02 * (1 - step / 400.0));
+    return learner->step(fill, 0);
+  };
+  const double coin_toss = std::log(2) / 49;
+  EXPECT_GE(losses_with(0).cell_loss, 0.999 * coin_toss);
+  const LearnerStep pooled = losses_with(1);
+  EXPECT_LT(pooled.cell_loss, coin_toss / 2);
+  EXPECT_LT(pooled.margin_loss, 0.01);
 }
 
 TEST(Learner, RoundsItsProductsButNotItsWeightsInBFloat16) {

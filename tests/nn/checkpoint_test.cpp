@@ -37,6 +37,16 @@ TEST_F(Checkpoint, RoundTrips) {
   EXPECT_EQ(checkpoint_bytes(loaded), bytes);
 }
 
+TEST_F(Checkpoint, IsOfVersionTwoOnlyIfItNeedsToBe) {
+  EXPECT_THAT(bytes, testing::HasSubstr(R"("format_version":"1")"));
+  const Model go =
+      calibrated_random_model(find_game("go:size=5"), {NetworkKind::Light, 2, 4, 2}, 1);
+  const std::string written = checkpoint_bytes(go);
+  EXPECT_THAT(written, testing::HasSubstr(R"("format_version":"2")"));
+  EXPECT_EQ(load(written).size, go.size);
+  EXPECT_EQ(checkpoint_bytes(load(written)), written);
+}
+
 TEST_F(Checkpoint, AnyChangedByteIsRefused) {
   for (std::size_t at = 0; at < bytes.size(); at += at < 4000 ? 3 : 101) {
     std::string damaged = bytes;
@@ -52,7 +62,7 @@ TEST_F(Checkpoint, SaysWhatIsWrong) {
     EXPECT_REFUSED(load(bytes.substr(0, length)), "cut short");
   }
   EXPECT_REFUSED(load("game: neutron\n"), "not a safetensors file");
-  EXPECT_REFUSED(load(rewritten([](TensorFile&) {}, 2)), "format version '2'");
+  EXPECT_REFUSED(load(rewritten([](TensorFile&) {}, 3)), "format version '3'");
   EXPECT_REFUSED(load(rewritten([](TensorFile& file) { file.metadata["encoding_version"] = "9"; })),
                  "input encoding");
   EXPECT_REFUSED(load(rewritten([](TensorFile& file) { file.metadata["game"] = "atoms"; })),

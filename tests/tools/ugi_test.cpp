@@ -53,6 +53,12 @@ go nodes 1
   EXPECT_THAT(answers, testing::EndsWith("no valid position\nbestmove none\n"));
 }
 
+TEST_F(Ugi, PlayerOneIsWhoeverMovesFirst) {
+  EXPECT_EQ(output("engine random --game go",
+                   "query p1turn\nposition startpos moves e5 pass pass\nquery result\n"),
+            "response true\nresponse p1win\n");
+}
+
 TEST_F(Ugi, EveryQueryGetsAResponse) {
   const std::string answers =
       output("engine random --game neutron",
@@ -61,9 +67,7 @@ TEST_F(Ugi, EveryQueryGetsAResponse) {
 }
 
 TEST(UgiGo, TakesTheTighterLimitAndNamesWhatItIgnores) {
-  const auto go = [](const std::string& words) {
-    return parse_go(split_words(words), Side::White);
-  };
+  const auto go = [](const std::string& words) { return parse_go(split_words(words), true); };
   EXPECT_EQ(go("movetime 50 p1time 60000 p2time 60000").limits->seconds, 0.05);
   EXPECT_EQ(go("movetime 9000 p1time 60000").limits->seconds, 2);
   EXPECT_EQ(go("p1time 60000 movestogo 100").limits->seconds, 0.3);

@@ -24,7 +24,8 @@ TEST(BoardView, GivesEveryStepOfEveryGameAWayToBeClicked) {
         const Json view = board_view(state);
         std::set<std::string> ways;
         for (const Json& step : view["legal"]) {
-          EXPECT_NE(step["cells"].empty(), !step.contains("turn")) << name << step;
+          EXPECT_NE(step["cells"].empty(), !step.contains("turn") && step["name"] != "pass")
+              << name << step;
           ways.insert(step["cells"].dump() + step.value("turn", Json()).dump());
         }
         EXPECT_EQ(ways.size(), state.legal_actions().size()) << name << state.text();

@@ -1,5 +1,6 @@
 #include <cmath>
 #include <numeric>
+#include <ranges>
 #include <set>
 
 #include "core/support/parallel.hpp"
@@ -146,6 +147,50 @@ TEST(Samples, ValueTargetsAreTheLambdaReturn) {
   EXPECT_THAT(last_first,
               testing::Pointwise(testing::FloatNear(1e-6F), {0.92F, 0.02F, 0.06F, 0.048F, 0.116F,
                                                              0.836F, 0.1384F, 0.1528F, 0.7088F}));
+}
+
+TEST(Samples, HoldTheMoversMarginAndCells) {
+  // Black ends with 15 points to White's 10.
+  const State game =
+      state_of("go:size=5,komi=0", "..bw./..bw./..bw./..bw./..bw. b play", "pass pass");
+  const std::vector<float> policy(16, 1 / 16.0F);
+  Samples made(game.game().layout());
+  made.add_game({game, {{policy, WhiteWdl{}, false, 0.4F}, {policy, WhiteWdl{}, false, 0}}}, 0.5F);
+  const Samples samples = Samples::from_bytes(made.to_bytes(), game.game().layout());
+  EXPECT_FLOAT_EQ(samples.margin(0), -0.1F);
+  EXPECT_FLOAT_EQ(samples.margin(1), -0.15F);
+  EXPECT_EQ(samples.cell_targets(0).words()[0], 0b11000'11000'11000'11000'11000U);
+  EXPECT_EQ(samples.cell_targets(1).words()[0], 0b00111'00111'00111'00111'00111U);
+
+  ReplayWindow replay(game.game());
+  replay.add(samples);
+  for (int seed = 0; seed < 40; ++seed) {
+    std::vector<float> input(game.game().layout().inputs());
+    std::vector<float> unread(26);
+    std::vector<float> cells(25);
+    replay.fill_row(Random(seed), {input, unread, unread, unread, {}, cells});
+    constexpr int kOwnArea = 11;
+    EXPECT_THAT(cells, testing::ElementsAreArray(&input[kOwnArea * 25], 25));
+  }
+}
+
+TEST(SelfPlay, HurriesOnlyThroughDecidedGames) {
+  const auto share_learned = [](WhiteWdl value) {
+    double steps = 0;
+    double learned = 0;
+    self_play(
+        State(find_game("go:size=5")),
+        fake_setup(Selection::Gumbel, 8, [=](const State&) { return value; }),
+        {.games = 20, .decided_share = 0.25}, [&](std::int64_t, const SelfPlayGame& one) {
+          for (const StepTargets& step : one.targets | std::views::take(12) | std::views::drop(1)) {
+            ++steps;
+            learned += step.policy.empty() ? 0 : 1;
+          }
+        });
+    return learned / steps;
+  };
+  EXPECT_GT(share_learned({0.5F, 0, 0.5F}), 0.95);
+  EXPECT_NEAR(share_learned({1, 0, 0}), 0.25, 0.12);
 }
 
 TEST(Samples, RoundTripOrAreRefused) {

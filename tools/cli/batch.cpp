@@ -15,8 +15,9 @@ void BatchOption::declare(Arguments& arguments) {
 
 ExitStatus BatchOption::run(const PositionOptions& position, const Game* fallback, int threads,
                             const std::function<Json(const State&, int worker)>& answer) const {
-  if (position.position || position.moves) {
-    throw InputError("--batch takes positions from its lines; leave out --position and --moves");
+  if (position.is_given()) {
+    throw InputError(
+        "--batch takes positions from its lines; leave out --position, --record and --moves");
   }
   const Game* game = position.game_or(fallback);
   LineReader reader(*file);

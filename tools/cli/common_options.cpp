@@ -3,6 +3,8 @@
 #include <limits>
 
 #include "core/notation.hpp"
+#include "core/record.hpp"
+#include "core/record_files.hpp"
 #include "core/registry.hpp"
 #include "core/support/input_error.hpp"
 #include "nn/inference/inference.hpp"
@@ -20,6 +22,7 @@ std::string players_help() {
   greedy, random
   ugi:cmd=PROGRAM                  an outside engine: args=, ms= or nodes=, timeout=,
                                    option.NAME=
+  gtp:cmd=PROGRAM                  an outside engine for Go or Othello: args=, timeout=
 Options follow a colon, as in runs/neutron:sims=800,name=long. Every player takes name=.
 )";
 }
@@ -49,6 +52,9 @@ void PositionOptions::declare(Arguments& arguments) {
   declare_game(arguments);
   arguments.text("--position", "\"BOARD SIDE PHASE\"", position, "Start from this position");
   arguments.text("--moves", "\"STEP ...\"", moves, "Play these steps first");
+  arguments.text(
+      "--record", "FILE", record,
+      "Take the position and steps of the first game in this file of records, or of SGF");
 }
 
 const Game* PositionOptions::game_or(const Game* fallback) const {
@@ -56,12 +62,26 @@ const Game* PositionOptions::game_or(const Game* fallback) const {
 }
 
 State PositionOptions::state(const Game* fallback) const {
+  if (record && position) throw InputError("give either --record or --position");
   const Game* game = game_or(fallback);
-  if (game == nullptr) {
+  if (game == nullptr && !record) {
     throw InputError(
         "no game is named: add --game, such as --game neutron (`orbital games` lists them)");
   }
-  State made = position ? State(*game, *position) : State(*game);
+  const auto first_record = [&] {
+    std::optional<State> first;
+    for_each_record(
+        *record,
+        [&](Json line) {
+          if (game_name && line.is_object()) line["game"] = *game_name;
+          first = read_state(line, game);
+        },
+        1);
+    if (!first) throw InputError(quote(*record) + " holds no game");
+    return *first;
+  };
+  const auto given_position = [&] { return position ? State(*game, *position) : State(*game); };
+  State made = record ? first_record() : given_position();
   play_steps(made, split_words(moves.value_or(""), ","));
   return made;
 }

@@ -20,11 +20,14 @@ struct ComputeOptions : Compute {
   void declare(Arguments& arguments);
 };
 
-/// `--game`, `--position` and `--moves`.
+/// `--game`, `--position`, `--record` and `--moves`.
 struct PositionOptions {
   std::optional<std::string> game_name;
   std::optional<std::string> position;
   std::optional<std::string> moves;
+  std::optional<std::string> record;
+
+  bool is_given() const { return position || moves || record; }
 
   void declare(Arguments& arguments);
   void declare_game(Arguments& arguments);

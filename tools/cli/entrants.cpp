@@ -57,7 +57,7 @@ std::vector<PlayerSpec> checkpoints_of(const std::string& text, bool is_alone) {
 void add_baselines(const RunPaths& run, std::vector<PlayerSpec>& players) {
   for (const std::string& baseline : run_config(run).evaluation.baselines) {
     // A run may come from anyone, so only the user's own words start a program.
-    if (PlayerName(baseline).kind == "ugi") {
+    if (const std::string kind = PlayerName(baseline).kind; kind == "ugi" || kind == "gtp") {
       warn("the run's baseline " + quote(baseline) +
            " is a program, and plays only if you name it");
     } else {

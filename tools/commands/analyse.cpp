@@ -32,7 +32,8 @@ class Analyse final : public Command {
     const State state = position_.state(player.own_game());
     if (reviews_ && state.steps() == 0) {
       throw InputError(
-          "--review needs a game: give its steps with --moves, or records with --batch");
+          "--review needs a game: give its steps with --moves or --record, or records with "
+          "--batch");
     }
     const Analyst analyst = prepare(player, state.game(), compute_.resources(1))(compute_.threads);
     const Analysis analysis = analyst(state);

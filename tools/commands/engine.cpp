@@ -1,6 +1,8 @@
+#include "core/registry.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/line_reader.hpp"
 #include "tools/cli/common_options.hpp"
+#include "tools/protocols/gtp_engine.hpp"
 #include "tools/protocols/ugi_engine.hpp"
 
 namespace orbital {
@@ -9,29 +11,52 @@ namespace {
 class EngineCommand final : public Command {
  public:
   void declare(Arguments& arguments) override {
-    arguments.describe("Speak the Universal Game Interface on standard input and output",
-                       "engine runs/neutron", players_help());
+    arguments.describe(
+        "Speak the Universal Game Interface, or the Go Text Protocol, on standard input and output",
+        "engine runs/neutron", players_help());
     arguments.positional("PLAYER", Arguments::Count::Optional, "Who plays (default best)",
                          Arguments::store_in(player_));
+    arguments.option("--protocol", "ugi|gtp",
+                     "Which one (default ugi). With gtp, the game is go by default",
+                     [this](const std::string& value) {
+                       speaks_gtp_ = read_choice("--protocol", value, {"ugi", "gtp"}) == 1;
+                     });
     position_.declare_game(arguments);
     compute_.declare(arguments);
   }
 
   ExitStatus run() override {
     const PlayerSpec player = parse_player(player_);
-    Engine engine(player, position_.game_or(player.own_game()), compute_);
-    LineReader input("-");
-    for (;;) {
+    const Game* game = position_.game_or(player.own_game());
+    if (speaks_gtp_) {
+      GtpEngine engine(player, game != nullptr ? *game : find_game("go"), compute_);
+      read_lines(
+          [&](const std::string& line) {
+            print(engine.answer(line));
+            return !engine.has_quit();
+          },
+          [](const std::string& cause) { print("? " + cause + "\n\n"); });
+    } else {
+      Engine engine(player, game, compute_);
+      read_lines([&](const std::string& line) { return engine.handle(line); }, Engine::inform);
+    }
+    return Done;
+  }
+
+ private:
+  static void read_lines(const std::function<bool(const std::string&)>& handle,
+                         void (*refuse)(const std::string&)) {
+    for (LineReader input("-");;) {
       try {
         const auto line = input.next();
-        if (!line || !engine.handle(line->text)) return Done;
+        if (!line || !handle(line->text)) return;
       } catch (const InputError& error) {
-        Engine::inform(error.what());
+        refuse(error.what());
       }
     }
   }
 
- private:
+  bool speaks_gtp_ = false;
   std::string player_ = "best";
   PositionOptions position_;
   ComputeOptions compute_;

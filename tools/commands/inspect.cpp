@@ -40,6 +40,7 @@ class Inspect final : public Command {
               {"kind", network_kind_names()[static_cast<int>(model.size.kind)]},
               {"blocks", model.size.blocks},
               {"channels", model.size.channels},
+              {"pooling", model.size.pooling},
               {"parameters", architecture.parameter_count()},
               {"multiply_adds", architecture.multiply_adds()},
               {"int8_error", json_number(model.quantisation.error)},

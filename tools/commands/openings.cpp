@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include "core/record.hpp"
+#include "core/record_files.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/log.hpp"
 #include "core/support/output_file.hpp"
@@ -39,13 +41,17 @@ class OpeningsCommand final : public Command {
     if (player_ || !available_models("runs", start.game()).empty())
       judge = ready_to_play(judge, start.game(), compute_.for_a_match());
     if (judge.model) expect_fits(*judge.model, start.game());
-    const auto writer = text_output(file_, {judge.model_file});
+    const std::string file = file_.value_or("");
+    expect_recordable(file, start);
+    const auto writer = text_output(file_, {judge.model_file, position_.record.value_or("")});
 
     const std::vector<Opening> openings =
         openings_in_doubt(start, judge.model ? Judges{judge.model} : Judges{},
                           {count_, compute_.seed(), compute_.threads});
     for (const Opening& opening : openings) {
-      const std::string line = json_line(opening_json(opening.state(start.game())));
+      const State state = opening.state(start.game());
+      const std::string line = record_line(
+          file, is_sgf(file) ? game_record(state, std::nullopt, "", "") : opening_json(state));
       writer ? writer->write_line(line) : print_line(line);
     }
     if (std::ssize(openings) < count_)

@@ -14,7 +14,8 @@ class Play final : public Command {
     arguments.positional("PLAYER", Arguments::Count::Optional, "Your opponent (default best)",
                          Arguments::store_in(player_));
     arguments.option(
-        "--side", "white|black", "Your side (default white)", [this](const std::string& value) {
+        "--side", "white|black", "Your side (default: the one that moves first)",
+        [this](const std::string& value) {
           side_ = static_cast<Side>(read_choice("--side", value, {"white", "black", "w", "b"}) % 2);
         });
     arguments.text("--out", "FILE", file_,
@@ -31,7 +32,7 @@ class Play final : public Command {
     std::unique_ptr<Player> player = player_factory(spec, start.game(), each)();
     player->new_game(compute_.seed());
     TerminalGame game(
-        start, side_, std::move(player), spec.name,
+        start, side_.value_or(first_mover(start.game())), std::move(player), spec.name,
         analyst_factory(adviser(spec), start.game(), each, compute_.seed())(compute_.threads));
     if (file_) game.save_to(*file_);
     game.play();
@@ -47,7 +48,7 @@ class Play final : public Command {
   }
 
   std::string player_ = "best";
-  Side side_ = Side::White;
+  std::optional<Side> side_;
   std::optional<std::string> file_;
   PositionOptions position_;
   ComputeOptions compute_;

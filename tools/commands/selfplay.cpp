@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "core/record.hpp"
+#include "core/record_files.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/log.hpp"
 #include "core/support/output_file.hpp"
@@ -50,7 +51,7 @@ class SelfPlay final : public Command {
     arguments.positional("PLAYER", Arguments::Count::One, "Who plays",
                          Arguments::store_in(player_));
     arguments.integer("--games", games_, 1, 1'000'000'000, "How many games (default 100)");
-    arguments.text("--out", "FILE", file_, "Write the games as JSON Lines");
+    arguments.text("--out", "FILE", file_, "Write the games as JSON Lines, or to FILE.sgf");
     arguments.flag("--targets", with_targets_, "Add each step's search policy and value to them");
     position_.declare(arguments);
     compute_.declare(arguments);
@@ -62,7 +63,10 @@ class SelfPlay final : public Command {
     const State start = position_.unfinished_state(player.own_game());
     const PlayerSpec spec = varied(ready_to_play(player, start.game(), compute_.for_a_match()));
     const Play play = prepare(spec, start);
-    const auto writer = text_output(file_, {spec.model_file});
+    expect_recordable(file_.value_or(""), start);
+    if (with_targets_ && file_ && is_sgf(*file_))
+      throw InputError("SGF has no place for --targets; write JSON Lines");
+    const auto writer = text_output(file_, {spec.model_file, position_.record.value_or("")});
     if (with_targets_ && !writer) warn("--targets are written only with --out");
 
     ProgressBar bar;
@@ -78,7 +82,7 @@ class SelfPlay final : public Command {
       if (writer) {
         Json record = game_record(played.state, played.result, spec.name, spec.name);
         if (!targets.is_null()) record["targets"] = targets;
-        line = json_line(record);
+        line = record_line(*file_, record);
       }
       in_order.put(number, {std::move(played), std::move(line)});
     });

@@ -73,7 +73,7 @@ class Show final : public Command {
               {"position", state.text()},
               {"to_move", name_of(state.to_move())},
               {"legal", legal_step_names(state)},
-              {"result", result_json(state.result())}};
+              {"result", result_json(state)}};
     if (encodes_) json.update({{"input", input_of(state)}, {"actions", actions_of(state)}});
     return json;
   }

@@ -64,7 +64,7 @@ class Solve final : public Command {
 
   ExitStatus run() override {
     const std::array jobs{builds_table_, suite_size_.has_value(), batch_.file.has_value(),
-                          position_.position || position_.moves};
+                          position_.is_given()};
     if (std::ranges::count(jobs, true) > 1)
       throw InputError("give only one of --table, --suite, --batch and a position");
     if (file_ && !suite_size_) throw InputError("--out goes with --suite");

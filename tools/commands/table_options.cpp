@@ -42,7 +42,7 @@ void TableOptions::prepare(const std::vector<std::string>& names, const std::vec
 
 void TableOptions::report(const Game& game, const Standings& standings, const Json& more,
                           const std::string& verdict) const {
-  const Ratings ratings = ratings_of(standings, anchor_);
+  const Ratings ratings = ratings_of(standings, game, anchor_);
   if (prints_csv()) {
     print(standings_csv(standings, ratings));
     note(verdict + "Openings: " + printable(standings.opening_kind()) + ".");

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "core/record_files.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/interrupt.hpp"
 #include "core/support/log.hpp"
@@ -34,7 +35,7 @@ class Tournament final : public Command {
                    "Those whose result is most in doubt (default), random ones, or JSON Lines");
     arguments.flag("--shuffle", shuffles_,
                    "Take the file's openings in an order that --seed decides");
-    arguments.text("--out", "FILE", records_file_, "Write the games as JSON Lines");
+    arguments.text("--out", "FILE", records_file_, "Write the games as JSON Lines, or to FILE.sgf");
     arguments.flag("--resume", resumes_, "Keep the games in --out, and play only those missing");
     table_.declare(arguments);
     early_end_.declare(arguments);
@@ -89,8 +90,9 @@ class Tournament final : public Command {
 
   OpeningSource read_source(const Game& game) const {
     OpeningSource source = opening_source(openings_, game);
-    if (source.kind == OpeningKind::File && (position_.position || position_.moves)) {
-      throw InputError("--openings gives the positions; leave out --position and --moves");
+    if (source.kind == OpeningKind::File && position_.is_given()) {
+      throw InputError(
+          "--openings gives the positions; leave out --position, --record and --moves");
     }
     if (shuffles_ && source.kind != OpeningKind::File)
       throw InputError("--shuffle needs --openings FILE");
@@ -101,6 +103,10 @@ class Tournament final : public Command {
   std::unique_ptr<OutputFile> open_outputs(const Field& field, const OpeningSource& source) {
     std::vector<Path> in_use{source.kind == OpeningKind::File ? openings_ : ""};
     for (const PlayerSpec& spec : field.players) in_use.push_back(spec.model_file);
+    in_use.emplace_back(position_.record.value_or(""));
+    if (resumes_ && is_sgf(*records_file_))
+      throw InputError("SGF does not say who the players were; --resume needs JSON Lines");
+    expect_recordable(records_file_.value_or(""), field.start);
     auto writer = text_output(records_file_, in_use);
     in_use.emplace_back(records_file_.value_or(""));
     table_.prepare(standings_.names, in_use);
@@ -140,7 +146,7 @@ class Tournament final : public Command {
                                   name_of(source.kind),
                                   game.opening_steps};
       const std::scoped_lock lock(counting);
-      if (writer != nullptr) writer->write_line(json_line(recorded.json()));
+      if (writer != nullptr) writer->write_line(record_line(*records_file_, recorded.json()));
       count(recorded);
       ++games_played_;
       bar.count(plan.games(), "games");

@@ -5,12 +5,14 @@
 #include "core/registry.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/log.hpp"
+#include "nn/inference/calibration.hpp"
 #include "tools/cli/common_options.hpp"
 #include "tools/cli/folder_advice.hpp"
 #include "tools/terminal/output.hpp"
 #include "tools/terminal/progress.hpp"
 #include "training/config/config_file.hpp"
 #include "training/match/best_model.hpp"
+#include "training/players/player_name.hpp"
 #include "training/report/run_report.hpp"
 #include "training/run/run_paths.hpp"
 #include "training/trainer.hpp"
@@ -115,10 +117,21 @@ class Train final : public Command {
     return config;
   }
 
+  std::shared_ptr<const Model> initial_model(const Game& game) const {
+    const Game* own = parse_player(*init_).own_game();
+    if (own == nullptr || own->info().name != game.info().name || can_play(*own, game)) {
+      return named_model(*init_, &game, compute_).model;
+    }
+    auto moved =
+        std::make_shared<Model>(on_other_board(*named_model(*init_, own, compute_).model, game));
+    calibrate_on_random_games(*moved, 0, compute_.threads);
+    note(fmt::format("the weights move from {} to {}", own->name(), game.name()));
+    return moved;
+  }
+
   /// The model's size replaces the config's, unless the command line asks for another.
   std::shared_ptr<const Model> take_initial_model(Config& config) const {
-    std::shared_ptr<const Model> model =
-        named_model(*init_, &find_game(config.game), compute_).model;
+    std::shared_ptr<const Model> model = initial_model(find_game(config.game));
     const Config asked = config;
     config.network = model->size;
     for (const std::string& name : overridden_) {

@@ -6,18 +6,17 @@
 #include <set>
 
 #include "core/support/text.hpp"
+#include "tools/protocols/engine_player.hpp"
 
 namespace orbital {
 namespace {
 
-/// The share of the clock that one step takes.
-constexpr double kStepsToPlanFor = 30;
 /// A tree search has no depth, so each level of `go depth` doubles this many simulations.
 constexpr double kSimulationsAtDepthZero = 100;
 
 }  // namespace
 
-GoCommand parse_go(const std::vector<std::string>& words, Side mover) {
+GoCommand parse_go(const std::vector<std::string>& words, bool is_first_player) {
   static const std::set<std::string> keywords{"movetime", "p1time",    "p2time", "p1inc",
                                               "p2inc",    "movestogo", "nodes",  "depth"};
   GoCommand go;
@@ -39,7 +38,7 @@ GoCommand parse_go(const std::vector<std::string>& words, Side mover) {
   const auto tighten = [](std::optional<double>& limit, double value) {
     limit = std::min(value, limit.value_or(value));
   };
-  const std::string player = mover == Side::White ? "p1" : "p2";
+  const std::string player = is_first_player ? "p1" : "p2";
   if (given.contains("movetime")) tighten(milliseconds, given["movetime"]);
   if (given.contains(player + "time")) {
     const double clock = given[player + "time"];

@@ -19,6 +19,6 @@ struct GoCommand {
 };
 
 /// `words` follow the `go`. Unknown words and bad numbers are not refused, as an answer is owed.
-GoCommand parse_go(const std::vector<std::string>& words, Side mover);
+GoCommand parse_go(const std::vector<std::string>& words, bool is_first_player);
 
 }  // namespace orbital

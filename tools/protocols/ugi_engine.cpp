@@ -80,7 +80,7 @@ void Engine::dispatch(const std::string& command, const Words& rest) {
   if (command != "uginewgame") throw InputError("unknown command " + quote(command));
   set_position({"startpos"});
   prepare_player();
-  player_->new_game(derive_seed(compute_.seed(), ++games_begun_));
+  playing_->player->new_game(derive_seed(compute_.seed(), ++games_begun_));
 }
 
 void Engine::introduce() const {
@@ -107,7 +107,7 @@ void Engine::set_option(const Words& words) {
   } else {
     throw InputError("ignoring the unknown option " + quote(name));
   }
-  player_.reset();
+  playing_.reset();
   if (game_ != nullptr) prepare_player();
 }
 
@@ -141,36 +141,26 @@ const State& Engine::position() const {
 void Engine::answer_query(const Words& words) const {
   const State& state = position();
   const int question = read_choice("a query", join(words, " "), {"p1turn", "gameover", "result"});
-  const int outcome = state.finished() ? state.result()->value_for(Side::White) : 2;
-  const std::array answers{state.to_move() == Side::White ? "true" : "false",
+  const Side first = first_mover(state.game());
+  const int outcome = state.finished() ? state.result()->value_for(first) : 2;
+  const std::array answers{state.to_move() == first ? "true" : "false",
                            state.finished() ? "true" : "false",
                            std::array{"p2win", "draw", "p1win", "none"}[outcome + 1]};
   print_line(std::string("response ") + answers[question]);
 }
 
 void Engine::prepare_player() {
-  if (player_) return;
-  const PlayerSpec spec = ready_to_play(named_, *game_, compute_.for_a_match());
-  searcher_ = nullptr;
-  if (spec.search && spec.search->simulations != 0) {
-    const SearchSetup setup = search_setup(spec, *game_, compute_.resources(1));
-    auto searcher = std::make_unique<Searcher>(setup, compute_.threads);
-    searcher_ = searcher.get();
-    own_limits_ = setup.limits;
-    player_ = std::move(searcher);
-  } else {
-    player_ = player_factory(spec, *game_, compute_.resources(1))();
-  }
-  player_->new_game(compute_.seed());
+  if (!playing_) playing_.emplace(named_, *game_, compute_);
 }
 
 void Engine::go(const Words& words) {
   finish_search();
   if (position().finished()) throw InputError("the game is over");
   prepare_player();
-  const GoCommand request = parse_go(words, state_->to_move());
+  const GoCommand request = parse_go(words, state_->to_move() == first_mover(*game_));
   if (!request.ignored.empty()) inform("go ignores " + quote(join(request.ignored, " ")));
-  if (request.limits && searcher_ == nullptr) inform("this player takes no limits from go");
+  if (request.limits && playing_->searcher == nullptr)
+    inform("this player takes no limits from go");
   is_infinite_ = request.is_infinite;
   should_stop_ = false;
   thread_ = std::thread([this, request] {
@@ -187,13 +177,13 @@ void Engine::go(const Words& words) {
 
 Action Engine::search(const GoCommand& go) {
   const Stopwatch clock;
-  if (searcher_ == nullptr) {
-    const Action action = player_->choose(*state_);
+  if (playing_->searcher == nullptr) {
+    const Action action = playing_->player->choose(*state_);
     print_line(progress_info(1, clock.seconds()));
     return action;
   }
-  const Search& tree_search = searcher_->search();
-  SearchLimits limits = go.limits.value_or(own_limits_);
+  const Search& tree_search = playing_->searcher->search();
+  SearchLimits limits = go.limits.value_or(playing_->searcher->limits());
   std::atomic<int> seconds_reported = 0;
   limits.should_stop = [&] {
     const double seconds = clock.seconds();
@@ -203,8 +193,8 @@ Action Engine::search(const GoCommand& go) {
     }
     return should_stop_.load();
   };
-  searcher_->think(*state_, limits);
-  const Action action = searcher_->chosen_action();
+  playing_->searcher->think(*state_, limits);
+  const Action action = playing_->searcher->chosen_action();
   print_line(progress_info(tree_search.simulations(), clock.seconds()) +
              verdict_info(*state_, tree_search, action));
   return action;

@@ -7,8 +7,8 @@
 #include <thread>
 #include <vector>
 
+#include "tools/protocols/engine_player.hpp"
 #include "tools/protocols/go_command.hpp"
-#include "training/match/best_model.hpp"
 
 namespace orbital {
 
@@ -51,10 +51,7 @@ class Engine {
   Compute compute_;
   /// Nothing after a position that was refused.
   std::optional<State> state_;
-  std::unique_ptr<Player> player_;
-  /// `player_` again, if it searches a tree and so can take limits.
-  Searcher* searcher_ = nullptr;
-  SearchLimits own_limits_;
+  std::optional<EnginePlayer> playing_;
   std::uint64_t games_begun_ = 0;
 
   std::atomic<bool> should_stop_ = false;

@@ -56,8 +56,9 @@ void for_each_review(State state, const std::vector<StepReview>& reviews, Visit 
 }  // namespace
 
 std::string position_view(const State& state) {
-  const std::string status = state.finished() ? "game over: " + describe(*state.result())
-                                              : fmt::format("{} to move", name_of(state.to_move()));
+  const std::string status = state.finished()
+                                 ? "game over: " + describe(*state.result(), state.margin())
+                                 : fmt::format("{} to move", name_of(state.to_move()));
   return fmt::format("{}\n{}\n{}\n", state.drawing(), state.text(), status);
 }
 
@@ -72,7 +73,10 @@ std::string analysis_view(const State& state, const Analysis& analysis, std::siz
   if (analysis.simulations > 0) {
     text += fmt::format(" ({} simulations in {:.2f} s)", analysis.simulations, analysis.seconds);
   }
-  TextTable table({"step", "visits", "prior", " win% draw% loss%", "proof", "main line"}, "<>>><<");
+  TextTable table(
+      {"step", "visits", "prior",
+       analysis.margin ? " win% draw% loss% margin" : " win% draw% loss%", "proof", "main line"},
+      "<>>><<");
   for (std::size_t i = 0; i < std::min(most_steps, analysis.steps.size()); ++i) {
     const StepAnalysis& step = analysis.steps[i];
     std::vector<std::string> line = line_names(state, step.line);
@@ -80,7 +84,8 @@ std::string analysis_view(const State& state, const Analysis& analysis, std::siz
       line.resize(kShownLine);
       line.emplace_back("...");
     }
-    table.add({line.front(), std::to_string(step.visits), percent(step.prior), wdl_text(step.wdl),
+    table.add({line.front(), std::to_string(step.visits), percent(step.prior),
+               wdl_text(step.wdl) + (step.margin ? fmt::format(" {:+6.1f}", *step.margin) : ""),
                proof_text(step), join(line, " ")});
   }
   return text + "\n\n" + table.str();

@@ -70,8 +70,13 @@ std::string cross_table(const Standings& standings, const std::vector<int>& orde
 
 }  // namespace
 
-Ratings ratings_of(const Standings& standings, std::optional<int> anchor) {
-  return fit_ratings(static_cast<int>(standings.names.size()), standings.scorer.tallies(), anchor);
+Ratings ratings_of(const Standings& standings, const Game& game, std::optional<int> anchor) {
+  Ratings ratings =
+      fit_ratings(static_cast<int>(standings.names.size()), standings.scorer.tallies(), anchor);
+  const Interval white = ratings.first_move;
+  if (first_mover(game) == Side::Black)
+    ratings.first_move = {-white.value, -white.high, -white.low};
+  return ratings;
 }
 
 Json standings_json(const Standings& standings, const Ratings& ratings) {

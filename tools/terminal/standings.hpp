@@ -9,7 +9,7 @@
 
 namespace orbital {
 
-Ratings ratings_of(const Standings& standings, std::optional<int> anchor);
+Ratings ratings_of(const Standings& standings, const Game& game, std::optional<int> anchor);
 
 /// Players in the order they were entered.
 Json standings_json(const Standings& standings, const Ratings& ratings);

@@ -4,9 +4,9 @@
 
 #include "core/notation.hpp"
 #include "core/record.hpp"
+#include "core/record_files.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/line_reader.hpp"
-#include "core/support/log.hpp"
 #include "core/support/text.hpp"
 #include "tools/terminal/analysis_view.hpp"
 #include "tools/terminal/output.hpp"
@@ -31,18 +31,19 @@ TerminalGame::TerminalGame(State start, Side person, std::unique_ptr<Player> pla
 void TerminalGame::save_to(const Path& file) {
   if (file_ && file_->path() == file) return save();
   std::unique_ptr<OutputFile> output = text_output(file);
-  output->keep_line(record());
+  expect_recordable(file, state_);
+  output->keep_line(record_line(file, record()));
   file_ = std::move(output);
 }
 
 void TerminalGame::save() const {
-  if (file_) file_->keep_line(record());
+  if (file_) file_->keep_line(record_line(file_->path(), record()));
 }
 
-std::string TerminalGame::record() const {
+Json TerminalGame::record() const {
   const bool is_white = person_ == Side::White;
-  return json_line(game_record(state_, result(), is_white ? "human" : player_name_,
-                               is_white ? player_name_ : "human"));
+  return game_record(state_, result(), is_white ? "human" : player_name_,
+                     is_white ? player_name_ : "human");
 }
 
 void TerminalGame::play() {
@@ -71,8 +72,7 @@ void TerminalGame::reply() {
       print_line(fmt::format("{} plays {}", name_of(state_.to_move()), state_.step_name(action)));
       state_.play(action);
     } catch (const Forfeit& forfeit) {
-      warn(forfeit.what());
-      conceded_ = Result::win(person_, "forfeit");
+      conceded_ = forfeit.concede_to(person_);
     }
     save();
   }

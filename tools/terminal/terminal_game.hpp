@@ -5,6 +5,7 @@
 #include <string>
 
 #include "core/support/files.hpp"
+#include "core/support/json.hpp"
 #include "core/support/output_file.hpp"
 #include "search/players/analysis.hpp"
 
@@ -28,7 +29,7 @@ class TerminalGame {
   void take_steps(const std::vector<std::string>& names);
   void undo();
   void save() const;
-  std::string record() const;
+  Json record() const;
   void say_goodbye() const;
   std::optional<Result> result() const { return conceded_ ? conceded_ : state_.result(); }
 

@@ -16,7 +16,8 @@ class Board {
     const PositionText text = state.position_text();
     rows_ = static_cast<int>(text.rows.size());
     columns_ = static_cast<int>(text.rows.at(0).size());
-    for (int cell = 0; cell < rows_ * columns_; ++cell) {
+    names_ = offers_.cell_names;
+    for (int cell = static_cast<int>(names_.size()); cell < rows_ * columns_; ++cell) {
       const int row = cell / columns_;
       const int column = cell % columns_;
       names_.push_back(offers_.has_rings
@@ -109,7 +110,7 @@ Json board_view(const State& state) {
           {"position", state.text()},
           {"to_move", name_of(state.to_move())},
           {"phase", state.position_text().phase},
-          {"result", result_json(state.result())},
+          {"result", result_json(state)},
           {"board", board.json(state)},
           {"legal", legal},
           {"played", played}};

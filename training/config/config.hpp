@@ -39,6 +39,7 @@ struct SelfPlaySettings {
   int opening_steps = 8;
   int opening_redraws = 0;
   double explore = 0.02;
+  double decided_share = 1;
   std::optional<BackendKind> backend;
 };
 
@@ -48,6 +49,8 @@ struct LearnerSettings {
   double weight_decay = 0.05;
   double reuse = 3;
   double value_weight = 1;
+  double margin_weight = 4;
+  double cell_weight = 3;
   double lambda = 0.85;
   Precision precision = Precision::Auto;
 };

@@ -41,6 +41,11 @@ void ReplayWindow::fill_row(Random random, const BatchRow& row) const {
   }
   const MoverWdl value = drawn.samples.value(drawn.index);
   std::ranges::copy(std::array{value.win, value.draw, value.loss}, row.wdl.begin());
+  if (!row.margin.empty()) row.margin[0] = drawn.samples.margin(drawn.index);
+  if (row.cells.empty()) return;
+  drawn.samples.cell_targets(drawn.index).for_each_mark([&](int plane, int cell) {
+    row.cells[plane * cells + symmetry.cells[cell]] = 1;
+  });
 }
 
 std::vector<CalibrationPosition> ReplayWindow::draw_positions(int count, Random random) const {

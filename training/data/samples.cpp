@@ -16,7 +16,8 @@ namespace {
 
 struct Header {
   std::array<char, 8> magic{'O', 'R', 'B', 'S', 'A', 'M', 'P', 'L'};
-  std::uint64_t version = 1;
+  /// Version 2 ends with margins and cell targets. A game with neither is written as version 1.
+  std::uint64_t version = 2;
   std::uint64_t words_each = 0;
   std::uint64_t samples = 0;
   std::uint64_t choices = 0;
@@ -46,13 +47,24 @@ void extend(std::vector<Item>& items, const std::vector<Item>& more, std::size_t
   items.insert(items.end(), more.data() + first, more.data() + end);
 }
 
+Encoding unpack(const std::vector<std::uint64_t>& words, std::size_t index, int planes, int cells) {
+  Encoding encoding;
+  encoding.reset(planes, cells);
+  const std::size_t count = encoding.words().size();
+  std::copy_n(words.data() + index * count, count, encoding.words().begin());
+  return encoding;
+}
+
+void pack(std::vector<std::uint64_t>& words, const Encoding& encoding) {
+  words.insert(words.end(), encoding.words().begin(), encoding.words().end());
+}
+
 }  // namespace
 
-Encoding Samples::input(std::size_t index) const {
-  Encoding encoding;
-  encoding.reset(planes_, cells_);
-  std::copy_n(&words_[index * words_each()], words_each(), encoding.words().begin());
-  return encoding;
+Encoding Samples::input(std::size_t index) const { return unpack(words_, index, planes_, cells_); }
+
+Encoding Samples::cell_targets(std::size_t index) const {
+  return unpack(target_words_, index, target_planes_, cells_);
 }
 
 std::span<const Samples::Choice> Samples::choices(std::size_t index) const {
@@ -65,14 +77,18 @@ std::span<const Samples::Choice> Samples::choices(std::size_t index) const {
 void Samples::add_game(SelfPlayGame game, float lambda) {
   State& state = game.state;
   WhiteWdl target = for_white(state.result().value());
+  float margin = state.margin_share();
+  const std::array end{state.cell_targets(Side::White), state.cell_targets(Side::Black)};
   for (const StepTargets& step : std::views::reverse(game.targets)) {
     state.undo();
     if (step.value) {
       target = step.is_final ? *step.value : (1 - lambda) * *step.value + lambda * target;
+      margin = step.is_final ? step.margin : (1 - lambda) * step.margin + lambda * margin;
     }
     if (step.policy.size() < 2) continue;
-    const Encoding encoding = state.encoding();
-    words_.insert(words_.end(), encoding.words().begin(), encoding.words().end());
+    pack(words_, state.encoding());
+    pack(target_words_, end[index_of(state.to_move())]);
+    if (margins_each_ > 0) margins_.push_back(signed_for(state.to_move(), margin));
     values_.push_back(for_mover(target, state.to_move()));
     const ActionList legal = state.legal_actions();
     for (int i = 0; i < legal.size(); ++i) {
@@ -92,6 +108,9 @@ void Samples::append(const Samples& other, std::size_t first, std::size_t count)
   }
   extend(words_, other.words_, first * words_each(), end * words_each());
   extend(values_, other.values_, first, end);
+  extend(margins_, other.margins_, first * margins_each_, end * margins_each_);
+  extend(target_words_, other.target_words_, first * target_words_each(),
+         end * target_words_each());
   extend(choices_, other.choices_, first_choice, other.choice_ends_[end - 1]);
 }
 
@@ -101,11 +120,14 @@ std::string Samples::to_bytes() const {
   put(plain, values_);
   put(plain, choice_ends_);
   put(plain, choices_);
+  put(plain, margins_);
+  put(plain, target_words_);
   std::string body(ZSTD_compressBound(plain.size()), 0);
   const std::size_t length = ZSTD_compress(body.data(), body.size(), plain.data(), plain.size(), 1);
   if (ZSTD_isError(length) != 0) throw std::runtime_error(ZSTD_getErrorName(length));
   body.resize(length);
   Header header{.words_each = words_each(), .samples = size(), .choices = choices_.size()};
+  if (extra_bytes_each() == 0) header.version = 1;
   header.checksum = header.checksum_of(body);
   return std::string(reinterpret_cast<const char*>(&header), sizeof(header)) + body;
 }
@@ -116,7 +138,7 @@ Samples Samples::from_bytes(std::string_view bytes, const Layout& layout) {
   if (bytes.size() < sizeof(header)) throw InputError("the samples are cut short");
   std::memcpy(static_cast<void*>(&header), bytes.data(), sizeof(header));
   bytes.remove_prefix(sizeof(header));
-  if (header.magic != Header{}.magic || header.version != Header{}.version) {
+  if (header.magic != Header{}.magic || header.version < 1 || header.version > Header{}.version) {
     throw InputError("the samples are not of a version that this Orbital reads");
   }
   if (header.checksum != header.checksum_of(bytes) || header.words_each != samples.words_each()) {
@@ -124,7 +146,12 @@ Samples Samples::from_bytes(std::string_view bytes, const Layout& layout) {
   }
   std::string plain(header.samples * samples.fixed_bytes_each() + header.choices * sizeof(Choice),
                     0);
-  if (ZSTD_decompress(plain.data(), plain.size(), bytes.data(), bytes.size()) != plain.size()) {
+  // If the game has gained its extra targets since, they stay zero: the run's model has no heads
+  // for them.
+  const std::size_t first_part = plain.size();
+  plain.resize(first_part + header.samples * samples.extra_bytes_each());
+  if (ZSTD_decompress(plain.data(), plain.size(), bytes.data(), bytes.size()) !=
+      (header.version == 1 ? first_part : plain.size())) {
     throw InputError("the samples cannot be unpacked");
   }
   std::string_view rest = plain;
@@ -132,6 +159,8 @@ Samples Samples::from_bytes(std::string_view bytes, const Layout& layout) {
   take(rest, samples.values_, header.samples);
   take(rest, samples.choice_ends_, header.samples);
   take(rest, samples.choices_, header.choices);
+  take(rest, samples.margins_, header.samples * samples.margins_each_);
+  take(rest, samples.target_words_, header.samples * samples.target_words_each());
   return samples;
 }
 

@@ -12,12 +12,14 @@ namespace orbital {
 
 /// What the search made of one position.
 struct StepTargets {
-  /// One for each legal action, in their order. Empty for a random opening step.
+  /// One for each legal action, in their order. Empty for a random or a hurried step.
   std::vector<float> policy;
   /// Nothing where the step was forced, and so not searched.
   std::optional<WhiteWdl> value;
   /// The value is exact, or a random step was played: later steps cannot improve it.
   bool is_final = false;
+  /// White's, beside `value`, as in `State::margin_share`.
+  float margin = 0;
 };
 
 struct SelfPlayGame {
@@ -36,20 +38,27 @@ class Samples {
     std::uint16_t share;
   };
 
-  explicit Samples(const Layout& layout) : planes_(layout.plane_count()), cells_(layout.cells()) {}
+  explicit Samples(const Layout& layout)
+      : planes_(layout.plane_count()),
+        cells_(layout.cells()),
+        target_planes_(layout.cell_target_count()),
+        margins_each_(layout.has_margin() ? 1 : 0) {}
 
   std::size_t size() const { return values_.size(); }
   /// What a sample with so many legal steps takes in memory.
   double bytes_each(double choices) const {
-    return static_cast<double>(fixed_bytes_each()) + choices * sizeof(Choice);
+    return static_cast<double>(fixed_bytes_each() + extra_bytes_each()) + choices * sizeof(Choice);
   }
   Encoding input(std::size_t index) const;
   std::span<const Choice> choices(std::size_t index) const;
   MoverWdl value(std::size_t index) const { return values_[index]; }
+  /// The mover's, in a game that has one.
+  float margin(std::size_t index) const { return margins_[index]; }
+  Encoding cell_targets(std::size_t index) const;
 
   /// Adds every searched position of a game that has a choice. A value target is the search's
   /// value, moved by `lambda` towards the next position's target, and so in the end towards the
-  /// result.
+  /// result. So is a margin's.
   void add_game(SelfPlayGame game, float lambda);
   /// Adds `count` of another's samples, from its sample `first` on.
   void append(const Samples& other, std::size_t first, std::size_t count);
@@ -66,12 +75,21 @@ class Samples {
     return (words_each() + 1) * sizeof(std::uint64_t) + sizeof(MoverWdl);
   }
 
+  std::size_t target_words_each() const { return Encoding::words_for(target_planes_, cells_); }
+  std::size_t extra_bytes_each() const {
+    return target_words_each() * sizeof(std::uint64_t) + margins_each_ * sizeof(float);
+  }
+
   int planes_;
   int cells_;
+  int target_planes_;
+  std::size_t margins_each_;
   std::vector<std::uint64_t> words_;
   std::vector<MoverWdl> values_;
   std::vector<std::uint64_t> choice_ends_;
   std::vector<Choice> choices_;
+  std::vector<float> margins_;
+  std::vector<std::uint64_t> target_words_;
 };
 
 }  // namespace orbital

@@ -4,7 +4,6 @@
 #include <map>
 #include <queue>
 
-#include "core/support/log.hpp"
 #include "core/support/parallel.hpp"
 #include "core/support/stopwatch.hpp"
 #include "training/match/doubt.hpp"
@@ -99,8 +98,7 @@ PlayedGame play_game(State start, Player& white, Player& black, std::uint64_t se
     try {
       game.state.play(player.choose(game.state));
     } catch (const Forfeit& forfeit) {
-      warn(std::string(forfeit.what()) + "; it forfeits the game");
-      game.result = Result::win(opponent(mover), "forfeit");
+      game.result = forfeit.concede_to(opponent(mover));
       return game;
     }
     game.simulations += player.simulations() - before;

@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 
 #include "core/record.hpp"
+#include "core/record_files.hpp"
 #include "core/support/input_error.hpp"
-#include "core/support/line_reader.hpp"
 #include "core/support/log.hpp"
 #include "core/support/random.hpp"
 #include "core/support/text.hpp"
@@ -54,8 +54,7 @@ State first_turns(const State& game) {
 
 std::vector<Opening> read_openings(const std::string& file, const Game& game) {
   std::vector<Opening> openings;
-  for_each_line(file, [&](const std::string& line) {
-    const Json record = parse_json_line(line);
+  for_each_record(file, [&](const Json& record) {
     if (find_field(record, "turns") != nullptr) expect_version(record, "opening", kOpeningsVersion);
     State state = read_state(record, &game);
     if (state.game().info().name != game.info().name) {

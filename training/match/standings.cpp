@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 
 #include "core/record.hpp"
+#include "core/record_files.hpp"
 #include "core/support/input_error.hpp"
-#include "core/support/line_reader.hpp"
 #include "core/support/log.hpp"
 #include "core/support/text.hpp"
 
@@ -43,8 +43,7 @@ Json RecordedGame::json() const {
 void for_each_recorded_game(const std::string& file, const Game*& game,
                             const std::function<void(const RecordedGame&)>& visit) {
   std::int64_t unusable = 0;
-  for_each_line(file, [&](const std::string& line) {
-    const Json record = parse_json_line(line);
+  for_each_record(file, [&](const Json& record) {
     const std::optional<std::string> white = text_field(record, "white");
     const std::optional<std::string> black = text_field(record, "black");
     if (!white || !black) throw InputError(R"(a record needs the names "white" and "black")");

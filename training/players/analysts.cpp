@@ -54,15 +54,18 @@ Json analysis_json(const State& state, const Analysis& analysis) {
                      {"proven", proven_json(step.proven)},
                      {"steps_to_end", step.steps_to_end > 0 ? Json(step.steps_to_end) : Json()},
                      {"pv", line_names(state, step.line)}});
+    if (step.margin) steps.back()["margin"] = *step.margin;
   }
-  return {{"game", state.game().name()},
-          {"position", state.text()},
-          {"to_move", name_of(state.to_move())},
-          {"best", steps.empty() ? Json() : steps[0]["step"]},
-          {"wdl", if_known(wdl_json(analysis.wdl))},
-          {"proven", proven_json(analysis.proven)},
-          {"simulations", analysis.simulations},
-          {"steps", steps}};
+  Json json{{"game", state.game().name()},
+            {"position", state.text()},
+            {"to_move", name_of(state.to_move())},
+            {"best", steps.empty() ? Json() : steps[0]["step"]},
+            {"wdl", if_known(wdl_json(analysis.wdl))},
+            {"proven", proven_json(analysis.proven)},
+            {"simulations", analysis.simulations},
+            {"steps", steps}};
+  if (analysis.margin) json["margin"] = *analysis.margin;
+  return json;
 }
 
 }  // namespace orbital

@@ -1,12 +1,16 @@
+// Outside engines as players. One that crashes, hangs or names an illegal step forfeits, and is
+// started afresh for the next game.
+
 #pragma once
 
 #include "training/players/player_name.hpp"
 
 namespace orbital {
 
-/// The player `ugi:cmd=PROGRAM`: an outside engine, spoken to in the Universal Game Interface. If
-/// it crashes, hangs or names an illegal step, it forfeits, and is started afresh for the next
-/// game.
-PlayerSpec outside_player(PlayerName& name);
+/// `ugi:cmd=PROGRAM`, in the Universal Game Interface.
+PlayerSpec ugi_player(PlayerName& name);
+
+/// `gtp:cmd=PROGRAM`, in the Go Text Protocol.
+PlayerSpec gtp_player(PlayerName& name);
 
 }  // namespace orbital

@@ -145,7 +145,7 @@ PlayerSpec read_model_options(PlayerName& name) {
 
 const std::vector<std::string>& player_kinds() {
   static const std::vector<std::string> kinds{"random",  "greedy", "alphabeta", "mcts",
-                                              "perfect", "best",   "ugi"};
+                                              "perfect", "best",   "ugi",       "gtp"};
   return kinds;
 }
 
@@ -173,7 +173,8 @@ PlayerSpec parse_player(const std::string& text) {
   const std::string settings = name.kind + ":" + name.options.rest();
   std::optional<PlayerSpec> spec = baseline_player(name);
   if (name.kind == "perfect") spec = perfect_player(name);
-  if (name.kind == "ugi") spec = outside_player(name);
+  if (name.kind == "ugi") spec = ugi_player(name);
+  if (name.kind == "gtp") spec = gtp_player(name);
   if (!spec) refuse_unknown(text, name.kind);
   spec->settings = settings;
   return *spec;

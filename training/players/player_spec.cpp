@@ -24,7 +24,7 @@ std::string player_checksum(const PlayerSpec& spec) {
 
 std::shared_ptr<const Model> load_model(const Path& file) {
   auto model = std::make_shared<Model>(load_checkpoint(file));
-  if (model->quantisation.is_stale) calibrate(*model, random_positions(*model->game, 512, 1), 1);
+  if (model->quantisation.is_stale) calibrate_on_random_games(*model, 1, 1);
   return model;
 }
 

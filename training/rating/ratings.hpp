@@ -9,7 +9,7 @@ namespace orbital {
 
 struct Ratings {
   std::vector<Interval> elo;
-  /// What moving first is worth, in Elo.
+  /// What playing White is worth, in Elo.
   Interval first_move;
 };
 

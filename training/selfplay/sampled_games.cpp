@@ -16,8 +16,13 @@ SearchSetup selfplay_setup(const SelfPlaySettings& settings,
 }
 
 SelfPlayPlan selfplay_plan(const SelfPlaySettings& settings, std::uint64_t seed, int threads) {
-  return {settings.games,  seed, threads, settings.opening_steps, settings.opening_redraws,
-          settings.explore};
+  return {.games = settings.games,
+          .seed = seed,
+          .threads = threads,
+          .opening_steps = settings.opening_steps,
+          .opening_redraws = settings.opening_redraws,
+          .explore = settings.explore,
+          .decided_share = settings.decided_share};
 }
 
 SampledGames play_for_samples(const Game& game, const SearchSetup& setup, const SelfPlayPlan& plan,

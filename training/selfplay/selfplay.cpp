@@ -12,6 +12,9 @@ namespace {
 
 /// An opening counts as decided if the network's value of it is further than this from 0.
 constexpr float kDecidedValue = 0.7F;
+/// And a game, if the search's value is further than this.
+constexpr float kDecidedGameValue = 0.9F;
+constexpr int kHurry = 4;
 
 /// One game at a time, paused whenever its search needs an evaluation.
 class GameInProgress {
@@ -68,14 +71,25 @@ class GameInProgress {
     begin_search();
   }
 
-  void begin_search() { search_.begin(game_->state, setup_.limits.simulations, random_.bits()); }
+  void begin_search() {
+    const std::optional<WhiteWdl> last =
+        game_->targets.empty() ? std::nullopt : game_->targets.back().value;
+    is_hurried_ = plan_.decided_share < 1 && last && std::abs(last->value()) > kDecidedGameValue &&
+                  !random_.chance(plan_.decided_share);
+    const std::int64_t whole = setup_.limits.simulations;
+    search_.begin(game_->state, is_hurried_ ? (whole + kHurry - 1) / kHurry : whole,
+                  random_.bits());
+  }
 
   void play_searched_step() {
     redraws_left_ = 0;  // A forced step comes without an evaluation.
     const Node& root = search_.root();
     StepTargets& targets = game_->targets.emplace_back();
     targets.policy = search_policy(root, setup_.settings);
-    targets.value = search_value(root, targets.policy);
+    if (const std::optional<Estimate> searched = search_value(root, targets.policy)) {
+      targets.value = searched->wdl;
+      targets.margin = searched->margin;
+    }
     targets.is_final = root.proof.known;
 
     int edge = setup_.temperature > 0 ? sample_policy(targets.policy, setup_.temperature, random_)
@@ -87,6 +101,7 @@ class GameInProgress {
       targets.is_final = random_edge != edge;
       edge = random_edge;
     }
+    if (is_hurried_) targets.policy.clear();
     game_->simulations += search_.simulations();
     game_->state.play(root.edges()[edge].action);
   }
@@ -99,6 +114,7 @@ class GameInProgress {
   std::int64_t number_ = 0;
   int opening_steps_ = 0;
   int redraws_left_ = 0;
+  bool is_hurried_ = false;
   std::optional<SelfPlayGame> game_;
 };
 

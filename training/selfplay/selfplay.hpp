@@ -24,6 +24,8 @@ struct SelfPlayPlan {
   std::function<bool()> should_stop = [] { return false; };
   /// Which of the games to play.
   Share share{};
+  /// Once a game is decided, only this share of its steps gets a whole search, and a policy target.
+  double decided_share = 1;
 };
 
 /// Is called on the thread that played the game, with its number among those of the share. Games

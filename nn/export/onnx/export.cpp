@@ -30,7 +30,12 @@ class GraphWriter {
     for (int i = 0; i < architecture.layer_count(); ++i) {
       const Layer& layer = architecture.layers()[i];
       std::string out = operation(i, tensors[layer.input]);
-      if (layer.add) out = node("Add", {out, tensors[*layer.add]});
+      if (layer.add) {
+        std::string added = tensors[*layer.add];
+        if (architecture.spreads(i))
+          added = node("Reshape", {added, integers({-1, layer.channels, 1, 1})});
+        out = node("Add", {out, added});
+      }
       tensors.push_back(layer.relu ? node("Relu", {out}) : out);
     }
     std::vector<std::string> policy;
@@ -39,6 +44,16 @@ class GraphWriter {
     node("Concat", policy, "policy");
     set("axis", 1);
     node("Softmax", {node("Flatten", {tensors[architecture.value()]})}, "wdl");
+    if (const auto margin = architecture.heads().margin) {
+      const auto range = static_cast<float>(layout.margin_range);
+      declare(*graph_.add_output(), "margin", {1});
+      node("Mul", {node("Flatten", {tensors[*margin]}), floats("margin_range", {&range, 1}, {1})},
+           "margin");
+    }
+    if (const auto cells = architecture.heads().cells) {
+      declare(*graph_.add_output(), "cells", {architecture.shape(*cells).size()});
+      node("Sigmoid", {node("Flatten", {tensors[*cells]})}, "cells");
+    }
   }
 
  private:
@@ -67,7 +82,7 @@ class GraphWriter {
   }
 
   std::string column(const std::string& in, int index) {
-    return node("Slice", {in, integer(index), integer(index + 1), integer(3)});
+    return node("Slice", {in, integers({index}), integers({index + 1}), integers({3})});
   }
 
   std::string node(const char* type, const std::vector<std::string>& inputs,
@@ -104,9 +119,11 @@ class GraphWriter {
         .set_raw_data(values.data(), values.size_bytes());
     return name;
   }
-  std::string integer(int value) {
+  std::string integers(const Integers& values) {
     std::string name = "constant" + std::to_string(graph_.initializer_size());
-    constant(name, onnx::TensorProto::INT64, {1}).add_int64_data(value);
+    constant(name, onnx::TensorProto::INT64, {std::ssize(values)})
+        .mutable_int64_data()
+        ->Add(values.begin(), values.end());
     return name;
   }
 

@@ -13,7 +13,7 @@ namespace {
 std::string variable(int tensor) { return tensor == 0 ? "input" : "x" + std::to_string(tensor); }
 
 /// The TorchScript expression of the layer that makes tensor `number`.
-std::string expression(const Layer& layer, int number, bool wraps) {
+std::string expression(const Layer& layer, int number, const Architecture& architecture) {
   std::string in = variable(layer.input);
   const std::string suffix = std::to_string(number);
   const std::string parameters = ", self.weight" + suffix + ", self.bias" + suffix;
@@ -24,13 +24,14 @@ std::string expression(const Layer& layer, int number, bool wraps) {
     out = "torch.linear(" + in + ".flatten(1)" + parameters + ")";
   } else {
     std::string padding = layer.kernel == 1 ? "[0, 0]" : "[1, 1]";
-    if (wraps && layer.kernel > 1) {
+    if (architecture.layout().wraps && layer.kernel > 1) {
       in = "torch.cat([" + in + "[:, :, :, -1:], " + in + ", " + in + "[:, :, :, :1]], 3)";
       padding = "[1, 0]";
     }
     out = "torch.conv2d(" + in + parameters + ", [1, 1], " + padding + ")";
   }
   if (layer.add) out += " + " + variable(*layer.add);
+  if (architecture.spreads(number - 1)) out += "[:, :, None, None]";
   return layer.relu ? "torch.relu(" + out + ")" : out;
 }
 
@@ -42,7 +43,7 @@ std::string torchscript_export(const Model& model) {
   auto part = parts.begin();
   torch::jit::Module module("Orbital");
   module.register_attribute("training", c10::BoolType::get(), false);
-  std::string source = "def forward(self, input: Tensor) -> Tuple[Tensor, Tensor]:\n";
+  std::string source = "def forward(self, input: Tensor):\n";
   for (int number = 1; number <= architecture.layer_count(); ++number) {
     const Layer& layer = architecture.layers()[number - 1];
     if (layer.kind != Layer::Kind::Pool) {
@@ -50,13 +51,18 @@ std::string torchscript_export(const Model& model) {
       module.register_parameter("bias" + std::to_string(number), (part++)->clone(), false);
     }
     source += "    " + variable(number) + " = ";
-    source += expression(layer, number, architecture.layout().wraps) + "\n";
+    source += expression(layer, number, architecture) + "\n";
   }
   std::vector<std::string> policy;
   for (const int tensor : architecture.policy()) policy.push_back(variable(tensor) + ".flatten(1)");
   source += "    return torch.cat([" + join(policy, ", ") + "], 1), torch.softmax(" +
-            variable(architecture.value()) + ".flatten(1), 1)\n";
-  module.define(source);
+            variable(architecture.value()) + ".flatten(1), 1)";
+  const auto [margin, cells] = architecture.heads();
+  if (margin)
+    source += ", " + variable(*margin) + ".flatten(1) * " +
+              std::to_string(architecture.layout().margin_range);
+  if (cells) source += ", torch.sigmoid(" + variable(*cells) + ".flatten(1))";
+  module.define(source + "\n");
 
   torch::jit::ExtraFilesMap extra_files;
   for (const auto& [key, value] : model_metadata(model)) {

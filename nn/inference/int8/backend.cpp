@@ -80,6 +80,7 @@ class Int8Backend final : public Backend {
         .scale = packed.scale.data(),
         .bias = packed.bias.data(),
         .added = layer.add ? workspace.hidden[*layer.add].data() : nullptr,
+        .added_spacing = architecture_.spreads(index) ? 0 : spacings_[index + 1].cell,
         .added_scale = packed.added_scale.data(),
         .hidden = architecture_.is_hidden(index + 1) ? workspace.hidden[index + 1].data() : nullptr,
         .logits = workspace.logits[index + 1].data(),
@@ -96,6 +97,7 @@ class Int8Backend final : public Backend {
   }
 
   void run_layer(int index, int count) {
+    if (!architecture_.is_needed_by_search(index)) return;
     const Layer& layer = architecture_.layers()[index];
     if (layer.kind == Layer::Kind::Dense) return network_->kernel.dense(jobs_[index].data(), count);
     for (const Job& job : std::span(jobs_[index]).first(count)) {

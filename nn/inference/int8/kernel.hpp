@@ -41,6 +41,8 @@ struct Job {
   const float* scale;
   const float* bias;
   const std::uint8_t* added;
+  /// From one cell of `added` to the next: 0 gives every cell the same.
+  int added_spacing;
   const float* added_scale;
   /// Either this takes the rounded and clamped result, or `logits` the plain one.
   std::uint8_t* hidden;

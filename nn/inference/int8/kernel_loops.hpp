@@ -129,7 +129,8 @@ class KernelLoops {
       auto out = Simd::to_floats(sums[v]) * Simd::load(job.scale + channel) +
                  Simd::load(job.bias + channel);
       if (job.added != nullptr) {
-        out = out + Simd::load(job.added + place) * Simd::load(job.added_scale + channel);
+        out = out + Simd::load(job.added + cell * job.added_spacing + channel) *
+                        Simd::load(job.added_scale + channel);
       }
       if (job.hidden != nullptr) {
         Simd::store(job.hidden + place, out);

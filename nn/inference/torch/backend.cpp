@@ -34,6 +34,8 @@ class TorchBackend final : public Backend {
     logits.resize(inputs.size(), layout.actions());
     at::from_blob(logits.policy.data(), out.policy.sizes(), at::kFloat).copy_(out.policy);
     at::from_blob(logits.value.data(), out.value.sizes(), at::kFloat).copy_(out.value);
+    if (out.margin.defined())
+      at::from_blob(logits.margin.data(), out.margin.sizes(), at::kFloat).copy_(out.margin);
   }
 
   Batching batching() const override {

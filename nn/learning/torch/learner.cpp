@@ -75,6 +75,8 @@ class TorchLearner final : public Learner {
     for (const Shard& shard : shards_) {
       losses.policy_loss += shard.losses.policy_loss;
       losses.value_loss += shard.losses.value_loss;
+      losses.margin_loss += shard.losses.margin_loss;
+      losses.cell_loss += shard.losses.cell_loss;
       square_norm += shard.square_norm;
     }
     if (!std::isfinite(square_norm + losses.policy_loss + losses.value_loss)) {
@@ -112,11 +114,15 @@ class TorchLearner final : public Learner {
     const at::Tensor legal = table(layout.actions());
     const at::Tensor policy = table(layout.actions());
     const at::Tensor wdl = table(3);
+    const ExtraHeads& heads = architecture_.heads();
+    const at::Tensor margin = table(heads.margin ? 1 : 0);
+    const at::Tensor cells = table(heads.cells ? architecture_.shape(*heads.cells).size() : 0);
     for (int row = 0; row < shard.rows; ++row) {
       const auto row_of = [&](const at::Tensor& tensor) {
         return std::span(tensor.data_ptr<float>() + row * tensor.size(1), tensor.size(1));
       };
-      fill(shard.first_row + row, {row_of(input), row_of(legal), row_of(policy), row_of(wdl)});
+      fill(shard.first_row + row, {row_of(input), row_of(legal), row_of(policy), row_of(wdl),
+                                   row_of(margin), row_of(cells)});
     }
 
     const TorchLogits logits =
@@ -128,10 +134,24 @@ class TorchLearner final : public Learner {
     const at::Tensor policy_loss = cross_entropy(
         logits.policy.to(at::kFloat).add(legal.sub_(1).to(device_), kIllegalPenalty), policy);
     const at::Tensor value_loss = cross_entropy(logits.value.to(at::kFloat), wdl);
-    const std::vector<at::Tensor> gradients =
-        torch::autograd::grad({policy_loss + options_.value_weight * value_loss}, shard.parameters);
-    for (std::size_t i = 0; i < gradients.size(); ++i) shard.gradient_parts[i].copy_(gradients[i]);
+    at::Tensor loss = policy_loss + options_.value_weight * value_loss;
     shard.losses = {policy_loss.item<double>(), value_loss.item<double>()};
+    const auto add_to_loss = [&](const at::Tensor& mean, double weight) {
+      const at::Tensor part = mean * (static_cast<double>(shard.rows) / options_.batch_size);
+      loss = loss + weight * part;
+      return part.item<double>();
+    };
+    if (heads.margin) {
+      shard.losses.margin_loss = add_to_loss(
+          at::mse_loss(logits.margin.to(at::kFloat), margin.to(device_)), options_.margin_weight);
+    }
+    if (heads.cells) {
+      shard.losses.cell_loss = add_to_loss(
+          at::binary_cross_entropy_with_logits(logits.cells.to(at::kFloat), cells.to(device_)),
+          options_.cell_weight);
+    }
+    const std::vector<at::Tensor> gradients = torch::autograd::grad({loss}, shard.parameters);
+    for (std::size_t i = 0; i < gradients.size(); ++i) shard.gradient_parts[i].copy_(gradients[i]);
   }
 
   /// One worker's share of a vector over all parameters.

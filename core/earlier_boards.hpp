@@ -1,0 +1,38 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+namespace orbital {
+
+/// The keys of all boards that a game has had so far, the present one too, for rules like superko.
+class EarlierBoards {
+ public:
+  bool contains(std::uint64_t key) const {
+    if (size_ == 0 || counts_[key % kSlots] == 0) return false;
+    return std::find(keys_.data(), keys_.data() + size_, key) != keys_.data() + size_;
+  }
+
+  // The rest is Orbital's own.
+
+  void make_room(int boards) {
+    keys_.resize(boards);
+    counts_.resize(kSlots);
+  }
+  void push(std::uint64_t key) {
+    keys_[size_++] = key;
+    ++counts_[key % kSlots];
+  }
+  void pop() { --counts_[keys_[--size_] % kSlots]; }
+
+ private:
+  static constexpr std::size_t kSlots = 4096;
+
+  std::vector<std::uint64_t> keys_;
+  /// By a key's low bits, so that most questions need not look through the keys.
+  std::vector<std::uint16_t> counts_;
+  int size_ = 0;
+};
+
+}  // namespace orbital

@@ -1,0 +1,166 @@
+// Othello. See docs/games/othello.md.
+
+#include <utility>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "core/games/built_in.hpp"
+
+namespace orbital {
+namespace {
+
+enum Plane { OwnDiscs, EnemyDiscs, OwnSteps, EnemySteps, EmptyCells, EvenCellsLeft };
+
+/// Cell 0 is at the bottom left, as in every game, though Othello's players call that a8.
+class Othello {
+ public:
+  struct Position {
+    Bitboard own = 0;
+    Bitboard enemy = 0;
+    Side mover = Side::Black;
+    std::array<std::uint8_t, 7> padding{};
+  };
+
+  static GameInfo info() {
+    return {"othello",
+            "turn your opponent's discs, and end with the most",
+            {Option::choice("size", {"8", "6", "4"}, "the side of the board")}};
+  }
+
+  explicit Othello(const GameOptions& options)
+      : size_(options.integer("size")), grid_(size_, size_) {}
+
+  GameOffers offers() const {
+    GameOffers made{.rules = manual_page("othello"), .has_transcripts = true, .sgf_number = 2};
+    for (int cell = 0; cell < pass(); ++cell) made.cell_names.push_back(cell_name(cell, size_));
+    return made;
+  }
+
+  Layout layout() const {
+    return {.rows = size_,
+            .columns = size_,
+            .planes = {"own discs", "enemy discs", "own steps", "enemy steps", "empty cells",
+                       "even number of cells left"},
+            .action_planes = {"place"},
+            .extra_actions = {"pass"},
+            .cell_targets = {"own disc"}};
+  }
+  std::vector<Symmetry> symmetries() const { return square_symmetries(layout()); }
+
+  Position start() const {
+    const int low = (size_ / 2 - 1) * (size_ + 1);
+    return {cell_bit(low) | cell_bit(low + size_ + 1), cell_bit(low + 1) | cell_bit(low + size_)};
+  }
+  static Side to_move(const Position& position) { return position.mover; }
+
+  Position parse(const PositionText& text) const {
+    text.expect_board(size_, size_, "wb");
+    text.phase_among({"play"});
+    Position position{text.cells_of('w'), text.cells_of('b'), text.side};
+    if (text.side == Side::Black) std::swap(position.own, position.enemy);
+    return position;
+  }
+
+  PositionText format(const Position& position) const {
+    PositionText text = PositionText::empty(size_, size_, position.mover, "play");
+    text.place(name_of(position.mover).front(), position.own);
+    text.place(name_of(opponent(position.mover)).front(), position.enemy);
+    return text;
+  }
+
+  std::string drawing(const Position& position) const {
+    std::string drawn = std::string("    a b c d e f g h").substr(0, 3 + 2 * size_) + '\n';
+    int rank = 0;
+    for (const std::string& row : format(position).rows)
+      drawn += fmt::format("{:>2}  {}\n", ++rank, fmt::join(row, " "));
+    return drawn;
+  }
+
+  std::optional<Result> result(const Position& position) const {
+    if (steps_of(position.own, position.enemy) != 0 || steps_of(position.enemy, position.own) != 0)
+      return std::nullopt;
+    const double margin = white_margin(position);
+    return margin == 0 ? Result::draw("discs")
+                       : Result::win(margin > 0 ? Side::White : Side::Black, "discs");
+  }
+
+  /// The empty cells go to the leader.
+  double white_margin(const Position& position) const {
+    const int lead = std::popcount(position.own) - std::popcount(position.enemy);
+    const int empty = lead == 0 ? 0 : std::popcount(empty_cells(position));
+    return (position.mover == Side::White ? 1 : -1) * (lead + (lead > 0 ? empty : -empty));
+  }
+
+  void legal_actions(const Position& position, ActionList& legal) const {
+    for_each_cell(steps_of(position.own, position.enemy), [&](int cell) { legal.add(cell); });
+    if (legal.empty()) legal.add(pass());
+  }
+
+  void play(Position& position, Action action) const {
+    const Bitboard placed = action == pass() ? 0 : cell_bit(action);
+    Bitboard turned = 0;
+    for (int d = 0; d < 8; ++d) {
+      Bitboard line = 0;
+      Bitboard next = grid_.shift(placed, d);
+      for (; (next & position.enemy) != 0; next = grid_.shift(next, d)) line |= next;
+      if ((next & position.own) != 0) turned |= line;
+    }
+    position = {position.enemy & ~turned, position.own | placed | turned, opponent(position.mover)};
+  }
+
+  std::string step_name(const Position& /*position*/, Action action) const {
+    return action == pass()
+               ? "pass"
+               : cell_name((size_ - 1 - action / size_) * size_ + action % size_, size_);
+  }
+
+  void encode(const Position& position, Encoding& encoding) const {
+    encoding.mark_all(OwnDiscs, position.own);
+    encoding.mark_all(EnemyDiscs, position.enemy);
+    encoding.mark_all(OwnSteps, steps_of(position.own, position.enemy));
+    encoding.mark_all(EnemySteps, steps_of(position.enemy, position.own));
+    encoding.mark_all(EmptyCells, empty_cells(position));
+    if (std::popcount(empty_cells(position)) % 2 == 0) encoding.fill(EvenCellsLeft);
+  }
+
+  static void encode_cell_targets(const Position& end, Side viewer, Encoding& targets) {
+    targets.mark_all(0, viewer == end.mover ? end.own : end.enemy);
+  }
+
+  /// Corners, then the number of steps.
+  int heuristic(const Position& position) const {
+    const Bitboard corners =
+        cell_bit(0) | cell_bit(size_ - 1) | cell_bit(pass() - size_) | cell_bit(pass() - 1);
+    const auto worth = [&](Bitboard own, Bitboard enemy) {
+      return 10 * std::popcount(own & corners) + std::popcount(steps_of(own, enemy));
+    };
+    return worth(position.own, position.enemy) - worth(position.enemy, position.own);
+  }
+
+ private:
+  int pass() const { return size_ * size_; }
+  Bitboard empty_cells(const Position& position) const {
+    return grid_.all() & ~(position.own | position.enemy);
+  }
+
+  Bitboard steps_of(Bitboard own, Bitboard enemy) const {
+    constexpr int kLongestLine = 6;
+    Bitboard ends = 0;
+    for (int d = 0; d < 8; ++d) {
+      Bitboard line = 0;
+      for (int i = 0; i < kLongestLine; ++i) line |= grid_.shift(own | line, d) & enemy;
+      ends |= grid_.shift(line, d);
+    }
+    return ends & ~(own | enemy);
+  }
+
+  int size_;
+  BitGrid grid_;
+};
+
+}  // namespace
+
+GameType othello_game() { return game_type<Othello>(); }
+
+}  // namespace orbital

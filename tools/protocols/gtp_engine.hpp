@@ -1,0 +1,51 @@
+#pragma once
+
+#include <map>
+
+#include "tools/protocols/engine_player.hpp"
+
+namespace orbital {
+
+/// A player of Go or Othello behind the Go Text Protocol, version 2.
+class GtpEngine {
+ public:
+  GtpEngine(PlayerSpec named, const Game& game, Compute compute);
+
+  /// The whole response to a line, which is empty if the line holds no command.
+  std::string answer(const std::string& line);
+  bool has_quit() const { return has_quit_; }
+
+ private:
+  using Words = std::vector<std::string>;
+  struct Move {
+    Side side;
+    std::string step;
+  };
+  struct Command {
+    std::size_t arguments;
+    std::string (*run)(GtpEngine& engine, const Words& arguments);
+  };
+
+  static const std::map<std::string, Command>& commands();
+  std::string set_size(const std::string& size);
+  std::string set_komi(const std::string& komi);
+  std::string replay(std::vector<Move> moves);
+  std::string play(const Move& move);
+  std::string generate(Side side);
+  std::string set_clock(Side side, const std::string& seconds, const std::string& stones);
+  std::string final_score() const;
+  bool is_go() const { return game_->offers().sgf_number == 1; }
+  State with_turn_for(Side side) const;
+
+  PlayerSpec named_;
+  const Game* game_;
+  Compute compute_;
+  std::optional<EnginePlayer> playing_;
+  std::vector<Move> moves_;
+  State state_;
+  /// By side: the most that a step may take.
+  std::array<std::optional<double>, 2> seconds_;
+  bool has_quit_ = false;
+};
+
+}  // namespace orbital

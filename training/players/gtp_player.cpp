@@ -1,0 +1,121 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/notation.hpp"
+#include "core/support/input_error.hpp"
+#include "core/support/text.hpp"
+#include "training/players/engine_process.hpp"
+#include "training/players/outside_player.hpp"
+
+namespace orbital {
+namespace {
+
+/// Like `genmove`, but it takes dead stones off the board before it passes. Here they would count.
+constexpr const char* kCleanUp = "kgs-genmove_cleanup";
+
+class GtpPlayer final : public Player {
+ public:
+  GtpPlayer(EngineCommand command, const Game& game)
+      : engine_(std::move(command)), offers_(game.offers()) {}
+
+  void new_game(std::uint64_t /*seed*/) override { shown_.reset(); }
+
+  Action choose(const State& state) override {
+    if (!is_go() && must_pass(state)) return state.legal_actions()[0];
+    if (engine_.start_if_needed()) {
+      shown_.reset();
+      cleans_up_ = is_go() && ask(std::string("known_command ") + kCleanUp).text == "true";
+    }
+    show(state);
+    const std::string step =
+        demand(fmt::format("{} {}", cleans_up_ ? kCleanUp : "genmove", name_of(state.to_move())));
+    if (lower_case(step) == "resign") throw Resignation(engine_.title() + " resigns");
+    if (is_go() && !cleans_up_ && lower_case(step) == "pass") {
+      warn(fmt::format("{} passes and has no {}; dead stones that it leaves count as alive",
+                       engine_.title(), kCleanUp));
+    }
+    const Action action = engine_.legal_step(state, step);
+    shown_->play(action);
+    return action;
+  }
+
+ private:
+  struct Answer {
+    bool is_success;
+    std::string text;
+  };
+
+  bool is_go() const { return offers_.sgf_number == 1; }
+
+  /// An answer starts with `=` or `?`, and ends with an empty line. Only its first line counts.
+  Answer ask(const std::string& command) {
+    engine_.send(command);
+    const Stopwatch clock;
+    const std::string duty = "answer " + split_words(command)[0];
+    std::string line;
+    while (!line.starts_with('=') && !line.starts_with('?')) line = engine_.receive(duty, clock);
+    while (!trim(engine_.receive(duty, clock)).empty()) {
+    }
+    return {line[0] == '=', std::string(trim(line.substr(1)))};
+  }
+
+  std::string demand(const std::string& command) {
+    const Answer answer = ask(command);
+    if (!answer.is_success)
+      engine_.forfeit("refused " + quote(command) + " with " + quote(answer.text));
+    return answer.text;
+  }
+
+  void set_up(const State& start) {
+    const Game& game = start.game();
+    if (!ask(fmt::format("boardsize {}", game.layout().rows)).is_success)
+      throw InputError(engine_.title() + " cannot play " + game.name());
+    demand("clear_board");
+    if (is_go()) demand(fmt::format("komi {}", *parse_number(game.options().text("komi"))));
+    if (!given_start(start)) return;
+    if (!is_go())
+      throw InputError("GTP cannot set up a position of Othello; give its steps from the start");
+    const std::string cells = join(start.position_text().rows, "");
+    for (std::size_t cell = 0; cell < cells.size(); ++cell) {
+      if (cells[cell] != '.')
+        demand(fmt::format("play {} {}", cells[cell], offers_.cell_names[cell]));
+    }
+  }
+
+  /// Brings the engine's board to `state`. Othello's engines pass without being told.
+  void show(const State& state) {
+    if (!shown_ || !state.continues(*shown_)) {
+      shown_ = state;
+      shown_->rewind(0);
+      set_up(*shown_);
+    }
+    while (shown_->steps() < state.steps()) {
+      const Action action = state.action_at(shown_->steps());
+      if (is_go() || !must_pass(*shown_))
+        demand(fmt::format("play {} {}", name_of(shown_->to_move()), shown_->step_name(action)));
+      shown_->play(action);
+    }
+  }
+
+  EngineProcess engine_;
+  GameOffers offers_;
+  bool cleans_up_ = false;
+  /// What the engine's board holds.
+  std::optional<State> shown_;
+};
+
+}  // namespace
+
+PlayerSpec gtp_player(PlayerName& name) {
+  // Its own arguments say how long it thinks, so that is a part of any answer's time.
+  const EngineCommand command = EngineCommand::read(name, "120");
+  const auto make = [command](const Game& game, const Resources&) -> PlayerFactory {
+    if (game.offers().sgf_number == 0)
+      throw InputError("GTP is for Go and Othello, not " + game.name() + "; use ugi:cmd=PROGRAM");
+    return [command, &game] { return std::make_unique<GtpPlayer>(command, game); };
+  };
+  return {.name = command.name, .make = make, .is_outside_engine = true};
+}
+
+}  // namespace orbital
