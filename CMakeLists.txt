@@ -13,6 +13,13 @@ include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
 
+# Only what a game's author needs, with tools/orbital.hpp. These have to keep working in later
+# releases.
+set(public_headers
+  core/basics.hpp core/bits.hpp core/earlier_boards.hpp core/encoding.hpp core/error.hpp
+  core/game.hpp core/game_rules.hpp core/options.hpp core/position_text.hpp core/symmetry.hpp
+  core/wide_bits.hpp core/support/input_error.hpp core/support/scramble.hpp tools/program.hpp)
+
 add_subdirectory(core)
 add_subdirectory(search)
 add_subdirectory(nn)
@@ -27,12 +34,19 @@ target_link_libraries(orbital_library
 target_include_directories(orbital_library INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_compile_features(orbital_library INTERFACE cxx_std_20)
 target_link_options(orbital_library PRIVATE LINKER:-Bsymbolic-functions)
-# Raise SOVERSION when an installed header changes so that a game has to be compiled again.
-set_target_properties(orbital_library PROPERTIES
-  OUTPUT_NAME orbital VERSION ${PROJECT_VERSION} SOVERSION 1)
+# Raise SOVERSION, and the number in ORBITAL_GAME, when an installed header changes so that a game
+# has to be compiled again.
+set_target_properties(orbital_library PROPERTIES OUTPUT_NAME orbital SOVERSION 1)
 
-include(cmake/Install.cmake)
-include(cmake/Package.cmake)
+if(SKBUILD)
+  # A wheel holds the package, with the libraries inside it.
+  install(TARGETS orbital_library orbital_torch orbital_onnx
+          LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR} NAMELINK_SKIP)
+else()
+  include(cmake/Install.cmake)
+  include(cmake/StartingPoints.cmake)
+  include(cmake/Package.cmake)
+endif()
 
 if(ORBITAL_TESTS)
   enable_testing()

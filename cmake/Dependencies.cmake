@@ -31,6 +31,15 @@ endif()
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI COMPONENTS CXX)
 
+# Optional too: the Python module.
+find_package(Python 3.11 COMPONENTS Interpreter Development.Module)
+if(Python_FOUND)
+  find_package(pybind11 2.10 CONFIG)
+endif()
+if(SKBUILD AND NOT pybind11_FOUND)
+  message(FATAL_ERROR "The Python module needs pybind11 and Python's headers: see environment.yml")
+endif()
+
 # For C libraries that not every distribution ships with a CMake package.
 function(orbital_find_plain name)
   find_path(${name}_INCLUDE_DIR ${name}.h REQUIRED)

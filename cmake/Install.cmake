@@ -19,15 +19,11 @@ install(TARGETS orbital_library EXPORT OrbitalTargets INCLUDES DESTINATION ${hea
 install(TARGETS orbital)
 install(TARGETS orbital_torch orbital_onnx LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 
-# Only what a game's author needs. What is installed here has to keep working in later releases.
 install(FILES tools/orbital.hpp DESTINATION ${headers})
-install(FILES tools/program.hpp DESTINATION ${headers}/tools)
-install(FILES core/basics.hpp core/bits.hpp core/encoding.hpp core/error.hpp core/game.hpp
-              core/game_rules.hpp core/options.hpp core/position_text.hpp core/symmetry.hpp
-              core/earlier_boards.hpp core/wide_bits.hpp
-        DESTINATION ${headers}/core)
-
-install(FILES core/support/input_error.hpp DESTINATION ${headers}/core/support)
+foreach(header IN LISTS public_headers)
+  cmake_path(GET header PARENT_PATH folder)
+  install(FILES ${header} DESTINATION ${headers}/${folder})
+endforeach()
 
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/Orbital)
 install(EXPORT OrbitalTargets NAMESPACE Orbital:: FILE OrbitalConfig.cmake DESTINATION ${package})

@@ -11,5 +11,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # LibTorch is content with any BLAS, and the reference one is many times slower.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libopenblas0-openmp)
+# For the Python module, and to compile a plugin.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "python3-numpy, g++, libfmt-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS openmpi-bin)
 include(CPack)

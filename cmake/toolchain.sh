@@ -9,7 +9,7 @@ debian_packages=(
   g++ cmake ninja-build ccache libtorch-dev libopenblas0-openmp libeigen3-dev libyaml-cpp-dev
   libtbb-dev libcli11-dev nlohmann-json3-dev libfmt-dev libzstd-dev libxxhash-dev libonnx-dev
   libprotobuf-dev protobuf-compiler libopenmpi-dev openmpi-bin libcpp-httplib-dev libgtest-dev
-  libgmock-dev pkgconf
+  libgmock-dev pkgconf python3-dev python3-numpy pybind11-dev
 )
 
 say() { printf 'run: %s\n' "$*" >&2; }
@@ -75,11 +75,14 @@ use_toolchain() {
   case $dependencies in
     conda)
       conda_prefix=$(conda_environment "$source_root/environment.yml") || exit
-      export PATH=$conda_prefix/bin:$PATH CXX=$conda_prefix/bin/g++
+      export PATH=$conda_prefix/bin:$PATH CXX=$conda_prefix/bin/g++ Python_ROOT_DIR=$conda_prefix
       # The user's own entries come first, so that their LibTorch is the one found.
       export CMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH:+$CMAKE_PREFIX_PATH:}$conda_prefix
       ;;
-    apt) install_debian_packages "${debian_packages[@]}" ;;
+    apt)
+      install_debian_packages "${debian_packages[@]}"
+      export Python_ROOT_DIR=/usr
+      ;;
     system) ;;
     *)
       say "ORBITAL_DEPS must be conda, apt or system, not '$dependencies'"

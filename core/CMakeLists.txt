@@ -2,6 +2,6 @@ orbital_folder(core)
 target_link_libraries(orbital_core
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
   PRIVATE TBB::tbb Iconv::Iconv plain::xxhash ${CMAKE_DL_LIBS})
-orbital_embed(orbital_core docs/games/*.md)
+
 # Bitboards of a few words are quicker in plain registers.
 set_source_files_properties(games/go.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)

@@ -3,6 +3,8 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <string>
+#include <vector>
 
 #include "core/support/input_error.hpp"
 
@@ -32,6 +34,11 @@ struct Direction {
 /// Clockwise from north, so `(d + 4) % 8` is the opposite of `d`.
 inline constexpr std::array<Direction, 8> kDirections{
     {{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}}};
+
+/// In the order of `kDirections`.
+inline std::vector<std::string> direction_names() {
+  return {"n", "ne", "e", "se", "s", "sw", "w", "nw"};
+}
 
 /// Shifts bitboards about a grid of at most 64 cells without wrapping at its edges.
 class BitGrid {

@@ -4,7 +4,13 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/support/scramble.hpp"
+
 namespace orbital {
+
+/// Random bits for one feature of a board, such as a black stone on a point. A board's key is the
+/// exclusive or of its features' keys.
+constexpr std::uint64_t feature_key(int feature) { return scramble(kGoldenRatio * (feature + 1)); }
 
 /// The keys of all boards that a game has had so far, the present one too, for rules like superko.
 class EarlierBoards {

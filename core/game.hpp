@@ -24,9 +24,13 @@ struct HistoryRules {
   int max_turns = 0;  ///< 0 for no limit.
 };
 
+/// How the page paints a board. With `Lines`, pieces stand where they cross.
+enum class Surface { Chequered, Plain, Lines };
+
 /// What a game has beyond its rules. Other code asks this, and never a game's name.
 struct GameOffers {
-  std::string rules{};  ///< In Markdown, for the page.
+  /// For a player, with the options in force: paragraphs, `- ` lists and `**bold**`.
+  std::string rules{};
   /// Whose home each cell is, in the order of a position's text: `W`, `B` or `.`. It may end early.
   std::string homes{};
   /// The rows of a position's text are concentric rings, lettered from the outermost.
@@ -40,6 +44,19 @@ struct GameOffers {
   bool has_transcripts = false;
   /// Its number in SGF, 1 for Go and 2 for Othello, which also gives it GTP. Else 0.
   int sgf_number = 0;
+  /// A picture for the rules: the board after these steps, under the default options.
+  std::string picture_steps{};
+  std::string picture_caption{};
+  Surface surface = Surface::Chequered;
+};
+
+/// What a player should be told of a position, beyond its pieces. Any part may be empty.
+struct Remarks {
+  std::string standing{};  ///< A sentence, such as the score.
+  std::string task{};      ///< A sentence on what the mover is to do.
+  std::string ending{};    ///< Why it is over, to follow "White wins: ".
+  /// The names of cells to point out, such as a winning line.
+  std::vector<std::string> cells{};
 };
 
 /// A game with its options set. Authors write a plain struct (see `GameRules`) and never derive
@@ -80,6 +97,7 @@ class Game {
   virtual std::optional<Side> leader(const Word* position) const = 0;
   virtual int heuristic(const Word* position) const = 0;
   virtual GameOffers offers() const { return {}; }
+  virtual Remarks remarks(const Word* /*position*/) const { return {}; }
   /// By how much White leads on the board, in a game that counts that.
   virtual std::optional<double> margin(const Word* /*position*/) const { return std::nullopt; }
   virtual void encode_cell_targets(const Word* /*end*/, Side /*viewer*/,

@@ -20,6 +20,7 @@ namespace orbital {
 ///   int heuristic(position) const                   for `alphabeta`; above 0 favours the mover
 ///   std::string drawing(position) const             replaces the plain grid
 ///   GameOffers offers() const                       its rules in words, its board, a solver
+///   Remarks remarks(position) const                 the score, the task and the ending in words
 ///   double white_margin(position) const             by how much White leads on the board
 ///   void encode_cell_targets(end, Side viewer, Encoding&) const    marks the layout's
 ///   `cell_targets` Action first_ending_action() const              no lower action ends a game
@@ -155,6 +156,13 @@ class GameAdapter final : public Game {
       return rules_.offers();
     return {};
   }
+  Remarks remarks([[maybe_unused]] const Word* position) const override {
+    if constexpr (requires {
+                    { rules_.remarks(load(position)) } -> std::same_as<Remarks>;
+                  })
+      return rules_.remarks(load(position));
+    return {};
+  }
 
  private:
   static Layout layout_of(const Rules& rules) {
@@ -208,6 +216,11 @@ GameType game_type() {
             }
             return game;
           }};
+}
+
+template <GameRules... Rules>
+std::vector<GameType> game_types() {
+  return {game_type<Rules>()...};
 }
 
 /// Makes a game known to every command. Its name must be new, and in lower case.

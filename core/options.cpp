@@ -42,7 +42,8 @@ Option Option::max_turns() {
   return integer("max_turns", 200, 1, 10'000, "the game ends after this many turns");
 }
 
-GameOptions::GameOptions(const GameInfo& info, std::string_view text) : full_name_(info.name) {
+GameOptions::GameOptions(const GameInfo& info, std::string_view text)
+    : full_name_(info.name), game_(info.name) {
   SpecOptions given(info.name, text);
   char separator = ':';
   for (const Option& option : info.options) {
@@ -66,5 +67,13 @@ const std::string& GameOptions::text(std::string_view key) const {
 }
 
 int GameOptions::integer(std::string_view key) const { return std::stoi(text(key)); }
+
+int GameOptions::integer(std::string_view key, int low, int high) const {
+  return static_cast<int>(read_integer(game_ + ": " + std::string(key), text(key), low, high));
+}
+
+double GameOptions::number(std::string_view key, double low, double high) const {
+  return read_number(game_ + ": " + std::string(key), text(key), low, high);
+}
 
 }  // namespace orbital

@@ -45,6 +45,9 @@ class GameOptions {
 
   const std::string& text(std::string_view key) const;
   int integer(std::string_view key) const;
+  /// These read a text option, and throw an InputError unless it lies within the bounds.
+  int integer(std::string_view key, int low, int high) const;
+  double number(std::string_view key, double low, double high) const;
   bool flag(std::string_view key) const { return text(key) == "true"; }
   /// The game's name, with the options that differ from their defaults.
   const std::string& full_name() const { return full_name_; }
@@ -52,6 +55,7 @@ class GameOptions {
  private:
   std::vector<std::pair<std::string, std::string>> values_;
   std::string full_name_;
+  std::string game_;
 };
 
 }  // namespace orbital

@@ -15,30 +15,12 @@
 namespace orbital {
 namespace {
 
-std::vector<std::string> step_names(const Json& moves) {
-  if (moves.is_string()) {
-    const auto& text = moves.get_ref<const std::string&>();
-    if (text.size() > kMegabyte) throw InputError("\"moves\" is longer than the limit of 1 MB");
-    return split_words(text, ",");
-  }
-  const auto is_step = [](const Json& step) {
-    return step.is_string() || step.is_number_integer();
-  };
-  if (!moves.is_array() || !std::all_of(moves.begin(), moves.end(), is_step)) {
-    throw InputError("\"moves\" must be a list of steps, not " + quote(json_line(moves)));
-  }
-  std::vector<std::string> names;
-  for (const Json& step : moves) {
-    names.push_back(step.is_string() ? step.get<std::string>() : json_line(step));
-  }
-  return names;
-}
-
 /// Other keys are ignored. That needs a word only where one may have been meant as the position.
 void warn_of_ignored_keys(const Json& line) {
   static const std::vector<std::string> read{"game", "position", "moves"};
-  static const std::set<std::string> expected{"id",       "version", "white",  "black", "result",
-                                              "outcomes", "targets", "player", "sims",  "name"};
+  static const std::set<std::string> expected{"id",       "version",    "white",  "black", "result",
+                                              "outcomes", "targets",    "player", "sims",  "name",
+                                              "client",   "checkpoint", "format"};
   static const std::set<std::string> other_names{"fen", "board", "pos"};
   const bool is_start =
       find_field(line, "position") == nullptr && find_field(line, "moves") == nullptr;
@@ -100,6 +82,25 @@ void expect_version(const Json& line, std::string_view kind, int newest) {
   if (version == nullptr || !version->is_number() || version->get<double>() <= newest) return;
   throw InputError(fmt::format("the {} has version {}, but this Orbital reads up to {}", kind,
                                json_line(*version), newest));
+}
+
+std::vector<std::string> step_names(const Json& moves) {
+  if (moves.is_string()) {
+    const auto& text = moves.get_ref<const std::string&>();
+    if (text.size() > kMegabyte) throw InputError("\"moves\" is longer than the limit of 1 MB");
+    return split_words(text, ",");
+  }
+  const auto is_step = [](const Json& step) {
+    return step.is_string() || step.is_number_integer();
+  };
+  if (!moves.is_array() || !std::all_of(moves.begin(), moves.end(), is_step)) {
+    throw InputError("\"moves\" must be a list of steps, not " + quote(json_line(moves)));
+  }
+  std::vector<std::string> names;
+  for (const Json& step : moves) {
+    names.push_back(step.is_string() ? step.get<std::string>() : json_line(step));
+  }
+  return names;
 }
 
 State read_state(const Json& line, const Game* fallback) {

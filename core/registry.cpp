@@ -3,15 +3,28 @@
 #include <map>
 #include <mutex>
 
+#include "core/support/log.hpp"
 #include "core/support/text.hpp"
 
 namespace orbital {
 namespace {
 
+struct Entry {
+  GameInfo info;
+  GameMaker create;
+  bool is_loaded = false;
+  /// By their full names.
+  std::map<std::string, const Game*> variants{};
+};
+
 struct Registry {
+  Registry() {
+    for (const GameType& type : built_in_games()) types.push_back({type.info, type.create});
+  }
+
   std::mutex mutex;
-  std::vector<GameType> types = built_in_games();
-  std::map<std::string, std::unique_ptr<Game>> games;
+  std::vector<Entry> types;
+  std::vector<std::unique_ptr<Game>> games;
 };
 
 Registry& registry() {
@@ -19,25 +32,36 @@ Registry& registry() {
   return instance;
 }
 
-}  // namespace
-
-void register_game(GameType type) {
+void add(Entry type) {
   const std::string& name = type.info.name;
   if (name.empty() ||
       name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") != std::string::npos) {
     throw InputError("a game's name needs lower-case letters, digits, _ or -, not " + quote(name));
   }
   const std::scoped_lock lock(registry().mutex);
-  for (const GameType& known : registry().types) {
-    if (known.info.name == name) throw InputError("there is a game named " + name + " already");
+  for (Entry& known : registry().types) {
+    if (known.info.name != name) continue;
+    if (!known.is_loaded || !type.is_loaded)
+      throw InputError("there is a game named " + name + " already");
+    warn("the game " + name + " replaces an earlier one of that name");
+    known = std::move(type);
+    return;
   }
   registry().types.push_back(std::move(type));
+}
+
+}  // namespace
+
+void register_game(GameType type) { add({std::move(type.info), type.create}); }
+
+void add_loaded_game(GameInfo info, GameMaker create) {
+  add({std::move(info), std::move(create), true});
 }
 
 std::vector<GameInfo> registered_games() {
   const std::scoped_lock lock(registry().mutex);
   std::vector<GameInfo> games;
-  for (const GameType& type : registry().types) games.push_back(type.info);
+  for (const Entry& type : registry().types) games.push_back(type.info);
   return games;
 }
 
@@ -46,15 +70,15 @@ const Game& find_game(std::string_view name) {
   const std::string base = lower_case(trim(name.substr(0, colon)));
   const std::scoped_lock lock(registry().mutex);
   std::vector<std::string> known;
-  for (const GameType& type : registry().types) {
+  for (Entry& type : registry().types) {
     known.push_back(type.info.name);
     if (type.info.name != base) continue;
     const GameOptions options(type.info,
                               colon == std::string_view::npos ? "" : name.substr(colon + 1));
-    auto& games = registry().games;
-    if (!games.contains(options.full_name()))
-      games.emplace(options.full_name(), type.create(type.info, options));
-    return *games.at(options.full_name());
+    const Game*& game = type.variants[options.full_name()];
+    if (game == nullptr)
+      game = registry().games.emplace_back(type.create(type.info, options)).get();
+    return *game;
   }
   throw InputError("unknown game " + quote(base) + "; " + suggestion(base, known));
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +11,12 @@ namespace orbital {
 
 /// Defined beside them, in games/.
 std::vector<GameType> built_in_games();
+
+using GameMaker = std::function<std::unique_ptr<Game>(const GameInfo&, const GameOptions&)>;
+
+/// Adds a game that is loaded while the program runs. It replaces an earlier one of that kind and
+/// name, so that a notebook can load a game again; what holds the earlier game goes on working.
+void add_loaded_game(GameInfo info, GameMaker create);
 
 /// Every game, in the order of registration.
 std::vector<GameInfo> registered_games();

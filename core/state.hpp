@@ -61,6 +61,7 @@ class State {
   PositionText position_text() const { return game_->format(position(steps_)); }
   std::string text() const { return position_text().str(); }
   std::string drawing() const { return game_->drawing(position(steps_)); }
+  Remarks remarks() const { return game_->remarks(position(steps_)); }
   std::string step_name(Action action) const { return game_->step_name(position(steps_), action); }
 
  private:

@@ -56,7 +56,8 @@ Model on_other_board(Model model, const Game& game);
 
 /// The same game with the same inputs and actions, whatever its other options.
 bool can_play(const Game& trained_on, const Game& game);
-/// Throws an InputError unless the model can play `game`; warns if the options differ.
-void expect_fits(const Model& model, const Game& game);
+/// Throws an InputError unless a model of `own` can play `game`; warns if the options differ.
+void expect_fits(const Game& own, const Game& game);
+inline void expect_fits(const Model& model, const Game& game) { expect_fits(*model.game, game); }
 
 }  // namespace orbital

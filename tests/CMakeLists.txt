@@ -42,3 +42,13 @@ if(ORBITAL_SANITIZE MATCHES fuzzer)
     target_compile_options(${target} PRIVATE -Wno-pass-failed)  # Instrumented loops do not unroll.
   endforeach()
 endif()
+
+if(TARGET orbital_python)
+  file(GLOB python_tests CONFIGURE_DEPENDS python/test_*.py)
+  foreach(file IN LISTS python_tests)
+    cmake_path(GET file STEM name)
+    add_test(NAME Python.${name} COMMAND ${PROJECT_BINARY_DIR}/python/python -B -m unittest ${name}
+             WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/python)
+    set_tests_properties(Python.${name} PROPERTIES TIMEOUT 900)
+  endforeach()
+endif()

@@ -12,6 +12,8 @@
 #include "nn/inference/inference.hpp"
 #include "nn/inference/int8/kernel_choice.hpp"
 #include "tools/cli/command.hpp"
+#include "tools/cli/plugin.hpp"
+#include "tools/dispatch.hpp"
 #include "training/cluster/link.hpp"
 
 namespace orbital {
@@ -24,6 +26,7 @@ struct NamedCommand {
 
 const std::vector<NamedCommand>& all_commands() {
   static const std::vector<NamedCommand> commands{{"train", train_command},
+                                                  {"learn", learn_command},
                                                   {"selfplay", selfplay_command},
                                                   {"tournament", tournament_command},
                                                   {"ratings", ratings_command},
@@ -107,19 +110,31 @@ void refuse_unknown_command(std::string_view word) {
   throw InputError("unknown command " + quote(word) + "; " + suggestion(word, names));
 }
 
-int parse_and_run(int argc, const char* const* argv) {
+void declare_plugins(CLI::App& parser, std::vector<std::string>& files) {
+  parser
+      .add_option("--plugin", files,
+                  "Add the games of this .cpp or .so file, as ORBITAL_PLUGINS does")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
+}
+
+}  // namespace
+
+int run_command(int argc, const char* const* argv, const Host& host) {
   CLI::App app("Trains, rates and analyses game-playing agents by self-play.", "orbital");
   app.require_subcommand(0, 1);
   app.set_version_flag("--version", [] {
     return std::string("Orbital " ORBITAL_VERSION ", LibTorch ") + torch_inference().version +
            ", int8 kernel " + int8::chosen_kernel().name;
   });
+  std::vector<std::string> plugins;
   std::vector<std::pair<CLI::App*, CommandPointer>> commands;
   for (const NamedCommand& named : all_commands()) {
     auto& [parser, command] = commands.emplace_back(app.add_subcommand(named.name), named.create());
     if (named.name == "analyse") parser->alias("analyze");
     Cli11Arguments arguments(*parser);
     command->declare(arguments);
+    declare_plugins(*parser, plugins);
   }
   app.formatter(std::make_shared<HelpFormatter>("\nExample:\n  orbital train neutron\n"));
 
@@ -137,6 +152,9 @@ int parse_and_run(int argc, const char* const* argv) {
     if (parser->get_name() != "train" && parser->get_name() != "engine" && launched_tasks() > 1) {
       warn("only `train` shares its work among ranks; here each of them does all of it");
     }
+    load_plugins_of_environment();
+    for (const std::string& file : plugins) load_plugin(file);
+    command->host = host;
     command->command_line.assign(argv, argv + argc);
     return command->run();
   }
@@ -144,13 +162,11 @@ int parse_and_run(int argc, const char* const* argv) {
   return BadInput;
 }
 
-}  // namespace
-
 int run_program(int argc, const char* const* argv) {
   keep_libraries_single_threaded();
   exit_on_interrupt();
   try {
-    return parse_and_run(argc, argv);
+    return run_command(argc, argv, {});
   } catch (const InputError& error) {
     note(std::string("error: ") + error.what());
     return BadInput;

@@ -5,10 +5,10 @@ target_link_libraries(orbital_training
   PUBLIC orbital_core orbital_search orbital_nn
   PRIVATE Eigen3::Eigen yaml-cpp::yaml-cpp plain::zstd)
 set_source_files_properties(cluster/link.cpp PROPERTIES
-  COMPILE_DEFINITIONS ORBITAL_HAS_MPI=$<IF:$<BOOL:${MPI_FOUND}>,true,false>)
+  COMPILE_DEFINITIONS ORBITAL_HAS_MPI=$<IF:$<TARGET_EXISTS:orbital_mpi>,true,false>)
 
 # Loaded only under mpirun: see cluster/link.hpp.
-if(MPI_FOUND)
+if(MPI_FOUND AND NOT SKBUILD)
   add_library(orbital_mpi MODULE cluster/mpi/link.cpp)
   target_link_libraries(orbital_mpi PRIVATE orbital_library MPI::MPI_CXX)
   install(TARGETS orbital_mpi LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})

@@ -9,6 +9,7 @@
 
 #include "core/notation.hpp"
 #include "core/state.hpp"
+#include "core/support/call.hpp"
 #include "core/support/random.hpp"
 #include "core/support/text.hpp"
 
@@ -177,10 +178,12 @@ class Checker {
   /// Whether the check has held so far. One that has failed is not run again.
   template <class Body>
   bool run(Check check, const State& state, Body body) {
+    throw_if_cancelled();
     if (failed_.contains(check)) return false;
     try {
       body();
       return true;
+
     } catch (const std::exception& error) {
       failed_.insert(check);
       report_.violations.push_back(

@@ -3,6 +3,7 @@
 #include <mutex>
 #include <span>
 
+#include "core/support/call.hpp"
 #include "core/support/parallel.hpp"
 
 namespace orbital {
@@ -12,6 +13,7 @@ void count(State& state, std::span<std::uint64_t> nodes) {
   const ActionList legal = state.legal_actions();
   nodes.front() += legal.size();
   if (nodes.size() == 1) return;
+  throw_if_cancelled();
   for (const Action action : legal) {
     state.play(action);
     count(state, nodes.subspan(1));

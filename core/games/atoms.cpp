@@ -9,6 +9,18 @@
 namespace orbital {
 namespace {
 
+constexpr const char* kName = "atoms";
+constexpr const char* kRules =
+    R"(First take turns to **drop** 11 atoms each. After the first, each must touch exactly one atom. Diagonal neighbours touch too.
+
+Then take turns to **move** an atom one cell, to where it touches as many atoms as before.{}
+
+- After the last drop, and after each move, every atom {} **vanishes**.
+- You win if your move empties the board, or if your opponent cannot move.
+- {}
+
+It is a draw {}after {} turns.)";
+
 constexpr int kSize = 8;
 constexpr int kCells = kSize * kSize;
 constexpr int kAtomsEach = 11;
@@ -79,7 +91,7 @@ class Atoms {
   };
 
   static GameInfo info() {
-    return {"atoms",
+    return {kName,
             "keep your valence, and make the last atoms vanish (Robert A. Kraus)",
             {Option::choice("sacrifice", {"false", "true"},
                             "an atom may move away from all others, and is removed"),
@@ -97,7 +109,35 @@ class Atoms {
             options.text("repetition") == "draw" ? Repetition::EndsGame : Repetition::Forbidden,
             options.integer("max_turns")} {}
 
-  static GameOffers offers() { return {.rules = manual_page("atoms")}; }
+  GameOffers offers() const {
+    return {.rules = fmt::format(
+                kRules, sacrifice_ ? " It may also move away from all others." : "",
+                molecules_ ? "whose whole group is of one colour" : "that touches no enemy",
+                history_.repetition == Repetition::Forbidden
+                    ? "You may not bring up a position for the third time."
+                    : "A position that comes up for the third time is a draw.",
+                sacrifice_ ? "" : "when two atoms are left, or ", history_.max_turns),
+            .picture_steps = "d4 e5 f5 c3 b3 g6 d6",
+            .picture_caption = "Each new atom has touched exactly one other."};
+  }
+
+  Remarks remarks(const Position& position) const {
+    const bool white_moves = position.mover == Side::White;
+    const int white = std::popcount(white_moves ? position.own : position.enemy);
+    const int black = std::popcount(position.atoms()) - white;
+    Remarks made{fmt::format("Atoms: White {}, Black {}.", white, black), "Move an atom.",
+                 white_moves ? "White cannot move" : "Black cannot move"};
+    if (position.phase == Phase::Drop) {
+      made.standing =
+          fmt::format("Drops left: White {}, Black {}.", kAtomsEach - white, kAtomsEach - black);
+      made.task = "Drop an atom.";
+    } else if (position.atoms() == 0) {
+      made.ending = "the last atoms vanished";
+    } else if (!sacrifice_ && white + black == 2) {
+      made.ending = "only two atoms are left";
+    }
+    return made;
+  }
 
   static Layout layout() {
     const std::vector<std::string> directions = direction_names();

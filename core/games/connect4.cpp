@@ -9,11 +9,45 @@
 namespace orbital {
 namespace {
 
+constexpr const char* kName = "connect4";
+constexpr const char* kRules =
+    R"(Take turns to drop a disc into a column. It falls to the lowest empty cell.
+
+The first with **four in a line** wins: across, up or diagonally. A full board is a draw.)";
+
 constexpr int kNorth = 0;
 /// The first four of `kDirections` lie on four different lines.
 constexpr int kLines = 4;
 
 enum Plane { OwnPieces, EnemyPieces, Playable, OwnThreats, EnemyThreats, EvenCellsLeft };
+
+/// On a grid that the compiler knows, the two functions below take half the time.
+constexpr BitGrid kUsualGrid(6, 7);
+
+[[gnu::always_inline]] inline bool has_four_on(const BitGrid& grid, Bitboard pieces) {
+  Bitboard fours = 0;
+#pragma GCC unroll 4
+  for (int d = 0; d < kLines; ++d) {
+    const Bitboard pairs = pieces & grid.shift(pieces, d);
+    fours |= pairs & grid.shift(grid.shift(pairs, d), d);
+  }
+  return fours != 0;
+}
+
+/// The cells that would make four in a line with `pieces`.
+[[gnu::always_inline]] inline Bitboard completing_on(const BitGrid& grid, Bitboard pieces) {
+  Bitboard cells = 0;
+#pragma GCC unroll 4
+  for (int d = 0; d < kLines; ++d) {
+    const Bitboard one_before = grid.shift(pieces, d);
+    const Bitboard two_before = grid.shift(one_before & pieces, d);
+    const Bitboard one_after = grid.shift_back(pieces, d);
+    const Bitboard two_after = grid.shift_back(one_after & pieces, d);
+    cells |= grid.shift(two_before & pieces, d) | (two_before & one_after) |
+             (one_before & two_after) | grid.shift_back(two_after & pieces, d);
+  }
+  return cells;
+}
 
 /// An action is the cell where the piece lands.
 class ConnectFour {
@@ -29,7 +63,7 @@ class ConnectFour {
     Option width = Option::integer("width", 7, 4, 9, "columns");
     Option height = Option::integer("height", 6, 4, 9, "rows; width x (height + 1) is at most 64");
     height.values.back() = "8";  // The tallest board at the default width.
-    return {"connect4", "four in a line, with gravity", {std::move(width), std::move(height)}};
+    return {kName, "four in a line, with gravity", {std::move(width), std::move(height)}};
   }
 
   explicit ConnectFour(const GameOptions& options)
@@ -37,7 +71,23 @@ class ConnectFour {
         height_(checked_height(options)),
         grid_(height_, width_) {}
 
-  static GameOffers offers() { return {.rules = manual_page("connect4"), .solver = "connect4"}; }
+  static GameOffers offers() {
+    return {.rules = kRules,
+            .solver = "connect4",
+            .picture_steps = "2 3 3 4 4 5 4 5 5 7 5",
+            .picture_caption = "White wins on a diagonal.",
+            .surface = Surface::Plain};
+  }
+
+  Remarks remarks(const Position& position) const {
+    Remarks made{.task = "Drop a disc."};
+    for (const Bitboard pieces : {position.own, position.enemy}) {
+      for_each_cell(pieces & completing(pieces),
+                    [&](int cell) { made.cells.push_back(cell_name(cell, width_)); });
+    }
+    made.ending = made.cells.empty() ? "the board is full" : "four in a line";
+    return made;
+  }
 
   Layout layout() const {
     return {.rows = height_,
@@ -139,27 +189,12 @@ class ConnectFour {
     return supported(position) & empty_cells(position);
   }
 
+  bool is_usual() const { return width_ == 7 && height_ == 6; }
   bool has_four(Bitboard pieces) const {
-    Bitboard fours = 0;
-    for (int d = 0; d < kLines; ++d) {
-      const Bitboard pairs = pieces & grid_.shift(pieces, d);
-      fours |= pairs & grid_.shift(grid_.shift(pairs, d), d);
-    }
-    return fours != 0;
+    return is_usual() ? has_four_on(kUsualGrid, pieces) : has_four_on(grid_, pieces);
   }
-
-  /// The cells that would make four in a line with `pieces`.
   Bitboard completing(Bitboard pieces) const {
-    Bitboard cells = 0;
-    for (int d = 0; d < kLines; ++d) {
-      const Bitboard one_before = grid_.shift(pieces, d);
-      const Bitboard two_before = grid_.shift(one_before & pieces, d);
-      const Bitboard one_after = grid_.shift_back(pieces, d);
-      const Bitboard two_after = grid_.shift_back(one_after & pieces, d);
-      cells |= grid_.shift(two_before & pieces, d) | (two_before & one_after) |
-               (one_before & two_after) | grid_.shift_back(two_after & pieces, d);
-    }
-    return cells;
+    return is_usual() ? completing_on(kUsualGrid, pieces) : completing_on(grid_, pieces);
   }
 
   int width_;

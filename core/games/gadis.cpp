@@ -6,10 +6,19 @@
 #include <fmt/format.h>
 
 #include "core/games/built_in.hpp"
-#include "core/support/text.hpp"
 
 namespace orbital {
 namespace {
+
+constexpr const char* kName = "gadis";
+constexpr const char* kRules =
+    R"(Bring your pawns to your opponent's start cells on the rim. There each **scores**, and stays. A cell takes {}, once its owner's pawns have left.
+
+- Move a pawn one cell: along its track, inward or outward. It never enters your own start cells.
+- Capture a pawn by moving onto it. If you can capture, **you must**. Pawns on start cells are safe.
+- When your pawn enters another inner track, turn that track by one cell, with all its pawns.
+
+The game ends when a player has no pawn left to move, at the third repetition, or after {} turns. **The higher score wins.**)";
 
 constexpr int kTracks = 4;
 constexpr int kRim = 0;
@@ -58,7 +67,7 @@ class Gadis {
   };
 
   static GameInfo info() {
-    return {"gadis",
+    return {kName,
             "planetary draughts on turning tracks (the board is a reconstruction)",
             {Option::text(
                  "rim", {"WWWWW.BBBBB.", "WW..BB..", "WBWB", "W.WB..B", "WWWWWWWWW...BBBBBBBBB..."},
@@ -82,7 +91,30 @@ class Gadis {
     ordinary_ = ring_ & ~(white | black);
   }
 
-  GameOffers offers() const { return {manual_page("gadis"), rim_, true, {{"cw", 1}, {"ccw", -1}}}; }
+  GameOffers offers() const {
+    return {.rules = fmt::format(kRules, capacity_ == 2 ? "two" : "one", max_turns_),
+            .homes = rim_,
+            .has_rings = true,
+            .turning_steps = {{"cw", 1}, {"ccw", -1}},
+            .picture_steps = "a3-b3",
+            .picture_caption = "White has moved inward, and must now turn track b."};
+  }
+
+  Remarks remarks(const Position& position) const {
+    Position white = position;
+    if (position.mover == Side::Black) change_sides(white);
+    const bool has_pawns = pawn_count(white.own, white) > own_score(white);
+    Remarks made{fmt::format("Scored: White {}, Black {}.", own_score(white), enemy_score(white)),
+                 "Move a pawn.",
+                 fmt::format("{} has no pawn left to move, and the score is counted",
+                             has_pawns ? "Black" : "White")};
+    ActionList captures;
+    add_captures(position, captures);
+    if (!captures.empty()) made.task = "A capture is forced.";
+    if (position.turning != kNoTrack)
+      made.task = fmt::format("Turn track {}.", letter(position.turning));
+    return made;
+  }
 
   Layout layout() const {
     return {.rows = kTracks,
@@ -211,10 +243,9 @@ class Gadis {
       legal.add(WayCount * cells_ + 1);
       return;
     }
-    std::array<Ring, kTracks> targets = position.enemy;
-    targets[kRim] &= ordinary_;
-    add_moves_to(targets, position, legal);
+    add_captures(position, legal);
     if (!legal.empty()) return;
+    std::array<Ring, kTracks> targets;
     for (int track = 0; track < kTracks; ++track) {
       targets[track] = ring_ & ~(position.own[track] | position.enemy[track]);
     }
@@ -374,6 +405,12 @@ class Gadis {
       throw InputError(fmt::format("{} holds two scored pawns, but capacity is 1",
                                    name_of_cell(kRim, std::countr_zero(crowded))));
     }
+  }
+
+  void add_captures(const Position& position, ActionList& legal) const {
+    std::array<Ring, kTracks> targets = position.enemy;
+    targets[kRim] &= ordinary_;
+    add_moves_to(targets, position, legal);
   }
 
   void add_moves_to(const std::array<Ring, kTracks>& targets, const Position& position,

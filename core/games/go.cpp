@@ -7,11 +7,19 @@
 
 #include "core/games/built_in.hpp"
 #include "core/games/go_board.hpp"
-#include "core/support/random.hpp"
-#include "core/support/text.hpp"
 
 namespace orbital {
 namespace {
+
+constexpr const char* kName = "go";
+constexpr const char* kRules = R"(Take turns to place a stone where lines cross, or pass.
+
+- Stones of one colour that touch along the lines form a group. A group with no empty point beside it is **captured**.
+- You may not leave your own group without such a point, nor bring back an earlier board.
+
+Two passes in a row end the game, as do {} turns. Each player counts their stones, and the empty points that only they surround. White adds {}, and **the larger count wins**.
+
+Every stone on the board counts, so capture dead ones before you pass.)";
 
 constexpr std::string_view kColumns = "abcdefghjklmnopqrst";
 constexpr int kNoKo = -1;
@@ -39,7 +47,7 @@ enum Plane {
 
 GameInfo go_info() {
   return {
-      "go",
+      kName,
       "surround the larger area",
       {Option::integer("size", 9, 5, 19, "the side of the board"),
        Option::text("komi", {"7.5", "0", "30"}, "what White adds to his area: 0 to 30, in halves"),
@@ -47,10 +55,10 @@ GameInfo go_info() {
                     "the game is counted after this many turns; auto is 3 x size x size")}};
 }
 
-double read_komi(const std::string& text) {
-  const double komi = read_number("go: komi", text, 0, 30);
+double read_komi(const GameOptions& options) {
+  const double komi = options.number("komi", 0, 30);
   if (2 * komi != std::floor(2 * komi))
-    throw InputError("go: komi must be in halves, not " + quote(text));
+    throw InputError("go: komi must be in halves, not " + quote(options.text("komi")));
   return komi;
 }
 
@@ -75,19 +83,31 @@ class Go {
 
   explicit Go(const GameOptions& options)
       : size_(options.integer("size")),
-        komi_(read_komi(options.text("komi"))),
-        max_turns_(options.text("max_turns") == "auto"
-                       ? 3 * size_ * size_
-                       : read_integer("go: max_turns", options.text("max_turns"), 1, 10'000)),
+        komi_(read_komi(options)),
+        max_turns_(options.text("max_turns") == "auto" ? 3 * size_ * size_
+                                                       : options.integer("max_turns", 1, 10'000)),
         board_(size_) {}
 
   GameOffers offers() const {
-    GameOffers made{.rules = manual_page("go"), .sgf_number = 1};
+    GameOffers made{.rules = fmt::format(kRules, max_turns_, komi_),
+                    .sgf_number = 1,
+                    .picture_steps = "d5 e5 e6 f6 f5 g5 e4",
+                    .picture_caption = "Black's stone on e4 has captured the one on e5.",
+                    .surface = Surface::Lines};
     for (int row = size_ - 1; row >= 0; --row) {
       for (int column = 0; column < size_; ++column)
         made.cell_names.push_back(point_name(row * size_ + column));
     }
     return made;
+  }
+
+  Remarks remarks(const Position& position) const {
+    Stones areas = board_.areas(position);
+    if (position.mover == Side::White) areas = areas.swapped();
+    return {fmt::format("Area: Black {}, White {} + {}.", areas.own.count(), areas.enemy.count(),
+                        komi_),
+            position.passes == 1 ? "Another pass ends the game." : "Place a stone, or pass.",
+            "both passed, and the board is counted"};
   }
 
   Layout layout() const {
@@ -249,7 +269,7 @@ class Go {
  private:
   static int sign_of(Side side) { return side == Side::White ? 1 : -1; }
   static std::uint64_t key_of(int point, Side side) {
-    return scramble(kGoldenRatio * (2 * point + index_of(side) + 1));
+    return feature_key(2 * point + index_of(side));
   }
   static std::uint64_t key_of(const Points& stones, Side side) {
     std::uint64_t key = 0;

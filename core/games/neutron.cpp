@@ -9,6 +9,24 @@
 namespace orbital {
 namespace {
 
+constexpr const char* kName = "neutron";
+constexpr const char* kRules =
+    R"(Bring the red {0} to **your own home row**, where your pawns start, and you win. Bring it to the other home row, and you lose.
+
+- On your turn, move the {0}, and then one of your pawns. White's first turn is a pawn only.
+- A pawn slides straight or diagonally, as far as it can. {1} Nothing is captured.
+- If you cannot move, you lose.{2}
+
+It is a draw when a position comes up for the third time, or after {3} turns.)";
+/// In the order of `FullRow`.
+constexpr std::array kFullRowRules{
+    "\n- If you end a turn with all your pawns on your home row, you lose.",
+    "\n- If you end a turn with all your pawns on your home row, you lose. So you do if the red "
+    "piece fills its last cell.",
+    "\n- You also win by filling the other home row with your pawns. The red piece may fill one "
+    "cell of it.",
+    ""};
+
 enum class FullRow { Loses, Strict, Invade, Allowed };
 enum class Phase : std::uint16_t { Neutron, Pawn };
 enum Plane { OwnPawns, EnemyPawns, TheNeutron, NeutronLandings, PawnPhase };
@@ -36,7 +54,7 @@ class Neutron {
   static GameInfo info() {
     std::vector<std::string> full_row{"loses", "strict", "invade", "allowed"};
     if (kBobail) std::rotate(full_row.begin(), full_row.end() - 1, full_row.end());
-    return {kBobail ? "bobail" : "neutron",
+    return {kBobail ? "bobail" : kName,
             kBobail ? "Neutron in which the neutral piece moves exactly one cell"
                     : "slide the neutron to your home row (Robert A. Kraus, 1978)",
             {Option::choice("size", {"5", "7"}, "the side of the board, and each player's pawns"),
@@ -59,9 +77,35 @@ class Neutron {
   }
 
   GameOffers offers() const {
-    return {.rules = manual_page("neutron"),
+    return {.rules = fmt::format(kRules, info().name,
+                                 kBobail ? "The bobail moves one cell." : "So does the neutron.",
+                                 kFullRowRules[static_cast<int>(full_row_)], max_turns_),
             .homes = std::string(size_, 'B').append(cells_ - 2 * size_, '.').append(size_, 'W'),
-            .solver = size_ == 5 ? info().name : ""};
+            .solver = size_ == 5 ? info().name : "",
+            .picture_steps = kBobail ? "a1-a4 c3-c4 c5-a3 c4-c5" : "a1-a4 c3-a1",
+            .picture_caption =
+                kBobail ? "Black left a gap at home. White moved the bobail into it, and so lost."
+                        : "White left a gap at home. Black slid the neutron into it, and so lost."};
+  }
+
+  Remarks remarks(const Position& position) const {
+    Remarks made{.task = position.phase == Phase::Pawn ? "Move a pawn."
+                                                       : "Move the " + info().name + "."};
+    const std::optional<Result> end = result(position);
+    if (!end) return made;
+    const char* winner = end->winner == Side::White ? "White" : "Black";
+    const char* loser = end->winner == Side::White ? "Black" : "White";
+    if (end->reason == "blocked") {
+      made.ending = fmt::format("{} cannot move", loser);
+    } else if (end->reason == "full_row") {
+      made.ending = fmt::format("{}'s home row is full", loser);
+    } else {
+      made.ending = fmt::format("the {} is on {}'s home row", info().name, winner);
+      made.cells = {cell_name(
+          position.mover == Side::White ? position.neutron : flipped_cell(position.neutron),
+          size_)};
+    }
+    return made;
   }
 
   Layout layout() const {

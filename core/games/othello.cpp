@@ -10,6 +10,12 @@
 namespace orbital {
 namespace {
 
+constexpr const char* kName = "othello";
+constexpr const char* kRules =
+    R"(Place a disc so that a straight line of your opponent's discs lies between it and another of yours. All such lines turn to your colour.
+
+If you cannot turn any disc, you pass. When neither can, **the one with more discs wins**.)";
+
 enum Plane { OwnDiscs, EnemyDiscs, OwnSteps, EnemySteps, EmptyCells, EvenCellsLeft };
 
 /// Cell 0 is at the bottom left, as in every game, though Othello's players call that a8.
@@ -23,7 +29,7 @@ class Othello {
   };
 
   static GameInfo info() {
-    return {"othello",
+    return {kName,
             "turn your opponent's discs, and end with the most",
             {Option::choice("size", {"8", "6", "4"}, "the side of the board")}};
   }
@@ -32,9 +38,24 @@ class Othello {
       : size_(options.integer("size")), grid_(size_, size_) {}
 
   GameOffers offers() const {
-    GameOffers made{.rules = manual_page("othello"), .has_transcripts = true, .sgf_number = 2};
+    GameOffers made{.rules = kRules,
+                    .has_transcripts = true,
+                    .sgf_number = 2,
+                    .picture_steps = "f5 d6 c3 d3 c4 f4",
+                    .picture_caption = "White's disc on f4 has turned the marked ones.",
+                    .surface = Surface::Plain};
     for (int cell = 0; cell < pass(); ++cell) made.cell_names.push_back(cell_name(cell, size_));
     return made;
+  }
+
+  Remarks remarks(const Position& position) const {
+    const bool white_moves = position.mover == Side::White;
+    return {fmt::format("Discs: Black {}, White {}.",
+                        std::popcount(white_moves ? position.enemy : position.own),
+                        std::popcount(white_moves ? position.own : position.enemy)),
+            steps_of(position.own, position.enemy) == 0 ? "No disc can be turned, so pass."
+                                                        : "Place a disc.",
+            "neither can move, and the discs are counted"};
   }
 
   Layout layout() const {

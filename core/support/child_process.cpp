@@ -14,6 +14,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "core/support/call.hpp"
 #include "core/support/files.hpp"
 #include "core/support/interrupt.hpp"
 #include "core/support/stopwatch.hpp"
@@ -25,15 +26,20 @@ namespace {
 /// A longer line is dropped, so that endless output cannot fill the memory.
 constexpr std::size_t kLongestLine = kMegabyte;
 constexpr double kSecondsToQuit = 0.2;
+/// A wait looks this often whether it is still wanted.
+constexpr double kSecondsToNotice = 0.1;
 
 /// Returns 0 or the error. The child gets a process group, so that its own children can be ended.
-int spawn(std::vector<std::string>& command, int input, int output, pid_t& id) {
+int spawn(std::vector<std::string>& command, int input, int output, ChildProcess::Errors errors,
+          pid_t& id) {
   std::vector<char*> arguments(command.size() + 1, nullptr);
   std::ranges::transform(command, arguments.begin(), [](std::string& word) { return word.data(); });
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+  if (errors == ChildProcess::Errors::WithOutput)
+    posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
@@ -62,8 +68,8 @@ void ChildProcess::Pipe::close_writing() {
   if (writing >= 0) ::close(std::exchange(writing, -1));
 }
 
-ChildProcess::ChildProcess(std::vector<std::string> command) {
-  if (const int error = spawn(command, input_.reading, output_.writing, id_); error != 0) {
+ChildProcess::ChildProcess(std::vector<std::string> command, Errors errors) {
+  if (const int error = spawn(command, input_.reading, output_.writing, errors, id_); error != 0) {
     throw std::system_error(error, std::generic_category());
   }
   adopt_process_group(id_);
@@ -83,8 +89,13 @@ ChildProcess::~ChildProcess() {
 
 bool ChildProcess::wait_until_ready(int descriptor, short event, double seconds) const {
   pollfd request{descriptor, event, 0};
-  return !has_ended_ && seconds > 0 &&
-         ::poll(&request, 1, static_cast<int>(1000 * seconds) + 1) > 0;
+  const Call* call = Call::current();
+  for (const Stopwatch clock; !has_ended_ && clock.seconds() < seconds;) {
+    if (call != nullptr && call->is_cancelled()) break;
+    const double wait = std::clamp(seconds - clock.seconds(), 0.0, kSecondsToNotice);
+    if (::poll(&request, 1, static_cast<int>(1000 * wait) + 1) > 0) return true;
+  }
+  return false;
 }
 
 bool ChildProcess::write_line(const std::string& line, double seconds) {

@@ -12,13 +12,16 @@ namespace orbital {
 /// when this object does.
 class ChildProcess {
  public:
+  /// Where its standard error goes.
+  enum class Errors { ToTheUser, WithOutput };
+
   /// Throws a std::system_error if the program cannot be started.
-  explicit ChildProcess(std::vector<std::string> command);
+  explicit ChildProcess(std::vector<std::string> command, Errors errors = Errors::ToTheUser);
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
   ~ChildProcess();
 
-  /// These fail once the time is up, or the program has ended.
+  /// These fail once the time is up, the program has ended, or the call is cancelled.
   bool write_line(const std::string& line, double seconds);
   std::optional<std::string> read_line(double seconds);
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
+#include <string_view>
 
 namespace orbital {
 
@@ -10,5 +12,8 @@ class InputError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
+
+/// A user's text for an error message: quoted, printable and cut to a line's length.
+std::string quote(std::string_view text);
 
 }  // namespace orbital

@@ -20,6 +20,7 @@ std::array<std::atomic<pid_t>, 4096> process_groups;
 sem_t wake_up;
 enum class Speaker { None, Waiting, Called };
 std::atomic<Speaker> speaker = Speaker::None;
+std::atomic<bool> owns_signals = false;
 
 void replace_group(pid_t from, pid_t to) {
   for (std::atomic<pid_t>& slot : process_groups) {
@@ -55,6 +56,7 @@ void exit_now(int /*signal*/) {
 }  // namespace
 
 void exit_on_interrupt() {
+  owns_signals = true;
   std::signal(SIGINT, exit_now);
   std::signal(SIGTERM, exit_now);
   // What `nohup` or a caller has chosen to ignore stays ignored.
@@ -65,6 +67,7 @@ void exit_on_interrupt() {
 }
 
 LastWords::LastWords(std::function<void()> speak) {
+  if (!owns_signals) return;
   ::sem_init(&wake_up, 0, 0);
   speaker = Speaker::Waiting;
   thread_ = std::thread([speak = std::move(speak)] {
@@ -81,6 +84,7 @@ LastWords::LastWords(std::function<void()> speak) {
 }
 
 LastWords::~LastWords() {
+  if (!thread_.joinable()) return;
   Speaker waiting = Speaker::Waiting;
   speaker.compare_exchange_strong(waiting, Speaker::None);
   ::sem_post(&wake_up);

@@ -5,6 +5,8 @@
 #include <set>
 #include <system_error>
 
+#include "core/support/call.hpp"
+
 namespace orbital {
 namespace {
 
@@ -28,6 +30,7 @@ Console& console() {
 }  // namespace
 
 void print(const std::string& text) {
+  if (Call* call = Call::current()) return call->add_output(text);
   show_status("");
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
     throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
@@ -44,7 +47,10 @@ void note_once(const std::string& message) {
   if (console().said_once.insert(message).second) console().print(message + '\n', false);
 }
 
-void warn(const std::string& message) { note_once("warning: " + message); }
+void warn(const std::string& message) {
+  if (Call* call = Call::current()) call->add_warning(message);
+  note_once("warning: " + message);
+}
 
 void show_status(const std::string& line) {
   const std::scoped_lock lock(console().mutex);

@@ -8,10 +8,14 @@
 
 namespace orbital {
 
-const void* module_address(const std::string& module, const char* name, ModuleSymbols symbols) {
+Path library_file() {
   Dl_info own{};
-  ::dladdr(reinterpret_cast<const void*>(&module_address), &own);
-  const Path path = Path(own.dli_fname).parent_path() / ("liborbital_" + module + ".so");
+  ::dladdr(reinterpret_cast<const void*>(&library_file), &own);
+  return own.dli_fname;
+}
+
+const void* module_address(const std::string& module, const char* name, ModuleSymbols symbols) {
+  const Path path = library_file().parent_path() / ("liborbital_" + module + ".so");
   void* library = ::dlopen(
       path.c_str(), RTLD_LAZY | (symbols == ModuleSymbols::Shared ? RTLD_GLOBAL : RTLD_LOCAL));
   void* entry = library == nullptr ? nullptr : ::dlsym(library, name);

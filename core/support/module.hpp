@@ -1,8 +1,12 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 
 namespace orbital {
+
+/// The file of Orbital's own library.
+std::filesystem::path library_file();
 
 /// Whether the libraries that a module loads later can see its symbols.
 enum class ModuleSymbols { Private, Shared };

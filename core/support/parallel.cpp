@@ -8,6 +8,7 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
+#include "core/support/call.hpp"
 #include "core/support/machine.hpp"
 
 namespace orbital {
@@ -46,8 +47,10 @@ void keep_libraries_single_threaded() {
 
 void run_workers(int count, const std::function<void(int worker)>& work,
                  const std::function<void()>& cancel) {
-  const auto guarded = [&](int worker) {
+  const auto guarded = [&, call = Call::current()](int worker) {
+    const Call::Scope scope(call);
     try {
+      throw_if_cancelled();
       work(worker);
     } catch (...) {
       cancel();
@@ -63,7 +66,10 @@ void run_jobs(std::int64_t count, int threads,
               const std::function<void(std::int64_t job, int worker)>& work) {
   JobCounter jobs(count);
   const auto take_jobs = [&](int worker) {
-    while (const auto job = jobs.next()) work(*job, worker);
+    while (const auto job = jobs.next()) {
+      throw_if_cancelled();
+      work(*job, worker);
+    }
   };
   run_workers(static_cast<int>(std::min<std::int64_t>(threads, count)), take_jobs,
               [&] { jobs.cancel(); });

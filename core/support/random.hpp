@@ -5,16 +5,9 @@
 #include <span>
 #include <utility>
 
+#include "core/support/scramble.hpp"
+
 namespace orbital {
-
-/// SplitMix64's finaliser: every input bit reaches every output bit.
-constexpr std::uint64_t scramble(std::uint64_t x) {
-  x = (x ^ (x >> 30)) * 0xBF58476D1CE4E5B9;
-  x = (x ^ (x >> 27)) * 0x94D049BB133111EB;
-  return x ^ (x >> 31);
-}
-
-inline constexpr std::uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
 
 /// A seed for one purpose, from the user's seed and whatever tells that purpose apart. Nothing then
 /// depends on which thread does the work, or in which order.

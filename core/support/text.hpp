@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/support/input_error.hpp"
+
 namespace orbital {
 
 /// Text that is copied from a page or a word processor has these for spaces.
@@ -24,8 +26,6 @@ std::string join(const std::vector<std::string>& pieces, std::string_view separa
 
 /// `text` with its control characters escaped, so that it cannot drive a terminal.
 std::string printable(std::string_view text);
-/// A user's text for an error message: quoted, printable and cut to a line's length.
-std::string quote(std::string_view text);
 
 /// `text` as one word of a command that can be pasted into a shell.
 std::string shell_word(std::string_view text);

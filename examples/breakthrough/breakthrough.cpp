@@ -30,6 +30,14 @@ class Breakthrough {
   explicit Breakthrough(const GameOptions& options)
       : size_(options.integer("size")), grid_(size_, size_) {}
 
+  GameOffers offers() const {
+    return {.rules =
+                "Move a pawn one row forward, straight or diagonally. It captures only "
+                "diagonally.\n\nThe first to reach the far row **wins**. A player with no pawn "
+                "left loses.",
+            .homes = std::string(size_, 'B').append(cells() - 2 * size_, '.').append(size_, 'W')};
+  }
+
   Layout layout() const {
     return {.rows = size_,
             .columns = size_,
@@ -124,7 +132,4 @@ class Breakthrough {
 
 }  // namespace
 
-int main(int argc, char** argv) {
-  orbital::register_game<Breakthrough>();
-  return orbital::run_program(argc, argv);
-}
+ORBITAL_GAME(Breakthrough)

@@ -18,7 +18,7 @@ struct BatchRow {
   std::span<float> legal;   ///< [action]: 1 where legal.
   std::span<float> policy;  ///< [action]
   std::span<float> wdl;     ///< For the mover.
-  /// These two are empty without their heads.
+  /// These two are empty without their heads. A margin of NaN leaves both out of the loss.
   std::span<float> margin{};  ///< The mover's, as a share of the layout's range.
   std::span<float> cells{};   ///< [target, cell]
 };

@@ -49,8 +49,10 @@ std::optional<NodeId> Search::find_in_tree(const State& state) const {
   if (tree_.empty() || aborted_ || !state.continues(*root_state_)) return std::nullopt;
   NodeId id = kRoot;
   for (int step = root_state_->steps(); step < state.steps(); ++step) {
-    id = std::ranges::find(tree_.node(id).edges(), state.action_at(step), &Edge::action)->child;
-    if (id == kNoChild) return std::nullopt;
+    const auto edges = tree_.node(id).edges();
+    const auto edge = std::ranges::find(edges, state.action_at(step), &Edge::action);
+    if (edge == edges.end() || edge->child == kNoChild) return std::nullopt;
+    id = edge->child;
   }
   return id;
 }
@@ -174,6 +176,12 @@ Search::Gathered Search::gather(Descent& descent) {
   }
   back_up(descent, known);
   return Gathered::Settled;
+}
+
+bool Search::gather_to_leaf(Descent& descent) {
+  Gathered gathered = gather(descent);
+  while (gathered == Gathered::Settled) gathered = gather(descent);
+  return gathered == Gathered::Leaf;
 }
 
 void Search::apply(Descent& descent) {

@@ -52,6 +52,8 @@ class Search {
   void forget() { tree_.clear(); }
 
   Gathered gather(Descent& descent);
+  /// For a caller that has the search to itself: false once it is done.
+  bool gather_to_leaf(Descent& descent);
   void apply(Descent& descent);
   /// Ends the search when a leaf will never be applied. The next `begin` starts afresh.
   void abort() { aborted_ = true; }

@@ -4,6 +4,8 @@
 #include <thread>
 #include <utility>
 
+#include "core/support/call.hpp"
+
 namespace orbital {
 
 SearchWorker::SearchWorker(std::unique_ptr<Evaluator> evaluator)
@@ -12,6 +14,7 @@ SearchWorker::SearchWorker(std::unique_ptr<Evaluator> evaluator)
 void SearchWorker::run(Search& search, const std::function<bool()>& should_stop) {
   using enum Search::Gathered;
   for (;;) {
+    throw_if_cancelled();
     // The leaves of a batch are chosen blind to each other, which would spoil a small tree.
     const auto wanted = std::min(std::ssize(descents_), 1 + search.simulations() / 8);
     batch_.clear();

@@ -60,6 +60,11 @@ struct StepReview {
 
   /// The expected score given away, from 0 to 1.
   float loss() const { return std::max(0.0F, before.value() - after.value()) / 2; }
+  /// `??` for a blunder, `?` for a mistake, or nothing.
+  std::string mark() const {
+    if (loss() >= 0.25F) return "??";
+    return loss() >= 0.1F ? "?" : "";
+  }
 };
 
 /// Judges every step that led to `game`.

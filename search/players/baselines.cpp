@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "core/support/call.hpp"
 #include "core/support/log.hpp"
 #include "core/support/stopwatch.hpp"
 
@@ -27,6 +28,7 @@ class AlphaBeta {
 
   /// The best value that the mover can reach, exact if it lies between `alpha` and `beta`.
   int value(int alpha, int beta) {
+    throw_if_cancelled();
     if (should_stop && should_stop()) return 0;
     const ActionList legal = state_.legal_actions();
     std::vector<Action> ordered(legal.begin(), legal.end());

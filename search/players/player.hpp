@@ -3,13 +3,17 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <span>
 #include <stdexcept>
+#include <variant>
 
 #include "core/state.hpp"
 #include "core/support/log.hpp"
 #include "core/support/random.hpp"
 
 namespace orbital {
+
+struct Query;
 
 /// Anything that chooses steps. One object plays one game at a time, on one thread.
 class Player {
@@ -20,6 +24,12 @@ class Player {
   virtual void new_game(std::uint64_t seed) { random_ = Random(seed); }
   /// A legal action of a state that is not finished.
   virtual Action choose(const State& state) = 0;
+  /// As `choose`, but it may return a query instead, to be asked again once that is answered. So
+  /// one call of a costly network can serve many games.
+  virtual std::variant<Action, Query*> choose_or_ask(const State& state) { return choose(state); }
+  /// Answers the queries of this player, and of others from the same factory.
+  virtual void answer(std::span<Query* const> /*queries*/) {}
+
   /// The simulations made since this player was created.
   virtual std::int64_t simulations() const { return 0; }
 

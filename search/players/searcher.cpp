@@ -6,10 +6,20 @@
 
 namespace orbital {
 
+std::int64_t SearchSetup::room_for_trees(const Game& game) const {
+  // A tree holds one search, and what it keeps of those before.
+  constexpr std::size_t kSearchesKept = 4;
+  const std::size_t node_bytes =
+      sizeof(Node) * (1 + std::min(game.layout().actions(), game.layout().cells()));
+  return static_cast<std::int64_t>(tree_bytes /
+                                   (kSearchesKept * node_bytes * (limits.simulations + 1)));
+}
+
 Searcher::Searcher(const SearchSetup& setup, int threads)
     : limits_(setup.limits),
       temperature_(setup.temperature),
-      search_(setup.settings, setup.tree_bytes) {
+      search_(setup.settings, setup.tree_bytes),
+      asks_(setup.asks) {
   for (int i = 0; i < threads; ++i) workers_.emplace_back(setup.evaluators());
 }
 
@@ -32,8 +42,30 @@ void Searcher::think(const State& state, const SearchLimits& limits) {
 }
 
 Action Searcher::choose(const State& state) {
-  if (limits_.simulations == 0) return raw_policy_choice(state);
+  if (limits_.simulations == 0) {
+    evaluator().evaluate_one(ask_raw_policy(state));
+    return raw_policy_choice();
+  }
   think(state, limits_);
+  return chosen_action();
+}
+
+std::variant<Action, Query*> Searcher::choose_or_ask(const State& state) {
+  if (!asks_) return choose(state);
+  const bool is_answered = std::exchange(has_asked_, true);
+  if (limits_.simulations == 0) {
+    if (!is_answered) return &ask_raw_policy(state);
+    has_asked_ = false;
+    return raw_policy_choice();
+  }
+  if (is_answered) {
+    search_.apply(descent_);
+  } else {
+    search_.begin(state, limits_.simulations, random().bits());
+  }
+  if (search_.gather_to_leaf(descent_)) return &descent_.query;
+  has_asked_ = false;
+  simulations_ += search_.simulations();
   return chosen_action();
 }
 
@@ -45,11 +77,15 @@ Action Searcher::chosen_action() {
   return root.edges()[edge].action;
 }
 
-Action Searcher::raw_policy_choice(State state) {
-  Query query;
-  query.ask(state);
-  query.seed = random().bits();
-  evaluator().evaluate_one(query);
+Query& Searcher::ask_raw_policy(const State& state) {
+  raw_state_ = state;
+  descent_.query.ask(*raw_state_);
+  descent_.query.seed = random().bits();
+  return descent_.query;
+}
+
+Action Searcher::raw_policy_choice() {
+  Query& query = descent_.query;
   return query.legal[sample_policy(std::span(query.priors).first(query.legal.size()), temperature_,
                                    random())];
 }

@@ -26,6 +26,11 @@ struct SearchSetup {
   /// Above 0, steps are drawn from the search's policy to the power of 1 / temperature.
   float temperature = 0;
   std::size_t tree_bytes = std::size_t{64} << 20;
+  /// Whether `choose_or_ask` hands its queries out.
+  bool asks = false;
+
+  /// How many trees for whole searches of `game` fit into `tree_bytes`.
+  std::int64_t room_for_trees(const Game& game) const;
 };
 
 /// A search with the threads, evaluators and clock that it does not own itself.
@@ -35,6 +40,8 @@ class Searcher final : public Player {
 
   void new_game(std::uint64_t seed) override;
   Action choose(const State& state) override;
+  std::variant<Action, Query*> choose_or_ask(const State& state) override;
+  void answer(std::span<Query* const> queries) override { evaluator().evaluate(queries); }
   std::int64_t simulations() const override { return simulations_; }
 
   /// Searches `state` on all its threads. The result is in `search()`.
@@ -47,13 +54,18 @@ class Searcher final : public Player {
   Evaluator& evaluator() { return workers_.front().evaluator(); }
 
  private:
-  Action raw_policy_choice(State state);
+  Query& ask_raw_policy(const State& state);
+  Action raw_policy_choice();
 
   SearchLimits limits_;
   float temperature_;
   Search search_;
   std::vector<SearchWorker> workers_;
   std::int64_t simulations_ = 0;
+  bool asks_;
+  bool has_asked_ = false;
+  Descent descent_;
+  std::optional<State> raw_state_;
 };
 
 }  // namespace orbital

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/support/call.hpp"
 #include "search/solver/bounds_table.hpp"
 #include "search/solver/connect4_board.hpp"
 
@@ -123,6 +124,7 @@ class Connect4Solver final : public Solver {
   bool search(const Child& node, int goal) {
     const Position& position = node.position;
     const std::uint64_t nodes_before = nodes_++;
+    if (nodes_ % 4096 == 0) throw_if_cancelled();
     const Bitboard drops = board_.safe_drops(position, node.enemy_threats);
     if (drops == 0) return false;
     if (std::popcount(board_.empty(position)) <= 2) return goal == 0;

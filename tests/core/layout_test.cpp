@@ -21,6 +21,7 @@ constexpr std::array kLines{
     "tools/cli tools/terminal tools/protocols tools/web tools/bench",
     "tools/commands",
     "tools",
+    "tools/python",
 };
 
 struct Place {

@@ -26,5 +26,16 @@ game/breakthrough analyse --game breakthrough --sims 50 --json | grep -q '"best"
 game/breakthrough perft --game breakthrough --depth 2 --json | grep -q '"nodes":\[16,256\]'
 echo "the example builds against the installed package, and trains"
 
+export ORBITAL_CACHE=$scratch/cache
+prefix/bin/orbital train breakthrough --plugin source/breakthrough.cpp generations=1 selfplay.games=16
+prefix/bin/orbital-python -c 'import orbital, sys
+assert orbital.__file__.startswith(sys.argv[1]) and orbital.load_game("go").num_distinct_actions() == 82' "$(realpath prefix)"
+for file in prefix/share/doc/orbital/examples/games/*.cpp; do
+  copy=$(basename "$file" .cpp)
+  diff <(prefix/bin/orbital perft --plugin "$file" --game "$copy" --depth 3 --json | grep -o '"nodes":[^]]*' || echo none) \
+    <(prefix/bin/orbital perft --game "${copy#my_}" --depth 3 --json | grep -o '"nodes":[^]]*')
+done
+echo "plugins, the starting points and the Python module work from the installed package"
+
 cd "$examples/.."
 (($# < 2)) || ORBITAL=$scratch/game/breakthrough "${@:2}"

@@ -3,6 +3,7 @@
 #include "tools/web/board_view.hpp"
 #include "tools/web/guard.hpp"
 #include "training/match/best_model.hpp"
+#include "training/match/match.hpp"
 
 namespace orbital {
 namespace {
@@ -43,6 +44,73 @@ TEST(BoardView, NumbersCellsAsThePositionsTextHasThem) {
   EXPECT_EQ(turned["played"][1]["turn"], Json({{"ring", 1}, {"by", 1}}));
   EXPECT_EQ(turned["board"]["cells"][13],
             Json({{"name", "b2"}, {"piece", "w"}, {"home", nullptr}}));
+}
+
+TEST(BoardView, SaysWhatHappened) {
+  const Json four = board_view(state_of("connect4", "", "1 2 1 2 1 2 1"));
+  EXPECT_EQ(four["task"], "White wins: four in a line.");
+  EXPECT_EQ(four["marked"], Json({35, 28, 21, 14}));
+  EXPECT_EQ(board_view(state_of("othello", "", "f5"))["losses"],
+            Json::array({{{"cell", 36}, {"piece", "w"}}}));
+  EXPECT_EQ(board_view(state_of("neutron", "", "a1-a4"))["losses"], Json::array());
+  EXPECT_EQ(board_view(state_of("atoms", "", "d4"))["standing"], "Drops left: White 10, Black 11.");
+  const std::string empty = "/............/............ w move";
+  EXPECT_EQ(board_view(state_of("gadis", "w.....B...../b..........." + empty))["task"],
+            "A capture is forced.");
+  const Json out = board_view(state_of("gadis", ".....w....../b..........." + empty, "a6-a7"));
+  EXPECT_EQ(out["task"], "White wins: White has no pawn left to move, and the score is counted.");
+  EXPECT_EQ(out["standing"], "Scored: White 1, Black 0.");
+}
+
+TEST(Api, GivesTheRulesInForceWithAPicture) {
+  Api api(Catalogue("none", {}, {}), {}, 1);
+  const auto rules = [&](const std::string& game) {
+    return api.catalogue({{"game", game}})["rules"].get<std::string>();
+  };
+  EXPECT_THAT(rules("neutron"), testing::HasSubstr("all your pawns on your home row"));
+  EXPECT_THAT(rules("bobail"), testing::Not(testing::HasSubstr("all your pawns")));
+  EXPECT_THAT(rules("bobail:full_row=loses"), testing::HasSubstr("all your pawns"));
+  EXPECT_THAT(rules("go:komi=5.5"), testing::HasSubstr("White adds 5.5"));
+  for (const GameType& type : built_in_games()) {
+    EXPECT_FALSE(api.catalogue({{"game", type.info.name}})["picture"]["view"]["played"].empty());
+  }
+}
+
+TEST(Api, OpensWhatItSavesAndWhatPeoplePaste) {
+  Api api(Catalogue("none", {}, {}), {}, 1);
+  const auto open = [&](const std::string& text) {
+    return api.open({{"game", "connect4"}, {"text", text}});
+  };
+  const Json game{{"game", "othello"}, {"moves", {"f5", "d6"}}};
+  for (const char* format : {"jsonl", "sgf"}) {
+    Json request = game;
+    request["format"] = format;
+    const std::string text = api.save(request)["text"];
+    EXPECT_EQ(open(text + text)["moves"], game["moves"]);
+  }
+  EXPECT_EQ(open(game.dump(2))["game"], "othello");
+  for (const std::string& text :
+       {std::string("1. 4\r\n2. 5"), std::string("45"), std::string("[4, 5]"),
+        std::string("\xFF\xFE"
+                    "4\0 \0"
+                    "5\0",
+                    8)}) {
+    EXPECT_EQ(open(text)["moves"], Json({"4", "5"})) << text;
+  }
+  EXPECT_REFUSED(open("4 9"), "step 2");
+}
+
+TEST(Api, ALevelIsWeakerThanTheNext) {
+  const Game& game = find_game("connect4");
+  const std::vector<ListedPlayer> players = Catalogue("none", {}, {}).players(game);
+  MatchPlan plan{.game = &game};
+  for (const ListedPlayer& player : players) {
+    if (player.id.starts_with("level ")) plan.enter(player.load(), {});
+  }
+  plan.pairings = {{0, 1, 60}, {1, 2, 60}, {2, 3, 60}};
+  plan.draw_openings(State(game), {OpeningKind::Random});
+  for (const Tally& tally : play_matches(plan, [](const MatchGame&) { return true; }))
+    EXPECT_LT(tally.score(), 0.45);
 }
 
 TEST(Guard, AdmitsOnlyItsOwnPage) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -49,6 +50,16 @@ class Arguments {
   }
 };
 
+struct PlayerSpec;
+
+/// What a program that holds Orbital, such as Python, can give a command beyond words.
+struct Host {
+  /// Players, by the words that stand for them.
+  std::map<std::string, const PlayerSpec*> players{};
+  /// Is given each line of a run's metrics.
+  std::function<void(const std::string& json)> on_generation{};
+};
+
 class Command {
  public:
   virtual ~Command() = default;
@@ -58,11 +69,13 @@ class Command {
 
   /// As the user typed it, with the program's name.
   std::vector<std::string> command_line;
+  Host host;
 };
 
 using CommandPointer = std::unique_ptr<Command>;
 
 CommandPointer train_command();
+CommandPointer learn_command();
 CommandPointer selfplay_command();
 CommandPointer tournament_command();
 CommandPointer ratings_command();

@@ -69,7 +69,7 @@ void add_baselines(const RunPaths& run, std::vector<PlayerSpec>& players) {
 }  // namespace
 
 Field enter_players(const std::vector<std::string>& texts, const PositionOptions& position,
-                    const ComputeOptions& compute) {
+                    const ComputeOptions& compute, const Host& host) {
   if (texts.empty())
     throw InputError("name the players, as in `orbital tournament mcts greedy --game neutron`");
   std::vector<PlayerSpec> players;
@@ -77,7 +77,8 @@ Field enter_players(const std::vector<std::string>& texts, const PositionOptions
   for (const std::string& text : texts) {
     const std::vector<PlayerSpec> checkpoints = checkpoints_of(text, texts.size() == 1);
     players.insert(players.end(), checkpoints.begin(), checkpoints.end());
-    if (checkpoints.empty()) players.push_back(parse_player(text));
+    if (checkpoints.empty())
+      players.push_back(host.players.contains(text) ? *host.players.at(text) : parse_player(text));
     if (challengers == 0) challengers = players.size();
     if (texts.size() == 1 && !checkpoints.empty())
       add_baselines(RunPaths(PlayerName(text).path), players);

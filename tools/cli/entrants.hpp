@@ -20,6 +20,6 @@ struct Field {
 /// Two or more players, where a run with `checkpoints=N` stands for so many of them; or one run,
 /// which stands for its checkpoints and its baselines.
 Field enter_players(const std::vector<std::string>& texts, const PositionOptions& position,
-                    const ComputeOptions& compute);
+                    const ComputeOptions& compute, const Host& host);
 
 }  // namespace orbital

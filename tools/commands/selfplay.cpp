@@ -17,6 +17,7 @@
 #include "tools/terminal/standings.hpp"
 #include "training/match/best_model.hpp"
 #include "training/match/match.hpp"
+#include "training/selfplay/sampled_games.hpp"
 
 namespace orbital {
 namespace {
@@ -102,28 +103,10 @@ class SelfPlay final : public Command {
   using Sink = std::function<void(std::int64_t number, PlayedGame, const Json& targets)>;
   using Play = std::function<void(const Sink&)>;
 
-  /// A model that always played its best step would play one game over and over. So it searches as
-  /// in training, with Gumbel noise, or else draws its steps from its policy.
-  static PlayerSpec varied(PlayerSpec spec) {
-    if (!spec.model) return spec;
-    SearchOptions& search = *spec.search;
-    if (!search.selection && !search.exploration && has_fixed_budget(spec))
-      search.selection = Selection::Gumbel;
-    const bool has_noise = search.selection == Selection::Gumbel && has_fixed_budget(spec);
-    if (!has_noise && !search.temperature) search.temperature = 1;
-    return spec;
-  }
-
-  static bool has_fixed_budget(const PlayerSpec& spec) {
-    return spec.search && !spec.search->milliseconds && spec.search->simulations != 0;
-  }
-
   Play prepare(const PlayerSpec& spec, const State& start) const {
     const Resources resources = compute_.resources(compute_.threads);
     if (has_fixed_budget(spec)) {
-      SearchSetup setup = search_setup(spec, start.game(), resources);
-      setup.settings.noise = true;
-      return [this, setup, &start](const Sink& sink) {
+      return [this, setup = noisy_setup(spec, start.game(), resources), &start](const Sink& sink) {
         self_play(start, setup, {games_, compute_.seed(), compute_.threads},
                   [&](std::int64_t number, SelfPlayGame game) {
                     const Json targets = with_targets_ && file_ ? targets_json(game) : Json();

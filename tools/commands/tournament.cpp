@@ -47,7 +47,7 @@ class Tournament final : public Command {
     table_.check();
     if (resumes_ && !records_file_)
       throw InputError("--resume needs the file of games: give --out FILE");
-    const Field field = enter_players(players_, position_, compute_);
+    const Field field = enter_players(players_, position_, compute_, host);
     early_end_.check(field.players.size());
     MatchPlan plan = make_plan(field);
     const OpeningSource source = read_source(*plan.game);

@@ -1,3 +1,4 @@
+#include <cmath>
 #include <set>
 
 #include <fmt/format.h>
@@ -40,7 +41,7 @@ std::string generation_line(const Json& metrics) {
       number("simulations") / number("selfplay_seconds") / 1000, number("policy_loss"),
       number("value_loss"));
   if (!metrics.contains("gain")) return line;
-  line += fmt::format("\n  gain {:+.0f} ±{:.0f} Elo since generation {}", number("gain"),
+  line += fmt::format("\n  gain {:+} ±{:.0f} Elo since generation {}", std::lround(number("gain")),
                       number("gain_high") - number("gain"), number("gain_since"));
   for (const auto& [name, score] : baseline_scores(metrics))
     line += fmt::format("  {} {:.0f}%", printable(name), 100 * score);
@@ -56,7 +57,7 @@ class Train final : public Command {
     arguments.describe("Train an agent by self-play, or resume a run",
                        "train neutron --minutes 5 selfplay.sims=64", keys_help());
     arguments.positional("CONFIG", Arguments::Count::One,
-                         "A YAML file, or one of: " + join(shipped_config_names(), ", "),
+                         "A YAML file, a game, or one of: " + join(shipped_config_names(), ", "),
                          Arguments::store_in(config_name_));
     arguments.positional("OVERRIDE", Arguments::Count::Any, "KEY=VALUE, in place of the config's",
                          [this](const std::string& value) { overrides_.push_back(value); });
@@ -82,6 +83,7 @@ class Train final : public Command {
     options.on_generation = [this](const Json& metrics) {
       note(generation_line(metrics));
       last_metrics_ = metrics;
+      if (host.on_generation) host.on_generation(json_line(metrics));
     };
     try {
       report(train(config, options), RunPaths(options.folder));
@@ -96,6 +98,12 @@ class Train final : public Command {
   Path folder() const {
     if (folder_) return *folder_;
     const Path file = config_name_;
+    // A colon in a folder's name would read as the start of a player's options.
+    if (std::error_code ignored;
+        config_name_.find(':') != std::string::npos && !exists(file, ignored)) {
+      return Path("runs") /
+             replace_all(replace_all(find_game(config_name_).name(), ":", "-"), ",", "-");
+    }
     const RunPaths around(file.has_parent_path() ? file.parent_path() : ".");
     return file.filename() == around.config().filename() && around.is_run() ? around.folder()
                                                                             : "runs" / file.stem();
@@ -105,14 +113,7 @@ class Train final : public Command {
     Config config = load_config(config_name_, expect_known_players);
     if (minutes_) overrides_.push_back("minutes=" + *minutes_);
     if (compute_.given_seed) overrides_.push_back("seed=" + std::to_string(*compute_.given_seed));
-    for (const std::string& assignment : overrides_) {
-      const std::string key = apply_override(config, assignment);
-      if (!overridden_.insert(key).second)
-        throw InputError(key + " is given twice on the command line");
-    }
-    if (std::ranges::count_if(overridden_, is_budget_key) > 1) {
-      throw InputError("a run has one budget: give minutes, cpu_minutes or generations");
-    }
+    overridden_ = apply_overrides(config, overrides_);
     expect_trainable(config);
     return config;
   }

@@ -1,7 +1,5 @@
 #include "tools/terminal/analysis_view.hpp"
 
-#include <numeric>
-
 #include <fmt/format.h>
 
 #include "core/notation.hpp"
@@ -12,10 +10,6 @@ namespace orbital {
 namespace {
 
 constexpr std::size_t kShownLine = 8;
-constexpr std::size_t kWorstShown = 3;
-/// The expected score that a step must lose to earn its mark.
-constexpr float kMistake = 0.1F;
-constexpr float kBlunder = 0.25F;
 
 std::string wdl_text(MoverWdl wdl) {
   return fmt::format("{:5.1f} {:5.1f} {:5.1f}", 100 * wdl.win, 100 * wdl.draw, 100 * wdl.loss);
@@ -25,32 +19,6 @@ std::string proof_text(const StepAnalysis& step) {
   if (!step.proven) return "";
   if (*step.proven == 0 || step.steps_to_end == 0) return outcome_name(*step.proven);
   return fmt::format("{} in {}", outcome_name(*step.proven), step.steps_to_end);
-}
-
-std::string mark_of(const StepReview& review) {
-  if (review.loss() >= kBlunder) return "??";
-  return review.loss() >= kMistake ? "?" : "";
-}
-
-/// The marked steps that lost the most, worst first, counted from 1.
-std::vector<std::size_t> worst_steps(const std::vector<StepReview>& reviews) {
-  std::vector<std::size_t> numbers(reviews.size());
-  std::iota(numbers.begin(), numbers.end(), 1);
-  std::erase_if(numbers, [&](std::size_t number) { return mark_of(reviews[number - 1]).empty(); });
-  std::ranges::stable_sort(numbers, std::greater(),
-                           [&](std::size_t number) { return reviews[number - 1].loss(); });
-  numbers.resize(std::min(numbers.size(), kWorstShown));
-  return numbers;
-}
-
-/// Calls `visit(number, state before the step, review)` along the game.
-template <class Visit>
-void for_each_review(State state, const std::vector<StepReview>& reviews, Visit visit) {
-  state.rewind(0);
-  for (const StepReview& review : reviews) {
-    visit(state.steps() + 1, state, review);
-    state.play(review.played);
-  }
 }
 
 }  // namespace
@@ -91,29 +59,17 @@ std::string analysis_view(const State& state, const Analysis& analysis, std::siz
   return text + "\n\n" + table.str();
 }
 
-Json review_json(const State& game, const std::vector<StepReview>& reviews) {
-  Json steps = Json::array();
-  for_each_review(game, reviews, [&](int number, const State& state, const StepReview& review) {
-    steps.push_back({{"number", number},
-                     {"side", name_of(review.mover)},
-                     {"step", state.step_name(review.played)},
-                     {"best", state.step_name(review.best)},
-                     {"wdl_best", wdl_json(review.before)},
-                     {"wdl", wdl_json(review.after)},
-                     {"loss", json_number(review.loss())},
-                     {"mark", mark_of(review)}});
-  });
-  return {{"review", steps}, {"worst", worst_steps(reviews)}};
-}
-
 std::string review_view(const State& game, const std::vector<StepReview>& reviews) {
   TextTable table({"#", "side", "step", " win% draw% loss%", "lost", "better"}, "><<>><");
-  for_each_review(game, reviews, [&](int number, const State& state, const StepReview& review) {
-    const std::string mark = mark_of(review);
-    table.add({std::to_string(number), std::string(name_of(review.mover)),
+  State state = game;
+  state.rewind(0);
+  for (const StepReview& review : reviews) {
+    const std::string mark = review.mark();
+    table.add({std::to_string(state.steps() + 1), std::string(name_of(review.mover)),
                state.step_name(review.played) + " " + mark, wdl_text(review.after),
                percent(review.loss()), mark.empty() ? "" : state.step_name(review.best)});
-  });
+    state.play(review.played);
+  }
   const std::vector<std::string> names = played_step_names(game);
   std::vector<std::string> worst;
   for (const std::size_t number : worst_steps(reviews)) {

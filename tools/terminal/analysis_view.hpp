@@ -13,7 +13,6 @@ std::string position_view(const State& state);
 /// The verdict, and a table of the first `most_steps` steps.
 std::string analysis_view(const State& state, const Analysis& analysis, std::size_t most_steps);
 
-Json review_json(const State& game, const std::vector<StepReview>& reviews);
 std::string review_view(const State& game, const std::vector<StepReview>& reviews);
 
 }  // namespace orbital

@@ -4,12 +4,18 @@
 #include <cmath>
 #include <utility>
 
+#include <fmt/format.h>
+
+#include "core/notation.hpp"
 #include "core/record.hpp"
+#include "core/record_files.hpp"
 #include "core/registry.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/stopwatch.hpp"
 #include "core/support/text.hpp"
+#include "nn/checkpoint.hpp"
 #include "tools/web/board_view.hpp"
+#include "tools/web/game_text.hpp"
 #include "training/players/analysts.hpp"
 
 namespace orbital {
@@ -40,6 +46,38 @@ Json options_json(const Game& game) {
   return options;
 }
 
+Json player_json(const ListedPlayer& player) {
+  return {
+      {"id", player.id},
+      {"label", player.label},
+      {"searches", player.searches},
+      {"gives_values", player.gives_values()},
+      {"checkpoints", player.run ? player.run->checkpoints().generations() : std::vector<int>()}};
+}
+
+Json picture_json(const Game& game) {
+  State state(find_game(game.info().name));
+  const GameOffers offers = state.game().offers();
+  play_steps(state, split_words(offers.picture_steps));
+  return {{"view", board_view(state)}, {"caption", offers.picture_caption}};
+}
+
+std::string url_text(const std::string& text) {
+  std::string escaped;
+  for (const unsigned char byte : text) escaped += fmt::format("%{:02X}", byte);
+  return escaped;
+}
+
+std::string board_link(const ListedRun& run) {
+  try {
+    return fmt::format("./#game={}&amp;player={}",
+                       url_text(peek_checkpoint(run.paths.best()).game->name()),
+                       url_text("run " + run.id));
+  } catch (const InputError&) {
+    return "./";
+  }
+}
+
 }  // namespace
 
 Api::Api(Catalogue catalogue, Resources resources, std::uint64_t seed)
@@ -58,13 +96,15 @@ const Game& Api::game_of(const Json& request) {
 }
 
 Json Api::catalogue(const Json& request) {
+  Call call;
+  const Call::Scope scope(&call);
   const std::vector<GameInfo> all = registered_games();
   const Game& game = request.contains("game") ? game_of(request) : find_game(all.front().name);
   Json games = Json::array();
   for (const GameInfo& info : all) games.push_back(info.name);
   Json players = Json::array();
   for (const ListedPlayer& player : catalogue_.players(game)) {
-    players.push_back({{"id", player.id}, {"label", player.label}, {"searches", player.searches}});
+    players.push_back(player_json(player));
   }
   Json reports = Json::array();
   for (const auto& [id, run] : catalogue_.runs()) {
@@ -76,45 +116,114 @@ Json Api::catalogue(const Json& request) {
           {"options", options_json(game)},
           {"rules", game.offers().rules},
           {"players", players},
-          {"reports", reports}};
+          {"reports", reports},
+          {"first", name_of(first_mover(game))},
+          {"has_sgf", game.offers().sgf_number != 0},
+          {"picture", picture_json(game)},
+          {"warnings", call.warnings()}};
 }
 
 Json Api::position(const Json& request) {
-  return board_view(read_state(request, &game_of(request)));
+  const Game& game = game_of(request);
+  const Json* moves = find_field(request, "moves");
+  if (!request.contains("as_far_as_legal") || moves == nullptr)
+    return board_view(read_state(request, &game));
+  Json start = request;
+  start["moves"] = Json::array();
+  State state = read_state(start, &game);
+  Json fault;
+  try {
+    play_steps(state, step_names(*moves));
+  } catch (const InputError& error) {
+    fault = split(error.what(), '\n')[0];
+  }
+  Json view = board_view(state);
+  view["fault"] = fault;
+  return view;
 }
 
-Json Api::analysis(const Json& request) {
-  const State state = read_state(request, &game_of(request));
+PlayerSpec Api::player_of(const Json& request, const Game& game) const {
+  const std::string id = text_in(request, "player");
+  const std::vector<ListedPlayer> players = catalogue_.players(game);
+  const auto player = std::ranges::find(players, id, &ListedPlayer::id);
+  if (player == players.end())
+    throw InputError(quote(id) + " is not among the players listed for " + game.name());
+  const Json* checkpoint = find_field(request, "checkpoint");
+  if (checkpoint == nullptr) return player->load();
+  if (!player->run) throw InputError(quote(id) + " is no run, and has no checkpoints");
+  const Path file = player->run->checkpoints()[static_cast<int>(
+      read_integer("checkpoint", json_line(*checkpoint), 0, INT32_MAX))];
+  return {file.string(), SearchOptions{}, load_model(file)};
+}
+
+Json Api::think(const Json& request, const Game& game, int positions,
+                const std::function<Json(const Analyst&)>& answer) {
   const std::int64_t simulations =
       request.contains("sims")
           ? read_integer("sims", json_line(request["sims"]), 1, kMostSimulations)
           : kUsualSimulations;
-  const std::string id = text_in(request, "player");
-  const std::scoped_lock lock(search_mutex_);
-  const std::vector<ListedPlayer> players = catalogue_.players(state.game());
-  const auto player = std::ranges::find(players, id, &ListedPlayer::id);
-  if (player == players.end()) {
-    throw InputError(quote(id) + " is not among the players listed for " + state.game().name());
+  const auto call = std::make_shared<Call>();
+  if (const auto client = text_field(request, "client")) {
+    const std::scoped_lock lock(clients_mutex_);
+    if (const auto earlier = std::exchange(calls_by_client_[*client], call).lock())
+      earlier->cancel();
+    std::erase_if(calls_by_client_, [](const auto& entry) { return entry.second.expired(); });
   }
+  const Call::Scope scope(call.get());
+  const std::scoped_lock lock(search_mutex_);
+  throw_if_cancelled();
+
   const Stopwatch clock;
-  PlayerSpec spec = player->load();
+  PlayerSpec spec = player_of(request, game);
   if (spec.search) {
     spec.search->simulations = simulations;
     spec.search->milliseconds =
-        std::llround(1000 * std::max(0.1, kSecondsToAnswer - clock.seconds()));
+        1 + std::llround(1000 * std::max(0.1, kSecondsToAnswer - clock.seconds()) / positions);
   }
+  if (positions > 1 && !spec.search && !spec.is_perfect)
+    throw InputError("a review needs a player that gives values");
   Resources one_tree = resources_;
   one_tree.copies = 1;
-  const Analyst analyst =
-      analyst_factory(spec, state.game(), one_tree, random_.bits())(resources_.copies);
-  return analysis_json(state, analyst(state));
+  Json json = answer(analyst_factory(spec, game, one_tree, random_.bits())(resources_.copies));
+  json["model"] = spec.model ? Json(spec.name) : Json();
+  json["warnings"] = call->warnings();
+  return json;
+}
+
+Json Api::analysis(const Json& request) {
+  const State state = read_state(request, &game_of(request));
+  return think(request, state.game(), 1,
+               [&](const Analyst& analyst) { return analysis_json(state, analyst(state)); });
+}
+
+Json Api::review(const Json& request) {
+  const State state = read_state(request, &game_of(request));
+  return think(request, state.game(), state.steps() + 1, [&](const Analyst& analyst) {
+    return review_json(state, orbital::review(analyst, state));
+  });
+}
+
+Json Api::open(const Json& request) {
+  return opened_game(text_in(request, "text"), game_of(request));
+}
+
+Json Api::save(const Json& request) {
+  const State state = read_state(request, &game_of(request));
+  const Json record = game_record(state, state.result(), text_field(request, "white").value_or(""),
+                                  text_field(request, "black").value_or(""));
+  const std::string name =
+      state.game().info().name + (text_field(request, "format") == "sgf" ? ".sgf" : ".jsonl");
+  expect_recordable(name, state);
+  return {{"name", name}, {"text", record_line(name, record) + '\n'}};
 }
 
 std::optional<std::string> Api::report(const std::string& run) const {
-  for (const auto& [id, paths] : catalogue_.runs()) {
-    if (std::error_code ignored; id == run && exists(paths.report(), ignored)) {
-      return read_file(paths.report(), kLargestReport);
-    }
+  for (const ListedRun& listed : catalogue_.runs()) {
+    if (std::error_code ignored; listed.id != run || !exists(listed.paths.report(), ignored))
+      continue;
+    return replace_all(
+        read_file(listed.paths.report(), kLargestReport), "</header>",
+        "<p><a href=\"" + board_link(listed) + "\">Play this run on the board</a></p></header>");
   }
   return std::nullopt;
 }

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <map>
 #include <mutex>
 #include <optional>
 #include <set>
 
+#include "core/support/call.hpp"
 #include "core/support/json.hpp"
 #include "tools/web/catalogue.hpp"
+#include "training/players/analysts.hpp"
 
 namespace orbital {
 
@@ -19,11 +22,20 @@ class Api {
   Json catalogue(const Json& request);
   Json position(const Json& request);
   Json analysis(const Json& request);
+  Json review(const Json& request);
+  /// `text` is the bytes of a file.
+  Json open(const Json& request);
+  Json save(const Json& request);
   /// The page of a listed run, if it has one.
   std::optional<std::string> report(const std::string& run) const;
 
  private:
   const Game& game_of(const Json& request);
+  PlayerSpec player_of(const Json& request, const Game& game) const;
+  /// Lets the request's player answer for so many positions, in turn with other requests. A later
+  /// one of the same `client` cancels it.
+  Json think(const Json& request, const Game& game, int positions,
+             const std::function<Json(const Analyst&)>& answer);
 
   Catalogue catalogue_;
   Resources resources_;
@@ -32,6 +44,9 @@ class Api {
   /// One search runs at a time, so `--threads` and `--memory` bound the server.
   std::mutex search_mutex_;
   Random random_;
+
+  std::mutex clients_mutex_;
+  std::map<std::string, std::weak_ptr<Call>> calls_by_client_;
 };
 
 }  // namespace orbital

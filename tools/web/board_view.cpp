@@ -1,6 +1,7 @@
 #include "tools/web/board_view.hpp"
 
 #include <algorithm>
+#include <cctype>
 
 #include <fmt/format.h>
 
@@ -33,10 +34,12 @@ class Board {
       cells.push_back(
           {{"name", names_[cell]}, {"piece", pieces.substr(cell, 1)}, {"home", home_of(cell)}});
     }
-    return {{"shape", offers_.has_rings ? "rings" : "grid"},
-            {"rows", rows_},
-            {"columns", columns_},
-            {"cells", cells}};
+    return {
+        {"shape", offers_.has_rings ? "rings" : "grid"},
+        {"surface", std::array{"chequered", "plain", "lines"}[static_cast<int>(offers_.surface)]},
+        {"rows", rows_},
+        {"columns", columns_},
+        {"cells", cells}};
   }
 
   /// A step's cells are those in its name, or else the one cell that it changes.
@@ -53,6 +56,31 @@ class Board {
       step["falls"] = parse_integer(name) == changed[0] % columns_ + 1;
     }
     return step;
+  }
+
+  /// The pieces that the last step removed or turned, apart from the one that it moved away.
+  Json losses_json(State state, const Json& step) const {
+    const std::string after = pieces_of(state);
+    state.undo();
+    std::string before = pieces_of(state);
+    Json losses = Json::array();
+    if (step.contains("turn")) return losses;
+    const std::vector<int> cells = step["cells"];
+    // The piece that moved or was placed may itself have vanished.
+    const char mover = name_of(state.to_move()).front();
+    if (!cells.empty() && before[cells.back()] == '.' && after[cells.back()] == '.')
+      before[cells.back()] = mover;
+    for (int cell = 0; cell < std::ssize(before); ++cell) {
+      const bool is_lost =
+          before[cell] != '.' && std::tolower(before[cell]) != std::tolower(after.at(cell));
+      if (is_lost && (cells.size() < 2 || cell != cells[0]))
+        losses.push_back({{"cell", cell}, {"piece", before.substr(cell, 1)}});
+    }
+    return losses;
+  }
+
+  std::vector<int> cells_called(const std::vector<std::string>& names) const {
+    return cells_named_in(join(names, " "));
   }
 
  private:
@@ -93,6 +121,18 @@ class Board {
   std::vector<std::string> names_;
 };
 
+/// Who won and why.
+std::string ending_in_words(const State& state, const Remarks& remarks) {
+  const Result& result = *state.result();
+  std::string why = remarks.ending.empty() ? replace_all(result.reason, "_", " ") : remarks.ending;
+  if (result.reason == "repetition") why = "the position came up for the third time";
+  if (result.reason == "turn_limit") why = "the last turn has been played";
+  if (!result.winner) return "A draw: " + why + ".";
+  const std::optional<double> margin = state.margin();
+  return fmt::format("{} wins{}: {}.", result.winner == Side::White ? "White" : "Black",
+                     margin ? fmt::format(" by {}", std::abs(*margin)) : "", why);
+}
+
 }  // namespace
 
 Json board_view(const State& state) {
@@ -106,6 +146,7 @@ Json board_view(const State& state) {
     played.push_back(board.step_json(walk, action));
     walk.play(action);
   }
+  const Remarks remarks = state.remarks();
   return {{"game", state.game().name()},
           {"position", state.text()},
           {"to_move", name_of(state.to_move())},
@@ -113,7 +154,11 @@ Json board_view(const State& state) {
           {"result", result_json(state)},
           {"board", board.json(state)},
           {"legal", legal},
-          {"played", played}};
+          {"played", played},
+          {"losses", played.empty() ? Json::array() : board.losses_json(state, played.back())},
+          {"marked", board.cells_called(remarks.cells)},
+          {"standing", remarks.standing},
+          {"task", state.finished() ? ending_in_words(state, remarks) : remarks.task}};
 }
 
 }  // namespace orbital

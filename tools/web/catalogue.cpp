@@ -6,7 +6,7 @@
 
 #include "core/support/input_error.hpp"
 #include "search/solver/solver.hpp"
-#include "search/solver/table.hpp"
+#include "tools/web/levels.hpp"
 #include "training/match/best_model.hpp"
 
 namespace orbital {
@@ -18,10 +18,10 @@ ListedPlayer listed_baseline(const std::string& text, std::string label) {
           [spec] { return spec; }};
 }
 
-/// A solver that searches may think for minutes, so only one with a table is offered.
-bool has_table(const Game& game) {
+/// A solver that searches may think for minutes on a large board.
+bool has_quick_solver(const Game& game) {
   try {
-    return uses_table(game) && make_solver(game, kMegabyte) != nullptr;
+    return make_solver(game, kMegabyte)->is_quick(State(game));
   } catch (const InputError&) {
     return false;
   }
@@ -48,6 +48,7 @@ std::vector<ListedPlayer> Catalogue::models(const Game& game) const {
     listed.push_back({is_shipped ? "shipped" : "run " + run,
                       is_shipped ? "Shipped model" : "Run " + run, true,
                       [model] { return model.load(); }});
+    if (!is_shipped) listed.back().run = RunPaths(model.file.parent_path());
   }
   if (listed.size() > 1) {
     listed.insert(listed.begin(), {"best", "Strongest model", true, [this, &game] {
@@ -66,7 +67,17 @@ std::vector<ListedPlayer> Catalogue::players(const Game& game) const {
   }
   std::ranges::move(models(game), std::back_inserter(listed));
   listed.push_back(listed_baseline("mcts", "Random rollouts"));
-  if (has_table(game)) {
+  // The shipped model comes first for these, so that a level means the same to everyone.
+  const auto shipped = std::ranges::find(listed, "shipped", &ListedPlayer::id);
+  const std::function<PlayerSpec()> load =
+      (shipped == listed.end() ? listed.front() : *shipped).load;
+  for (int number = 1; const Level& level : kLevels) {
+    listed.push_back({fmt::format("level {}", number),
+                      fmt::format("Level {}: {}", number, level.name), false,
+                      [load, level] { return weakened(load(), level); }});
+    ++number;
+  }
+  if (has_quick_solver(game)) {
     listed.push_back({"perfect", "Perfect play", false, [] { return parse_player("perfect"); }});
   }
   listed.push_back(listed_baseline(fmt::format("alphabeta:depth=3,ms={}", 1000 * kSecondsToAnswer),

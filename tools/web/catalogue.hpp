@@ -19,6 +19,10 @@ struct ListedPlayer {
   /// Whether it searches a tree, and so takes a number of simulations and gives values.
   bool searches = false;
   std::function<PlayerSpec()> load;
+  /// Of a run's player.
+  std::optional<RunPaths> run{};
+
+  bool gives_values() const { return searches || id == "perfect"; }
 };
 
 struct ListedRun {

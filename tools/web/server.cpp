@@ -29,6 +29,7 @@ enum Status {
   Forbidden = 403,
   NotFound = 404,
   WrongMethod = 405,
+  Overtaken = 409,
   LengthRequired = 411,
   TooLarge = 413,
   Fault = 500
@@ -76,6 +77,8 @@ httplib::Server::Handler guarded(httplib::Server::Handler answer) {
   return [answer = std::move(answer)](const Request& request, Response& response) {
     try {
       answer(request, response);
+    } catch (const Cancelled&) {
+      refuse(request, response, Overtaken, "a later request of this client has cancelled this one");
     } catch (const InputError& error) {
       refuse(request, response, BadRequest, error.what());
     } catch (const std::exception& error) {
@@ -100,7 +103,10 @@ void send_page_file(const Request& request, Response& response) {
 void add_routes(httplib::Server& server, Api& api) {
   for (const auto& [path, answer] : {std::pair{"/api/catalogue", &Api::catalogue},
                                      {"/api/position", &Api::position},
-                                     {"/api/analysis", &Api::analysis}}) {
+                                     {"/api/analysis", &Api::analysis},
+                                     {"/api/review", &Api::review},
+                                     {"/api/open", &Api::open},
+                                     {"/api/save", &Api::save}}) {
     // The body is read here, or the library would take what `curl -d` sends for a short form.
     server.Post(path, [&api, method = answer](const Request& request, Response& response,
                                               const httplib::ContentReader& read) {
@@ -108,7 +114,11 @@ void add_routes(httplib::Server& server, Api& api) {
       read(
           [&](const char* bytes, std::size_t count) { return !body.append(bytes, count).empty(); });
       guarded([&](const Request&, Response&) {
-        response.set_content(json_line((api.*method)(parse_json(body))), "application/json");
+        // A file comes as it is, since it may be in any encoding.
+        const Json asked = method == &Api::open
+                               ? Json{{"game", request.get_param_value("game")}, {"text", body}}
+                               : parse_json(body);
+        response.set_content(json_line((api.*method)(asked)), "application/json");
       })(request, response);
     });
   }

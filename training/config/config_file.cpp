@@ -1,5 +1,6 @@
 #include "training/config/config_file.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>
@@ -38,6 +39,12 @@ std::optional<Config> shipped_config(const std::string& name) {
   return yaml ? std::optional(parse_config(std::string(*yaml), name)) : std::nullopt;
 }
 
+Config config_for(const Game& game) {
+  Config config = shipped_config(game.info().name).value_or(Config{});
+  config.game = game.name();
+  return config;
+}
+
 Config load_config(const std::string& file_or_name, const ConfigCheck& check, const Path& folder) {
   const Path file = folder / file_or_name;
   if (std::error_code ignored; exists(file, ignored) && !is_directory(file, ignored)) {
@@ -45,8 +52,14 @@ Config load_config(const std::string& file_or_name, const ConfigCheck& check, co
   }
   const std::string name = lower_case(file_or_name);
   if (const std::optional<Config> shipped = shipped_config(name)) return *shipped;
-  throw InputError(fmt::format("{} is neither a file nor a shipped config; {}", quote(file_or_name),
-                               suggestion(name, shipped_config_names())));
+  const std::string base(trim(name.substr(0, name.find(':'))));
+  std::vector<std::string> known = shipped_config_names();
+  for (const GameInfo& game : registered_games()) {
+    if (game.name == base) return config_for(find_game(file_or_name));
+    if (std::ranges::count(known, game.name) == 0) known.push_back(game.name);
+  }
+  throw InputError(fmt::format("{} is neither a file nor a shipped config nor a game; {}",
+                               quote(file_or_name), suggestion(name, known)));
 }
 
 std::string apply_override(Config& config, const std::string& assignment) {
@@ -70,6 +83,18 @@ std::string apply_override(Config& config, const std::string& assignment) {
   if (key.name == "minutes") config.budget.cpu_minutes = 0;
   if (key.name == "minutes" || key.name == "cpu_minutes") config.budget.generations = 0;
   return key.name;
+}
+
+std::set<std::string> apply_overrides(Config& config, const std::vector<std::string>& assignments) {
+  std::set<std::string> keys;
+  for (const std::string& assignment : assignments) {
+    const std::string key = apply_override(config, assignment);
+    if (!keys.insert(key).second) throw InputError(key + " is given twice on the command line");
+  }
+  if (std::ranges::count_if(keys, is_budget_key) > 1) {
+    throw InputError("a run has one budget: give minutes, cpu_minutes or generations");
+  }
+  return keys;
 }
 
 void expect_trainable(const Config& config) {

@@ -30,22 +30,25 @@ ReplayWindow::Drawn ReplayWindow::draw(Random& random) const {
 
 void ReplayWindow::fill_row(Random random, const BatchRow& row) const {
   const Drawn drawn = draw(random);
-  const Symmetry& symmetry = drawn.symmetry;
-  const int cells = game_->layout().cells();
-  drawn.samples.input(drawn.index).for_each_mark([&](int plane, int cell) {
+  write_row(drawn.samples, drawn.index, drawn.symmetry, row);
+}
+
+void write_row(const Samples& samples, std::size_t index, const Symmetry& symmetry,
+               const BatchRow& row) {
+  const std::size_t cells = symmetry.cells.size();
+  samples.input(index).for_each_mark([&](int plane, int cell) {
     row.input[symmetry.planes[plane] * cells + symmetry.cells[cell]] = 1;
   });
-  for (const Samples::Choice choice : drawn.samples.choices(drawn.index)) {
+  for (const Samples::Choice choice : samples.choices(index)) {
     row.legal[symmetry.actions[choice.action]] = 1;
     row.policy[symmetry.actions[choice.action]] = static_cast<float>(choice.share) / UINT16_MAX;
   }
-  const MoverWdl value = drawn.samples.value(drawn.index);
+  const MoverWdl value = samples.value(index);
   std::ranges::copy(std::array{value.win, value.draw, value.loss}, row.wdl.begin());
-  if (!row.margin.empty()) row.margin[0] = drawn.samples.margin(drawn.index);
+  if (!row.margin.empty()) row.margin[0] = samples.margin(index);
   if (row.cells.empty()) return;
-  drawn.samples.cell_targets(drawn.index).for_each_mark([&](int plane, int cell) {
-    row.cells[plane * cells + symmetry.cells[cell]] = 1;
-  });
+  samples.cell_targets(index).for_each_mark(
+      [&](int plane, int cell) { row.cells[plane * cells + symmetry.cells[cell]] = 1; });
 }
 
 std::vector<CalibrationPosition> ReplayWindow::draw_positions(int count, Random random) const {

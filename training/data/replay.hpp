@@ -10,6 +10,10 @@
 
 namespace orbital {
 
+/// Writes one sample, as it looks under `symmetry`.
+void write_row(const Samples& samples, std::size_t index, const Symmetry& symmetry,
+               const BatchRow& row);
+
 /// The samples of the most recent generations.
 class ReplayWindow {
  public:

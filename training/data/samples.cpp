@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <limits>
 #include <ranges>
 
 #include <zstd.h>
@@ -76,21 +77,26 @@ std::span<const Samples::Choice> Samples::choices(std::size_t index) const {
 // target(t) = (1 - lambda) value(t) + lambda target(t + 1).
 void Samples::add_game(SelfPlayGame game, float lambda) {
   State& state = game.state;
-  WhiteWdl target = for_white(state.result().value());
-  float margin = state.margin_share();
+  const std::optional<Result> result = state.finished() ? state.result() : game.adjudicated;
+  WhiteWdl target = result ? for_white(*result) : WhiteWdl{};
+  float margin = state.finished() ? state.margin_share() : std::numeric_limits<float>::quiet_NaN();
   const std::array end{state.cell_targets(Side::White), state.cell_targets(Side::Black)};
   for (const StepTargets& step : std::views::reverse(game.targets)) {
     state.undo();
     if (step.value) {
       target = step.is_final ? *step.value : (1 - lambda) * *step.value + lambda * target;
-      margin = step.is_final ? step.margin : (1 - lambda) * step.margin + lambda * margin;
     }
+    if (step.margin)
+      margin = step.is_final ? *step.margin : (1 - lambda) * *step.margin + lambda * margin;
+    const ActionList legal = state.legal_actions();
     if (step.policy.size() < 2) continue;
+    // Only rules that depend on more than the position can do this.
+    if (std::ssize(step.policy) != legal.size())
+      throw InputError("the legal steps of a position have changed");
     pack(words_, state.encoding());
     pack(target_words_, end[index_of(state.to_move())]);
     if (margins_each_ > 0) margins_.push_back(signed_for(state.to_move(), margin));
     values_.push_back(for_mover(target, state.to_move()));
-    const ActionList legal = state.legal_actions();
     for (int i = 0; i < legal.size(); ++i) {
       choices_.push_back(
           {legal[i], static_cast<std::uint16_t>(std::rint(step.policy[i] * UINT16_MAX))});

@@ -19,7 +19,7 @@ struct StepTargets {
   /// The value is exact, or a random step was played: later steps cannot improve it.
   bool is_final = false;
   /// White's, beside `value`, as in `State::margin_share`.
-  float margin = 0;
+  std::optional<float> margin{};
 };
 
 struct SelfPlayGame {
@@ -27,6 +27,8 @@ struct SelfPlayGame {
   /// One for each step since the start state.
   std::vector<StepTargets> targets;
   std::int64_t simulations = 0;
+  /// Of a recorded game that did not end on the board, if it is known.
+  std::optional<Result> adjudicated{};
 };
 
 /// Positions to learn from, packed: about a hundred bytes each in Neutron.
@@ -52,13 +54,13 @@ class Samples {
   Encoding input(std::size_t index) const;
   std::span<const Choice> choices(std::size_t index) const;
   MoverWdl value(std::size_t index) const { return values_[index]; }
-  /// The mover's, in a game that has one.
+  /// The mover's, in a game that has one. NaN if the game was not played out.
   float margin(std::size_t index) const { return margins_[index]; }
   Encoding cell_targets(std::size_t index) const;
 
   /// Adds every searched position of a game that has a choice. A value target is the search's
   /// value, moved by `lambda` towards the next position's target, and so in the end towards the
-  /// result. So is a margin's.
+  /// result. So is a margin's. With no result, the target is all zero, which teaches nothing.
   void add_game(SelfPlayGame game, float lambda);
   /// Adds `count` of another's samples, from its sample `first` on.
   void append(const Samples& other, std::size_t first, std::size_t count);

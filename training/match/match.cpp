@@ -1,6 +1,7 @@
 #include "training/match/match.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <map>
 #include <queue>
 
@@ -63,52 +64,111 @@ class Schedule {
   std::int64_t number_ = 0;
 };
 
-MatchGame play_fixture(const MatchPlan& plan, Fixture fixture,
-                       std::vector<std::unique_ptr<Player>>& players) {
-  const Pairing& pairing = plan.pairings[fixture.pairing];
-  const int white = fixture.swaps_colours() ? pairing.second : pairing.first;
-  const int black = pairing.first + pairing.second - white;
-  for (const int entrant : {white, black}) {
-    if (!players[entrant]) players[entrant] = plan.entrants[entrant].create();
+/// Where one game after another is played, by players of its own.
+class Table {
+ public:
+  explicit Table(const MatchPlan& plan) : plan_(&plan), players_(plan.entrants.size()) {}
+
+  /// Plays on, through further games, to the next query. Null once the schedule has no more.
+  Query* advance(Schedule& schedule, InOrder<MatchGame>& finished) {
+    for (;;) {
+      if (Query* query = game_ ? game_->advance() : nullptr) return query;
+      if (game_) finished.put(number_, end_game());
+      const auto next = schedule.next();
+      if (!next) return nullptr;
+      number_ = next->first;
+      begin_game(next->second);
+    }
   }
-  const bool ends_begun_pair = fixture.round == pairing.played && pairing.begun;
-  const Opening& opening = ends_begun_pair
-                               ? *pairing.begun
-                               : (*pairing.openings)[fixture.round / 2 % pairing.openings->size()];
-  // Numbered so that a further entrant changes no other pairing's games.
-  const auto [low, high] = std::minmax(pairing.first, pairing.second);
-  PlayedGame played = play_game(opening.state(*plan.game), *players[white], *players[black],
-                                derive_seed(plan.seed, high * (high - 1) / 2 + low, fixture.round));
-  const ScoredGame scored{white, black, played.result.value_for(Side::White),
-                          fingerprint(played.state)};
-  return {fixture.pairing, fixture.round, static_cast<int>(opening.actions.size()), scored,
-          std::move(played)};
+
+  int asking_entrant() const { return entrants_[index_of(game_->to_move())]; }
+  Player& asking_player() const { return game_->mover(); }
+
+ private:
+  void begin_game(Fixture fixture) {
+    fixture_ = fixture;
+    const Pairing& pairing = plan_->pairings[fixture.pairing];
+    entrants_ = {pairing.first, pairing.second};
+    if (fixture.swaps_colours()) std::swap(entrants_[0], entrants_[1]);
+    for (const int entrant : entrants_) {
+      if (!players_[entrant]) players_[entrant] = plan_->entrants[entrant].create();
+    }
+    const bool ends_begun_pair = fixture.round == pairing.played && pairing.begun;
+    const Opening& opening =
+        ends_begun_pair ? *pairing.begun
+                        : (*pairing.openings)[fixture.round / 2 % pairing.openings->size()];
+    opening_steps_ = static_cast<int>(opening.actions.size());
+    // Numbered so that a further entrant changes no other pairing's games.
+    const auto [low, high] = std::minmax(pairing.first, pairing.second);
+    game_.emplace(opening.state(*plan_->game), *players_[entrants_[0]], *players_[entrants_[1]],
+                  derive_seed(plan_->seed, high * (high - 1) / 2 + low, fixture.round));
+  }
+
+  MatchGame end_game() {
+    PlayedGame played = game_->take_game();
+    game_.reset();
+    const ScoredGame scored{entrants_[0], entrants_[1], played.result.value_for(Side::White),
+                            fingerprint(played.state)};
+    return {fixture_.pairing, fixture_.round, opening_steps_, scored, std::move(played)};
+  }
+
+  const MatchPlan* plan_;
+  std::vector<std::unique_ptr<Player>> players_;
+  std::optional<GameUnderWay> game_;
+  std::int64_t number_ = 0;
+  Fixture fixture_{};
+  std::array<int, 2> entrants_{};  ///< White first.
+  int opening_steps_ = 0;
+};
+
+std::int64_t tables_for_a_thread(const MatchPlan& plan) {
+  if (std::ranges::none_of(plan.entrants, &Entrant::asks)) return 1;
+  const std::int64_t room =
+      std::ranges::min(plan.entrants, {}, &Entrant::most_at_once).most_at_once;
+  return std::max<std::int64_t>(1,
+                                std::min(room, (plan.games() + plan.threads - 1) / plan.threads));
+}
+
+/// Each time, the entrant with the most queries answers them all at once.
+void play_at_tables(const MatchPlan& plan, Schedule& schedule, InOrder<MatchGame>& finished) {
+  std::deque<Table> tables;
+  std::vector<Table*> ready(tables_for_a_thread(plan));
+  for (Table*& table : ready) table = &tables.emplace_back(plan);
+  struct Waiting {
+    std::vector<Table*> tables;
+    std::vector<Query*> queries;
+  };
+  for (std::vector<Waiting> by_entrant(plan.entrants.size());;) {
+    for (Table* table : ready) {
+      if (Query* query = table->advance(schedule, finished)) {
+        by_entrant[table->asking_entrant()].tables.push_back(table);
+        by_entrant[table->asking_entrant()].queries.push_back(query);
+      }
+    }
+    Waiting most = std::exchange(
+        *std::ranges::max_element(by_entrant, {},
+                                  [](const Waiting& waiting) { return waiting.tables.size(); }),
+        {});
+    if (most.tables.empty()) return;
+    most.tables[0]->asking_player().answer(most.queries);
+    ready = std::move(most.tables);
+  }
 }
 
 }  // namespace
 
-PlayedGame play_game(State start, Player& white, Player& black, std::uint64_t seed) {
-  PlayedGame game{std::move(start), {}};
-  white.new_game(derive_seed(seed, Side::White));
-  black.new_game(derive_seed(seed, Side::Black));
-  while (!game.state.finished()) {
-    const Side mover = game.state.to_move();
-    Player& player = mover == Side::White ? white : black;
-    const std::int64_t before = player.simulations();
-    try {
-      game.state.play(player.choose(game.state));
-    } catch (const Forfeit& forfeit) {
-      game.result = forfeit.concede_to(opponent(mover));
-      return game;
-    }
-    game.simulations += player.simulations() - before;
-  }
-  game.result = *game.state.result();
-  return game;
-}
-
 void MatchPlan::enter(const PlayerSpec& spec, const Resources& resources) {
-  entrants.push_back({spec.name, player_factory(spec, *game, resources), spec.model});
+  constexpr std::int64_t kMostTables = 256;
+  Entrant& entrant = entrants.emplace_back(Entrant{spec.name, {}, spec.model});
+  if (!spec.search) {
+    entrant.create = spec.make(*game, resources);
+    entrant.most_at_once = spec.is_outside_engine || spec.is_perfect ? 1 : kMostTables;
+    return;
+  }
+  const SearchSetup setup = search_setup(spec, *game, resources);
+  entrant.create = [setup] { return std::make_unique<Searcher>(setup); };
+  entrant.asks = setup.asks;
+  entrant.most_at_once = std::min(setup.room_for_trees(*game), kMostTables);
 }
 
 void MatchPlan::pair_all(std::int64_t games) {
@@ -166,13 +226,9 @@ std::vector<Tally> play_matches(const MatchPlan& plan, const MatchObserver& obse
     goes_on = observer(game);
     if (!goes_on) schedule.cancel();
   });
-  const auto play = [&](int /*worker*/) {
-    std::vector<std::unique_ptr<Player>> players(plan.entrants.size());
-    while (const auto next = schedule.next()) {
-      finished.put(next->first, play_fixture(plan, next->second, players));
-    }
-  };
-  run_workers(plan.threads, play, [&] { schedule.cancel(); });
+  run_workers(
+      plan.threads, [&](int /*worker*/) { play_at_tables(plan, schedule, finished); },
+      [&] { schedule.cancel(); });
   return scorer.tallies();
 }
 

@@ -5,27 +5,21 @@
 #include <vector>
 
 #include "core/support/share.hpp"
+#include "training/match/game_under_way.hpp"
 #include "training/match/openings.hpp"
 #include "training/match/scorer.hpp"
 #include "training/players/player_spec.hpp"
 
 namespace orbital {
 
-struct PlayedGame {
-  State state;
-  /// Differs from the state's own when a player forfeits.
-  Result result;
-  std::int64_t simulations = 0;
-};
-
-/// Plays on from `start` to the end. The two players may be one object.
-PlayedGame play_game(State start, Player& white, Player& black, std::uint64_t seed);
-
 struct Entrant {
   std::string name;
   PlayerFactory create;
   /// Its say in the choice of openings, if it has a network.
   std::shared_ptr<const Model> model{};
+  /// Whether it gains by sharing batches among games, and how many one thread can hold of it.
+  bool asks = false;
+  std::int64_t most_at_once = 1;
 };
 
 /// Games between two entrants. They alternate colours, `first` starting as White, and take the next

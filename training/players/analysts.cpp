@@ -1,5 +1,8 @@
 #include "training/players/analysts.hpp"
 
+#include <algorithm>
+#include <numeric>
+
 #include "core/notation.hpp"
 #include "core/support/log.hpp"
 #include "search/solver/solver.hpp"
@@ -66,6 +69,34 @@ Json analysis_json(const State& state, const Analysis& analysis) {
             {"steps", steps}};
   if (analysis.margin) json["margin"] = *analysis.margin;
   return json;
+}
+
+std::vector<std::size_t> worst_steps(const std::vector<StepReview>& reviews) {
+  constexpr std::size_t kMost = 3;
+  std::vector<std::size_t> numbers(reviews.size());
+  std::iota(numbers.begin(), numbers.end(), 1);
+  std::erase_if(numbers, [&](std::size_t number) { return reviews[number - 1].mark().empty(); });
+  std::ranges::stable_sort(numbers, std::greater(),
+                           [&](std::size_t number) { return reviews[number - 1].loss(); });
+  numbers.resize(std::min(numbers.size(), kMost));
+  return numbers;
+}
+
+Json review_json(State game, const std::vector<StepReview>& reviews) {
+  Json steps = Json::array();
+  game.rewind(0);
+  for (const StepReview& review : reviews) {
+    steps.push_back({{"number", game.steps() + 1},
+                     {"side", name_of(review.mover)},
+                     {"step", game.step_name(review.played)},
+                     {"best", game.step_name(review.best)},
+                     {"wdl_best", wdl_json(review.before)},
+                     {"wdl", wdl_json(review.after)},
+                     {"loss", json_number(review.loss())},
+                     {"mark", review.mark()}});
+    game.play(review.played);
+  }
+  return {{"review", steps}, {"worst", worst_steps(reviews)}};
 }
 
 }  // namespace orbital

@@ -20,4 +20,8 @@ std::string outcome_name(int outcome);
 Json wdl_json(MoverWdl wdl);
 Json analysis_json(const State& state, const Analysis& analysis);
 
+/// The marked steps that lost the most, worst first, counted from 1.
+std::vector<std::size_t> worst_steps(const std::vector<StepReview>& reviews);
+Json review_json(State game, const std::vector<StepReview>& reviews);
+
 }  // namespace orbital

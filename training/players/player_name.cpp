@@ -120,15 +120,6 @@ PlayerSpec perfect_player(PlayerName& name) {
   return {.name = name.finish(), .make = make, .is_perfect = true};
 }
 
-PlayerSpec read_model_options(PlayerName& name) {
-  const std::string settings = name.options.rest();
-  const SearchOptions search = read_search_options(name.options, true);
-  return {.name = name.finish(),
-          .search = search,
-          .awaits_model = name.kind == "best",
-          .settings = settings};
-}
-
 [[noreturn]] void refuse_unknown(const std::string& text, const std::string& kind) {
   const std::string name = text.substr(0, text.find(':'));
   if (std::error_code ignored; std::filesystem::is_directory(name, ignored)) {
@@ -164,6 +155,15 @@ std::string PlayerName::finish() {
   options.finish();
   if (name.empty()) throw InputError(options.label("name") + " must not be empty");
   return name;
+}
+
+PlayerSpec read_model_options(PlayerName& name) {
+  const std::string settings = name.options.rest();
+  const SearchOptions search = read_search_options(name.options, true);
+  return {.name = name.finish(),
+          .search = search,
+          .awaits_model = name.kind == "best",
+          .settings = settings};
 }
 
 PlayerSpec parse_player(const std::string& text) {

@@ -26,6 +26,9 @@ struct PlayerName {
 
 /// Any player that the command line can name.
 PlayerSpec parse_player(const std::string& text);
+/// A player with the search options of `name`, which has yet to be given its network.
+PlayerSpec read_model_options(PlayerName& name);
+
 /// The model in a checkpoint, or a run's best, with the search options of `name`.
 PlayerSpec model_player(const Path& path, PlayerName& name);
 

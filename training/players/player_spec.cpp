@@ -35,12 +35,15 @@ std::size_t cache_bytes(const Resources& resources) {
 SearchSetup search_setup(const PlayerSpec& spec, const Game& game, const Resources& resources) {
   const SearchOptions& options = spec.search.value();
   SearchSetup setup{make_rollout_evaluator};
-  const std::size_t cache = spec.model ? cache_bytes(resources) : 0;
-  if (spec.model) {
-    expect_fits(*spec.model, game);
-    setup.evaluators = with_cache(
-        network_evaluators(make_backends(*spec.model, options.backend, resources.device)), cache);
-  }
+  if (spec.own_game() != nullptr) expect_fits(*spec.own_game(), game);
+  if (spec.model)
+    setup.evaluators =
+        network_evaluators(make_backends(*spec.model, options.backend, resources.device));
+  if (spec.foreign) setup.evaluators = spec.foreign->evaluators;
+  setup.asks = spec.foreign && !options.milliseconds;
+  const bool is_cached = spec.model || (spec.foreign && spec.foreign->is_cached);
+  const std::size_t cache = is_cached ? cache_bytes(resources) : 0;
+  if (is_cached) setup.evaluators = with_cache(setup.evaluators, cache);
   setup.tree_bytes = (resources.memory_bytes - cache) / resources.copies;
   setup.settings.selection = options.selection.value_or(Selection::Puct);
   setup.settings.exploration = options.exploration.value_or(setup.settings.exploration);
@@ -49,7 +52,7 @@ SearchSetup search_setup(const PlayerSpec& spec, const Game& game, const Resourc
   if (options.milliseconds) {
     setup.limits.seconds = static_cast<double>(*options.milliseconds) / 1000;
   } else {
-    setup.limits.simulations = spec.model ? kModelSimulations : kRolloutSimulations;
+    setup.limits.simulations = spec.own_game() != nullptr ? kModelSimulations : kRolloutSimulations;
   }
   setup.limits.simulations = options.simulations.value_or(setup.limits.simulations);
   return setup;

@@ -17,6 +17,14 @@ struct SearchOptions {
   std::optional<BackendKind> backend{};
 };
 
+/// A network that lies outside Orbital, such as a function in Python.
+struct ForeignNetwork {
+  const Game* game = nullptr;
+  EvaluatorFactory evaluators;
+  /// Whether equal positions get equal answers, which can then be kept.
+  bool is_cached = true;
+};
+
 /// A player as the user named it, before it meets a game.
 struct PlayerSpec {
   std::string name;
@@ -34,9 +42,14 @@ struct PlayerSpec {
   bool is_outside_engine = false;
   /// Its kind and its options but the name.
   std::string settings{};
+  /// In place of a model.
+  std::optional<ForeignNetwork> foreign{};
 
-  /// The game that its model knows, or null.
-  const Game* own_game() const { return model ? model->game : nullptr; }
+  /// The game that its network knows, or null.
+  const Game* own_game() const {
+    if (foreign) return foreign->game;
+    return model ? model->game : nullptr;
+  }
 };
 
 /// Equal for players with the same settings and weights, whatever they are called.

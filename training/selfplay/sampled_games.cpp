@@ -8,8 +8,7 @@ SearchSetup selfplay_setup(const SelfPlaySettings& settings,
                            const std::shared_ptr<const Model>& model, const Resources& resources) {
   const SearchOptions search{
       .simulations = settings.sims, .selection = Selection::Gumbel, .backend = settings.backend};
-  SearchSetup setup = search_setup({"", search, model}, *model->game, resources);
-  setup.settings.noise = true;
+  SearchSetup setup = noisy_setup({"", search, model}, *model->game, resources);
   setup.settings.considered = settings.considered;
   setup.settings.value_scale = static_cast<float>(settings.value_scale);
   return setup;
@@ -23,6 +22,26 @@ SelfPlayPlan selfplay_plan(const SelfPlaySettings& settings, std::uint64_t seed,
           .opening_redraws = settings.opening_redraws,
           .explore = settings.explore,
           .decided_share = settings.decided_share};
+}
+
+bool has_fixed_budget(const PlayerSpec& spec) {
+  return spec.search && !spec.search->milliseconds && spec.search->simulations != 0;
+}
+
+PlayerSpec varied(PlayerSpec spec) {
+  if (spec.own_game() == nullptr) return spec;
+  SearchOptions& search = *spec.search;
+  if (!search.selection && !search.exploration && has_fixed_budget(spec))
+    search.selection = Selection::Gumbel;
+  const bool has_noise = search.selection == Selection::Gumbel && has_fixed_budget(spec);
+  if (!has_noise && !search.temperature) search.temperature = 1;
+  return spec;
+}
+
+SearchSetup noisy_setup(const PlayerSpec& spec, const Game& game, const Resources& resources) {
+  SearchSetup setup = search_setup(spec, game, resources);
+  setup.settings.noise = true;
+  return setup;
 }
 
 SampledGames play_for_samples(const Game& game, const SearchSetup& setup, const SelfPlayPlan& plan,

@@ -10,6 +10,15 @@ SearchSetup selfplay_setup(const SelfPlaySettings& settings,
                            const std::shared_ptr<const Model>& model, const Resources& resources);
 SelfPlayPlan selfplay_plan(const SelfPlaySettings& settings, std::uint64_t seed, int threads);
 
+bool has_fixed_budget(const PlayerSpec& spec);
+
+/// A network that always played its best step would play one game over and over. So it searches as
+/// in training, with Gumbel noise, or else draws its steps from its policy.
+PlayerSpec varied(PlayerSpec spec);
+
+/// For a player with a fixed budget.
+SearchSetup noisy_setup(const PlayerSpec& spec, const Game& game, const Resources& resources);
+
 struct GameFacts {
   std::size_t samples = 0;
   std::int64_t simulations = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/support/call.hpp"
 #include "core/support/parallel.hpp"
 #include "search/mcts/ranking.hpp"
 #include "search/players/baselines.hpp"
@@ -35,9 +36,7 @@ class GameInProgress {
   /// Plays on to the next evaluation, or returns null when there is no game to go on with.
   Query* advance(const GameSink& sink) {
     while (game_) {
-      const Search::Gathered gathered = search_.gather(descent_);
-      if (gathered == Search::Gathered::Leaf) return &descent_.query;
-      if (gathered != Search::Gathered::Done) continue;
+      if (search_.gather_to_leaf(descent_)) return &descent_.query;
       play_searched_step();
       if (game_->state.finished()) {
         sink(number_, std::move(*game_));
@@ -122,12 +121,7 @@ class GameInProgress {
 /// and the other threads get their share.
 std::int64_t games_at_once(const Game& game, const SearchSetup& setup, const SelfPlayPlan& plan,
                            int batch, int worker) {
-  // A tree holds one search, and what it keeps of those before.
-  constexpr std::size_t kSearchesKept = 4;
-  const std::size_t node_bytes =
-      sizeof(Node) * (1 + std::min(game.layout().actions(), game.layout().cells()));
-  const auto room = static_cast<std::int64_t>(
-      setup.tree_bytes / (kSearchesKept * node_bytes * (setup.limits.simulations + 1)));
+  const std::int64_t room = setup.room_for_trees(game);
   const std::int64_t own = Share{worker, plan.threads}.count_of(plan.share.count_of(plan.games));
   return std::clamp<std::int64_t>(std::min(room, own), 1, batch);
 }
@@ -154,6 +148,7 @@ void play_interleaved(const State& start, const SearchSetup& setup, const SelfPl
   };
   std::vector<Query*> batch;
   while (!playing.empty()) {
+    throw_if_cancelled();
     batch.clear();
     for (auto& game : playing) {
       if (Query* query = next_query(*game)) {

@@ -141,14 +141,17 @@ class TorchLearner final : public Learner {
       loss = loss + weight * part;
       return part.item<double>();
     };
+    const at::Tensor is_known = margin.eq(margin).all(1, true).to(device_, at::kFloat);
     if (heads.margin) {
       shard.losses.margin_loss = add_to_loss(
-          at::mse_loss(logits.margin.to(at::kFloat), margin.to(device_)), options_.margin_weight);
+          at::mse_loss(logits.margin.to(at::kFloat) * is_known, margin.nan_to_num().to(device_)),
+          options_.margin_weight);
     }
     if (heads.cells) {
-      shard.losses.cell_loss = add_to_loss(
-          at::binary_cross_entropy_with_logits(logits.cells.to(at::kFloat), cells.to(device_)),
-          options_.cell_weight);
+      shard.losses.cell_loss =
+          add_to_loss(at::binary_cross_entropy_with_logits(logits.cells.to(at::kFloat),
+                                                           cells.to(device_), is_known),
+                      options_.cell_weight);
     }
     const std::vector<at::Tensor> gradients = torch::autograd::grad({loss}, shard.parameters);
     for (std::size_t i = 0; i < gradients.size(); ++i) shard.gradient_parts[i].copy_(gradients[i]);

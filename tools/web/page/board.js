@@ -1,10 +1,16 @@
 import { drawAdvice } from "./advice.js";
 import { svg } from "./dom.js";
-import { gridGeometry, ringGeometry } from "./geometry.js";
+import { drawPosition, geometryOf, ring } from "./painting.js";
 
 /** @typedef {import("./api.js").Step} Step */
 /** @typedef {import("./api.js").View} View */
 /** @typedef {import("./geometry.js").Geometry} Geometry */
+
+/**
+ * @typedef {object} Handlers
+ * @property {(cells: number[]) => void} onPick One cell for a click, two for a drag, none to let go.
+ * @property {(steps: Step[]) => void} onChoices Is given the steps that no further cell tells apart.
+ */
 
 /** @type {Record<string, string>} */
 const PIECE_NAMES = {
@@ -15,34 +21,19 @@ const PIECE_NAMES = {
   B: "two black",
   n: "neutral",
 };
+/** @type {Record<string, [number, number]>} */
+const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+/** In pixels. A shorter move is a click. */
+const SHORTEST_DRAG = 8;
 
 /**
- * @param {string} letter
- * @param {import("./geometry.js").Point} centre
- * @param {number} radius
- */
-function drawPiece(letter, { x, y }, radius) {
-  const colour = { w: "white", b: "black" }[letter.toLowerCase()] ?? "neutral";
-  const offsets = "WB".includes(letter) ? [-7, 7] : [0];
-  const discs = offsets.map((offset) =>
-    svg("circle", { cx: x + offset, cy: y + offset, r: radius - Math.abs(offset) / 2 }),
-  );
-  return svg(
-    "g",
-    { class: `piece ${colour}` },
-    ...discs,
-    ...(letter in PIECE_NAMES ? [] : [svg("text", { x, y }, letter)]),
-  );
-}
-
-/**
- * @param {Element} element
+ * @param {Element | undefined} element
  * @param {string} from
  * @param {number} duration
  */
 function glide(element, from, duration) {
   if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
-  element.animate([{ transform: from }, { transform: "none" }], {
+  element?.animate([{ transform: from }, { transform: "none" }], {
     duration,
     easing: "ease-in-out",
   });
@@ -50,50 +41,71 @@ function glide(element, from, duration) {
 
 /** Draws a view, and turns the cells that the user picks into one of its legal steps. */
 export class BoardPanel {
-  #rows = svg("g");
-  #frame = svg("g");
+  #position = svg("g");
   #marks = svg("g");
   #advice = svg("g");
+  #held = svg("g");
   /** @type {SVGPathElement[]} */
   #cells = [];
   /** @type {number[]} */
   #picked = [];
   #shape = "";
   #root;
-  #onStep;
-  #onChoices;
-  /** @type {{view: View, geometry: Geometry, open: Step[]} | undefined} */
+  #handlers;
+  /** @type {{view: View, geometry: Geometry, open: Step[], isTurned: boolean, pieces: (SVGGElement | undefined)[]} | undefined} */
   #shown;
+  /** @type {{cell: number, start: PointerEvent, isDrag: boolean} | undefined} */
+  #press;
+  #wasDragged = false;
 
   /**
    * @param {SVGSVGElement} root
-   * @param {(step: Step) => void} onStep
-   * @param {(steps: Step[]) => void} onChoices Is given the steps that no further cell tells apart.
+   * @param {Handlers} handlers
    */
-  constructor(root, onStep, onChoices) {
+  constructor(root, handlers) {
     this.#root = root;
-    this.#onStep = onStep;
-    this.#onChoices = onChoices;
-    root.addEventListener("keydown", (event) => this.#press(event));
+    this.#handlers = handlers;
+    root.addEventListener("keydown", (event) => this.#type(event));
+    root.addEventListener("pointerdown", (event) => {
+      const cell = this.#cellOf(event.target);
+      this.#press =
+        cell >= 0 && event.button === 0 ? { cell, start: event, isDrag: false } : undefined;
+    });
+    addEventListener("pointermove", (event) => this.#drag(event));
+    addEventListener("pointerup", (event) =>
+      this.#drop(document.elementFromPoint(event.clientX, event.clientY)),
+    );
+    addEventListener("pointercancel", () => this.#drop(null));
   }
 
   /**
    * @param {View} view
-   * @param {{isOpen: boolean, animates: boolean}} how
+   * @param {{isOpen: boolean, isTurned: boolean, animates: boolean}} how
    */
-  show(view, { isOpen, animates }) {
-    const { board } = view;
-    const falls = [...view.legal, ...view.played].some((step) => step.falls);
-    const geometry = board.shape === "rings" ? ringGeometry(board) : gridGeometry(board, falls);
-    this.#shown = { view, geometry, open: isOpen ? view.legal : [] };
-    this.#picked = [];
-    const shape = `${board.shape} ${board.rows} ${board.columns}`;
+  show(view, { isOpen, isTurned, animates }) {
+    const geometry = geometryOf(view, isTurned);
+    const shape = `${view.game} ${isTurned}`;
     if (shape !== this.#shape) this.#build(view, geometry);
     this.#shape = shape;
-    this.#frame.replaceChildren(...geometry.frame());
+    const drawn = drawPosition(view, geometry);
+    this.#shown = {
+      view,
+      geometry,
+      open: isOpen ? view.legal : [],
+      isTurned,
+      pieces: drawn.pieces,
+    };
+    this.#picked = [];
+    this.#position.replaceChildren(...drawn.layers);
     this.#advice.replaceChildren();
-    this.#drawRows(view, geometry, animates);
+    this.#held.replaceChildren();
+    this.#root.classList.toggle(
+      "drags",
+      view.legal.some(({ cells }) => cells.length > 1),
+    );
     this.#drawMarks();
+    if (animates) this.#animate(view, geometry, drawn);
+    this.#wasDragged = false;
   }
 
   /** @param {import("./api.js").Analysis} analysis */
@@ -104,6 +116,37 @@ export class BoardPanel {
 
   focus() {
     this.#cells.find((cell) => cell.tabIndex === 0)?.focus({ preventScroll: true });
+  }
+
+  /** @param {string} name */
+  isOpenTo(name) {
+    return this.#shown?.open.some((step) => step.name === name);
+  }
+
+  /**
+   * Takes what `onPick` was given, and returns the step that it completes.
+   * @param {number[]} cells
+   */
+  pick(cells) {
+    if (!this.#shown) return undefined;
+    const { columns } = this.#shown.view.board;
+    const falling = this.#shown.open.find(
+      (step) => step.falls && step.cells[0] % columns === cells[0] % columns,
+    );
+    if (falling) return falling;
+    const longer = cells.length === 1 ? [[...this.#picked, ...cells]] : [];
+    const afresh = cells.length === 1 && this.#picked.includes(cells[0]) ? [] : [cells];
+    this.#picked =
+      [...longer, ...afresh].find((picked) => this.#stepsAfter(picked).length > 0) ?? [];
+    const steps = this.#stepsAfter(this.#picked);
+    const isWhole =
+      steps.length === 1 &&
+      this.#picked.length > 0 &&
+      steps[0].cells.length === this.#picked.length;
+    this.#wasDragged = isWhole && cells.length > 1;
+    if (isWhole) return steps[0];
+    this.#drawMarks();
+    return undefined;
   }
 
   /**
@@ -120,44 +163,38 @@ export class BoardPanel {
         "data-cell": name,
       });
       path.tabIndex = cell === 0 ? 0 : -1;
-      path.addEventListener("click", () => this.#pick(cell));
+      path.addEventListener("click", () => {
+        this.#setTabStop(cell);
+        // So the arrow keys go on walking through the game.
+        path.blur();
+        this.#handlers.onPick([cell]);
+      });
       return path;
     });
     this.#root.setAttribute("viewBox", geometry.viewBox);
-    this.#root.replaceChildren(this.#rows, this.#frame, this.#marks, this.#advice, ...this.#cells);
+    this.#root.replaceChildren(
+      this.#position,
+      this.#marks,
+      this.#advice,
+      this.#held,
+      ...this.#cells,
+    );
   }
 
   /**
-   * Each row is a group with its pieces, so that a ring turns as one thing.
    * @param {View} view
    * @param {Geometry} geometry
-   * @param {boolean} animates
+   * @param {ReturnType<typeof drawPosition>} drawn
    */
-  #drawRows({ board, played }, geometry, animates) {
-    const last = played.at(-1);
-    const grounds = Array.from({ length: board.rows }, () => svg("g"));
-    const pieces = grounds.map(() => svg("g"));
-    const turned = grounds.map(() => 0);
-    for (const { turn } of played) if (turn) turned[turn.ring] += turn.by;
-    board.cells.forEach(({ piece, home }, cell) => {
-      const [row, column] = [Math.floor(cell / board.columns), cell % board.columns];
-      const unturned = (((column - turned[row]) % board.columns) + board.columns) % board.columns;
-      const shade = home ? `home-${home}` : ["", "dark"][(row + unturned) % 2];
-      grounds[row].append(svg("path", { class: `ground ${shade}`, d: geometry.outline(cell) }));
-      if (last?.cells.includes(cell))
-        grounds[row].append(svg("path", { class: "last", d: geometry.outline(cell) }));
-      if (piece === ".") return;
-      const drawn = pieces[row].appendChild(
-        drawPiece(piece, geometry.centre(cell), geometry.pieceRadius),
-      );
-      if (!animates || last?.cells.at(-1) !== cell) return;
-      const [from, to] = [last.falls ? column : last.cells[0], cell].map(geometry.centre);
-      glide(drawn, `translate(${from.x - to.x}px, ${from.y - to.y}px)`, 250);
-    });
-    this.#rows.replaceChildren(...grounds, ...pieces);
-    if (!animates || !last?.turn) return;
-    for (const layer of [grounds, pieces]) {
-      glide(layer[last.turn.ring], `rotate(${(-360 * last.turn.by) / board.columns}deg)`, 550);
+  #animate({ board, played }, geometry, { grounds, rows, pieces }) {
+    const { cells, falls, turn } = played[played.length - 1];
+    if (turn) {
+      for (const layer of [grounds, rows])
+        glide(layer[turn.ring], `rotate(${(-360 * turn.by) / board.columns}deg)`, 550);
+    } else if (cells.length > 0 && !this.#wasDragged) {
+      const end = cells[cells.length - 1];
+      const [from, to] = [falls ? end % board.columns : cells[0], end].map(geometry.centre);
+      glide(pieces[end], `translate(${from.x - to.x}px, ${from.y - to.y}px)`, 250);
     }
   }
 
@@ -174,20 +211,15 @@ export class BoardPanel {
     const depth = this.#picked.length;
     const steps = this.#stepsAfter(this.#picked);
     const next = new Set(steps.flatMap((step) => step.cells.slice(depth, depth + 1)));
-    /** @type {(cell: number, kind: string) => SVGElement} */
-    const mark = (cell, kind) => {
-      const { x, y } = geometry.centre(cell);
-      return svg("circle", {
-        class: kind,
-        cx: x,
-        cy: y,
-        r: kind === "target" ? 13 : geometry.pieceRadius + 7,
-      });
-    };
+    const around = geometry.pieceRadius + 7;
+    // Where nearly every point is open, dots would only hide the board.
+    const dotted = view.board.surface === "lines" ? [] : [...next];
     this.#marks.replaceChildren(
-      ...this.#picked.map((cell) => mark(cell, "picked")),
-      ...[...next].map((cell) =>
-        mark(cell, depth === 0 && view.board.cells[cell].piece !== "." ? "movable" : "target"),
+      ...this.#picked.map((cell) => ring(geometry, cell, "picked", around)),
+      ...dotted.map((cell) =>
+        depth === 0 && view.board.cells[cell].piece !== "."
+          ? ring(geometry, cell, "movable", around)
+          : ring(geometry, cell, "target", 13),
       ),
     );
     view.board.cells.forEach(({ name, piece }, cell) => {
@@ -202,53 +234,69 @@ export class BoardPanel {
         `${name}, ${PIECE_NAMES[piece] ?? piece}${state}`,
       );
     });
-    this.#onChoices(steps.filter((step) => step.cells.length === depth));
+    this.#handlers.onChoices(steps.filter((step) => step.cells.length === depth));
+  }
+
+  /** @param {EventTarget | null} target */
+  #cellOf(target) {
+    return this.#cells.findIndex((path) => path === target);
+  }
+
+  /** @param {PointerEvent} event */
+  #drag(event) {
+    if (!this.#press) return;
+    const { cell, start, isDrag } = this.#press;
+    const piece = this.#shown?.pieces[cell];
+    const [x, y] = [event.clientX - start.clientX, event.clientY - start.clientY];
+    if (
+      !piece ||
+      this.#stepsAfter([cell]).length === 0 ||
+      (!isDrag && Math.hypot(x, y) < SHORTEST_DRAG)
+    )
+      return;
+    if (!isDrag) {
+      this.#press.isDrag = true;
+      this.#picked = [cell];
+      this.#drawMarks();
+      this.#held.replaceChildren(piece.cloneNode(true));
+      piece.classList.add("lifted");
+    }
+    const scale = this.#root.getScreenCTM()?.a ?? 1;
+    this.#held.setAttribute("transform", `translate(${x / scale} ${y / scale})`);
+  }
+
+  /** @param {Element | null} target */
+  #drop(target) {
+    const press = this.#press;
+    this.#press = undefined;
+    if (!press?.isDrag) return;
+    this.#held.replaceChildren();
+    this.#shown?.pieces[press.cell]?.classList.remove("lifted");
+    const cell = this.#cellOf(target);
+    // Let go on its own cell, it is a click, which picks it.
+    this.#handlers.onPick(cell < 0 || cell === press.cell ? [] : [press.cell, cell]);
   }
 
   /** @param {number} cell */
-  #pick(cell) {
-    if (!this.#shown) return;
-    this.#moveFocus(cell);
-    const { columns } = this.#shown.view.board;
-    const falling = this.#shown.open.find(
-      (step) => step.falls && step.cells[0] % columns === cell % columns,
-    );
-    if (falling) return this.#onStep(falling);
-    const tries = this.#picked.includes(cell)
-      ? [[...this.#picked, cell]]
-      : [[...this.#picked, cell], [cell]];
-    this.#picked = tries.find((picked) => this.#stepsAfter(picked).length > 0) ?? [];
-    const steps = this.#stepsAfter(this.#picked);
-    const isWhole =
-      steps.length === 1 &&
-      this.#picked.length > 0 &&
-      steps[0].cells.length === this.#picked.length;
-    if (isWhole) return this.#onStep(steps[0]);
-    this.#drawMarks();
-  }
-
-  /** @param {number} cell */
-  #moveFocus(cell) {
+  #setTabStop(cell) {
     this.#cells.forEach((path, each) => (path.tabIndex = each === cell ? 0 : -1));
-    this.focus();
   }
 
   /** @param {KeyboardEvent} event */
-  #press(event) {
-    const cell = this.#cells.findIndex((path) => path === event.target);
+  #type(event) {
+    const cell = this.#cellOf(event.target);
     if (!this.#shown || cell < 0 || event.altKey || event.ctrlKey || event.metaKey) return;
-    const { rows, columns } = this.#shown.view.board;
-    const shift = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[
-      event.key
-    ];
-    if (shift) {
-      const row = (Math.floor(cell / columns) + shift[0] + rows) % rows;
-      this.#moveFocus(row * columns + ((cell + shift[1] + columns) % columns));
+    const { rows, columns, shape } = this.#shown.view.board;
+    if (event.key in ARROWS) {
+      const sign = this.#shown.isTurned && shape === "grid" ? -1 : 1;
+      const [down, right] = ARROWS[event.key].map((shift) => sign * shift);
+      const row = (Math.floor(cell / columns) + down + rows) % rows;
+      this.#setTabStop(row * columns + ((cell + right + columns) % columns));
+      this.focus();
     } else if (event.key === "Enter" || event.key === " ") {
-      this.#pick(cell);
+      this.#handlers.onPick([cell]);
     } else if (event.key === "Escape") {
-      this.#picked = [];
-      this.#drawMarks();
+      this.#handlers.onPick([]);
     } else {
       return;
     }

@@ -1,21 +1,28 @@
 // The parts of the page that choose a game and its players.
 
-import { button, byId, capitalised, html, replaceButtons } from "./dom.js";
-import { rulesOf } from "./markdown.js";
+import { byId, capitalised, html, replaceButtons } from "./dom.js";
+import { forgetWarnings, showBeside } from "./notices.js";
+import { showRules } from "./rules.js";
 
+/** @typedef {import("./api.js").Catalogue} Catalogue */
+/** @typedef {import("./scene.js").Scene} Scene */
 /** @typedef {import("./link.js").Settings} Settings */
-/** @typedef {(change: Partial<Settings>) => void} OnChange */
+
+const ROLES = /** @type {const} */ (["player", "analyst"]);
 
 /** @type {(id: string) => HTMLSelectElement} */
 const select = (id) => byId(id, HTMLSelectElement);
 
 /** @type {(game: string) => string} */
-const withoutOptions = (game) => game.split(":")[0];
+export const withoutOptions = (game) => game.split(":")[0];
 
-/** @type {(game: string, position?: string) => Partial<Settings>} */
-const newGame = (game, position) => ({ game, position, moves: [], at: 0 });
+/** As they follow a game's name. */
+export const chosenOptions = () =>
+  [...new FormData(byId("setup", HTMLFormElement))]
+    .map(([key, value]) => `${key}=${String(value)}`)
+    .join(",");
 
-/** @param {import("./api.js").Catalogue["options"][number]} option */
+/** @param {Catalogue["options"][number]} option */
 function optionField({ key, help, value, choices }) {
   const field = choices
     ? html("select", { name: key }, ...choices.map((choice) => html("option", {}, choice)))
@@ -25,34 +32,27 @@ function optionField({ key, help, value, choices }) {
 }
 
 /**
- * @param {import("./api.js").Catalogue} catalogue
- * @param {OnChange} onChange
+ * A list is left alone unless its choices change, since it may be open.
+ * @param {string} id
+ * @param {[string, string][]} choices Each is a value and its label.
+ * @param {string} value
  */
-export function showCatalogue(
-  { games, game, summary, options, rules, players, reports },
-  onChange,
-) {
-  const name = withoutOptions(game);
-  document.title = `${capitalised(name)} · Orbital`;
-  replaceButtons(
-    byId("games", HTMLElement),
-    games.map((each) =>
-      button(each, () => onChange(newGame(each)), {
-        "data-key": each,
-        "aria-current": each === name,
-      }),
-    ),
-  );
-  select("player").replaceChildren(
-    ...players.map(({ id, label }) => html("option", { value: id }, label)),
-  );
-  byId("options", HTMLElement).replaceChildren(...options.map(optionField));
-  const [title, ...text] = rules ? rulesOf(rules) : [html("h2", {}, capitalised(name))];
-  byId("rules", HTMLElement).replaceChildren(
-    title,
-    html("p", {}, html("em", {}, capitalised(summary))),
-    ...text,
-  );
+function offer(id, choices, value) {
+  const list = select(id);
+  if (list.dataset.choices !== JSON.stringify(choices)) {
+    list.dataset.choices = JSON.stringify(choices);
+    list.replaceChildren(...choices.map(([each, label]) => html("option", { value: each }, label)));
+  }
+  list.value = value;
+}
+
+/**
+ * What the user has typed stays until the game changes.
+ * @param {Catalogue} catalogue
+ * @param {Catalogue} [before]
+ */
+export function showCatalogue(catalogue, before) {
+  const { games, game, options, reports, has_sgf } = catalogue;
   const links = reports.map((run) =>
     html("a", { href: `report?${new URLSearchParams({ run })}` }, run),
   );
@@ -61,38 +61,111 @@ export function showCatalogue(
       (item) => html("li", {}, item),
     ),
   );
-  const form = byId("setup", HTMLFormElement);
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    const chosen = [...new FormData(form)]
-      .map(([key, value]) => `${key}=${String(value)}`)
-      .join(",");
-    onChange(
-      newGame(
-        chosen ? `${name}:${chosen}` : name,
-        byId("position", HTMLInputElement).value.trim() || undefined,
-      ),
+  if (game === before?.game) return;
+  const name = withoutOptions(game);
+  document.title = `${capitalised(game)} · Orbital`;
+  byId("variant", HTMLElement).textContent = capitalised(
+    game.replace(":", " · ").replaceAll(",", " · "),
+  );
+  replaceButtons(
+    byId("games", HTMLElement),
+    games.map((each) =>
+      html("button", { type: "button", "data-key": each, "aria-current": each === name }, each),
+    ),
+  );
+  byId("options", HTMLElement).replaceChildren(...options.map(optionField));
+  byId("save-sgf", HTMLElement).hidden = !has_sgf;
+  showRules(catalogue);
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Scene} [before]
+ */
+export function showSettings(scene, before) {
+  const { settings, catalogue, view } = scene;
+  // Not while the keyboard is on its way through the list.
+  if (!select("side").dataset.isBrowsed) select("side").value = scene.side;
+  for (const role of ROLES) {
+    const { id, checkpoint, checkpoints } = scene[role];
+    const listed = catalogue.players.filter((each) => role === "player" || each.gives_values);
+    offer(
+      role,
+      listed.map((each) => [each.id, each.label]),
+      id,
     );
-  };
-}
-
-/** @param {Settings} settings */
-export function showSettings({ side, player, sims, hints }) {
-  select("side").value = side;
-  select("player").value = player ?? "";
-  if (![...select("sims").options].some(({ value }) => value === String(sims))) {
-    select("sims").append(html("option", {}, String(sims)));
+    offer(
+      `${role}-checkpoint`,
+      [
+        ["", "best"],
+        ...checkpoints.map(String).map((each) => /** @type {[string, string]} */ ([each, each])),
+      ],
+      String(checkpoint ?? ""),
+    );
+    select(`${role}-checkpoint`).disabled = checkpoints.length === 0;
+    if (
+      settings.game === before?.settings.game &&
+      id === before[role].id &&
+      checkpoint === before[role].checkpoint
+    )
+      continue;
+    byId(`${role}-model`, HTMLElement).textContent = "";
+    forgetWarnings();
   }
-  select("sims").value = String(sims);
-  byId("hints", HTMLInputElement).checked = hints;
+  const efforts = [...new Set([10, 100, 1000, 10_000, 100_000, settings.sims])].sort(
+    (a, b) => a - b,
+  );
+  offer(
+    "sims",
+    efforts.map((each) => [String(each), String(each)]),
+    String(settings.sims),
+  );
+  byId("hints", HTMLInputElement).checked = settings.hints;
+  byId("current", HTMLInputElement).value = view.position;
+  if (settings.game === before?.settings.game && settings.position === before.settings.position)
+    return;
+  byId("position", HTMLInputElement).value = settings.position ?? "";
+  showBeside("setup-error");
 }
 
-/** @param {OnChange} onChange */
-export function watchSettings(onChange) {
+/** @typedef {(changed: Partial<Settings>, computerMoves?: boolean) => void} OnChange */
+
+/**
+ * Arrow keys pass over sides that the user does not want, so the computer waits until they are done.
+ * @param {OnChange} onChange
+ */
+function watchSide(onChange) {
+  const side = select("side");
+  const settle = () => {
+    if (!side.dataset.isBrowsed) return;
+    delete side.dataset.isBrowsed;
+    onChange({ side: side.value });
+  };
+  side.addEventListener("keydown", ({ key }) => {
+    if (key === "Enter") settle();
+    else if (key !== "Tab" && key !== " ") side.dataset.isBrowsed = "true";
+  });
+  side.addEventListener("change", () =>
+    onChange({ side: side.value }, side.dataset.isBrowsed ? false : undefined),
+  );
+  side.addEventListener("pointerdown", () => delete side.dataset.isBrowsed);
+  side.addEventListener("blur", settle);
+}
+
+/** @param {{onChange: OnChange, onGame: (game: string) => void}} handlers */
+export function watchSettings({ onChange, onGame }) {
+  byId("games", HTMLElement).addEventListener("click", ({ target }) => {
+    if (target instanceof HTMLButtonElement && target.dataset.key) onGame(target.dataset.key);
+  });
+  watchSide(onChange);
+  for (const role of ROLES) {
+    const [player, checkpoint] = [select(role), select(`${role}-checkpoint`)];
+    player.addEventListener("change", () => onChange({ [role]: player.value }));
+    checkpoint.addEventListener("change", () =>
+      onChange({ [role]: player.value + (checkpoint.value && ` @${checkpoint.value}`) }),
+    );
+  }
   const hints = byId("hints", HTMLInputElement);
-  select("side").addEventListener("change", () => onChange({ side: select("side").value }));
-  select("player").addEventListener("change", () => onChange({ player: select("player").value }));
   select("sims").addEventListener("change", () => onChange({ sims: Number(select("sims").value) }));
   hints.addEventListener("change", () => onChange({ hints: hints.checked }));
-  byId("restart", HTMLElement).addEventListener("click", () => onChange({ moves: [], at: 0 }));
 }

@@ -55,13 +55,19 @@ export function byId(id, kind) {
   return element;
 }
 
+/** @type {(id: string, handler: () => void) => void} */
+export const onClick = (id, handler) => byId(id, HTMLElement).addEventListener("click", handler);
+
 /**
  * Replaces a list of buttons, and leaves the keyboard where it was: on the button with the same
- * `data-key`, or else on the first.
+ * `data-key`, or else on the first. A list that is the same stays, so that a click on it is not lost.
  * @param {Element} parent
  * @param {Node[]} children
  */
 export function replaceButtons(parent, children) {
+  const old = parent.childNodes;
+  if (old.length === children.length && children.every((child, i) => child.isEqualNode(old[i])))
+    return;
   const focused = parent.contains(document.activeElement) ? document.activeElement : null;
   parent.replaceChildren(...children);
   if (!focused) return;

@@ -21,7 +21,7 @@ const NARROWEST_CELL = 72;
 
 /** @type {(at: Point, text: string, kind?: string) => SVGElement} */
 const label = (at, text, kind = "label") =>
-  svg("text", { class: kind, ...at, "aria-hidden": true }, text);
+  svg("text", { class: kind, ...at, "font-size": 26, "aria-hidden": true }, text);
 
 /** @type {(count: number) => number[]} */
 const upTo = (count) => [...Array(count).keys()];
@@ -29,31 +29,45 @@ const upTo = (count) => [...Array(count).keys()];
 /**
  * @param {import("./api.js").Board} board
  * @param {boolean} numbersColumns
+ * @param {boolean} isTurned
  * @returns {Geometry}
  */
-export function gridGeometry({ rows, columns, cells }, numbersColumns) {
+export function gridGeometry({ rows, columns, cells, surface }, numbersColumns, isTurned) {
   const [width, height] = [columns * CELL, rows * CELL];
   /** @type {Geometry["centre"]} */
-  const centre = (cell) => ({
-    x: ((cell % columns) + 0.5) * CELL,
-    y: (Math.floor(cell / columns) + 0.5) * CELL,
-  });
+  const centre = (cell) => {
+    const place = isTurned ? cells.length - 1 - cell : cell;
+    return { x: ((place % columns) + 0.5) * CELL, y: (Math.floor(place / columns) + 0.5) * CELL };
+  };
+  const lines = [
+    ...upTo(rows).map((row) => `M${CELL / 2} ${(row + 0.5) * CELL}h${width - CELL}`),
+    ...upTo(columns).map((column) => `M${(column + 0.5) * CELL} ${CELL / 2}v${height - CELL}`),
+  ];
+  // A large board is drawn smaller, but its labels must stay legible.
+  const margin = Math.max(MARGIN, width / 18);
+  /** @type {(at: Point, text: string) => SVGElement} */
+  const edgeLabel = (at, text) =>
+    svg("text", { class: "label", ...at, "font-size": 0.62 * margin, "aria-hidden": true }, text);
   return {
-    viewBox: `${-MARGIN} -4 ${width + MARGIN + 4} ${height + MARGIN + 4}`,
+    viewBox: `${-margin} -4 ${width + margin + 4} ${height + margin + 4}`,
     centre,
     outline: (cell) =>
       `M${centre(cell).x - CELL / 2} ${centre(cell).y - CELL / 2}h${CELL}v${CELL}h${-CELL}z`,
-    pieceRadius: 36,
+    pieceRadius: surface === "lines" ? 46 : 38,
     frame: () => [
       svg("rect", { class: "edge", width, height }),
+      ...(surface === "lines" ? [svg("path", { class: "edge", d: lines.join("") })] : []),
       ...upTo(columns).map((column) =>
-        label(
-          { x: centre(column).x, y: height + 20 },
+        edgeLabel(
+          { x: centre(column).x, y: height + 0.55 * margin },
           numbersColumns ? String(column + 1) : cells[column].name[0],
         ),
       ),
       ...upTo(numbersColumns ? 0 : rows).map((row) =>
-        label({ x: -18, y: centre(row * columns).y }, String(rows - row)),
+        edgeLabel(
+          { x: -0.55 * margin, y: centre(row * columns).y },
+          cells[row * columns].name.slice(1),
+        ),
       ),
     ],
   };
@@ -71,18 +85,20 @@ export function polar(radius, sector, sectors) {
 /**
  * Row 0 is the outermost ring.
  * @param {import("./api.js").Board} board
+ * @param {boolean} isTurned
  * @returns {Geometry}
  */
-export function ringGeometry({ rows, columns, cells }) {
+export function ringGeometry({ rows, columns, cells }, isTurned) {
+  const start = isTurned ? columns / 2 : 0;
   const hub = Math.max(70, (NARROWEST_CELL * columns) / (2 * Math.PI) - RING_WIDTH / 2);
   const rim = hub + rows * RING_WIDTH;
   /** @type {(cell: number) => number} */
   const outside = (cell) => rim - Math.floor(cell / columns) * RING_WIDTH;
   /** @type {(radius: number, sector: number) => string} */
-  const at = (radius, sector) => Object.values(polar(radius, sector, columns)).join(" ");
+  const at = (radius, sector) => Object.values(polar(radius, start + sector, columns)).join(" ");
   return {
     viewBox: [-1, -1, 2, 2].map((side) => side * (rim + MARGIN)).join(" "),
-    centre: (cell) => polar(outside(cell) - RING_WIDTH / 2, cell + 0.5, columns),
+    centre: (cell) => polar(outside(cell) - RING_WIDTH / 2, start + cell + 0.5, columns),
     outline(cell) {
       const [outer, inner] = [outside(cell), outside(cell) - RING_WIDTH];
       return (
@@ -95,7 +111,7 @@ export function ringGeometry({ rows, columns, cells }) {
       ...upTo(rows + 1).map((ring) => svg("circle", { class: "edge", r: rim - ring * RING_WIDTH })),
       svg("circle", { class: "hub", r: hub / 2 }),
       ...upTo(columns).map((sector) =>
-        label(polar(rim + 18, sector + 0.5, columns), String(sector + 1)),
+        label(polar(rim + 19, start + sector + 0.5, columns), String(sector + 1)),
       ),
       ...upTo(rows).map((ring) =>
         label(

@@ -1,179 +1,159 @@
-import { askAnalysis, askCatalogue, askPosition } from "./api.js";
-import { BoardPanel } from "./board.js";
-import { showCatalogue, showSettings, watchSettings } from "./controls.js";
-import { byId } from "./dom.js";
-import { linkTo, readLink } from "./link.js";
-import {
-  showCandidates,
-  showChoices,
-  showError,
-  showGraph,
-  showStatus,
-  showSteps,
-  showWdl,
-} from "./panels.js";
+// What each control does.
 
-/** @typedef {import("./api.js").Step} Step */
+import { askToOpen, askToSave } from "./api.js";
+import { chosenOptions, watchSettings, withoutOptions } from "./controls.js";
+import { byId, html, onClick } from "./dom.js";
+import { cutTo, oneLine, promoted, startOfLastTurn } from "./lines.js";
+import { readLink } from "./link.js";
+import { announce, showBeside } from "./notices.js";
+import { isUsers, labelOf, lineOf } from "./scene.js";
+import { act, change, follow, refreshCourse } from "./table.js";
+import { review } from "./thinking.js";
+
+/** @typedef {import("./scene.js").Scene} Scene */
 /** @typedef {import("./link.js").Settings} Settings */
 
-/** Long enough to see the step before the computer's. */
-const PAUSE_MILLISECONDS = 600;
-const GRAPH_SIMULATIONS = 200;
+const STUDY = "You now play both sides. To face the computer, choose a side under Players.";
 
-/** @type {{settings: Settings, catalogue: import("./api.js").Catalogue, steps: Step[]} | undefined} */
-let shown;
-/** For White, by the line that led to them. @type {Map<string, import("./api.js").Wdl>} */
-const values = new Map();
-/** Each change overtakes the work for the one before. */
-let work = new AbortController();
+/** What each game's tab showed when it was left. @type {Map<string, Partial<Settings>>} */
+const leftBehind = new Map();
+let reviewing = new AbortController();
 
-const board = new BoardPanel(byId("board", SVGSVGElement), play, (steps) =>
-  showChoices(steps, play),
-);
-
-/** @type {(settings: Settings, count: number) => import("./api.js").Line} */
-const lineOf = ({ game = "", position, moves }, count) => ({
-  game,
-  position,
-  moves: moves.slice(0, count),
-});
-
-/** @type {(settings: Settings, count: number) => string} */
-const keyOf = (settings, count) => JSON.stringify(lineOf(settings, count));
-
-/** @type {(settings: Settings, side: string) => boolean} */
-const isUsers = (settings, side) => settings.side === "both" || settings.side === side;
-
-/** @param {Settings} settings */
-function showValues(settings) {
-  const line = [0, ...settings.moves].map((_, count) =>
-    settings.hints ? values.get(keyOf(settings, count)) : undefined,
-  );
-  showGraph(line, settings.at);
-  showWdl(line[settings.at] ?? line[settings.at - 1]);
-}
-
-/**
- * @param {Settings} settings
- * @param {number} count
- * @param {string} player
- * @param {number} sims
- */
-async function analyse(settings, count, player, sims) {
-  const analysis = await askAnalysis(lineOf(settings, count), player, sims);
-  const { wdl, to_move } = analysis;
-  if (wdl) values.set(keyOf(settings, count), to_move === "white" ? wdl : [wdl[2], wdl[1], wdl[0]]);
-  return analysis;
-}
-
-/**
- * Shows the position, if the server takes it. Until then the page keeps what it has.
- * @param {Settings} wanted
- * @param {AbortSignal} signal
- */
-async function showPosition(wanted, signal) {
-  const isNewGame = !shown || wanted.moves.length === 0 || wanted.game !== shown.settings.game;
-  const catalogue = isNewGame || !shown ? await askCatalogue(wanted.game) : shown.catalogue;
-  const player = catalogue.players.find(({ id }) => id === wanted.player) ?? catalogue.players[0];
-  const settings = { ...wanted, game: catalogue.game, player: player.id };
-  const whole = await askPosition(lineOf(settings, settings.moves.length));
-  const isLatest = settings.at === settings.moves.length;
-  const view = isLatest ? whole : await askPosition(lineOf(settings, settings.at));
-  signal.throwIfAborted();
-
-  const animates = !isNewGame && settings.at - 1 === shown?.settings.at;
-  shown = { settings, catalogue, steps: whole.played };
-  const waitsFor = isUsers(settings, view.to_move) ? "user" : isLatest ? "computer" : "nobody";
-  history.replaceState(null, "", linkTo(settings));
-  byId("link", HTMLAnchorElement).href = linkTo(settings);
-  byId("position", HTMLInputElement).placeholder = view.position;
-  if (isNewGame) showCatalogue(catalogue, change);
-  showError();
-  showSettings(settings);
-  board.show(view, { isOpen: waitsFor === "user", animates });
-  showSteps(whole.played, settings.at, (at) => change({ at }));
-  showValues(settings);
-  showCandidates(view, undefined, waitsFor === "user" ? play : undefined);
-  showStatus(view, waitsFor);
-  // A player that only names a step has no values to show.
-  const analyst = player.searches
-    ? player
-    : (catalogue.players.find(({ searches }) => searches) ?? player);
-  byId("analyst", HTMLElement).textContent = settings.hints ? analyst.label : "";
-  return { settings, view, waitsFor, player, analyst };
-}
-
-/**
- * @param {Settings} wanted
- * @param {AbortSignal} signal
- */
-async function follow(wanted, signal) {
-  const { settings, view, waitsFor, player, analyst } = await showPosition(wanted, signal);
-  const pause = new Promise((resolve) => setTimeout(resolve, PAUSE_MILLISECONDS));
-  const analysis = settings.hints
-    ? await analyse(settings, settings.at, analyst.id, settings.sims)
-    : undefined;
-  signal.throwIfAborted();
-  if (analysis) {
-    board.advise(analysis);
-    showValues(settings);
-    showCandidates(view, analysis, waitsFor === "user" ? play : undefined);
-  }
-  if (waitsFor === "computer" && !view.result) {
-    const { best } =
-      (analyst === player && analysis) ||
-      (await analyse(settings, settings.at, player.id, settings.sims));
-    await pause;
-    signal.throwIfAborted();
-    if (best) play({ name: best });
-    return;
-  }
-  for (let count = 0; settings.hints && count <= settings.moves.length; ++count) {
-    if (values.has(keyOf(settings, count))) continue;
-    await analyse(settings, count, analyst.id, GRAPH_SIMULATIONS);
-    signal.throwIfAborted();
-    showValues(settings);
-  }
-}
-
-/** @param {Partial<Settings>} changed */
-function change(changed) {
-  work.abort();
-  work = new AbortController();
-  const { signal } = work;
-  follow({ ...(shown?.settings ?? readLink()), ...changed }, signal).catch(async (error) => {
-    if (signal.aborted) return;
-    // A link that is wrong still gets a page to go on from.
-    if (!shown)
-      await showPosition(
-        { ...readLink(), game: undefined, position: undefined, moves: [], at: 0, side: "white" },
-        signal,
-      ).catch(() => {});
-    showError(error);
+/** @param {string} game */
+function openTab(game) {
+  act(({ settings: { game: current, position, lines, line, at } }) => {
+    if (game === withoutOptions(current)) return;
+    leftBehind.set(withoutOptions(current), { game: current, position, lines, line, at });
+    return change(leftBehind.get(game) ?? { game, position: undefined, ...oneLine() }, {
+      address: "push",
+    });
   });
 }
 
-/** @param {{name: string}} step */
-function play({ name }) {
-  if (!shown) return;
-  const { moves, at } = shown.settings;
-  if (byId("choices", HTMLElement).contains(document.activeElement)) board.focus();
-  change({ moves: [...moves.slice(0, at), name], at: at + 1 });
+/**
+ * Goes back to the start of the user's last turn. Only a line's last steps are dropped.
+ * @param {Scene} scene
+ */
+function undo(scene) {
+  const { settings, view, side } = scene;
+  const at = startOfLastTurn(view.played, (mover) => side === "neither" || isUsers(scene, mover));
+  const drops = settings.at === settings.lines[settings.line].length && side !== "neither";
+  return drops ? change(cutTo(settings, at), { address: "push" }) : change({ at });
 }
 
-/** Takes back the user's last step, and whatever the computer answered. */
-function undo() {
-  if (!shown) return;
-  const { settings, steps } = shown;
-  const own = steps.slice(0, settings.at).findLastIndex((step) => isUsers(settings, step.side));
-  change(
-    own < 0
-      ? { at: Math.max(0, settings.at - 1) }
-      : { moves: settings.moves.slice(0, own), at: own },
+/** @param {Scene} scene */
+function startReview(scene) {
+  const button = byId("review", HTMLElement);
+  reviewing.abort();
+  reviewing = new AbortController();
+  const { signal } = reviewing;
+  button.ariaBusy = "true";
+  review(scene, signal)
+    .then(
+      ({ warnings }) => warnings.forEach(announce),
+      (error) => signal.aborted || announce(error),
+    )
+    .finally(() => {
+      button.ariaBusy = String(signal.aborted);
+      refreshCourse();
+    });
+}
+
+/** @param {Blob} file */
+function open(file) {
+  showBeside("open-error");
+  act(
+    async ({ settings }) => {
+      const { game, position, moves } = await askToOpen(settings.game, file);
+      return change(
+        { game, position, ...oneLine(moves), side: "both" },
+        { address: "push", notice: STUDY },
+      );
+    },
+    (error) => showBeside("open-error", error),
   );
 }
 
-watchSettings(change);
-byId("undo", HTMLElement).addEventListener("click", undo);
-addEventListener("hashchange", () => change(readLink()));
-change({});
+/**
+ * @param {Scene} scene
+ * @param {string} format
+ */
+async function save(scene, format) {
+  const [white, black] = ["white", "black"].map((side) =>
+    isUsers(scene, side) ? "Human" : labelOf(scene.player),
+  );
+  const { name, text } = await askToSave({ ...lineOf(scene.settings), white, black }, format);
+  const link = html("a", { href: URL.createObjectURL(new Blob([text])), download: name });
+  link.click();
+  URL.revokeObjectURL(link.href);
+}
+
+/** @param {SubmitEvent} event */
+function startFromSetup(event) {
+  event.preventDefault();
+  const options = chosenOptions();
+  const position = byId("position", HTMLInputElement).value.trim() || undefined;
+  showBeside("setup-error");
+  act(
+    ({ settings, side }) => {
+      const game = `${withoutOptions(settings.game)}:${options}`;
+      const isStudy = position !== undefined && side !== "both";
+      return change(
+        { game, position, ...oneLine(), ...(isStudy && { side: "both" }) },
+        { address: "push", notice: isStudy ? STUDY : undefined },
+      );
+    },
+    (error) => showBeside("setup-error", error),
+  );
+}
+
+/** The buttons that walk through a game, with their keys. @type {[string, string, (at: number) => number][]} */
+const WALKS = [
+  ["first", "Home", () => 0],
+  ["previous", "ArrowLeft", (at) => Math.max(0, at - 1)],
+  ["next", "ArrowRight", (at) => at + 1],
+  ["last", "End", () => Infinity],
+];
+
+/** @param {KeyboardEvent} event */
+function walkByKey(event) {
+  const isTyping =
+    event.target instanceof Element && event.target.matches("input, select, textarea");
+  const [id] = WALKS.find(([, key]) => key === event.key) ?? [];
+  if (!id || isTyping || event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey)
+    return;
+  event.preventDefault();
+  byId(id, HTMLElement).click();
+}
+
+for (const [id, , walk] of WALKS)
+  onClick(id, () => act(({ settings }) => change({ at: walk(settings.at) })));
+onClick("undo", () => act(undo));
+onClick("restart", () => act(() => change(oneLine(), { address: "push" })));
+onClick("turn", () => act(({ settings }) => change({ turned: !settings.turned })));
+onClick("lend", () => act(() => change({}, { isLent: true })));
+onClick("promote", () => act(({ settings }) => change(promoted(settings), { address: "push" })));
+onClick("review", () => act(startReview));
+onClick("open", () => open(new Blob([byId("pasted", HTMLTextAreaElement).value])));
+for (const format of ["jsonl", "sgf"])
+  onClick(`save-${format}`, () => act((scene) => save(scene, format)));
+onClick("copy", () => {
+  const field = byId("current", HTMLInputElement);
+  field.select();
+  // Without a secure address there is no clipboard, but the text is selected.
+  navigator.clipboard?.writeText(field.value).catch(announce);
+});
+
+const chooser = byId("file", HTMLInputElement);
+chooser.addEventListener("change", () => {
+  for (const file of chooser.files ?? []) open(file);
+  chooser.value = "";
+});
+byId("setup", HTMLFormElement).addEventListener("submit", startFromSetup);
+watchSettings({
+  onGame: openTab,
+  onChange: (changed, computerMoves) => act(() => change(changed, { computerMoves })),
+});
+addEventListener("keydown", walkByKey);
+addEventListener("popstate", () => follow(readLink()));
+follow(readLink());

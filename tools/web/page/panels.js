@@ -1,131 +1,114 @@
-// The parts of the page around the board that show a game's course.
+// The parts of the page that speak of the position on the board.
 
-import { button, byId, capitalised, html, percent, replaceButtons, svg } from "./dom.js";
+import { button, byId, capitalised, html, percent, replaceButtons } from "./dom.js";
+import { keepWarnings } from "./notices.js";
 
-/** @typedef {import("./api.js").Step} Step */
+/** @typedef {import("./api.js").Analysis} Analysis */
+/** @typedef {import("./api.js").Candidate} Candidate */
 /** @typedef {import("./api.js").View} View */
-/** @typedef {import("./api.js").Wdl} Wdl */
 
-/** @type {(text: string) => string} */
-const inWords = (text) => text.replaceAll(/[_:]/g, " ");
+const MAIN_LINES = 3;
 
 /**
- * @param {View} view
- * @param {"user" | "computer" | "nobody"} waitsFor
+ * @param {import("./scene.js").Scene} scene
+ * @param {"user" | "computer" | "nobody" | "end"} waitsFor
  */
-export function showStatus({ result, to_move, phase }, waitsFor) {
-  const turn = `${capitalised(to_move)} to move${phase === "move" ? "" : ` (${inWords(phase)})`}`;
-  const prompt = {
-    user: "Your step.",
-    computer: "Thinking…",
-    nobody: "The computer played on from here.",
-  }[waitsFor];
-  const ending = result?.winner ? `${capitalised(result.winner)} wins` : "A draw";
+export function showStatus({ view, settings }, waitsFor) {
+  const { to_move, task, standing, played } = view;
+  const last = played.at(-1);
+  const passed = last?.name === "pass" ? `${capitalised(last.side)} passed. ` : "";
+  const turn = `${passed}${capitalised(to_move)} to move. ${waitsFor === "computer" ? "Thinking…" : task}`;
   const status = byId("status", HTMLElement);
-  status.textContent = result ? `${ending} (${inWords(result.reason)}).` : `${turn}. ${prompt}`;
-  status.dataset.waitsFor = result ? "end" : waitsFor;
+  status.textContent = waitsFor === "end" ? task : turn;
+  status.dataset.waitsFor = waitsFor;
+  status.dataset.at = String(settings.at);
+  byId("standing", HTMLElement).textContent = standing;
+  byId("lend", HTMLElement).classList.toggle("urged", waitsFor === "nobody");
 }
 
 /**
- * @param {Step[]} steps
- * @param {(step: Step) => void} onStep
+ * @param {import("./api.js").Step[]} steps
+ * @param {(name: string) => void} onStep
  */
 export function showChoices(steps, onStep) {
-  /** @type {(step: Step) => string} */
+  /** @type {(step: import("./api.js").Step) => string} */
   const label = ({ name, turn }) =>
-    turn ? (turn.by > 0 ? "↻ Clockwise" : "↺ Anticlockwise") : name;
-  const buttons = steps.map((step) =>
-    button(label(step), () => onStep(step), { "data-key": step.name }),
-  );
-  replaceButtons(byId("choices", HTMLElement), buttons);
-}
-
-/** @param {Wdl | undefined} forWhite */
-export function showWdl(forWhite) {
-  const bar = byId("wdl", HTMLElement);
-  const names = ["White", "Draw", "Black"];
-  const labels = forWhite?.map((share, i) => `${names[i]} ${percent(share)}`);
-  bar.setAttribute("aria-label", labels?.join(", ") ?? "No value is shown");
-  bar.querySelectorAll("span").forEach((part, i) => {
-    const share = forWhite?.[i] ?? Number(i === 1);
-    part.style.flexGrow = String(100 * share);
-    part.textContent = !labels || share < 0.1 ? "" : share < 0.25 ? percent(share) : labels[i];
-  });
-}
-
-/**
- * @param {(Wdl | undefined)[]} values For White, before the first step and after each.
- * @param {number} at
- */
-export function showGraph(values, at) {
-  const width = Math.max(10, values.length - 1);
-  const points = values.flatMap((wdl, step) => (wdl ? [[step, wdl[2] + wdl[1] / 2]] : []));
-  const lastY = points.at(-1)?.[1] ?? 0.5;
-  const outline = [[0, 1], [0, points[0]?.[1] ?? 0.5], ...points, [width, lastY], [width, 1]];
-  const graph = byId("graph", SVGSVGElement);
-  graph.setAttribute("viewBox", `0 0 ${width} 1`);
-  graph.setAttribute("preserveAspectRatio", "none");
-  graph.replaceChildren(
-    svg("polygon", { class: "score", points: outline.join(" ") }),
-    svg("path", { class: "even", d: `M0 0.5H${width}` }),
-    svg("path", { class: "now", d: `M${at} 0V1` }),
+    turn ? (turn.by > 0 ? "↻ Clockwise" : "↺ Anticlockwise") : capitalised(name);
+  replaceButtons(
+    byId("choices", HTMLElement),
+    steps.map((step) => button(label(step), () => onStep(step.name), { "data-key": step.name })),
   );
 }
 
 /**
- * @param {Step[]} steps
- * @param {number} at
- * @param {(at: number) => void} onJump
+ * @param {"player" | "analyst"} role
+ * @param {import("./scene.js").Choice} choice
+ * @param {import("./api.js").Provenance} answer
  */
-export function showSteps(steps, at, onJump) {
-  const items = [{ name: "start", side: "" }, ...steps].map(({ name, side }, count) =>
-    html(
-      "li",
-      {},
-      button(name, () => onJump(count), {
-        class: side,
-        "data-key": count,
-        "aria-current": count === at,
-      }),
-    ),
-  );
-  const list = byId("steps", HTMLElement);
-  replaceButtons(list, items);
-  list.scrollTop = items[at].offsetTop - list.clientHeight / 2;
+export function showModel(role, { id }, { model, warnings }) {
+  const isUnnamed = id === "best" || id.startsWith("level ");
+  byId(`${role}-model`, HTMLElement).textContent = isUnnamed && model ? `: ${model}` : "";
+  keepWarnings(warnings);
+}
+
+/** @param {Candidate} candidate */
+function worth({ proven, steps_to_end, wdl, margin }) {
+  if (proven)
+    return steps_to_end && proven !== "draw" ? `${proven} in ${steps_to_end}` : `proven ${proven}`;
+  const lead = margin === undefined ? "" : ` ${margin > 0 ? "+" : ""}${margin.toFixed(1)}`;
+  return wdl ? percent(wdl[0] + wdl[1] / 2) + lead : "";
 }
 
 /**
  * @param {View} view
- * @param {import("./api.js").Analysis | undefined} analysis
- * @param {((step: Step) => void) | undefined} onStep Nothing while it is not the user's turn.
+ * @param {Analysis | undefined} analysis
  */
-export function showCandidates({ legal }, analysis, onStep) {
-  const order = analysis?.steps.map(({ step }) => step) ?? legal.map(({ name }) => name).sort();
-  const headings = analysis ? ["step", "visits", "win", "draw", "loss"] : [];
-  const rows = order.map((name, rank) => {
-    const step = legal.find((each) => each.name === name);
-    const play = button(name, () => step && onStep?.(step), {
-      "data-key": name,
-      "aria-disabled": !onStep,
-    });
-    const found = analysis?.steps[rank];
-    const values = found?.proven
-      ? [html("td", { colspan: 3 }, `proven ${found.proven}`)]
-      : (found?.wdl ?? []).map((share) => html("td", {}, percent(share)));
-    return html(
-      "tr",
-      {},
-      html("td", {}, play),
-      ...(found ? [html("td", {}, String(found.visits)), ...values] : []),
-    );
+function showMainLines({ played }, analysis) {
+  const lines = (analysis?.steps ?? []).slice(0, MAIN_LINES).map((candidate) => {
+    const steps = `${played.length + 1}. ${candidate.pv.join(" ")}`;
+    return html("li", { title: steps }, html("strong", {}, worth(candidate)), steps);
   });
-  const head = html("tr", {}, ...headings.map((heading) => html("th", {}, heading)));
-  replaceButtons(byId("candidates", HTMLElement), rows.length > 0 ? [head, ...rows] : []);
+  byId("main-lines", HTMLElement).replaceChildren(...lines);
 }
 
-/** @param {unknown} [error] Nothing clears it. */
-export function showError(error) {
-  const alert = byId("error", HTMLElement);
-  alert.hidden = error === undefined;
-  alert.textContent = error instanceof Error ? capitalised(error.message) : "";
+/**
+ * The steps keep the order of their names, and the search only fills in their rows, so that none
+ * moves under the pointer.
+ * @param {View} view
+ * @param {Analysis | undefined} analysis
+ * @param {((name: string) => void) | undefined} onStep Nothing while the computer is to move.
+ */
+export function showAnalysis(view, analysis, onStep) {
+  showMainLines(view, analysis);
+  const table = byId("candidates", HTMLTableSectionElement);
+  const names = view.legal
+    .map(({ name }) => name)
+    .sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
+  if (!analysis) {
+    const rows = names.map((name) =>
+      html(
+        "tr",
+        {},
+        html(
+          "td",
+          {},
+          button(name, () => onStep?.(name), { "data-key": name, "aria-disabled": !onStep }),
+        ),
+        html("td"),
+        html("td"),
+        html("td"),
+      ),
+    );
+    return replaceButtons(table, rows);
+  }
+  for (const found of analysis.steps) {
+    const row = table.rows[names.indexOf(found.step)];
+    row.classList.toggle("best", found.step === analysis.best);
+    const texts = [
+      worth(found),
+      found.wdl?.map((share) => Math.round(100 * share)).join(" / ") ?? "",
+      String(found.visits || ""),
+    ];
+    texts.forEach((text, i) => (row.cells[i + 1].textContent = text));
+  }
 }

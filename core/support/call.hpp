@@ -1,0 +1,56 @@
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace orbital {
+
+/// Thrown through work that its caller no longer wants.
+class Cancelled : public std::runtime_error {
+ public:
+  Cancelled() : std::runtime_error("the work was cancelled") {}
+};
+
+/// Work that a host, such as Python or the server, has asked for. It spans the threads of
+/// `run_workers`. Any thread may use it.
+class Call {
+ public:
+  /// While it lives, this thread works for `call`, which may be null.
+  class Scope {
+   public:
+    explicit Scope(Call* call);
+    Scope(const Scope&) = delete;
+    Scope& operator=(const Scope&) = delete;
+    ~Scope();
+
+   private:
+    Call* outer_;
+  };
+
+  /// The one that this thread works for, or null.
+  static Call* current();
+
+  void cancel() { is_cancelled_ = true; }
+  bool is_cancelled() const { return is_cancelled_.load(std::memory_order_relaxed); }
+
+  /// What the work prints comes here, in place of standard output.
+  void add_output(const std::string& text);
+  std::string output() const;
+
+  void add_warning(const std::string& message);
+  std::vector<std::string> warnings() const;
+
+ private:
+  std::atomic<bool> is_cancelled_ = false;
+  mutable std::mutex mutex_;
+  std::string output_;
+  std::vector<std::string> warnings_;
+};
+
+/// Every loop that can last calls this.
+void throw_if_cancelled();
+
+}  // namespace orbital

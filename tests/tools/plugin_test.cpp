@@ -1,0 +1,50 @@
+#include "tests/tools/program.hpp"
+
+namespace orbital {
+namespace {
+
+using Plugin = Program;
+using testing::HasSubstr;
+
+TEST_F(Plugin, IsCompiledOnceAndAgainWhenAHeaderChanges) {
+  create_directory(folder / "my $games");
+  const std::string source = bytes_of(source_folder() / "examples/breakthrough/breakthrough.cpp");
+  folder.write("my $games/game.cpp",
+               "#include \"size.hpp\"\n" + replace_all(source, "\"size\", 6", "\"size\", SIZE"));
+  folder.write("my $games/size.hpp", "#define SIZE 6\n");
+  const std::string perft = "orbital perft --game breakthrough --depth 1 --json";
+  const std::string flag = " --plugin 'my $games/game.cpp'";
+
+  const Outcome first = shell(perft + flag);
+  EXPECT_THAT(first.errors, HasSubstr("compiling"));
+  EXPECT_THAT(first.out, HasSubstr("[16]"));
+  const Outcome again = shell("CXX=missing ORBITAL_PLUGINS=':my $games/game.cpp' " + perft + flag);
+  EXPECT_EQ(again.errors, "");
+  EXPECT_THAT(again.out, HasSubstr("[16]"));
+  EXPECT_THAT(shell("cp cache/plugins/*/*.so built.so; " + perft + " --plugin built.so").out,
+              HasSubstr("[16]"));
+
+  output("train breakthrough generations=1 selfplay.games=8 evaluation.baselines=[]" + flag);
+  expect_refusal("analyse runs/breakthrough", "unknown game 'breakthrough'");
+
+  folder.write("my $games/size.hpp", "#define SIZE 5\n");
+  EXPECT_THAT(shell(perft + flag).out, HasSubstr("[13]"));
+}
+
+TEST_F(Plugin, AFaultGetsItsCause) {
+  folder.write("broken.cpp", "\nint x = y;\n");
+  const Outcome broken = shell("orbital games --plugin broken.cpp");
+  EXPECT_EQ(broken.status, 2);
+  EXPECT_THAT(broken.errors, HasSubstr("broken.cpp:2:9: error"));
+  folder.write("empty.cpp", "");
+  expect_refusal("games --plugin empty.cpp", "must end with ORBITAL_GAME");
+  expect_refusal("games --plugin missing.cpp", "missing.cpp");
+  expect_refusal("games --plugin run/config.yaml", "a .cpp or a .so file");
+  folder.write("text.so", "no library");
+  expect_refusal("games --plugin text.so", "cannot load the plugin");
+  folder.write("config.yaml", "game: neutron\nplugin: empty.cpp\n");
+  expect_refusal("train config.yaml", "plugin");
+}
+
+}  // namespace
+}  // namespace orbital

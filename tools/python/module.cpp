@@ -1,0 +1,79 @@
+#include <system_error>
+
+#include "tools/cli/plugin.hpp"
+#include "tools/dispatch.hpp"
+#include "tools/program.hpp"
+#include "tools/python/bindings.hpp"
+#include "tools/python/long_call.hpp"
+#include "training/players/player_spec.hpp"
+
+namespace orbital::python {
+namespace {
+
+using Words = std::vector<std::string>;
+
+std::vector<const char*> argv_of(const Words& words) {
+  std::vector<const char*> argv{"orbital"};
+  for (const std::string& word : words) argv.push_back(word.c_str());
+  return argv;
+}
+
+/// Returns what the command printed.
+py::bytes command(const Words& words, const std::map<std::string, PlayerSpec>& players,
+                  const py::object& on_generation) {
+  Host host;
+  for (const auto& [word, spec] : players) host.players[word] = &spec;
+  if (!on_generation.is_none()) {
+    host.on_generation = [&](const std::string& line) {
+      on_callers_thread([&] { on_generation(from_json(parse_json(line))); });
+    };
+  }
+  const std::vector<const char*> argv = argv_of(words);
+  return long_call([&] { run_command(static_cast<int>(argv.size()), argv.data(), host); });
+}
+
+/// A message may quote bytes that are not UTF-8.
+void raise(PyObject* type, const std::exception& error) {
+  PyErr_SetObject(type, py::bytes(error.what()).attr("decode")("utf-8", "replace").ptr());
+}
+
+void translate(std::exception_ptr thrown) {
+  try {
+    std::rethrow_exception(std::move(thrown));
+  } catch (const InputError& error) {
+    raise(PyExc_ValueError, error);
+  } catch (const std::system_error& error) {
+    raise(PyExc_OSError, error);
+  }
+}
+
+void bind_commands(py::module_& module) {
+  module.def("command", command);
+  module.def("main", [](const Words& words) {
+    const py::gil_scoped_release released;
+    const std::vector<const char*> argv = argv_of(words);
+    return run_program(static_cast<int>(argv.size()), argv.data());
+  });
+  module.def("load_plugin", [](const std::string& file) {
+    Words names;
+    long_call([&] { names = load_plugin(file); });
+    return names;
+  });
+  module.def("load_plugins_of_environment", [] { long_call(load_plugins_of_environment); });
+}
+
+}  // namespace
+}  // namespace orbital::python
+
+PYBIND11_MODULE(_core, module) {
+  using namespace orbital::python;
+  py::register_local_exception_translator(translate);
+  module.attr("VERSION") = ORBITAL_VERSION;
+  module.attr("TORCH_VERSION") = ORBITAL_TORCH_VERSION;
+  bind_games(module);
+  bind_batch(module);
+  bind_python_games(module);
+  bind_players(module);
+  bind_samples(module);
+  bind_commands(module);
+}

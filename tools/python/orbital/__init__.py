@@ -1,0 +1,37 @@
+"""Orbital: self-play for two-player board games. Its manual is docs/python.md.
+
+Names of games, players and keys are the command line's, and dictionaries are what `--json` prints.
+Bad input raises ValueError.
+"""
+
+from . import _core
+from ._core import Batch, Game, State, registered_names
+from .commands import learn, run, tournament, train
+from .data import Arrays, samples, selfplay
+from .games import load_game, load_plugin, state_of
+from .player import Player
+from .rules import Position, Rules, register_game
+
+__version__ = _core.VERSION
+__all__ = [
+    "Arrays",
+    "Batch",
+    "Game",
+    "Player",
+    "Position",
+    "Rules",
+    "State",
+    "learn",
+    "load_game",
+    "load_plugin",
+    "register_game",
+    "registered_names",
+    "run",
+    "samples",
+    "selfplay",
+    "state_of",
+    "tournament",
+    "train",
+]
+
+_core.load_plugins_of_environment()

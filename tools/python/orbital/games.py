@@ -1,0 +1,26 @@
+"""Finding games and states."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from . import _core
+from ._core import Game, State
+from ._values import StrPath, with_options, word
+
+
+def load_game(name: str | Game, options: Mapping[str, object] | None = None) -> Game:
+    """The game of a name such as "atoms:sacrifice=true". Options may also come as a dictionary."""
+    if isinstance(name, Game) and not options:
+        return name
+    return _core.find_game(with_options(word(name), dict(options or {})))
+
+
+def load_plugin(file: StrPath) -> list[str]:
+    """Adds the games of a .cpp or .so file that ends with ORBITAL_GAME, and returns their names."""
+    return _core.load_plugin(word(file))
+
+
+def state_of(record: Mapping[str, Any]) -> State:
+    """The state that a record's `game`, `position` and `moves` describe."""
+    return _core.read_state(json.dumps(record))

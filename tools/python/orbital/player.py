@@ -1,0 +1,105 @@
+"""Anything that chooses steps."""
+
+import random
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _core
+from ._core import Game, State
+from ._torch import expect_same_torch
+from ._values import StrPath, whole_number, with_options, word
+from .games import load_game
+
+Function = Callable[[NDArray[np.float32]], tuple[Any, Any]]
+
+
+class Player:
+    """A player by its name on the command line, such as "runs/a:sims=200" or "mcts".
+
+    A model knows its game; `game` names it for others. `seed` decides the random choices of `step`,
+    and `threads` search together in `analyse`.
+    """
+
+    def __init__(
+        self,
+        name: StrPath | _core.PlayerSpec,
+        game: str | Game | None = None,
+        *,
+        seed: int = 1,
+        threads: int = 1,
+    ) -> None:
+        given = None if game is None else load_game(game)
+        if isinstance(name, _core.PlayerSpec):
+            self._spec = name
+        else:
+            if "backend=torch" in word(name).lower():
+                expect_same_torch()
+            self._spec = _core.named_player(word(name), given)
+        self.game = given or self._spec.game()
+        self._random = random.Random(whole_number("seed", seed, 0, 2**63 - 1))
+        self._threads = whole_number("threads", threads, 1, 1024)
+        self._sessions: dict[Game, _core.Session] = {}
+
+    @classmethod
+    def from_function(
+        cls,
+        game: str | Game,
+        function: Function,
+        *,
+        batch: int = 256,
+        cache: bool = True,
+        name: str = "function",
+        **options: object,
+    ) -> "Player":
+        """Orbital's search around your own network.
+
+        `function` takes float32 observations [n, planes, rows, columns], at most `batch` of them.
+        It returns policy logits [n, actions], and the mover's probabilities of win, draw and loss
+        [n, 3], as arrays or PyTorch tensors. It runs on the thread that called Orbital.
+
+        With `cache`, a position is not asked about again within one tournament or `selfplay`.
+        `options` are a model's: sims, ms, search, cpuct, temperature and proofs.
+        """
+        if not callable(function):
+            raise ValueError(f"the function must be callable, not {function!r}")
+        text = with_options("function", {"name": name, **options})
+        batch = whole_number("batch", batch, 1, 65536)
+        return cls(_core.function_player(load_game(game), function, text, batch, bool(cache)))
+
+    @property
+    def name(self) -> str:
+        return self._spec.name()
+
+    def analyse(self, state: State) -> dict[str, Any]:
+        """What `orbital analyse --json` prints."""
+        return self._session(state).analyse(state)
+
+    def step(self, state: State) -> int:
+        """The action that it chooses. The state stays as it is."""
+        return self._session(state).step(state, self._random.getrandbits(63))
+
+    def weights(self) -> dict[str, NDArray[np.float32]]:
+        """A copy of a model's tensors, under their names in a checkpoint."""
+        return self._spec.weights()
+
+    def with_weights(self, weights: Mapping[str, ArrayLike]) -> "Player":
+        """This player with other values for all those tensors, calibrated anew for int8."""
+        return Player(self._spec.with_weights(dict(weights)), self.game, threads=self._threads)
+
+    def save(self, file: StrPath) -> None:
+        """Writes a model's checkpoint. A file that is there is kept under another name."""
+        self._spec.save(word(file))
+
+    def __repr__(self) -> str:
+        return f"<Player {self.name}>"
+
+    def _session(self, state: State) -> _core.Session:
+        if not isinstance(state, State):
+            raise ValueError(f"a player needs a State, not {state!r}")
+        game = state.get_game()
+        if game not in self._sessions:
+            self._sessions[game] = _core.Session(self._spec, game, self._threads)
+        return self._sessions[game]

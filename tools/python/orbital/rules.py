@@ -1,0 +1,147 @@
+"""A game written in Python, for a prototype."""
+
+import abc
+import functools
+import inspect
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from . import _core
+from ._values import whole_number
+
+_MOST_LEGAL_ACTIONS = 512
+_REMEMBERED = 1 << 16
+
+
+class Position(NamedTuple):
+    board: str
+    """A letter for each cell, top row first, and `.` for an empty one."""
+    to_move: int = 0
+    """0 for White, 1 for Black."""
+    phase: int = 0
+    """An index into the rules' `phases`."""
+
+
+class Rules(abc.ABC):
+    """Derive from this, and give it to `register_game`. The docstring is shown as the rules.
+
+    The methods must depend on their arguments alone.
+    """
+
+    name: str
+    rows: int
+    columns: int
+    actions: int
+    """How many different actions there are."""
+    pieces = "wb"
+    phases: Sequence[str] = ("play",)
+    max_turns = 200
+    """The game is drawn after so many."""
+
+    @abc.abstractmethod
+    def start(self) -> Position: ...
+
+    @abc.abstractmethod
+    def legal_actions(self, position: Position) -> Iterable[int]:
+        """At least one, unless the position has a result."""
+
+    @abc.abstractmethod
+    def play(self, position: Position, action: int) -> Position: ...
+
+    @abc.abstractmethod
+    def result(self, position: Position) -> int | None:
+        """1 if White has won, -1 if Black has, 0 for a draw, and None while the game goes on."""
+
+    def step_name(self, position: Position, action: int) -> str:
+        return str(action)
+
+
+def register_game(rules: type[Rules] | Rules) -> _core.Game:
+    """Adds a game to this process, in place of an earlier one of its name."""
+    if isinstance(rules, type) and issubclass(rules, Rules):
+        if inspect.isabstract(rules):
+            raise ValueError(
+                f"{rules.__name__} lacks {', '.join(sorted(rules.__abstractmethods__))}"
+            )
+        rules = rules()
+    if not isinstance(rules, Rules):
+        raise ValueError(f"a game must derive from orbital.Rules, and {rules!r} does not")
+    _core.add_python_game(_Checked(rules))
+    return _core.find_game(rules.name)
+
+
+class _Checked:
+    """The rules as the library calls them: on packed positions, with every answer checked."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.text = inspect.cleandoc(type(rules).__doc__ or "")
+        for key, most in {"rows": 26, "columns": 26, "actions": 65535, "max_turns": 10000}.items():
+            whole_number(key, getattr(rules, key, None), 1, most)
+        if not isinstance(getattr(rules, "name", None), str):
+            raise ValueError("the rules need a name")
+        if not isinstance(rules.pieces, str) or not re.fullmatch("[a-zA-Z]+", rules.pieces):
+            raise ValueError(f"pieces must be letters, not {rules.pieces!r}")
+        if (
+            isinstance(rules.phases, str)
+            or not 1 <= len(rules.phases) <= 100
+            or not all(
+                isinstance(phase, str) and re.fullmatch("[a-z0-9_:]+", phase)
+                for phase in rules.phases
+            )
+        ):
+            raise ValueError(f"phases must be 1 to 100 words in lower case, not {rules.phases!r}")
+        self._board = re.compile(f"[.{rules.pieces}]{{{rules.rows * rules.columns}}}")
+        self._actions = rules.actions
+        self._phases = len(rules.phases)
+        remembered = functools.lru_cache(_REMEMBERED)
+        self.play = remembered(self._play)
+        self.result = remembered(self._result)
+        self.legal_actions = remembered(self._legal_actions)
+        self.legal_actions(self.start())
+
+    def start(self) -> str:
+        return self._packed(self.rules.start())
+
+    def step_name(self, packed: str, action: int) -> str:
+        name = self.rules.step_name(_unpacked(packed), action)
+        if not isinstance(name, str) or not re.fullmatch(r"[^\s,]+", name):
+            raise ValueError(f"a step's name is one word without commas, not {name!r}")
+        return name
+
+    def _play(self, packed: str, action: int) -> str:
+        return self._packed(self.rules.play(_unpacked(packed), action))
+
+    def _result(self, packed: str) -> int | None:
+        result = self.rules.result(_unpacked(packed))
+        return None if result is None else whole_number("a result", result, -1, 1)
+
+    def _legal_actions(self, packed: str) -> list[int]:
+        position = _unpacked(packed)
+        legal = [
+            whole_number("an action", each, 0, self._actions - 1)
+            for each in self.rules.legal_actions(position)
+        ]
+        if not 1 <= len(legal) == len(set(legal)) <= _MOST_LEGAL_ACTIONS:
+            raise ValueError(
+                f"a position without a result needs 1 to {_MOST_LEGAL_ACTIONS} different actions, "
+                f"but {position} has {legal}"
+            )
+        return legal
+
+    def _packed(self, position: Position) -> str:
+        if not isinstance(position, Position):
+            raise ValueError(f"the rules must give an orbital.Position, not {position!r}")
+        if not isinstance(position.board, str) or not self._board.fullmatch(position.board):
+            raise ValueError(f"a board must match {self._board.pattern}, not {position.board!r}")
+        to_move = whole_number("to_move", position.to_move, 0, 1)
+        return (
+            position.board
+            + chr(to_move)
+            + chr(whole_number("phase", position.phase, 0, self._phases - 1))
+        )
+
+
+def _unpacked(packed: str) -> Position:
+    return Position(packed[:-2], ord(packed[-2]), ord(packed[-1]))

@@ -1,0 +1,190 @@
+// What orbital/player.py builds on.
+
+#include <fmt/format.h>
+
+#include "core/notation.hpp"
+#include "core/support/output_file.hpp"
+#include "nn/inference/calibration.hpp"
+#include "tools/python/function_network.hpp"
+#include "tools/python/long_call.hpp"
+#include "training/match/best_model.hpp"
+#include "training/players/analysts.hpp"
+
+namespace orbital::python {
+namespace {
+
+PlayerSpec named_player(const std::string& text, const Game* game) {
+  PlayerSpec spec = parse_player(text);
+  if (game != nullptr && spec.awaits_model)
+    long_call([&] { spec = ready_to_play(spec, *game, Compute().for_a_match()); });
+  if (game != nullptr && spec.model) expect_fits(*spec.model, *game);
+  return spec;
+}
+
+/// `text` is a name, and after a colon a model's options.
+PlayerSpec function_player(const Game& game, const py::object& function, const std::string& text,
+                           int batch, bool is_cached) {
+  PlayerName name(text);
+  PlayerSpec spec = read_model_options(name);
+  if (spec.search->backend) throw InputError("a function has no backend=");
+  spec.foreign = {&game, function_evaluators(game, function, batch), is_cached};
+  return spec;
+}
+
+/// It keeps a player's weights, tree or process from one position to the next.
+class Session {
+ public:
+  Session(PlayerSpec spec, const Game& game, int threads)
+      : spec_(std::move(spec)), game_(game), threads_(threads) {
+    // The function's weights may change between two calls.
+    if (spec_.foreign) spec_.foreign->is_cached = false;
+  }
+
+  py::object analyse(const State& given) {
+    const State state = of_own_game(given);
+    Analysis analysis;
+    alone([&] {
+      if (!analyst_)
+        analyst_ = analyst_factory(ready(), game_, Compute().resources(1), 1)(threads_);
+      analysis = analyst_(state);
+    });
+    Json json = analysis_json(state, analysis);
+    json["seconds"] = analysis.seconds;
+    return from_json(json);
+  }
+
+  Action step(const State& given, std::uint64_t seed) {
+    const State state = of_own_game(given);
+    if (state.finished())
+      throw InputError("the game is over: " + describe(*state.result(), state.margin()));
+    Action action = 0;
+    alone([&] {
+      if (!player_) player_ = player_factory(ready(), game_, Compute().resources(1))();
+      player_->new_game(seed);
+      action = player_->choose(state);
+    });
+    return action;
+  }
+
+ private:
+  State of_own_game(const State& state) const {
+    if (&state.game() != &game_)
+      throw InputError("the state is of " + state.game().name() + ", not of " + game_.name());
+    return state;
+  }
+
+  const PlayerSpec& ready() { return spec_ = ready_to_play(spec_, game_, Compute().for_a_match()); }
+
+  void alone(const std::function<void()>& work) {
+    if (is_busy_.exchange(true))
+      throw InputError("this player is thinking already; give each thread a player of its own");
+    try {
+      long_call(work);
+    } catch (...) {
+      analyst_ = nullptr;
+      player_.reset();
+      is_busy_ = false;
+      throw;
+    }
+    is_busy_ = false;
+  }
+
+  PlayerSpec spec_;
+  const Game& game_;
+  int threads_;
+  std::atomic<bool> is_busy_ = false;
+  Analyst analyst_;
+  std::unique_ptr<Player> player_;
+};
+
+const Model& model_of(const PlayerSpec& spec) {
+  if (spec.awaits_model) throw InputError("`best` needs a game: add game=");
+  if (!spec.model) throw InputError(quote(spec.name) + " has no weights that Orbital holds");
+  return *spec.model;
+}
+
+/// Calls `visit(name, shape, offset)` for each tensor, under its name in a checkpoint.
+template <class Visit>
+void for_each_tensor(const Architecture& architecture, Visit visit) {
+  for (int i = 0; i < architecture.layer_count(); ++i) {
+    const ParameterSlot& slot = architecture.slot(i);
+    if (slot.weight_shape.empty()) continue;
+    const Layer& layer = architecture.layers()[i];
+    visit(layer.name + ".weight",
+          std::vector<py::ssize_t>(slot.weight_shape.begin(), slot.weight_shape.end()),
+          slot.weights);
+    visit(layer.name + ".bias", std::vector<py::ssize_t>{layer.channels}, slot.bias);
+  }
+}
+
+py::dict weights(const PlayerSpec& spec) {
+  const Model& model = model_of(spec);
+  py::dict all;
+  for_each_tensor(model.architecture,
+                  [&](const std::string& name, const auto& shape, std::size_t offset) {
+                    all[name.c_str()] = Floats(shape, &model.parameters[offset]);
+                  });
+  return all;
+}
+
+PlayerSpec with_weights(PlayerSpec spec, const std::map<std::string, py::object>& given) {
+  auto model = std::make_shared<Model>(model_of(spec));
+  std::map<std::string, py::object> left = given;
+  for_each_tensor(model->architecture,
+                  [&](const std::string& name, const auto& shape, std::size_t offset) {
+                    if (left.erase(name) == 0) throw InputError("the weights lack " + name);
+                    const Floats values = floats_of(given.at(name), name);
+                    expect_shape(values, shape, name);
+                    const std::span<const float> all(values.data(), values.size());
+                    if (!std::ranges::all_of(all, [](float value) { return std::isfinite(value); }))
+                      throw InputError(name + " has a NaN or an infinity");
+                    std::ranges::copy(all, &model->parameters[offset]);
+                  });
+  if (!left.empty()) throw InputError("the network has no tensor " + quote(left.begin()->first));
+  long_call([&] { calibrate_on_random_games(*model, 1, available_threads()); });
+  spec.model = model;
+  spec.model_file.clear();
+  return spec;
+}
+
+py::object architecture(const PlayerSpec& spec) {
+  const Architecture& network = model_of(spec).architecture;
+  Json layers = Json::array();
+  for (const Layer& layer : network.layers()) {
+    layers.push_back({{"name", layer.name},
+                      {"kind", std::array{"conv", "dense", "pool"}[static_cast<int>(layer.kind)]},
+                      {"input", layer.input},
+                      {"add", layer.add ? Json(*layer.add) : Json()},
+                      {"relu", layer.relu}});
+  }
+  return from_json({{"layers", layers},
+                    {"policy", network.policy()},
+                    {"value", network.value()},
+                    {"wraps", network.layout().wraps}});
+}
+
+}  // namespace
+
+void bind_players(py::module_& module) {
+  py::class_<PlayerSpec>(module, "PlayerSpec", made_by_orbital())
+      .def("name", [](const PlayerSpec& self) { return self.name; })
+      .def(
+          "game", [](const PlayerSpec& self) { return self.own_game(); },
+          py::return_value_policy::reference)
+      .def("weights", weights)
+      .def("with_weights", with_weights)
+      .def("architecture", architecture)
+      .def("save", [](const PlayerSpec& self, const std::string& file) {
+        OutputFile(file).write(checkpoint_bytes(model_of(self)));
+      });
+  py::class_<Session>(module, "Session")
+      .def(py::init<PlayerSpec, const Game&, int>())
+      .def("analyse", [](Session& self, const State& state) { return self.analyse(state); })
+      .def("step", [](Session& self, const State& state, std::uint64_t seed) {
+        return self.step(state, seed);
+      });
+  module.def("named_player", named_player);
+  module.def("function_player", function_player);
+}
+
+}  // namespace orbital::python

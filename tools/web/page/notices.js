@@ -1,0 +1,77 @@
+// Messages. They lie over the page, so that nothing moves when one comes.
+
+import { connection } from "./api.js";
+import { button, byId, capitalised, html } from "./dom.js";
+
+/** @type {Set<string>} */
+const dismissed = new Set();
+/** Those that outlast a scene. @type {Set<string>} */
+const lasting = new Set();
+/** @type {string[]} */
+let current = [];
+
+/** @type {(message: unknown) => string} */
+const textOf = (message) =>
+  capitalised(message instanceof Error ? message.message : String(message));
+
+function draw() {
+  const texts = [...new Set([...current, ...lasting])].filter((text) => !dismissed.has(text));
+  const list = byId("notices", HTMLElement);
+  if (texts.join() === list.dataset.shown) return;
+  list.dataset.shown = texts.join();
+  /** @type {(text: string) => void} */
+  const dismiss = (text) => {
+    dismissed.add(text);
+    draw();
+  };
+  list.replaceChildren(
+    ...texts.map((text) =>
+      html(
+        "p",
+        {},
+        html("span", {}, text),
+        button("×", () => dismiss(text), { "aria-label": "Dismiss" }),
+      ),
+    ),
+  );
+}
+
+/**
+ * Replaces those of the last scene. One that was dismissed stays away until it has ceased to hold.
+ * @param {(string | undefined)[]} messages
+ */
+export function showNotices(messages) {
+  const before = current;
+  current = messages.filter(Boolean).map(textOf);
+  for (const text of before) if (!current.includes(text)) dismissed.delete(text);
+  draw();
+}
+
+/** Until the next scene. @param {unknown} message */
+export function announce(message) {
+  current.push(textOf(message));
+  draw();
+}
+
+/** Until the game or a player changes. @param {string[]} warnings */
+export function keepWarnings(warnings) {
+  for (const warning of warnings) lasting.add(textOf(warning));
+  draw();
+}
+
+export function forgetWarnings() {
+  lasting.clear();
+}
+
+/**
+ * @param {string} id The place beside a field.
+ * @param {unknown} [error] Nothing clears it.
+ */
+export function showBeside(id, error) {
+  const place = byId(id, HTMLElement);
+  place.textContent = error === undefined ? "" : textOf(error);
+  if (error !== undefined) place.scrollIntoView({ block: "nearest" });
+}
+
+connection.addEventListener("lost", () => (byId("offline", HTMLElement).hidden = false));
+connection.addEventListener("back", () => (byId("offline", HTMLElement).hidden = true));

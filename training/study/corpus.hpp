@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdio>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "training/data/samples.hpp"
+
+namespace orbital {
+
+/// Recorded games as samples. They lie in a temporary file, in chunks, so that memory does not
+/// grow with their number.
+class Corpus {
+ public:
+  Corpus(const Game& game, float lambda);
+
+  /// One game in twenty is held out, whole, with every copy of it.
+  void add(SelfPlayGame game);
+  /// Call it after the last game.
+  void finish();
+
+  const Game& game() const { return *game_; }
+  std::int64_t games() const { return games_; }
+  std::int64_t held_out_games() const { return held_out_games_; }
+  /// Those to learn from.
+  std::size_t positions() const { return positions_; }
+  const Samples& held_out() const { return held_out_; }
+
+  std::size_t chunks() const { return chunk_ends_.size(); }
+  Samples chunk(std::size_t number) const;
+
+ private:
+  void write_chunk();
+
+  struct Close {
+    void operator()(std::FILE* file) const { std::fclose(file); }
+  };
+
+  const Game* game_;
+  float lambda_;
+  std::unique_ptr<std::FILE, Close> file_;
+  std::vector<long> chunk_ends_;
+  Samples unwritten_;
+  Samples held_out_;
+  std::set<std::uint64_t> held_out_fingerprints_;
+  std::int64_t games_ = 0;
+  std::int64_t held_out_games_ = 0;
+  std::size_t positions_ = 0;
+};
+
+}  // namespace orbital

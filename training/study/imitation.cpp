@@ -1,0 +1,111 @@
+#include "training/study/imitation.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/support/log.hpp"
+#include "training/learning.hpp"
+
+namespace orbital {
+namespace {
+
+/// A small corpus is gone through more often, so that the optimiser gets past its warm-up.
+constexpr double kFewestSteps = 300;
+constexpr double kMostPasses = 20;
+
+/// Deals out a corpus's chunks for ever, in a new order for each pass.
+class Shuffled {
+ public:
+  Shuffled(const Corpus& corpus, std::uint64_t seed) : corpus_(corpus), random_(seed) {}
+
+  Samples next() {
+    if (left_.empty()) {
+      left_.resize(corpus_.chunks());
+      std::iota(left_.begin(), left_.end(), 0);
+      random_.shuffle(left_);
+    }
+    const std::size_t number = left_.back();
+    left_.pop_back();
+    return corpus_.chunk(number);
+  }
+
+ private:
+  const Corpus& corpus_;
+  Random random_;
+  std::vector<std::size_t> left_;
+};
+
+std::int64_t steps_wanted(const Config& config, std::size_t positions) {
+  LearnerSettings learner = config.learner;
+  const double enough = kFewestSteps * learner.batch_size / static_cast<double>(positions);
+  learner.reuse = config.budget.generations > 0
+                      ? config.budget.generations
+                      : std::max(learner.reuse, std::min(enough, kMostPasses));
+  return learner_steps(learner, positions);
+}
+
+double accuracy(const Model& model, const Samples& samples, const std::string& device) {
+  const std::unique_ptr<Backend> backend = make_backends(model, std::nullopt, device)();
+  Logits logits;
+  std::size_t agreed = 0;
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    backend->forward_one(samples.input(i), logits);
+    const auto logit = [&](Samples::Choice choice) { return logits.policy[choice.action]; };
+    const std::span<const Samples::Choice> choices = samples.choices(i);
+    agreed += std::ranges::max(choices, {}, logit).share ==
+                      std::ranges::max(choices, {}, &Samples::Choice::share).share
+                  ? 1
+                  : 0;
+  }
+  return static_cast<double>(agreed) / static_cast<double>(samples.size());
+}
+
+}  // namespace
+
+Imitation imitate(Model model, const Corpus& corpus, const Config& config,
+                  const Resources& resources, const Stopwatch& clock,
+                  const std::function<void(double)>& on_progress) {
+  const std::size_t window_size = std::min<std::size_t>(corpus.positions(), config.replay_window);
+  Shuffled chunks(corpus, config.seed);
+  ReplayWindow window(corpus.game());
+  while (window.size() < window_size) window.add(chunks.next());
+
+  const std::unique_ptr<Learner> learner =
+      torch_learner(model, {}, learner_options(config.learner, resources));
+  const std::int64_t steps = steps_wanted(config, corpus.positions());
+  const double began = clock.seconds();
+  const auto time_share = [&] {
+    return config.budget.generations > 0
+               ? 0
+               : (clock.seconds() - began) / std::max(1e-3, 60 * config.budget.minutes - began);
+  };
+  std::int64_t step = 0;
+  std::int64_t unseen = 0;
+  for (; step < steps && (step == 0 || time_share() < 1); ++step) {
+    // The window moves on through a larger corpus as fast as the learner reads.
+    for (unseen -= config.learner.batch_size; unseen < 0 && window_size < corpus.positions();) {
+      window.add(chunks.next());
+      unseen += static_cast<std::int64_t>(window.newest().size());
+      window.shrink_to(window_size);
+    }
+    const double progress =
+        std::max(static_cast<double>(step) / static_cast<double>(steps), time_share());
+    learner->step(
+        [&](int row, const BatchRow& out) {
+          window.fill_row(Random(derive_seed(config.seed, step, row)), out);
+        },
+        learning_rate(config.learner, step, progress));
+    on_progress(progress);
+  }
+  if (step < steps) warn("the time ran out before the last pass; a larger minutes= allows it");
+
+  model.parameters = learner->parameters();
+  recalibrate(model, window, config.seed, resources.copies);
+  Imitation result{std::move(model), static_cast<double>(step * config.learner.batch_size) /
+                                         static_cast<double>(corpus.positions())};
+  if (corpus.held_out().size() > 0)
+    result.held_out_accuracy = accuracy(result.model, corpus.held_out(), resources.device);
+  return result;
+}
+
+}  // namespace orbital
