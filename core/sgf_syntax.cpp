@@ -66,20 +66,21 @@ class SgfParser {
         is_main = is_main && c == '(';
       } else if (c == ';') {
         if (is_main) nodes.emplace_back();
+        values += static_cast<int>(is_main);
         name.clear();
       } else if (c == '[') {
         if (name.empty()) refuse("a value has no property");
         std::string text = value();
         if (is_main) nodes.back()[name].push_back(std::move(text));
+        values += static_cast<int>(is_main);
         name_has_value = true;
       } else if (std::isalpha(c) != 0) {
         if (std::exchange(name_has_value, false)) name.clear();
         if (std::isupper(c) != 0) name += static_cast<char>(c);  // FF[3] writes SiZe for SZ.
-      } else if (std::isspace(c) == 0) {
-        refuse(quote(std::string(1, static_cast<char>(c))) + " stands outside any value");
+      } else {
+        expect_space(c);
       }
-      if (is_main && (c == ';' || c == '[') && ++values > kMostValues)
-        refuse("the game is too long");
+      if (values > kMostValues) refuse("the game is too long");
     }
     return nodes;
   }
@@ -88,6 +89,11 @@ class SgfParser {
   [[noreturn]] void refuse(const std::string& cause) const {
     throw InputError(fmt::format("not valid SGF on line {}: {}",
                                  1 + std::count(text_.data(), text_.data() + at_, '\n'), cause));
+  }
+
+  void expect_space(unsigned char c) const {
+    if (std::isspace(c) == 0)
+      refuse(quote(std::string(1, static_cast<char>(c))) + " stands outside any value");
   }
 
   char next() {

@@ -93,15 +93,14 @@ std::vector<std::string> split(std::string_view text, char separator) {
   return pieces;
 }
 
-std::vector<std::string> split_words(std::string_view typed, std::string_view also) {
-  const std::string text = replace_all(typed, kNoBreakSpace, " ");
+std::vector<std::string> split_words(std::string_view text, std::string_view also) {
+  const std::string plain = replace_all(text, kNoBreakSpace, " ");
   const std::string separators = std::string(kSpace) + std::string(also);
   std::vector<std::string> words;
-  std::size_t start = text.find_first_not_of(separators);
-  while (start != std::string_view::npos) {
-    const std::size_t end = text.find_first_of(separators, start);
-    words.emplace_back(text.substr(start, end - start));
-    start = text.find_first_not_of(separators, end);
+  for (std::size_t start = 0;
+       (start = plain.find_first_not_of(separators, start)) != std::string::npos;) {
+    start += words.emplace_back(plain.substr(start, plain.find_first_of(separators, start) - start))
+                 .size();
   }
   return words;
 }
