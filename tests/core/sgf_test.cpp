@@ -22,7 +22,7 @@ TEST(Sgf, RoundTripsGamesAndNames) {
     while (!state.finished()) state.play(random.pick(state.legal_actions()));
     const Json record = game_record(state, state.result(), "a];B[aa]\\", "é)");
     const std::string line = record_line("a.sgf", record);
-    EXPECT_THAT(records_in(line + "\n" + line), testing::ElementsAre(record, record));
+    EXPECT_THAT(records_in(join({line, line}, "\n")), testing::ElementsAre(record, record));
   }
 }
 

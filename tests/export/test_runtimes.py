@@ -36,15 +36,16 @@ class Trained:
         self.extra_outputs = ["margin", "cells"] if game in ("go", "othello") else []
         self.run = folder / f"{game}-{kind}"
         settings = [f"game={game}", f"network.kind={kind}", "network.blocks=2"]
-        settings += ["network.channels=24", "generations=2", "selfplay.games=24", "selfplay.sims=8"]
+        settings += ["network.channels=24", "generations=2", "selfplay.sims=8"]
         settings += ["learner.batch_size=32", "learner.learning_rate=0.01", "learner.reuse=2"]
         settings += ["evaluation.baselines=[]", "evaluation.games=2"]
-        if game == "go":
-            settings += ["network.pooling=2", "selfplay.games=6"]
+        settings += ["evaluation.openings=random", f"selfplay.games={6 if game == 'go' else 24}"]
+        if game == "go" and kind != "dense":
+            settings += ["network.pooling=2"]
         orbital("train", "quick", *settings, "--out", self.run, "--json")
 
         records = folder / "games.jsonl"
-        orbital("selfplay", self.run, "--games", POSITIONS, "--out", records, "--json")
+        orbital("selfplay", f"{self.run}:sims=2", "--games", POSITIONS, "--out", records, "--json")
         lines = ""
         for number, line in enumerate(records.read_text().splitlines()):
             moves = json.loads(line)["moves"]

@@ -27,7 +27,8 @@ game/breakthrough perft --game breakthrough --depth 2 --json | grep -q '"nodes":
 echo "the example builds against the installed package, and trains"
 
 export ORBITAL_CACHE=$scratch/cache
-prefix/bin/orbital train breakthrough --plugin source/breakthrough.cpp generations=1 selfplay.games=16
+prefix/bin/orbital train breakthrough --plugin source/breakthrough.cpp generations=1 \
+  selfplay.games=16 --out plugged
 prefix/bin/orbital-python -c 'import orbital, sys
 assert orbital.__file__.startswith(sys.argv[1]) and orbital.load_game("go").num_distinct_actions() == 82' "$(realpath prefix)"
 for file in prefix/share/doc/orbital/examples/games/*.cpp; do

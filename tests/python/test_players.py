@@ -101,7 +101,9 @@ class Functions(InFolder):
                 [*players, "random"], games=20, threads=threads, out=f"{threads}.jsonl"
             )
         self.assertGreater(max(sizes), 10)
-        self.assertEqual(max(table["players"], key=lambda each: each["score"])["name"], "function #2")
+        self.assertEqual(
+            max(table["players"], key=lambda each: each["score"])["name"], "function #2"
+        )
         self.assertEqual(*(pathlib.Path(f"{threads}.jsonl").read_text() for threads in (1, 2)))
 
     def test_a_wrong_answer_gets_its_cause(self):

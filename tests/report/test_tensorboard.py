@@ -2,14 +2,28 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
+import sys
 import tempfile
+import time
 import unittest
+import urllib.error
+import urllib.request
 from pathlib import Path
 
-from tensorboard.backend.event_processing import plugin_event_accumulator
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+
+def shown_times(url):
+    try:
+        with urllib.request.urlopen(
+            url + "data/plugin/scalars/scalars?run=run&tag=loss/policy"
+        ) as answer:
+            return [point[0] for point in json.load(answer)]
+    except urllib.error.HTTPError:
+        return None
 
 
 class TensorBoardTest(unittest.TestCase):
@@ -41,11 +55,20 @@ class TensorBoardTest(unittest.TestCase):
         with tempfile.TemporaryDirectory() as folder:
             run = Path(folder) / "run"
             command = [os.environ["ORBITAL"], "train", "quick", "selfplay.games=32", "--out", run]
-            reader = plugin_event_accumulator.EventAccumulator(str(run))
+            serve = [sys.executable, "-m", "tensorboard.main", "--logdir", folder, "--port", "0"]
+            serve += ["--host", "127.0.0.1", "--reload_interval", "1"]
+            server = self.enterContext(subprocess.Popen(serve, stderr=subprocess.PIPE, text=True))
+            self.addCleanup(server.terminate)
+            url = next(filter(None, (re.search(r"http://127\S+", line) for line in server.stderr)))[
+                0
+            ]
             for generations in (3, 2):
                 shutil.rmtree(run, ignore_errors=True)
                 budget = f"generations={generations}"
                 subprocess.run([*command, budget], check=True, capture_output=True)
                 lines = (run / "metrics.jsonl").read_text().splitlines()
-                shown = [event.wall_time for event in reader.Reload().Tensors("loss/policy")]
-                self.assertEqual(shown, [json.loads(line)["seconds"] for line in lines])
+                expected = [json.loads(line)["seconds"] for line in lines]
+                deadline = time.monotonic() + 60
+                while shown_times(url) != expected and time.monotonic() < deadline:
+                    time.sleep(0.5)
+                self.assertEqual(shown_times(url), expected)

@@ -5,13 +5,14 @@ namespace {
 
 using LargeBoards = Program;
 
-const std::string kBriefly =
+constexpr const char* kBriefly =
     " generations=1 selfplay.games=2 selfplay.sims=2 learner.batch_size=16 evaluation.games=2 "
     "evaluation.baselines=[] evaluation.openings=random ";
 
 TEST_F(LargeBoards, ConvolutionsStartARunOnAnotherSize) {
-  output("train go game=go:size=5 network.blocks=2 network.channels=8 --out five" + kBriefly);
-  output("train go game=go:size=7 --init five --out seven" + kBriefly);
+  output("train go game=go:size=5 network.blocks=2 network.channels=8 --out five" +
+         std::string(kBriefly));
+  output("train go game=go:size=7 --init five --out seven" + std::string(kBriefly));
   const Json moved = json("inspect seven/checkpoints/0000.safetensors");
   EXPECT_EQ(moved["game"], "go:size=7");
   EXPECT_EQ(moved["parameters"], json("inspect five")["parameters"]);

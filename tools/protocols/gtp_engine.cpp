@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -149,8 +150,8 @@ std::string GtpEngine::set_komi(const std::string& komi) {
 
 std::string GtpEngine::replay(std::vector<Move> moves) {
   state_ = State(*game_);
-  moves_.clear();
-  for (Move& move : moves) play(move);
+  moves_ = std::move(moves);
+  for (const Move& move : std::exchange(moves_, {})) play(move);
   return "";
 }
 

@@ -41,10 +41,9 @@ int current_player(const State& state) {
   return state.finished() ? kTerminalPlayer : index_of(state.to_move());
 }
 
-const State& as_mover(const State& state, std::optional<int> player) {
+void expect_mover(const State& state, std::optional<int> player) {
   if (player && *player != current_player(state))
     throw InputError(fmt::format("player {} is not the one to move", *player));
-  return state;
 }
 
 std::array<double, 2> returns(const State& state) {
@@ -54,7 +53,7 @@ std::array<double, 2> returns(const State& state) {
 }
 
 Floats observation(const State& state, std::optional<int> player) {
-  if (!state.finished()) as_mover(state, player);
+  if (!state.finished()) expect_mover(state, player);
   Floats flat(state.game().layout().inputs());
   write_observation(state.encoding().words().data(), state.game().layout(), flat.mutable_data());
   return flat;
@@ -119,7 +118,8 @@ void bind_state(py::class_<State>& state) {
       .def(
           "action_to_string",
           [=](const State& self, int player, const py::object& action) {
-            return step_name(as_mover(self, player), action);
+            expect_mover(self, player);
+            return step_name(self, action);
           },
           arg("player"), arg("action"))
       .def(
@@ -129,7 +129,8 @@ void bind_state(py::class_<State>& state) {
       .def(
           "string_to_action",
           [](const State& self, int player, const std::string& name) {
-            return parse_step(as_mover(self, player), name);
+            expect_mover(self, player);
+            return parse_step(self, name);
           },
           arg("player"), arg("name"))
       .def("observation_tensor", observation, arg("player") = py::none(),
