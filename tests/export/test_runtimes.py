@@ -37,7 +37,9 @@ class Trained:
         self.run = folder / f"{game}-{kind}"
         settings = [f"game={game}", f"network.kind={kind}", "network.blocks=2"]
         settings += ["network.channels=24", "generations=2", "selfplay.sims=8"]
-        settings += ["learner.batch_size=32", "learner.learning_rate=0.01", "learner.reuse=2"]
+        # A higher rate kills so narrow a layer on so many inputs, and then every answer is alike.
+        rate = 0.001 if (game, kind) == ("atoms", "dense") else 0.01
+        settings += ["learner.batch_size=32", f"learner.learning_rate={rate}", "learner.reuse=2"]
         settings += ["evaluation.baselines=[]", "evaluation.games=2"]
         settings += ["evaluation.openings=random", f"selfplay.games={6 if game == 'go' else 24}"]
         if game == "go" and kind != "dense":
