@@ -48,6 +48,12 @@ TEST_F(Learn, SkipsBadGamesWithTheirLines) {
                                    HasSubstr("line 8: \"targets\"")));
 }
 
+TEST_F(Learn, WarnsOfOneSidedGames) {
+  folder.write("games.txt", join(std::vector<std::string>(100, "1212121"), "\n"));
+  EXPECT_THAT(shell("orbital learn games.txt --game connect4 generations=1 --out new").errors,
+              HasSubstr("one colour won 100.0%"));
+}
+
 TEST_F(Learn, ReadsAFolderOfSgfWithResignedGames) {
   create_directory(folder / "games");
   folder.write("games/a.SGF",

@@ -39,6 +39,17 @@ TEST(SelfPlay, DependsOnNeitherThreadsNorBatches) {
   EXPECT_TRUE(played(game, 2, 8).to_bytes() == alone.to_bytes());
 }
 
+/// Random weights give values so alike that the steps alone would hide a mix-up of answers.
+bool are_alike(const SelfPlayGame& a, const SelfPlayGame& b) {
+  const auto value = [](const StepTargets& step) {
+    return step.value.value_or(WhiteWdl{}).value();
+  };
+  return played_actions(a.state) == played_actions(b.state) &&
+         std::ranges::equal(
+             a.targets, b.targets, [](float x, float y) { return std::abs(x - y) < 1e-4; }, value,
+             value);
+}
+
 TEST(SelfPlay, ANetworkInBatchesGivesTheGamesOfOneAtATime) {
   const auto model = std::make_shared<Model>(calibrated_random_model(
       find_game("gadis:rim=WW..BB..,max_turns=12"), {NetworkKind::Conv, 1, 8}, 1));
@@ -46,20 +57,18 @@ TEST(SelfPlay, ANetworkInBatchesGivesTheGamesOfOneAtATime) {
   for (const auto& [backend, fewest_alike] :
        {std::pair{BackendKind::Int8, 24}, {BackendKind::Torch, 22}}) {
     const SearchSetup setup = selfplay_setup({.sims = 8, .backend = backend}, model, {});
-    std::map<std::int64_t, std::vector<Action>> batched;
+    std::map<std::int64_t, SelfPlayGame> batched;
     self_play(State(*model->game), setup, {.games = 24},
-              [&](std::int64_t number, const SelfPlayGame& one) {
-                batched[number] = played_actions(one.state);
-              });
+              [&](std::int64_t number, const SelfPlayGame& one) { batched.emplace(number, one); });
     int alike = 0;
     for (int number = 0; number < 24; ++number) {
       self_play(State(*model->game), selfplay_setup({.sims = 8, .backend = backend}, model, {}),
                 {.games = 24, .share = {number, 24}}, [&](std::int64_t, const SelfPlayGame& one) {
-                  alike += played_actions(one.state) == batched[number] ? 1 : 0;
+                  alike += are_alike(one, batched.at(number)) ? 1 : 0;
                 });
     }
     EXPECT_GE(alike, fewest_alike);
-    EXPECT_NE(batched[0], batched[1]);
+    EXPECT_FALSE(are_alike(batched.at(0), batched.at(1)));
   }
 }
 

@@ -80,6 +80,11 @@ class Learn final : public Command {
     create_directories(paths.folder());
     OutputFile output(paths.best(), files_);
     note(fmt::format("learning from {} positions of {}", corpus_->positions(), game.name()));
+    if (corpus_->games() >= 100 && corpus_->one_sidedness() > 0.9) {
+      warn("one colour won " + percent(corpus_->one_sidedness()) +
+           " of these games, so they say little of who is winning; `orbital tournament A A "
+           "--openings random --out FILE` plays more varied ones");
+    }
     ProgressBar bar;
     const Imitation learned =
         imitate(std::move(model), *corpus_, config_, compute_.resources(compute_.threads), clock,

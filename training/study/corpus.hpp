@@ -24,6 +24,10 @@ class Corpus {
   const Game& game() const { return *game_; }
   std::int64_t games() const { return games_; }
   std::int64_t held_out_games() const { return held_out_games_; }
+  /// The share of the games that the more successful colour won.
+  double one_sidedness() const {
+    return static_cast<double>(std::max(wins_[0], wins_[1])) / static_cast<double>(games_);
+  }
   /// Those to learn from.
   std::size_t positions() const { return positions_; }
   const Samples& held_out() const { return held_out_; }
@@ -46,6 +50,7 @@ class Corpus {
   Samples held_out_;
   std::set<std::uint64_t> held_out_fingerprints_;
   std::int64_t games_ = 0;
+  std::array<std::int64_t, 2> wins_{};
   std::int64_t held_out_games_ = 0;
   std::size_t positions_ = 0;
 };
