@@ -263,7 +263,10 @@ test("a review marks a mistake, and its better step begins a side line", async (
     await reach(page, marked.at(-1).number);
     const better = await page.locator("#steps .side-line button").textContent();
     const line = [...moves.split(" ").slice(0, marked.at(-1).number - 1), better].join(" ");
-    assert.equal(orbital("analyse", "perfect", "--review", "--game", game, "--moves", line).review.at(-1).loss, 0);
+    assert.equal(
+      orbital("analyse", "perfect", "--review", "--game", game, "--moves", line).review.at(-1).loss,
+      0,
+    );
     await page.locator("#steps .main button").last().click();
     await reach(page, 7);
     const marks = await page
