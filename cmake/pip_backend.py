@@ -15,6 +15,10 @@ for variable, folder in {"PATH": f"{sys.prefix}/bin", "CMAKE_PREFIX_PATH": sys.p
 if (compiler := Path(sys.prefix, "bin", "g++")).exists():
     os.environ.setdefault("CXX", str(compiler))
 
-from scikit_build_core.build import build_sdist, build_wheel  # noqa: E402
+from scikit_build_core.build import (  # noqa: E402
+    build_sdist,
+    build_wheel,
+    prepare_metadata_for_build_wheel,
+)
 
-__all__ = ["build_sdist", "build_wheel"]
+__all__ = ["build_sdist", "build_wheel", "prepare_metadata_for_build_wheel"]
