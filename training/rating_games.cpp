@@ -37,7 +37,7 @@ MatchPlan plan_with_models(const Task& task, const Resources& resources) {
 
 /// The other ranks read no file and start no program.
 bool needs_leader(const PlayerSpec& baseline) {
-  return baseline.model || baseline.is_perfect || baseline.is_outside_engine;
+  return baseline.model || baseline.solver || baseline.is_outside_engine;
 }
 
 Json pairing_json(const Pairing& pairing) {

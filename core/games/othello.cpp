@@ -121,12 +121,9 @@ class Othello {
   void play(Position& position, Action action) const {
     const Bitboard placed = action == pass() ? 0 : cell_bit(action);
     Bitboard turned = 0;
-    for (int d = 0; d < 8; ++d) {
-      Bitboard line = 0;
-      Bitboard next = grid_.shift(placed, d);
-      for (; (next & position.enemy) != 0; next = grid_.shift(next, d)) line |= next;
-      if ((next & position.own) != 0) turned |= line;
-    }
+    for_each_line(placed, position.enemy, [&](Bitboard line, Bitboard beyond) {
+      turned |= (beyond & position.own) != 0 ? line : 0;
+    });
     position = {position.enemy & ~turned, position.own | placed | turned, opponent(position.mover)};
   }
 
@@ -165,15 +162,40 @@ class Othello {
     return grid_.all() & ~(position.own | position.enemy);
   }
 
-  Bitboard steps_of(Bitboard own, Bitboard enemy) const {
-    constexpr int kLongestLine = 6;
-    Bitboard ends = 0;
-    for (int d = 0; d < 8; ++d) {
-      Bitboard line = 0;
-      for (int i = 0; i < kLongestLine; ++i) line |= grid_.shift(own | line, d) & enemy;
-      ends |= grid_.shift(line, d);
+  /// For each direction, calls `visit` with the runs of `discs` that begin beside `from`, and with
+  /// those runs moved on by a cell.
+  template <int kSize, class Visit>
+  static void for_each_line_on(Bitboard from, Bitboard discs, Visit visit) {
+    constexpr Bitboard kLeftEdge = first_bits(kSize * kSize) / first_bits(kSize);
+    // A run that is not upright cannot lie on a side edge, so none wraps round it.
+    const Bitboard inner = discs & ~(kLeftEdge | kLeftEdge << (kSize - 1));
+    const auto follow = [&](Bitboard open, auto shifted) {
+      const Bitboard pairs = open & shifted(open, 1);
+      Bitboard line = open & shifted(from, 1);
+      line |= open & shifted(line, 1);
+      line |= pairs & shifted(line, 2);
+      line |= pairs & shifted(line, 2);
+      visit(line, shifted(line, 1));
+    };
+#pragma GCC unroll 4
+    for (const int offset : {1, kSize - 1, kSize, kSize + 1}) {
+      const Bitboard open = offset == kSize ? discs : inner;
+      follow(open, [=](Bitboard cells, int far) { return cells << (far * offset); });
+      follow(open, [=](Bitboard cells, int far) { return cells >> (far * offset); });
     }
-    return ends & ~(own | enemy);
+  }
+
+  /// Constant shifts are much the quickest.
+  template <class Visit>
+  void for_each_line(Bitboard from, Bitboard discs, Visit visit) const {
+    if (size_ == 8) return for_each_line_on<8>(from, discs, visit);
+    size_ == 6 ? for_each_line_on<6>(from, discs, visit) : for_each_line_on<4>(from, discs, visit);
+  }
+
+  Bitboard steps_of(Bitboard own, Bitboard enemy) const {
+    Bitboard ends = 0;
+    for_each_line(own, enemy, [&](Bitboard /*line*/, Bitboard beyond) { ends |= beyond; });
+    return ends & grid_.all() & ~(own | enemy);
   }
 
   int size_;

@@ -24,7 +24,7 @@ class Breakthrough {
   static GameInfo info() {
     return {"breakthrough",
             "race a pawn to the far row",
-            {Option::integer("size", 6, 5, 8, "the side of the board")}};
+            {Option::integer("size", 6, 4, 8, "the side of the board")}};
   }
 
   explicit Breakthrough(const GameOptions& options)

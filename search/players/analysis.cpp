@@ -101,6 +101,7 @@ Analysis exact_analysis(Solver& solver, const State& state, Random random) {
   warn_if_slow(solver, state);
   const Action best = solver.best_step(state, random);
   std::vector<StepOutcome> outcomes = solver.outcomes(state);
+  if (std::ssize(outcomes) < state.legal_actions().size()) throw Unsolved(state);
   std::ranges::stable_sort(outcomes, {}, [&](const StepOutcome& step) {
     return std::tuple(step.action != best, -step.outcome, step.outcome * step.distance.value_or(0));
   });

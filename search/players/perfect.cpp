@@ -7,6 +7,11 @@ class PerfectPlayer final : public Player {
  public:
   explicit PerfectPlayer(std::unique_ptr<Solver> solver) : solver_(std::move(solver)) {}
 
+  void new_game(std::uint64_t seed) override {
+    Player::new_game(seed);
+    solver_->forget();
+  }
+
   Action choose(const State& state) override {
     warn_if_slow(*solver_, state);
     return solver_->best_step(state, random());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <bit>
 #include <cstdint>
 
@@ -12,7 +13,8 @@
 namespace orbital {
 
 /// A transposition table of proven bounds on values from -1 to 1. It may forget, but never confuses
-/// two positions: a key is scrambled reversibly, and what its bucket does not imply is stored.
+/// two keys: a key is scrambled reversibly, and what its bucket does not imply is stored.
+/// An entry is one word, so threads share it without locks.
 class BoundsTable {
  public:
   struct Bounds {
@@ -29,7 +31,8 @@ class BoundsTable {
 
   Bounds find(std::uint64_t key) const {
     std::uint64_t found = 0;
-    for (const std::uint64_t entry : buckets_[bucket_of(key)].entries) {
+    for (const Entry& shared : buckets_[bucket_of(key)].entries) {
+      const std::uint64_t entry = shared.load(std::memory_order_relaxed);
       found |= holds(entry, key) ? entry : 0;
     }
     return {std::popcount(found & kLowerBits) - 1, 1 - std::popcount(found & kUpperBits)};
@@ -41,17 +44,20 @@ class BoundsTable {
     std::uint64_t known = first_bits(bounds.lower + 1) | first_bits(1 - bounds.upper) << 2;
     auto effort = static_cast<std::uint64_t>(std::bit_width(nodes)) << kEffortShift & kEffortBits;
     auto& entries = buckets_[bucket_of(key)].entries;
-    std::uint64_t* place = entries.data();
-    for (std::uint64_t& entry : entries) {
+    Entry* place = entries.data();
+    std::uint64_t least_effort = kEffortBits;
+    for (Entry& shared : entries) {
+      const std::uint64_t entry = shared.load(std::memory_order_relaxed);
       if (holds(entry, key)) {
-        place = &entry;
+        place = &shared;
         known |= entry & (kLowerBits | kUpperBits);
         effort = std::max(effort, entry & kEffortBits);
         break;
       }
-      if ((entry & kEffortBits) < (*place & kEffortBits)) place = &entry;
+      if ((entry & kEffortBits) < least_effort) place = &shared;
+      least_effort = std::min(least_effort, entry & kEffortBits);
     }
-    *place = hash_of(key) << kDataBits | effort | known;
+    place->store(hash_of(key) << kDataBits | effort | known, std::memory_order_relaxed);
   }
 
  private:
@@ -63,8 +69,9 @@ class BoundsTable {
   static constexpr int kDataBits = 10;
   static constexpr std::uint64_t kEffortBits = first_bits(kDataBits) & ~first_bits(kEffortShift);
 
+  using Entry = std::atomic<std::uint64_t>;
   struct alignas(32) Bucket {
-    std::array<std::uint64_t, 4> entries;
+    std::array<Entry, 4> entries;
   };
 
   static std::uint64_t hash_of(std::uint64_t key) { return (key ^ (key >> 29)) * kGoldenRatio; }

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "core/support/call.hpp"
 #include "search/solver/bounds_table.hpp"
 #include "search/solver/connect4_board.hpp"
+#include "search/solver/rounds.hpp"
 
 namespace orbital {
 namespace {
@@ -16,8 +16,10 @@ constexpr int kQuickEmptyCells = 32;
 
 class Connect4Solver final : public Solver {
  public:
-  Connect4Solver(const Game& game, std::size_t memory_bytes)
-      : board_(game.layout().columns, game.layout().rows), table_(memory_bytes) {
+  Connect4Solver(const Game& game, const SolverLimits& limits)
+      : limits_(limits),
+        board_(game.layout().columns, game.layout().rows),
+        table_(limits.memory_bytes) {
     const int width = board_.width();
     for (int i = 0; i < width; ++i) {
       centre_first_[i] = board_.column(width / 2 + (i % 2 == 0 ? i / 2 : -(i + 1) / 2));
@@ -26,25 +28,33 @@ class Connect4Solver final : public Solver {
 
   std::vector<StepOutcome> outcomes(const State& state) override {
     const Position position = board_.read(state.position_text());
-    std::vector<StepOutcome> steps;
-    for (const Action action : state.legal_actions()) {
-      const Bitboard drop = drop_of(state, position, action);
-      int outcome = -1;
-      while (outcome < 1 && drop_reaches(position, drop, outcome + 1)) ++outcome;
-      steps.push_back({action, outcome});
-    }
-    return steps;
+    const ActionList legal = state.legal_actions();
+    const auto prove = [&](Action action, int goal, std::int64_t positions) -> std::optional<bool> {
+      // Without a limit every step is settled in the end, so none need wait for another.
+      last_node_ = limits_.seconds || limits_.positions ? nodes_ + positions : kNoLastNode;
+      try {
+        return drop_reaches(position, drop_of(state, position, action), goal);
+      } catch (const Stopped&) {
+        return std::nullopt;
+      }
+    };
+    return settled_steps(
+        settle_in_rounds(legal, Wanted::EveryStep, allowance_.emplace(limits_), prove));
   }
 
-  int value(const State& state) override {
+  int value(const State& state) override try {
     if (state.finished()) return state.result()->value_for(state.to_move());
+    allowance_.emplace(limits_);
+    last_node_ = kNoLastNode;
     const Position position = board_.read(state.position_text());
     if (reaches(position, 1)) return 1;
     return reaches(position, 0) ? 0 : -1;
+  } catch (const Stopped&) {
+    throw Unsolved(state);
   }
 
   /// Every drop is progress, so only a win at once, or a loss at once, sets a step apart.
-  Action best_step(const State& state, Random& random) override {
+  Action best_step(const State& state, Random& random) override try {
     const Position position = board_.read(state.position_text());
     const ActionList legal = state.legal_actions();
     std::vector<Action> actions(legal.begin(), legal.end());
@@ -57,6 +67,8 @@ class Connect4Solver final : public Solver {
       if ((drop & wanted) != 0 && (best < 0 || drop_reaches(position, drop, best))) return action;
     }
     return actions.front();
+  } catch (const Stopped&) {
+    throw Unsolved(state);
   }
 
   bool is_quick(const State& state) const override {
@@ -65,6 +77,10 @@ class Connect4Solver final : public Solver {
 
  private:
   using Position = Connect4Board::Position;
+  static constexpr std::uint64_t kNoLastNode = UINT64_MAX;
+  static constexpr int kNodesEachCheck = 4096;
+
+  struct Stopped : std::exception {};
 
   struct Child {
     Position position;
@@ -124,7 +140,10 @@ class Connect4Solver final : public Solver {
   bool search(const Child& node, int goal) {
     const Position& position = node.position;
     const std::uint64_t nodes_before = nodes_++;
-    if (nodes_ % 4096 == 0) throw_if_cancelled();
+    if (nodes_ % kNodesEachCheck == 0) {
+      allowance_->spend(kNodesEachCheck);
+      if (allowance_->is_spent() || nodes_ > last_node_) throw Stopped();
+    }
     const Bitboard drops = board_.safe_drops(position, node.enemy_threats);
     if (drops == 0) return false;
     if (std::popcount(board_.empty(position)) <= 2) return goal == 0;
@@ -149,6 +168,9 @@ class Connect4Solver final : public Solver {
     return reached;
   }
 
+  SolverLimits limits_;
+  std::optional<Allowance> allowance_;
+  std::uint64_t last_node_ = kNoLastNode;
   Connect4Board board_;
   BoundsTable table_;
   std::array<Bitboard, Connect4Board::kMaxWidth> centre_first_{};
@@ -157,8 +179,8 @@ class Connect4Solver final : public Solver {
 
 }  // namespace
 
-std::unique_ptr<Solver> make_connect4_solver(const Game& game, std::size_t memory_bytes) {
-  return std::make_unique<Connect4Solver>(game, memory_bytes);
+std::unique_ptr<Solver> make_connect4_solver(const Game& game, const SolverLimits& limits) {
+  return std::make_unique<Connect4Solver>(game, limits);
 }
 
 }  // namespace orbital

@@ -1,20 +1,23 @@
 #pragma once
 
-#include <cstddef>
 #include <memory>
 
 #include "core/solver.hpp"
+#include "search/solver/limits.hpp"
 
 namespace orbital {
 
+/// For a question to a general solver that is given no limit. Special solvers then have none.
+inline constexpr double kUsualSolverSeconds = 120;
+
 /// True also if the solver's table has yet to be built.
-bool has_solver(const Game& game);
+bool has_special_solver(const Game& game);
 
-/// `memory_bytes` bounds a transposition table; a mapped table does not count against it. Throws an
-/// InputError if the game has no solver, or if its table is missing or faulty.
-std::unique_ptr<Solver> make_solver(const Game& game, std::size_t memory_bytes);
+/// The game's special solver, or else the general one. Throws an InputError if a table is missing
+/// or faulty.
+std::unique_ptr<Solver> make_solver(const Game& game, const SolverLimits& limits);
 
-/// Throws the InputError that says so, unless the game has a solver.
-void expect_solver(const Game& game);
+/// One that knows only the game contract.
+std::unique_ptr<Solver> make_general_solver(const Game& game, SolverLimits limits);
 
 }  // namespace orbital

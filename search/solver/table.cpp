@@ -10,7 +10,6 @@
 #include "core/support/machine.hpp"
 #include "core/support/text.hpp"
 #include "search/solver/retrograde.hpp"
-#include "search/solver/solver.hpp"
 #include "search/solver/table_reader.hpp"
 #include "search/solver/table_writer.hpp"
 
@@ -35,9 +34,10 @@ const Costs& costs_of(const Game& game) {
 double gigabytes(std::uint64_t bytes) { return static_cast<double>(bytes) / 1e9; }
 
 NeutronBoard board_of(const Game& game) {
-  expect_solver(game);
   if (!uses_table(game)) {
-    throw InputError(game.name() + " needs no table: its solver searches each position");
+    throw InputError(game.name() +
+                     " needs no table: only neutron and bobail at size=5 have one, and `solve` "
+                     "searches each position of other games");
   }
   return NeutronBoard(game);
 }

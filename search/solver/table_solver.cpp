@@ -7,6 +7,7 @@
 
 #include "core/support/input_error.hpp"
 #include "core/support/text.hpp"
+#include "search/solver/bare_position.hpp"
 #include "search/solver/table_reader.hpp"
 
 namespace orbital {
@@ -17,8 +18,7 @@ std::pair<int, int> merit(const StepOutcome& step) {
   return {step.outcome, -step.outcome * step.distance.value_or(0)};
 }
 
-/// Looks ahead to the start of the next turn, which is what the table holds. It walks the game's
-/// bare positions instead of a `State`, so that repetition and the turn limit play no part.
+/// Looks ahead to the start of the next turn, which is what the table holds.
 class TableSolver final : public Solver {
  public:
   explicit TableSolver(const Game& game)
@@ -26,9 +26,7 @@ class TableSolver final : public Solver {
 
   std::vector<StepOutcome> outcomes(const State& state) override {
     if (state.finished()) return {};
-    Position position(game_.position_words());
-    game_.parse(state.position_text(), position.data());
-    return outcomes_at(position, state.to_move());
+    return outcomes_at(bare_position(state), state.to_move());
   }
 
   int value(const State& state) override {
@@ -45,8 +43,6 @@ class TableSolver final : public Solver {
   }
 
  private:
-  using Position = std::vector<Game::Word>;
-
   static int value_of_depth(int depth) {
     if (depth == 0) return 0;
     return depth % 2 == 1 ? 1 : -1;
@@ -60,11 +56,11 @@ class TableSolver final : public Solver {
     return table_.depth({board_.flipped(black), board_.flipped(white), board_.flipped(neutron)});
   }
 
-  std::vector<StepOutcome> outcomes_at(const Position& position, Side mover) const {
+  std::vector<StepOutcome> outcomes_at(const BarePosition& position, Side mover) const {
     ActionList legal;
     game_.legal_actions(position.data(), legal);
     std::vector<StepOutcome> steps;
-    Position next(position.size());
+    BarePosition next(position.size());
     for (const Action action : legal) {
       const Game::Status status = game_.play(position.data(), action, next.data());
       StepOutcome step{action};

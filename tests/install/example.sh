@@ -24,7 +24,8 @@ game/breakthrough check breakthrough
 game/breakthrough train source/breakthrough.yaml generations=1 selfplay.games=64
 game/breakthrough analyse --game breakthrough --sims 50 --json | grep -q '"best":"[a-f]2-[a-f]3"'
 game/breakthrough perft --game breakthrough --depth 2 --json | grep -q '"nodes":\[16,256\]'
-echo "the example builds against the installed package, and trains"
+game/breakthrough solve --game breakthrough:size=4 --json | grep -q '"value":-1'
+echo "the example builds against the installed package, trains, and is solved on a small board"
 
 export ORBITAL_CACHE=$scratch/cache
 prefix/bin/orbital train breakthrough --plugin source/breakthrough.cpp generations=1 \

@@ -18,7 +18,7 @@ std::string players_help() {
                                    proofs=false, backend=int8|eigen|torch
   mcts:sims=1000                   UCT with random rollouts
   alphabeta:depth=4                alpha-beta to a depth in turns; ms= bounds its time
-  perfect                          the exact solver
+  perfect                          the exact solver; ms= bounds its time for a step
   greedy, random
   ugi:cmd=PROGRAM                  an outside engine: args=, ms= or nodes=, timeout=,
                                    option.NAME=

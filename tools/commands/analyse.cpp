@@ -57,7 +57,7 @@ class Analyse final : public Command {
       throw InputError(quote(spec.name) + " cannot take --sims " + std::to_string(*simulations_) +
                        ": that needs a model, or mcts with at least 1");
     }
-    if (reviews_ && !spec.search && !spec.is_perfect)
+    if (reviews_ && !spec.search && !spec.solver)
       throw InputError("--review needs a player that gives values: a model, mcts or perfect");
     if (simulations_) spec.search->simulations = simulations_;
     return analyst_factory(spec, game, resources, compute_.seed());

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "core/notation.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/output_file.hpp"
 #include "search/solver/solver.hpp"
@@ -9,24 +10,32 @@
 #include "tools/terminal/analysis_view.hpp"
 #include "tools/terminal/output.hpp"
 #include "tools/terminal/progress.hpp"
+#include "training/match/best_model.hpp"
+#include "training/players/player_name.hpp"
 #include "training/study/suite_writer.hpp"
 
 namespace orbital {
 namespace {
 
+/// Whose games give a suite, unless a special solver can play them.
+constexpr const char* kUsualSource = "alphabeta:depth=2";
+
 Json solution_json(Solver& solver, const State& state) {
-  warn_if_slow(solver, state);
-  std::map<std::string, int> outcomes;
+  const std::vector<StepOutcome> settled = solver.outcomes(state);
+  Json outcomes = Json::object();
+  for (const std::string& step : legal_step_names(state)) outcomes[step] = nullptr;
   std::map<std::string, int> depths;
-  int value = state.finished() ? solver.value(state) : -1;
-  for (const StepOutcome& step : solver.outcomes(state)) {
+  for (const StepOutcome& step : settled) {
     outcomes[state.step_name(step.action)] = step.outcome;
     if (step.distance) depths[state.step_name(step.action)] = *step.distance;
-    value = std::max(value, step.outcome);
   }
+  const std::optional<int> value =
+      state.finished() ? solver.value(state) : value_of(state, settled);
+  if (std::ssize(settled) < std::ssize(outcomes))
+    warn("some steps were not settled; more --seconds or --memory may do it");
   Json json{{"game", state.game().name()},
             {"position", state.text()},
-            {"value", value},
+            {"value", value ? Json(*value) : Json()},
             {"outcomes", outcomes}};
   if (!depths.empty()) json["depths"] = depths;
   return json;
@@ -36,25 +45,40 @@ std::string solution_view(const State& state, const Json& solution) {
   if (state.finished()) return position_view(state);
   const Json depths = solution.value("depths", Json::object());
   TextTable table({"step", "outcome", depths.empty() ? "" : "depth"}, "<<>");
-  for (const int wanted : {1, 0, -1}) {
+  for (const Json& wanted : {Json(1), Json(0), Json(), Json(-1)}) {
     for (const auto& [step, outcome] : solution["outcomes"].items()) {
-      if (outcome == wanted)
-        table.add(
-            {step, outcome_name(wanted), depths.contains(step) ? json_line(depths[step]) : ""});
+      if (outcome != wanted) continue;
+      table.add({step, outcome.is_null() ? "not settled" : outcome_name(outcome),
+                 depths.contains(step) ? json_line(depths[step]) : ""});
     }
   }
-  return fmt::format("{}\nwith perfect play, a {} for {}\n\n{}", position_view(state),
-                     bold(outcome_name(solution["value"])), name_of(state.to_move()), table.str());
+  const std::string verdict =
+      solution["value"].is_null()
+          ? "the value is not settled"
+          : fmt::format("with perfect play, a {} for {}", bold(outcome_name(solution["value"])),
+                        name_of(state.to_move()));
+  return fmt::format("{}\n{}\n\n{}", position_view(state), verdict, table.str());
 }
 
 class Solve final : public Command {
  public:
   void declare(Arguments& arguments) override {
-    arguments.describe("Give exact values, in Neutron, Bobail and Connect Four",
+    arguments.describe("Give exact values, or make a suite of solved positions",
                        "solve --game connect4 --moves \"4 4 4 4 3 5 2 1 3 3\"");
     arguments.flag("--table", builds_table_, "Build the table that Neutron or Bobail needs");
     arguments.integer("--suite", suite_size_, 1, 10'000'000,
                       "Write this many test positions as JSON Lines");
+    arguments.text("--from", "PLAYER", source_,
+                   "Take them from this player's games, as early as they can be solved");
+    arguments.integer(
+        "--effort", effort_, 1, 1'000'000'000'000,
+        fmt::format("Positions to search for one of those (default {})", SuitePlan().effort));
+    arguments.option("--seconds", "S",
+                     fmt::format("Time for each position (default {}; no limit in Connect Four)",
+                                 kUsualSolverSeconds),
+                     [this](const std::string& value) {
+                       seconds_ = read_number("--seconds", value, 0.001, 1e7);
+                     });
     arguments.text("--out", "FILE", file_, "Write the suite here, not to standard output");
     position_.declare(arguments);
     batch_.declare(arguments);
@@ -67,32 +91,43 @@ class Solve final : public Command {
                           position_.is_given()};
     if (std::ranges::count(jobs, true) > 1)
       throw InputError("give only one of --table, --suite, --batch and a position");
-    if (file_ && !suite_size_) throw InputError("--out goes with --suite");
-    if (position_.game_name) expect_solver(*position_.game_or(nullptr));
+    if ((file_ || source_ || effort_) && !suite_size_)
+      throw InputError("--out, --from and --effort go with --suite");
+    if (seconds_ && builds_table_)
+      throw InputError("--table takes no --seconds: a table is built whole");
     if (batch_.file) return solve_batch();
-    const State state = position_.state();
+    const std::optional<PlayerSpec> source =
+        source_ ? std::optional(parse_player(*source_)) : std::nullopt;
+    const State state = position_.state(source ? source->own_game() : nullptr);
     if (builds_table_) {
       make_table(state.game());
     } else if (suite_size_) {
-      make_suite(state.game());
+      make_suite(state.game(), source);
     } else {
-      const Json solution =
-          solution_json(*make_solver(state.game(), compute_.resources(1).memory_bytes), state);
+      const SolverLimits limits{.memory_bytes = compute_.resources(1).memory_bytes,
+                                .seconds = seconds_,
+                                .threads = compute_.threads};
+      const Json solution = solve(*make_solver(state.game(), limits), state);
       print(json_ ? json_line(solution) + '\n' : solution_view(state, solution));
     }
     return Done;
   }
 
  private:
+  Json solve(Solver& solver, const State& state) const {
+    if (!seconds_) warn_if_slow(solver, state);
+    return solution_json(solver, state);
+  }
+
   ExitStatus solve_batch() const {
     using Solvers = PerGame<std::unique_ptr<Solver>>;
-    const std::size_t each =
-        compute_.resources(1, Solvers::kGamesKept * compute_.threads).memory_bytes;
-    Solvers solvers(compute_.threads, [each](const Game& game) {
-      return [&game, each] { return make_solver(game, each); };
+    const SolverLimits limits{
+        compute_.resources(1, Solvers::kGamesKept * compute_.threads).memory_bytes, seconds_};
+    Solvers solvers(compute_.threads, [limits](const Game& game) {
+      return [&game, limits] { return make_solver(game, limits); };
     });
     return batch_.run(position_, nullptr, compute_.threads, [&](const State& state, int worker) {
-      return solution_json(**solvers.get(state.game(), worker), state);
+      return solve(**solvers.get(state.game(), worker), state);
     });
   }
 
@@ -121,14 +156,28 @@ class Solve final : public Command {
     }
   }
 
-  void make_suite(const Game& game) const {
-    const auto writer = text_output(file_);
+  void make_suite(const Game& game, std::optional<PlayerSpec> source) const {
+    SuitePlan plan{.count = *suite_size_,
+                   .seed = compute_.seed(),
+                   .threads = compute_.threads,
+                   .memory_bytes = compute_.resources(1).memory_bytes,
+                   .seconds = seconds_};
+    plan.effort = effort_.value_or(plan.effort);
+    if (!source && (effort_ || seconds_ || !has_special_solver(game)))
+      source = parse_player(kUsualSource);
+    if (source) {
+      // A player's trees need far less than a solver.
+      const Resources resources = compute_.resources(compute_.threads, 8);
+      plan.memory_bytes -= resources.memory_bytes;
+      source = ready_to_play(*source, game, resources);
+      plan.player = player_factory(*source, game, resources);
+    }
+    const auto writer = text_output(file_, {source ? source->model_file : Path()});
     ProgressBar bar;
-    generate_suite(game, *suite_size_, compute_.seed(), compute_.threads,
-                   compute_.resources(1).memory_bytes, [&](const Json& line) {
-                     writer ? writer->write_line(json_line(line)) : print_line(json_line(line));
-                     bar.count(*suite_size_, "positions");
-                   });
+    generate_suite(game, plan, [&](const Json& line) {
+      writer ? writer->write_line(json_line(line)) : print_line(json_line(line));
+      bar.count(*suite_size_, "positions");
+    });
     if (!file_) return;
     print_line(json_ ? json_line({{"file", *file_}, {"positions", *suite_size_}})
                      : fmt::format("wrote {} positions to {}", *suite_size_, printable(*file_)));
@@ -137,6 +186,9 @@ class Solve final : public Command {
   bool builds_table_ = false;
   std::optional<int> suite_size_;
   std::optional<std::string> file_;
+  std::optional<std::string> source_;
+  std::optional<std::int64_t> effort_;
+  std::optional<double> seconds_;
   PositionOptions position_;
   BatchOption batch_;
   ComputeOptions compute_;

@@ -180,7 +180,7 @@ Json Api::think(const Json& request, const Game& game, int positions,
     spec.search->milliseconds =
         1 + std::llround(1000 * std::max(0.1, kSecondsToAnswer - clock.seconds()) / positions);
   }
-  if (positions > 1 && !spec.search && !spec.is_perfect)
+  if (positions > 1 && !spec.search && !spec.solver)
     throw InputError("a review needs a player that gives values");
   Resources one_tree = resources_;
   one_tree.copies = 1;

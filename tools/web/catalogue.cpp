@@ -21,7 +21,7 @@ ListedPlayer listed_baseline(const std::string& text, std::string label) {
 /// A solver that searches may think for minutes on a large board.
 bool has_quick_solver(const Game& game) {
   try {
-    return make_solver(game, kMegabyte)->is_quick(State(game));
+    return make_solver(game, {kMegabyte})->is_quick(State(game));
   } catch (const InputError&) {
     return false;
   }

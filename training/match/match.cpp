@@ -162,7 +162,7 @@ void MatchPlan::enter(const PlayerSpec& spec, const Resources& resources) {
   Entrant& entrant = entrants.emplace_back(Entrant{spec.name, {}, spec.model});
   if (!spec.search) {
     entrant.create = spec.make(*game, resources);
-    entrant.most_at_once = spec.is_outside_engine || spec.is_perfect ? 1 : kMostTables;
+    entrant.most_at_once = spec.is_outside_engine || spec.solver ? 1 : kMostTables;
     return;
   }
   const SearchSetup setup = search_setup(spec, *game, resources);

@@ -5,16 +5,17 @@
 
 #include "core/notation.hpp"
 #include "core/support/log.hpp"
-#include "search/solver/solver.hpp"
 
 namespace orbital {
 
 AnalystFactory analyst_factory(const PlayerSpec& spec, const Game& game, const Resources& resources,
                                std::uint64_t seed) {
-  if (spec.is_perfect) {
-    return [&game, bytes = resources.memory_each(), seed](int /*threads*/) -> Analyst {
-      return [solver = std::shared_ptr<Solver>(make_solver(game, bytes)),
-              seed](const State& state) { return exact_analysis(*solver, state, Random(seed)); };
+  if (spec.solver) {
+    return [make = spec.solver, &game, bytes = resources.memory_each(),
+            seed](int /*threads*/) -> Analyst {
+      return [solver = std::shared_ptr<Solver>(make(game, bytes)), seed](const State& state) {
+        return exact_analysis(*solver, state, Random(seed));
+      };
     };
   }
   if (!spec.search) {

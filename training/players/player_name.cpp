@@ -16,6 +16,8 @@ namespace orbital {
 namespace {
 
 constexpr float kUctExploration = 1.4F;
+/// For each step of `perfect`, in a game without a special solver.
+constexpr double kPerfectSeconds = 10;
 
 bool is_player_kind(const std::string& text) {
   return std::ranges::count(player_kinds(), lower_case(trim(text.substr(0, text.find(':'))))) > 0;
@@ -85,6 +87,12 @@ SearchOptions read_search_options(SpecOptions& options, bool has_network) {
   return search;
 }
 
+std::optional<double> read_seconds(SpecOptions& options) {
+  const std::optional<std::string> time = options.take("ms");
+  if (!time) return std::nullopt;
+  return static_cast<double>(read_integer(options.label("ms"), *time, 1, 86'400'000)) / 1000;
+}
+
 PlayerSpec simple_player(PlayerName& name, const PlayerFactory& create) {
   return {.name = name.finish(),
           .make = [create](const Game&, const Resources&) { return create; }};
@@ -96,11 +104,7 @@ std::optional<PlayerSpec> baseline_player(PlayerName& name) {
   if (name.kind == "alphabeta") {
     const auto depth = static_cast<int>(
         read_integer(name.options.label("depth"), name.options.take("depth").value_or("4"), 1, 64));
-    std::optional<double> seconds;
-    if (const auto time = name.options.take("ms")) {
-      seconds =
-          static_cast<double>(read_integer(name.options.label("ms"), *time, 1, 86'400'000)) / 1000;
-    }
+    const std::optional<double> seconds = read_seconds(name.options);
     return simple_player(name, [=] { return make_alphabeta_player(depth, seconds); });
   }
   if (name.kind != "mcts") return std::nullopt;
@@ -111,13 +115,16 @@ std::optional<PlayerSpec> baseline_player(PlayerName& name) {
 }
 
 PlayerSpec perfect_player(PlayerName& name) {
-  const auto make = [](const Game& game, const Resources& resources) -> PlayerFactory {
-    make_solver(game, kMegabyte);  // A missing solver or table is refused before any game starts.
-    return [&game, bytes = resources.memory_each()] {
-      return make_perfect_player(make_solver(game, bytes));
+  const auto solver = [given = read_seconds(name.options)](const Game& game, std::size_t bytes) {
+    return make_solver(game, {bytes, given || has_special_solver(game) ? given : kPerfectSeconds});
+  };
+  const auto make = [solver](const Game& game, const Resources& resources) -> PlayerFactory {
+    solver(game, kMegabyte);  // A missing table is refused before any game starts.
+    return [solver, &game, bytes = resources.memory_each()] {
+      return make_perfect_player(solver(game, bytes));
     };
   };
-  return {.name = name.finish(), .make = make, .is_perfect = true};
+  return {.name = name.finish(), .make = make, .solver = solver};
 }
 
 [[noreturn]] void refuse_unknown(const std::string& text, const std::string& kind) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/solver.hpp"
 #include "nn/inference/inference.hpp"
 #include "search/players/searcher.hpp"
 #include "training/players/resources.hpp"
@@ -35,7 +36,8 @@ struct PlayerSpec {
   Path model_file{};
   /// For all others.
   std::function<PlayerFactory(const Game&, const Resources&)> make{};
-  bool is_perfect = false;
+  /// For `perfect`.
+  std::function<std::unique_ptr<Solver>(const Game&, std::size_t memory_bytes)> solver{};
   /// `best` has no model until it meets a game.
   bool awaits_model = false;
 

@@ -3,20 +3,33 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 
 #include "core/game.hpp"
 #include "core/support/json.hpp"
+#include "search/players/player.hpp"
 
 namespace orbital {
 
-/// Writes `count` lines of `{"version", "game", "position", "outcomes"}`, on the calling thread.
-/// The positions are distinct, and each comes from a game of its own. None is lost or can be won
-/// within the turn, and each has a wrong step that the opponent's next turn does not refute.
+struct SuitePlan {
+  int count = 0;
+  std::uint64_t seed = 1;
+  int threads = 1;
+  /// For the solvers of all threads.
+  std::size_t memory_bytes = 0;
+  /// Whose games give the positions. Without one, the game's special solver plays them.
+  PlayerFactory player{};
+  /// What the solver may spend on a position of such a game: positions searched, and time.
+  std::int64_t effort = 200'000;
+  std::optional<double> seconds{};
+};
+
+/// Writes lines of `{"version", "game", "position", "outcomes"}`, on the calling thread, chosen as
+/// docs/solving.md says. The positions are distinct, and each comes from a game of its own.
 ///
-/// The game and the seed alone decide the lines, and a larger count only adds to them. The threads
-/// share `memory_bytes`. Throws what `make_solver` throws, or an InputError if the game runs out of
-/// such positions.
-void generate_suite(const Game& game, int count, std::uint64_t seed, int threads,
-                    std::size_t memory_bytes, const std::function<void(const Json& line)>& write);
+/// The threads do not change the lines, and a larger count only adds to them. Throws what
+/// `make_solver` throws, or an InputError if the game runs out of such positions.
+void generate_suite(const Game& game, const SuitePlan& plan,
+                    const std::function<void(const Json& line)>& write);
 
 }  // namespace orbital

@@ -18,7 +18,7 @@ void expect_naive_answers(State state, Solver& solver, NaiveSolver& naive, Rando
 
 TEST(Connect4Solver, AgreesWithTheNaiveSolverOnTheSmallestBoard) {
   const Game& game = find_game("connect4:width=4,height=4");
-  const auto solver = make_solver(game, kMegabyte);
+  const auto solver = make_solver(game, {kMegabyte});
   NaiveSolver naive(game);
   Random random(1);
   for (int round = 0; round < 500; ++round) {
@@ -31,7 +31,7 @@ TEST(Connect4Solver, AgreesWithTheNaiveSolverOnEndingsOfEveryBoard) {
   for (int width = 4; width <= 9; ++width) {
     for (int height = 4; height <= 9 && width * (height + 1) <= 64; ++height) {
       const Game& game = find_game(fmt::format("connect4:width={},height={}", width, height));
-      const auto solver = make_solver(game, 0);
+      const auto solver = make_solver(game, {0});
       NaiveSolver naive(game);
       for (int endings = 0; endings < 20;) {
         const std::optional<State> state = connect4_ending(game, 12, random);
@@ -45,7 +45,7 @@ TEST(Connect4Solver, AgreesWithTheNaiveSolverOnEndingsOfEveryBoard) {
 
 TEST(Connect4Solver, ReadsPositionsWithAnyPieceCounts) {
   const Game& game = find_game("connect4:width=4,height=4");
-  const auto solver = make_solver(game, 0);
+  const auto solver = make_solver(game, {0});
   NaiveSolver naive(game);
   Random random(3);
   for (const char* text :
@@ -56,12 +56,12 @@ TEST(Connect4Solver, ReadsPositionsWithAnyPieceCounts) {
 
 TEST(Connect4Solver, NeitherMemoryNorEarlierQuestionsChangeAnAnswer) {
   const Game& game = find_game("connect4:width=5,height=5");
-  const auto crowded = make_solver(game, 0);
+  const auto crowded = make_solver(game, {0});
   Random random(4);
   for (int round = 0; round < 30; ++round) {
     const State state = connect4_ending(game, 20, random).value();
     EXPECT_EQ(outcomes_by_name(*crowded, state),
-              outcomes_by_name(*make_solver(game, kMegabyte), state));
+              outcomes_by_name(*make_solver(game, {kMegabyte}), state));
   }
 }
 

@@ -44,10 +44,10 @@ void expect_perfect_game(State state, Solver& solver, Player& perfect, Player& r
 
 template <class MakeState>
 void expect_perfect_games(const Game& game, MakeState make_state) {
-  const auto solver = make_solver(game, kMegabyte);
-  const auto perfect = make_perfect_player(make_solver(game, kMegabyte));
+  const auto solver = make_solver(game, {kMegabyte});
+  const auto perfect = make_perfect_player(make_solver(game, {kMegabyte}));
   const std::array rivals{make_random_player(), make_greedy_player(), make_alphabeta_player(3),
-                          make_perfect_player(make_solver(game, kMegabyte))};
+                          make_perfect_player(make_solver(game, {kMegabyte}))};
   Random random(1);
   for (int games = 0; games < 200;) {
     std::optional<State> state = make_state(random);
@@ -91,11 +91,11 @@ TEST(Perfect, KeepsTheValueInConnect4) {
 
 TEST(Perfect, ChoosesAmongEqualStepsByTheSeed) {
   const State state = state_of("connect4:width=5,height=4", "", "4 4 3 3 2 2");
-  const auto perfect = make_perfect_player(make_solver(state.game(), kMegabyte));
+  const auto perfect = make_perfect_player(make_solver(state.game(), {kMegabyte}));
   EXPECT_THAT(choices(*perfect, state), ElementsAre("1", "5"));
 
   const State start(state.game());
-  const auto fresh = make_perfect_player(make_solver(state.game(), 0));
+  const auto fresh = make_perfect_player(make_solver(state.game(), {0}));
   for (int seed = 0; seed < 10; ++seed) {
     perfect->new_game(seed);
     fresh->new_game(seed);
@@ -108,8 +108,8 @@ TEST(Perfect, TheTurnLimitChangesNoOutcome) {
   const auto game = small_game("neutron");
   const auto hurried = small_game("neutron", "max_turns=1");
   build_table(*game, 1, {});
-  const auto solver = make_solver(*game, 0);
-  const auto hurried_solver = make_solver(*hurried, 0);
+  const auto solver = make_solver(*game, {0});
+  const auto hurried_solver = make_solver(*hurried, {0});
   Random random(2);
   for (int round = 0; round < 200; ++round) {
     const State state = scattered_state(*game, random);

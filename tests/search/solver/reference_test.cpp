@@ -18,11 +18,11 @@ void expect_outcomes(Solver& solver, std::span<const Json> lines) {
 TEST_F(ReferenceData, TheNeutronTableGivesEveryOutcome) {
   const Game& game = find_game("neutron");
   SKIP_WITHOUT_TABLE(game);
-  expect_outcomes(*make_solver(game, 0), lines_of("neutron.jsonl"));
+  expect_outcomes(*make_solver(game, {0}), lines_of("neutron.jsonl"));
 }
 
 TEST_F(ReferenceData, TheConnect4SolverGivesEveryOutcome) {
-  const auto solver = make_solver(find_game("connect4"), 16 * kMegabyte);
+  const auto solver = make_solver(find_game("connect4"), {16 * kMegabyte});
   const auto check = [&](const std::string& set, std::size_t count) {
     const std::vector<Json> lines = lines_of("connect4-" + set + ".jsonl");
     expect_outcomes(*solver, std::span(lines).first(std::min(count, lines.size())));
@@ -32,6 +32,22 @@ TEST_F(ReferenceData, TheConnect4SolverGivesEveryOutcome) {
   check("middle-medium", 100);
   check("beginning-easy", 5);
   check("beginning-medium", 3);
+}
+
+TEST_F(ReferenceData, TheGeneralSolverGivesEveryOutcome) {
+  const auto check = [&](const std::string& file, std::size_t count) {
+    std::map<const Game*, std::unique_ptr<Solver>> solvers;
+    const std::vector<Json> lines = lines_of(file);
+    for (const Json& line : std::span(lines).first(count)) {
+      const Game& game = read_state(line, nullptr).game();
+      if (!solvers[&game])
+        solvers[&game] = make_solver(game, {.memory_bytes = 128 * kMegabyte, .threads = 2});
+      expect_outcomes(*solvers[&game], {&line, 1});
+    }
+  };
+  check("endgames.jsonl", 400);
+  check("othello.jsonl", 20);
+  check("othello-ffo.jsonl", 19);
 }
 
 TEST(NeutronTable, HasTheTotalsOfAnIndependentSolution) {

@@ -65,7 +65,7 @@ TEST_P(EveryRule, AgreesWithTheNaiveSolverOnEveryPosition) {
   for (const char* board : {"columns=3,rows=4", "columns=2,rows=5"}) {
     const auto game = game_on(board);
     const TableSummary summary = build_table(*game, 2, {});
-    const auto solver = make_solver(*game, 0);
+    const auto solver = make_solver(*game, {0});
     NaiveSolver naive(*game);
     std::map<int, std::uint64_t> totals;
     for_each_turn_start(*game, [&](const PositionText& text) {
@@ -88,7 +88,7 @@ TEST_P(EveryRule, AgreesWithTheNaiveSolverOnEveryPosition) {
 
 /// A stored value must be the best among those stored for the next turn.
 void expect_consistent(const Game& game, int rounds) {
-  const auto solver = make_solver(game, 0);
+  const auto solver = make_solver(game, {0});
   Random random(3);
   for (int round = 0; round < rounds; ++round) {
     const State state = scattered_state(game, random);

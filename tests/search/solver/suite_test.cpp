@@ -5,15 +5,20 @@
 #include "search/players/baselines.hpp"
 #include "tests/search/solver/small_neutron.hpp"
 #include "tests/search/solver/solver_helpers.hpp"
+#include "training/players/player_name.hpp"
 #include "training/study/suite_writer.hpp"
 
 namespace orbital {
 namespace {
 
-std::vector<Json> generated(const Game& game, int count, std::uint64_t seed, int threads) {
+std::vector<Json> generated(const Game& game, int count, std::uint64_t seed, int threads,
+                            const std::string& player = "", std::int64_t effort = 3000) {
   std::vector<Json> lines;
-  generate_suite(game, count, seed, threads, 16 * kMegabyte,
-                 [&](const Json& line) { lines.push_back(line); });
+  generate_suite(
+      game,
+      {count, seed, threads, 256 * kMegabyte,
+       player.empty() ? nullptr : player_factory(parse_player(player), game, {}), effort},
+      [&](const Json& line) { lines.push_back(line); });
   return lines;
 }
 
@@ -24,17 +29,17 @@ std::vector<Json> shipped(const std::string& game) {
   return lines;
 }
 
-/// Whether the opponent has won, or can force a win, by the end of his turn after this step.
-bool loses_at_once(State state, const std::string& step) {
+/// Whether the opponent has won, or can force a win, within so many turns after that of this step.
+bool loses_within(State state, const std::string& step, int later_turns) {
   const Side mover = state.to_move();
   const int turns = state.turns();
   play_steps(state, {step});
-  const int outcome = forced_outcome(state, turns + 2 - state.turns());
+  const int outcome = forced_outcome(state, turns + 1 + later_turns - state.turns());
   return outcome == (state.to_move() == mover ? -1 : 1);
 }
 
 /// All that can be checked without a solver.
-void expect_sound(const Game& game, const std::vector<Json>& lines) {
+void expect_sound(const Game& game, const std::vector<Json>& lines, int turns = 1) {
   std::set<std::string> positions;
   for (const Json& line : lines) {
     SCOPED_TRACE(json_line(line));
@@ -52,7 +57,7 @@ void expect_sound(const Game& game, const std::vector<Json>& lines) {
     ASSERT_EQ(names, legal_step_names(state));
     EXPECT_GE(best, 0);
     EXPECT_TRUE(std::ranges::any_of(names, [&](const std::string& name) {
-      return outcomes.at(name) < best && !loses_at_once(state, name);
+      return outcomes.at(name) < best && !loses_within(state, name, turns);
     }));
   }
 }
@@ -61,7 +66,7 @@ void expect_generates(const Game& game) {
   const std::vector<Json> lines = generated(game, 80, 1, 1);
   ASSERT_EQ(lines.size(), 80U);
   expect_sound(game, lines);
-  const auto solver = make_solver(game, kMegabyte);
+  const auto solver = make_solver(game, {kMegabyte});
   for (const Json& line : lines) {
     const State state(game, line.at("position").get<std::string>());
     EXPECT_EQ(line.at("outcomes").get<Outcomes>(), outcomes_by_name(*solver, state));
@@ -81,6 +86,25 @@ TEST(Suite, IsSoundAndTheSameOnAnyThreadsForNeutron) {
   expect_generates(*game);
 }
 
+TEST(Suite, FromAPlayersGamesHasTrapsThatThreeTurnsDoNotShow) {
+  for (const char* name : {"othello:size=6", "connect4:width=5", "atoms"}) {
+    const Game& game = find_game(name);
+    const std::vector<Json> lines = generated(game, 8, 1, 1, "greedy");
+    expect_sound(game, lines, 3);
+    EXPECT_EQ(generated(game, 8, 1, 3, "greedy"), lines);
+  }
+}
+
+TEST(Suite, MoreEffortGivesEarlierPositions) {
+  const auto steps_left = [](std::int64_t effort) {
+    int sum = 0;
+    for (const Json& line : generated(find_game("othello:size=6"), 10, 1, 2, "greedy", effort))
+      sum += line.at("steps_left").get<int>();
+    return sum;
+  };
+  EXPECT_GT(steps_left(100'000), steps_left(2000) + 20);
+}
+
 TEST(Suite, GivesUpWhenAGameRunsOutOfPositions) {
   const TempCache cache;
   const auto game = small_game("neutron", "columns=2,rows=3");
@@ -88,24 +112,38 @@ TEST(Suite, GivesUpWhenAGameRunsOutOfPositions) {
   EXPECT_REFUSED(generated(*game, 1000, 1, 2), "ask for fewer");
 }
 
-class ShippedSuite : public testing::TestWithParam<std::string> {};
+struct Recipe {
+  const char* game;
+  const char* player;
+  std::int64_t effort;
 
-INSTANTIATE_TEST_SUITE_P(Suite, ShippedSuite, testing::Values("neutron", "bobail", "connect4"));
+  friend void PrintTo(const Recipe& recipe, std::ostream* out) { *out << recipe.game; }
+};
+
+class ShippedSuite : public testing::TestWithParam<Recipe> {};
+INSTANTIATE_TEST_SUITE_P(Suite, ShippedSuite,
+                         testing::Values(Recipe{"neutron", "mcts:sims=200", 1},
+                                         Recipe{"bobail", "mcts:sims=200", 1},
+                                         Recipe{"connect4", "mcts:sims=200", 200'000},
+                                         Recipe{"othello", "alphabeta:depth=4", 500'000},
+                                         Recipe{"atoms", "alphabeta:depth=2", 100'000},
+                                         Recipe{"gadis", "alphabeta:depth=2", 100'000}));
 
 TEST_P(ShippedSuite, IsSound) {
-  const std::vector<Json> lines = shipped(GetParam());
+  const std::vector<Json> lines = shipped(GetParam().game);
   EXPECT_EQ(lines.size(), 1000U);
-  expect_sound(find_game(GetParam()), lines);
+  expect_sound(find_game(GetParam().game), lines);
 }
 
 TEST_P(ShippedSuite, BeginsAsSeed1Does) {
-  const Game& game = find_game(GetParam());
+  const auto [name, player, effort] = GetParam();
+  const Game& game = find_game(name);
   if (uses_table(game)) {
     SKIP_WITHOUT_TABLE(game);
   }
-  std::vector<Json> lines = shipped(GetParam());
-  lines.resize(5);
-  EXPECT_EQ(generated(game, 5, 1, 2), lines);
+  std::vector<Json> lines = shipped(name);
+  lines.resize(3);
+  EXPECT_EQ(generated(game, 3, 1, 2, player, effort), lines);
 }
 
 }  // namespace

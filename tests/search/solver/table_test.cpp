@@ -24,7 +24,7 @@ class Table : public testing::Test {
   }
   /// Enough probes to meet every page.
   std::vector<Outcomes> probe() const {
-    const auto solver = make_solver(game(), 0);
+    const auto solver = make_solver(game(), {0});
     Random random(1);
     std::vector<Outcomes> found(500);
     for (Outcomes& one : found) one = outcomes_by_name(*solver, scattered_state(game(), random));
@@ -94,19 +94,18 @@ TEST_F(Table, ACacheThatCannotBeMadeIsRefused) {
 
 TEST_F(Table, AMissingOneSaysHowToMakeItAndWhatThatCosts) {
   for (const char* words : {"`orbital solve --game bobail --table`", "minutes", "memory", "disk"}) {
-    EXPECT_REFUSED(make_solver(find_game("bobail"), 0), words);
+    EXPECT_REFUSED(make_solver(find_game("bobail"), {0}), words);
   }
 }
 
 TEST_F(Table, OtherGamesHaveNone) {
   EXPECT_REFUSED(build_table(find_game("connect4"), 1, {}), "needs no table");
   for (const char* name : {"atoms", "gadis", "neutron:size=7", "bobail:size=7"}) {
-    EXPECT_FALSE(has_solver(find_game(name)));
-    EXPECT_REFUSED(make_solver(find_game(name), 0), "orbital analyse");
-    EXPECT_REFUSED(build_table(find_game(name), 1, {}), "has no solver");
+    EXPECT_FALSE(has_special_solver(find_game(name)));
+    EXPECT_REFUSED(build_table(find_game(name), 1, {}), "needs no table");
   }
   for (const char* name : {"neutron", "bobail:full_row=invade", "connect4:width=5"}) {
-    EXPECT_TRUE(has_solver(find_game(name)));
+    EXPECT_TRUE(has_special_solver(find_game(name)));
   }
 }
 
@@ -114,7 +113,7 @@ TEST_F(Table, AFaultyFileIsRefusedWithItsFault) {
   const std::string sound = built_bytes();
   const auto expect_fault = [&](const std::string& bytes, const std::string& words) {
     replace_with(bytes);
-    EXPECT_REFUSED(make_solver(game(), 0), words);
+    EXPECT_REFUSED(make_solver(game(), {0}), words);
     EXPECT_REFUSED(find_table(game()), "--table");
   };
   for (const std::size_t size :

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <optional>
+
+#include "core/support/call.hpp"
+#include "core/support/stopwatch.hpp"
+
+namespace orbital {
+
+struct SolverLimits {
+  /// For a transposition table or a graph. A mapped table does not count against it.
+  std::size_t memory_bytes = 0;
+  /// For each question. The second counts the positions looked at, so it reads no clock.
+  std::optional<double> seconds{};
+  std::optional<std::int64_t> positions{};
+  int threads = 1;
+};
+
+/// What is left of the limits, for one question. Threads share it.
+class Allowance {
+ public:
+  explicit Allowance(const SolverLimits& limits) : limits_(limits) {}
+
+  void spend(std::int64_t positions) { spent_ += positions; }
+  std::int64_t spent() const { return spent_; }
+  bool is_out_of_time() const {
+    throw_if_cancelled();
+    return limits_.seconds && clock_.seconds() >= *limits_.seconds;
+  }
+  bool is_spent() const {
+    return is_out_of_time() || (limits_.positions && spent_ >= *limits_.positions);
+  }
+
+ private:
+  SolverLimits limits_;
+  Stopwatch clock_;
+  std::atomic<std::int64_t> spent_ = 0;
+};
+
+}  // namespace orbital
