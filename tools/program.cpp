@@ -44,6 +44,7 @@ const std::vector<NamedCommand>& all_commands() {
                                                   {"check", check_command},
                                                   {"inspect", inspect_command},
                                                   {"experiment", experiment_command},
+                                                  {"balance", balance_command},
                                                   {"serve", serve_command}};
   return commands;
 }

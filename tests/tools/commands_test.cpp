@@ -8,9 +8,9 @@ using testing::Not;
 
 TEST_F(Program, EveryCommandHasHelpWithAnExample) {
   for (const std::string command :
-       {"train", "selfplay", "tournament", "analyse", "export", "score", "solve", "play", "engine",
-        "show", "perft", "bench", "games", "check", "inspect", "experiment", "serve", "ratings",
-        "openings"}) {
+       {"train",   "selfplay",   "tournament", "analyse", "export",   "score",  "solve",
+        "play",    "engine",     "show",       "perft",   "bench",    "games",  "check",
+        "inspect", "experiment", "serve",      "ratings", "openings", "balance"}) {
     EXPECT_THAT(output(command + " --help"), HasSubstr("Example:\n  orbital " + command));
   }
 }
@@ -41,7 +41,12 @@ TEST_F(Program, BadInputExitsTwoWithTheCauseAndWritesNothing) {
   expect_refusal("serve --runs missing", "not a folder");
   expect_refusal("export run --out new", "--format");
   expect_refusal("export mcts --out new.onnx", "has no network");
-  expect_refusal("solve --game atoms", "analyse");
+  expect_refusal("solve --game atoms --from greedy", "go with --suite");
+  expect_refusal("solve --game atoms --seconds 0", "--seconds");
+  expect_refusal("analyse perfect:ms=20 --game go", "cannot settle");
+  expect_refusal("balance connect4 atomz --out new", "atoms");
+  expect_refusal("balance connect4 connect4:width=7 --out new", "named twice");
+  expect_refusal("balance seed=2 --out new", "at least one game");
   expect_refusal("solve --game bobail --suite 3 --out new", "--table");
   EXPECT_EQ(shell("ORBITAL_KERNEL=sse orbital train quick").status, 2);
   EXPECT_EQ(shell("ls").out, "cut.safetensors\nrun\n");

@@ -93,6 +93,7 @@ CommandPointer games_command();
 CommandPointer check_command();
 CommandPointer inspect_command();
 CommandPointer experiment_command();
+CommandPointer balance_command();
 CommandPointer serve_command();
 
 }  // namespace orbital

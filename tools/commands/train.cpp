@@ -98,11 +98,9 @@ class Train final : public Command {
   Path folder() const {
     if (folder_) return *folder_;
     const Path file = config_name_;
-    // A colon in a folder's name would read as the start of a player's options.
     if (std::error_code ignored;
         config_name_.find(':') != std::string::npos && !exists(file, ignored)) {
-      return Path("runs") /
-             replace_all(replace_all(find_game(config_name_).name(), ":", "-"), ",", "-");
+      return Path("runs") / folder_name_for(find_game(config_name_).name());
     }
     const RunPaths around(file.has_parent_path() ? file.parent_path() : ".");
     return file.filename() == around.config().filename() && around.is_run() ? around.folder()

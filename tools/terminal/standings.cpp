@@ -35,10 +35,6 @@ Json interval_json(const Interval& interval) {
   return {{"mean", interval.value}, {"low", interval.low}, {"high", interval.high}};
 }
 
-Interval black_score(const Interval& white) {
-  return {1 - white.value, 1 - white.high, 1 - white.low};
-}
-
 std::string elo_text(double elo) { return fmt::format("{:+}", std::lround(elo)); }
 
 std::string endings_view(const PlaySummary& summary) {
@@ -154,16 +150,15 @@ Json summary_json(const PlaySummary& summary) {
     reason_rates[reason] = interval_json(share_interval(count, summary.results.games()));
   }
   Json json = summary.results.json();
-  json.update(
-      {{"steps", std::llround(summary.steps.sum)},
-       {"turn_limit_draws", summary.turn_limit_draws},
-       {"white_score", interval_json(white)},
-       {"black_score", interval_json(black_score(white))},
-       {"draw_rate", interval_json(share_interval(summary.results.draws, summary.results.games()))},
-       {"reason_rates", reason_rates},
-       {"steps_per_game", interval_json(count_interval(summary.steps))},
-       {"turns_per_game", interval_json(count_interval(summary.turns))},
-       {"legal_steps", interval_json(count_interval(summary.legal_steps))}});
+  json.update({{"steps", std::llround(summary.steps.sum)},
+               {"turn_limit_draws", summary.turn_limit_draws},
+               {"white_score", interval_json(white)},
+               {"black_score", interval_json(summary.score_of(Side::Black))},
+               {"draw_rate", interval_json(summary.draw_rate())},
+               {"reason_rates", reason_rates},
+               {"steps_per_game", interval_json(count_interval(summary.steps))},
+               {"turns_per_game", interval_json(count_interval(summary.turns))},
+               {"legal_steps", interval_json(count_interval(summary.legal_steps))}});
   return json;
 }
 
@@ -180,7 +175,7 @@ std::string summary_view(const PlaySummary& summary) {
   };
   const Interval white = score_interval(summary.white_score);
   table.add({"white's score", "", percent(white)});
-  table.add({"black's score", "", percent(black_score(white))});
+  table.add({"black's score", "", percent(summary.score_of(Side::Black))});
   add_share("white wins", summary.results.white_wins);
   add_share("black wins", summary.results.black_wins);
   add_share("draws", summary.results.draws - summary.turn_limit_draws);

@@ -23,6 +23,12 @@ struct PlaySummary {
   /// Each game counts once, with its mean: the positions of one game are not independent.
   Moments legal_steps;
 
+  Interval score_of(Side side) const {
+    const Interval white = score_interval(white_score);
+    return side == Side::White ? white : Interval{1 - white.value, 1 - white.high, 1 - white.low};
+  }
+  Interval draw_rate() const { return share_interval(results.draws, results.games()); }
+
   /// Counts the steps after the first `skipped`.
   void add(State game, const Result& result, int skipped = 0);
 };

@@ -5,9 +5,9 @@
 #include <fmt/format.h>
 
 #include "core/support/line_reader.hpp"
-#include "core/support/shipped.hpp"
 #include "training/config/config_file.hpp"
 #include "training/report/chart.hpp"
+#include "training/report/page.hpp"
 #include "training/report/tensorboard.hpp"
 
 namespace orbital {
@@ -174,31 +174,18 @@ void RunReport::write_page(bool is_finished) const {
           : fmt::format(
                 "{} generations and {:.0f} games in {:.1f} minutes · the best is generation {}",
                 rows_.back().generation, games_, rows_.back().seconds / 60, best_generation_);
-  write_file_if_changed(
-      paths_.report(),
-      fmt::format(
-          R"(<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-{refresh}<link rel="icon" href="data:,">
-<title>{name} · Orbital</title>
-<style>{palette}{style}</style>
-<header><h1>{name}</h1><p><strong>{verdict}</strong></p><p>{game} · {progress} · openings: {openings} · {status}</p></header>
+  const std::string body = fmt::format(
+      R"(<header><h1>{name}</h1><p><strong>{verdict}</strong></p><p>{game} · {progress} · openings: {openings} · {status}</p></header>
 <main>
 {charts}</main>
 <details><summary>Config</summary><pre>{config}</pre></details>
-</html>
 )",
-          fmt::arg("refresh", is_finished ? "" : R"(<meta http-equiv="refresh" content="15">)"),
-          fmt::arg("name", html_text(paths_.name())),
-          fmt::arg("palette", shipped_file("training/report/palette.css").value()),
-          fmt::arg("style", shipped_file("training/report/report.css").value()),
-          fmt::arg("game", html_text(config_.game)), fmt::arg("progress", progress),
-          fmt::arg("verdict", verdict_),
-          fmt::arg("openings", html_text(config_.evaluation.openings)),
-          fmt::arg("status", is_finished ? "finished" : "not finished"), fmt::arg("charts", charts),
-          fmt::arg("config", html_text(config_yaml(config_)))));
+      fmt::arg("name", html_text(paths_.name())), fmt::arg("game", html_text(config_.game)),
+      fmt::arg("progress", progress), fmt::arg("verdict", verdict_),
+      fmt::arg("openings", html_text(config_.evaluation.openings)),
+      fmt::arg("status", is_finished ? "finished" : "not finished"), fmt::arg("charts", charts),
+      fmt::arg("config", html_text(config_yaml(config_))));
+  write_file_if_changed(paths_.report(), page_html(paths_.name(), body, !is_finished));
 }
 
 }  // namespace orbital

@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <ranges>
 
+#include <fmt/format.h>
+
 #include "core/support/json.hpp"
 #include "core/support/line_reader.hpp"
+#include "core/support/log.hpp"
 #include "core/support/text.hpp"
 #include "nn/checkpoint.hpp"
 #include "training/config/config_file.hpp"
@@ -84,6 +87,19 @@ bool expect_same_run(const RunPaths& paths, const Config& config) {
   }
   if (!differences.empty()) throw FolderTaken(paths, "a run with " + join(differences, "; "));
   return true;
+}
+
+void expect_comparable(const RunPaths& run, const Config& config) {
+  if (!expect_same_run(run, config) || !newest_state(run)) return;
+  const auto [key, amount] = config.budget.limit();
+  const auto [earlier_key, earlier_amount] = run_config(run).budget.limit();
+  if (earlier_key != key || earlier_amount > amount) {
+    throw FolderTaken(run, fmt::format("a run with {} budget than {}: {}",
+                                       earlier_key == key ? "a larger" : "another", key, amount));
+  }
+  if (earlier_amount < amount) {
+    warn("runs that are extended follow another learning-rate schedule than new ones");
+  }
 }
 
 }  // namespace orbital

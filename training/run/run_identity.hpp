@@ -32,4 +32,7 @@ Config run_config(const RunPaths& paths);
 /// aside. Returns whether it is such a run.
 bool expect_same_run(const RunPaths& paths, const Config& config);
 
+/// The same for a run that is to be compared with others, which may not have had a larger budget.
+void expect_comparable(const RunPaths& run, const Config& config);
+
 }  // namespace orbital

@@ -50,6 +50,11 @@ std::vector<RunPaths> find_runs(const Path& folder) {
   return runs;
 }
 
+std::string folder_name_for(std::string game_name) {
+  std::ranges::replace_if(game_name, [](char c) { return c == ':' || c == ',' || c == '/'; }, '-');
+  return game_name;
+}
+
 std::string RunPaths::name() const {
   const Path whole = (absolute(folder_) / "").lexically_normal().parent_path();
   for (Path above = whole.parent_path(); above.has_relative_path(); above = above.parent_path()) {

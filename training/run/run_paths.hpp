@@ -52,6 +52,9 @@ class RunPaths {
 /// The runs in `folder` and in the folders that group them, sorted.
 std::vector<RunPaths> find_runs(const Path& folder);
 
+/// For a run of a game with options. A colon would read as the start of a player's options.
+std::string folder_name_for(std::string game_name);
+
 /// A generation's number as in its file's name: `0007`.
 std::string generation_name(int generation);
 

@@ -31,19 +31,6 @@ MatchPlan field_of(const Experiment& experiment, const TrainOptions& options,
   return plan;
 }
 
-void expect_comparable(const RunPaths& run, const Config& config) {
-  if (!expect_same_run(run, config) || !newest_state(run)) return;
-  const auto [key, amount] = config.budget.limit();
-  const auto [earlier_key, earlier_amount] = run_config(run).budget.limit();
-  if (earlier_key != key || earlier_amount > amount) {
-    throw FolderTaken(run, fmt::format("a run with {} budget than {}: {}",
-                                       earlier_key == key ? "a larger" : "another", key, amount));
-  }
-  if (earlier_amount < amount) {
-    warn("runs that are extended follow another learning-rate schedule than new ones");
-  }
-}
-
 void add_cpu_use(const Experiment& experiment, const Path& folder, const Variant& variant,
                  VariantResult& result) {
   // A run that has its cores keeps them about 95% busy.

@@ -11,7 +11,7 @@ from ._values import StrPath, word
 from .player import Player
 
 OnGeneration = Callable[[dict[str, Any]], object]
-_WITH_LIBTORCH = {"train", "learn", "experiment", "export", "bench"}
+_WITH_LIBTORCH = {"train", "learn", "experiment", "balance", "export", "bench"}
 
 
 def run(command: str, *arguments: object, **options: object) -> Any:

@@ -1,0 +1,140 @@
+#include "tools/terminal/balance_view.hpp"
+
+#include <fmt/format.h>
+
+#include "core/support/text.hpp"
+#include "tools/terminal/output.hpp"
+#include "training/players/analysts.hpp"
+#include "training/report/chart.hpp"
+#include "training/report/page.hpp"
+
+namespace orbital {
+namespace {
+
+using Row = std::vector<std::string>;
+/// The first row has the headings.
+using Rows = std::vector<Row>;
+
+Json stage_json(const BalanceStage& stage) {
+  const Interval white = stage.play.score_of(Side::White);
+  const Interval draws = stage.play.draw_rate();
+  return {{"generation", stage.generation},
+          {"minutes", stage.minutes},
+          {"simulations", stage.simulations},
+          {"games", stage.play.results.games()},
+          {"distinct_games", stage.play.distinct.size()},
+          {"white_score", white.value},
+          {"white_score_low", white.low},
+          {"white_score_high", white.high},
+          {"draw_rate", draws.value},
+          {"draw_rate_low", draws.low},
+          {"draw_rate_high", draws.high},
+          {"mean_turns", stage.play.turns.mean()},
+          {"reasons", stage.play.results.reasons}};
+}
+
+Row headings(const std::string& subject) {
+  return {subject, "first player's score", "draws", "turns", "distinct games"};
+}
+
+Row figures(const std::string& subject, const Game& game, const BalanceStage& stage) {
+  return {subject, percent(stage.play.score_of(first_mover(game))), percent(stage.play.draw_rate()),
+          fmt::format("{:.1f}", stage.play.turns.mean()),
+          fmt::format("{} of {}", stage.play.distinct.size(), stage.play.results.games())};
+}
+
+Rows stage_rows(const Balance& balance) {
+  Rows rows{headings("player")};
+  for (const BalanceStage& stage : balance.stages) {
+    const std::string player = stage.generation == 0
+                                   ? "random"
+                                   : fmt::format("{} of training, sims={}",
+                                                 clock_time(60 * stage.minutes), stage.simulations);
+    rows.push_back(figures(player, *balance.game, stage));
+  }
+  return rows;
+}
+
+Rows variant_rows(const std::vector<Balance>& variants) {
+  Rows rows{headings("game")};
+  rows[0].emplace_back("perfect play");
+  for (const Balance& balance : variants) {
+    rows.push_back(figures(balance.game->name(), *balance.game, balance.stages.back()));
+    rows.back().push_back(balance.exact_value ? outcome_name(*balance.exact_value) : "not settled");
+  }
+  return rows;
+}
+
+std::string table_text(const Rows& rows) {
+  TextTable table(rows[0], '<' + std::string(rows[0].size() - 1, '>'));
+  for (const Row& row : std::span(rows).subspan(1)) table.add(row);
+  return table.str();
+}
+
+std::string table_html(const Rows& rows) {
+  std::string html = "<section><table>";
+  for (const Row& row : rows) {
+    html += "<tr>";
+    for (const std::string& cell : row)
+      html += fmt::format("<{0}>{1}</{0}>", &row == rows.data() ? "th" : "td", html_text(cell));
+    html += "</tr>\n";
+  }
+  return html + "</table></section>\n";
+}
+
+/// The last stage has no more training than the one before, so it is only in the table.
+std::string charts_html(const Balance& balance) {
+  const auto in_percent = [](const Interval& share) {
+    return Interval{100 * share.value, 100 * share.low, 100 * share.high};
+  };
+  ChartLine score{"first player's score", {}};
+  ChartLine draws{"draws", {}};
+  ChartLine turns{"turns", {}};
+  for (const BalanceStage& stage : std::span(balance.stages).first(balance.stages.size() - 1)) {
+    score.points.push_back(
+        {stage.minutes, in_percent(stage.play.score_of(first_mover(*balance.game)))});
+    draws.points.push_back({stage.minutes, in_percent(stage.play.draw_rate())});
+    turns.points.push_back({stage.minutes, count_interval(stage.play.turns)});
+  }
+  return "<main>" + chart_html("Results as it learns (%)", {score, draws}, true) +
+         chart_html("Game length as it learns", {turns}, true) + "</main>\n";
+}
+
+std::string title_of(const Balance& balance) {
+  return fmt::format("{}, in which {} begins", balance.game->name(),
+                     name_of(first_mover(*balance.game)));
+}
+
+constexpr const char* kSummary = "Each game by its strongest player, with 95% intervals:";
+
+}  // namespace
+
+Json balance_json(const Balance& balance) {
+  Json json{{"game", balance.game->name()},
+            {"first_player", name_of(first_mover(*balance.game))},
+            {"exact_value", balance.exact_value ? Json(*balance.exact_value) : Json()}};
+  json.update(stage_json(balance.stages.back()));
+  for (const BalanceStage& stage : balance.stages) json["stages"].push_back(stage_json(stage));
+  return json;
+}
+
+std::string balance_view(const std::vector<Balance>& variants) {
+  std::string view;
+  for (const Balance& balance : variants) {
+    view += fmt::format("{}\n{}\n", bold(printable(title_of(balance))),
+                        table_text(stage_rows(balance)));
+  }
+  return fmt::format("{}{}\n{}", view, bold(kSummary), table_text(variant_rows(variants)));
+}
+
+std::string balance_page(const std::vector<Balance>& variants) {
+  std::string body = fmt::format("<header><h1>Balance</h1><p>{}</p></header>\n{}", kSummary,
+                                 table_html(variant_rows(variants)));
+  for (const Balance& balance : variants) {
+    body += fmt::format("<h2>{}</h2>\n{}{}", html_text(title_of(balance)),
+                        table_html(stage_rows(balance)), charts_html(balance));
+  }
+  return page_html("Balance", body);
+}
+
+}  // namespace orbital

@@ -1,0 +1,108 @@
+#include "training/study/balance.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+
+#include "core/registry.hpp"
+#include "core/support/line_reader.hpp"
+#include "core/support/parallel.hpp"
+#include "search/solver/solver.hpp"
+#include "search/solver/table.hpp"
+#include "training/config/config_file.hpp"
+#include "training/run/run_paths.hpp"
+#include "training/selfplay/sampled_games.hpp"
+
+namespace orbital {
+namespace {
+
+constexpr int kSimulations = 32;
+constexpr int kLastSimulations = 128;
+
+/// The checkpoints nearest to a sixth, a half and the whole of the run.
+std::vector<BalanceStage> stages_of(const RunPaths& run, int generations) {
+  std::map<int, double> seconds;
+  for_each_line(run.metrics().string(), [&](const std::string& line) {
+    const Json metrics = parse_json(line);
+    seconds[metrics.at("generation")] = metrics.value("seconds", 0.0);
+  });
+  const std::vector<int> kept = run.checkpoints().generations();
+  std::vector<BalanceStage> stages(1);
+  const auto add = [&](int generation, int simulations) {
+    stages.push_back({generation, seconds[generation] / 60, simulations});
+  };
+  for (const int parts : {6, 2, 1}) {
+    const int nearest = std::ranges::min(
+        kept, {}, [&](int generation) { return std::abs(parts * generation - generations); });
+    if (nearest > stages.back().generation) add(nearest, kSimulations);
+  }
+  add(generations, kLastSimulations);
+  return stages;
+}
+
+PlaySummary play_at_random(const Game& game, const SelfPlayPlan& plan) {
+  PlaySummary summary;
+  for (std::int64_t number = 0; number < plan.games; ++number) {
+    throw_if_cancelled();
+    Random random(derive_seed(plan.seed, number));
+    State state(game);
+    while (!state.finished()) state.play(random.pick(state.legal_actions()));
+    summary.add(state, *state.result());
+  }
+  return summary;
+}
+
+PlaySummary play_checkpoint(const Game& game, const BalanceStage& stage, const SelfPlayPlan& plan,
+                            const TrainOptions& options) {
+  const PlayerSpec player{"", SearchOptions{.simulations = stage.simulations},
+                          load_model(RunPaths(options.folder).checkpoints()[stage.generation])};
+  PlaySummary summary;
+  InOrder<State> in_order([&](const State& state) {
+    summary.add(state, *state.result());
+    options.on_progress(summary.steps.weight / static_cast<double>(plan.games), "games");
+  });
+  self_play(State(game), noisy_setup(varied(player), game, options.resources), plan,
+            [&](std::int64_t number, SelfPlayGame played) {
+              in_order.put(number, std::move(played.state));
+            });
+  return summary;
+}
+
+std::optional<int> exact_value(const Game& game, const SolverLimits& limits) {
+  const bool lacks_table = uses_table(game) && !find_table(game);
+  try {
+    return (lacks_table ? make_general_solver(game, limits) : make_solver(game, limits))
+        ->value(State(game));
+  } catch (const Unsolved&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+Config balance_config(const Game& game) {
+  Config config = config_for(game);
+  config.budget = {.minutes = 1};
+  config.evaluation = {
+      .share = 0.05, .games = 40, .baselines = {}, .openings = "random", .suite = "none"};
+  return config;
+}
+
+Balance study_balance(const Config& config, const TrainOptions& options, const BalancePlan& plan) {
+  const Game& game = find_game(config.game);
+  const int threads = options.resources.copies;
+  Balance balance{.game = &game,
+                  .exact_value = exact_value(game, {.memory_bytes = options.resources.memory_bytes,
+                                                    .seconds = plan.solver_seconds,
+                                                    .threads = threads})};
+  balance.stages = stages_of(RunPaths(options.folder), train(config, options).generations);
+  for (BalanceStage& stage : balance.stages) {
+    const SelfPlayPlan games{
+        plan.games, derive_seed(config.seed, stage.generation, stage.simulations), threads};
+    stage.play = stage.generation == 0 ? play_at_random(game, games)
+                                       : play_checkpoint(game, stage, games, options);
+  }
+  return balance;
+}
+
+}  // namespace orbital
