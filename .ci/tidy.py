@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 OWN_INCLUDE = re.compile(r'^#include "(.+)"', re.MULTILINE)
+ARM_FLAGS = ["--", "-I.", "-std=c++20", "--target=aarch64-linux-gnu", "-march=armv8.2-a+dotprod"]
 
 
 def with_own_headers(source: Path) -> list[Path]:
@@ -52,7 +53,8 @@ def main() -> int:
         stamp: Path = options.cache / key.hexdigest()
         if stamp.exists():
             return True
-        run = subprocess.run([*command, *flags, name], capture_output=True, text=True, check=False)
+        whole = [*command, *flags, name, *(ARM_FLAGS if source.stem.endswith("_neon") else [])]
+        run = subprocess.run(whole, capture_output=True, text=True, check=False)
         if run.returncode == 0:
             stamp.touch()
         else:

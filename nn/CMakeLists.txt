@@ -1,13 +1,5 @@
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  orbital_folder(nn EXCLUDE "torch/|onnx/")
-  # Only these two files are built for more than the baseline; the choice is made at run time.
-  set_source_files_properties(inference/int8/kernel_avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
-  # GCC 12's own AVX-512 header reads a vector that it leaves undefined on purpose.
-  set_source_files_properties(inference/int8/kernel_vnni.cpp PROPERTIES COMPILE_OPTIONS
-    "-mavx512f;-mavx512vnni;-Wno-uninitialized")
-else()
-  orbital_folder(nn EXCLUDE "torch/|onnx/|kernel_avx2|kernel_vnni")
-endif()
+include(inference/int8/Kernels.cmake)
+orbital_folder(nn EXCLUDE "torch/|onnx/|${foreign_kernels}")
 target_link_libraries(orbital_nn PUBLIC orbital_core PRIVATE Eigen3::Eigen)
 
 # Loaded on first use: LibTorch takes 0.3 s and over 100 MB, which commands that only play need not pay.

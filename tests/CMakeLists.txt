@@ -27,6 +27,10 @@ endforeach()
 # It links the least that it can, so that a build with ThreadSanitizer is quick.
 orbital_tests(shared_tree_tests threads orbital_core orbital_search)
 
+# kernels/arm.sh compares its cross-compiled copy with this one.
+add_executable(kernel_bits kernels/kernel_bits.cpp)
+target_link_libraries(kernel_bits PRIVATE orbital_library fmt::fmt nlohmann_json::nlohmann_json)
+
 # Only the `fuzz` preset can link the fuzzer. Elsewhere its source is listed for clang-tidy to read.
 add_library(fuzzer_entry OBJECT EXCLUDE_FROM_ALL fuzz/fuzzer.cpp)
 target_link_libraries(fuzzer_entry PRIVATE orbital_core)

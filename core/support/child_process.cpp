@@ -17,6 +17,7 @@
 #include "core/support/call.hpp"
 #include "core/support/files.hpp"
 #include "core/support/interrupt.hpp"
+#include "core/support/machine.hpp"
 #include "core/support/stopwatch.hpp"
 #include "core/support/text.hpp"
 
@@ -53,8 +54,7 @@ int spawn(std::vector<std::string>& command, int input, int output, ChildProcess
 }  // namespace
 
 ChildProcess::Pipe::Pipe() {
-  std::array<int, 2> ends{};
-  if (::pipe2(ends.data(), O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category());
+  const std::array<int, 2> ends = open_private_pipe();
   reading = ends[0];
   writing = ends[1];
 }

@@ -1,8 +1,16 @@
 #include "core/support/machine.hpp"
 
 #include <algorithm>
+#include <new>
 #include <string>
+#include <system_error>
 #include <vector>
+
+#include <fcntl.h>
+#include <malloc.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "core/support/text.hpp"
 
@@ -54,6 +62,35 @@ std::optional<std::uint64_t> free_memory(const Path& root) {
   }
   if (limits.empty()) return std::nullopt;
   return std::max<std::int64_t>(0, std::ranges::min(limits));
+}
+
+bool has_arm_dot_product() {
+#ifdef __aarch64__
+  return (::getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0;
+#else
+  return false;
+#endif
+}
+
+void* map_zeroed(std::size_t bytes, bool in_huge_pages) {
+  void* memory = ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (memory == MAP_FAILED) throw std::bad_alloc();
+  if (in_huge_pages) ::madvise(memory, bytes, MADV_HUGEPAGE);
+  return memory;
+}
+
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
+#endif
+}
+
+std::array<int, 2> open_private_pipe() {
+  std::array<int, 2> ends{};
+  if (::pipe2(ends.data(), O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category());
+  return ends;
 }
 
 std::optional<int> cpu_quota(const Path& root) {

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <cstddef>
-#include <new>
 
 #include <sys/mman.h>
+
+#include "core/support/machine.hpp"
 
 namespace orbital {
 
@@ -15,13 +16,8 @@ enum class Pages { Small, Huge };
 template <class Item>
 class ZeroedArray {
  public:
-  explicit ZeroedArray(std::size_t size, Pages pages = Pages::Huge) : size_(size) {
-    void* memory = ::mmap(nullptr, bytes(), PROT_READ | PROT_WRITE,
-                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (memory == MAP_FAILED) throw std::bad_alloc();
-    if (pages == Pages::Huge) ::madvise(memory, bytes(), MADV_HUGEPAGE);
-    items_ = static_cast<Item*>(memory);
-  }
+  explicit ZeroedArray(std::size_t size, Pages pages = Pages::Huge)
+      : size_(size), items_(static_cast<Item*>(map_zeroed(bytes(), pages == Pages::Huge))) {}
   ZeroedArray(const ZeroedArray&) = delete;
   ZeroedArray& operator=(const ZeroedArray&) = delete;
   ~ZeroedArray() { ::munmap(items_, bytes()); }

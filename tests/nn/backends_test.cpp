@@ -61,18 +61,22 @@ TEST(Int8, EveryKernelGivesThePortableBits) {
   });
 }
 
-/// So that a machine without VNNI still tests that kernel's tiles, blocks and packing.
-struct ShapedLikeVnni : int8::Portable {
-  static constexpr int kTileCells = 6;
-  static constexpr int kConvBlock = 64;
-  static constexpr int kDenseBlock = 128;
+/// So that a machine without a kernel's instructions still tests its tiles, blocks and packing.
+template <int kCells, int kBlock>
+struct Shaped : int8::Portable {
+  static constexpr int kTileCells = kCells;
+  static constexpr int kConvBlock = kBlock;
+  static constexpr int kDenseBlock = 2 * kBlock;
 };
 
 TEST(Int8, WideTilesAndBlocksGiveThePortableBits) {
-  const int8::Kernel wide = int8::KernelLoops<ShapedLikeVnni>::describe("wide");
   for_each_model([&](const Model& model, const auto& positions) {
-    EXPECT_TRUE(answers(int8::backends(model, wide), positions) ==
-                answers(int8::backends(model, int8::portable_kernel()), positions));
+    for (const int8::Kernel& wide : {int8::KernelLoops<Shaped<6, 64>>::describe("vnni"),
+                                     int8::KernelLoops<Shaped<3, 32>>::describe("avxvnni")}) {
+      EXPECT_TRUE(answers(int8::backends(model, wide), positions) ==
+                  answers(int8::backends(model, int8::portable_kernel()), positions))
+          << wide.name;
+    }
   });
 }
 

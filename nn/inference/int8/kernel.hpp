@@ -66,6 +66,9 @@ struct Kernel {
 const Kernel& portable_kernel();
 /// On x86-64 only, and only if the CPU has the instructions.
 const Kernel& avx2_kernel();
+const Kernel& avxvnni_kernel();
 const Kernel& vnni_kernel();
+/// The same on 64-bit Arm.
+const Kernel& neon_kernel();
 
 }  // namespace orbital::int8

@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "core/support/machine.hpp"
 #include "core/support/text.hpp"
 
 namespace orbital::int8 {
@@ -12,7 +13,10 @@ std::vector<const Kernel*> runnable_kernels() {
   if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vnni")) {
     kernels.push_back(&vnni_kernel());
   }
+  if (__builtin_cpu_supports("avxvnni")) kernels.push_back(&avxvnni_kernel());
   if (__builtin_cpu_supports("avx2")) kernels.push_back(&avx2_kernel());
+#elif defined(__aarch64__)
+  if (has_arm_dot_product()) kernels.push_back(&neon_kernel());
 #endif
   kernels.push_back(&portable_kernel());
   return kernels;

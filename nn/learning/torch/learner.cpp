@@ -1,9 +1,9 @@
 #include <cmath>
 #include <stdexcept>
 
-#include <malloc.h>
 #include <torch/csrc/autograd/autograd.h>
 
+#include "core/support/machine.hpp"
 #include "core/support/parallel.hpp"
 #include "core/support/stopwatch.hpp"
 #include "nn/learning/torch/optimiser.hpp"
@@ -16,15 +16,6 @@ constexpr double kLargestGradientNorm = 2;
 constexpr float kIllegalPenalty = 1e4F;
 /// Fewer rows than this do not repay a thread.
 constexpr int kSmallestShard = 32;
-
-/// Each step frees megabytes of tensors. If they went back to the system, a fifth of the next
-/// step's time would go to page faults.
-void keep_freed_memory() {
-#ifdef __GLIBC__
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 256 << 20);
-#endif
-}
 
 bool cpu_has_bfloat16() {
 #ifdef __x86_64__
@@ -184,6 +175,8 @@ class TorchLearner final : public Learner {
 std::unique_ptr<Learner> make_learner(const Model& model, const OptimiserState& state,
                                       const LearnerOptions& options) {
   use_one_torch_thread();
+  // Each step frees megabytes of tensors. If they went back to the system, a fifth of the next
+  // step's time would go to page faults.
   keep_freed_memory();
   return std::make_unique<TorchLearner>(model, state, options);
 }
