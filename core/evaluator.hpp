@@ -41,6 +41,8 @@ class Evaluator {
 
   virtual void evaluate(std::span<Query* const> queries) = 0;
   virtual Batching batching() const { return {}; }
+  /// Answers at once if it can, as from a cache, so that the query takes no place in a batch.
+  virtual bool recall(Query& /*query*/) { return false; }
 
   void evaluate_one(Query& query) {
     Query* const only = &query;

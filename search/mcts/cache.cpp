@@ -88,6 +88,7 @@ class CachedEvaluator final : public Evaluator {
     for (std::size_t i = 0; i < missed_.size(); ++i) cache_->store(keys_[i], *missed_[i]);
   }
   Batching batching() const override { return inner_->batching(); }
+  bool recall(Query& query) override { return cache_->answer(Cache::key_of(query), query); }
 
  private:
   std::unique_ptr<Evaluator> inner_;

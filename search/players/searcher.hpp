@@ -26,7 +26,8 @@ struct SearchSetup {
   /// Above 0, steps are drawn from the search's policy to the power of 1 / temperature.
   float temperature = 0;
   std::size_t tree_bytes = std::size_t{64} << 20;
-  /// Whether `choose_or_ask` hands its queries out.
+  /// Whether the evaluators wait on a device, so that many games should share their calls. Then
+  /// `choose_or_ask` hands its queries out.
   bool asks = false;
 
   /// How many trees for whole searches of `game` fit into `tree_bytes`.

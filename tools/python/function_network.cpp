@@ -61,22 +61,34 @@ class FunctionEvaluator final : public Evaluator {
 
   void evaluate(std::span<Query* const> queries) override {
     for (std::size_t first = 0; first < queries.size(); first += batch_) {
-      on_callers_thread([&] {
-        call(queries.subspan(first, std::min<std::size_t>(batch_, queries.size() - first)));
-      });
+      answer(queries.subspan(first, std::min<std::size_t>(batch_, queries.size() - first)));
     }
   }
 
   Batching batching() const override { return {batch_, std::min(batch_, kMostLeaves)}; }
 
  private:
-  void call(std::span<Query* const> queries) const {
+  /// Only the call itself is on Python's thread, which can then go on to the next batch.
+  void answer(std::span<Query* const> queries) {
     const py::ssize_t count = std::ssize(queries);
-    Floats observations(observations_shape(layout_, count));
-    float* out = observations.mutable_data();
+    auto inputs = std::make_unique<std::vector<float>>(count * layout_.inputs());
     for (py::ssize_t i = 0; i < count; ++i)
-      write_observation(queries[i]->input.words().data(), layout_, out + i * layout_.inputs());
+      write_observation(queries[i]->input.words().data(), layout_,
+                        inputs->data() + i * layout_.inputs());
+    on_callers_thread([&] {
+      const float* data = inputs->data();
+      const py::capsule owner(inputs.release(),
+                              [](void* last) { delete static_cast<std::vector<float>*>(last); });
+      call(Floats(observations_shape(layout_, count), data, owner));
+    });
+    for (py::ssize_t i = 0; i < count; ++i) {
+      take_policy(&policy_[i * layout_.actions()], *queries[i]);
+      take_wdl(&wdl_[i * 3], *queries[i]);
+    }
+  }
 
+  void call(const Floats& observations) {
+    const py::ssize_t count = observations.shape(0);
     const py::object answer = (*function_)(observations);
     if (!(py::isinstance<py::tuple>(answer) || py::isinstance<py::list>(answer)) ||
         py::len(answer) != 2) {
@@ -87,15 +99,15 @@ class FunctionEvaluator final : public Evaluator {
     const Floats wdl = answer_of(answer[py::int_(1)], "the function's wdl");
     expect_shape(policy, {count, layout_.actions()}, "the function's policy_logits");
     expect_shape(wdl, {count, 3}, "the function's wdl");
-    for (py::ssize_t i = 0; i < count; ++i) {
-      take_policy(policy.data() + i * layout_.actions(), *queries[i]);
-      take_wdl(wdl.data() + i * 3, *queries[i]);
-    }
+    policy_.assign(policy.data(), policy.data() + policy.size());
+    wdl_.assign(wdl.data(), wdl.data() + wdl.size());
   }
 
   const Layout& layout_;
   std::shared_ptr<py::object> function_;
   int batch_;
+  std::vector<float> policy_;
+  std::vector<float> wdl_;
 };
 
 }  // namespace

@@ -7,6 +7,7 @@
 
 #include "core/support/parallel.hpp"
 #include "core/support/stopwatch.hpp"
+#include "search/players/pipeline.hpp"
 #include "training/match/doubt.hpp"
 #include "training/match/summary.hpp"
 
@@ -65,24 +66,23 @@ class Schedule {
 };
 
 /// Where one game after another is played, by players of its own.
-class Table {
+class Table final : public Asker {
  public:
-  explicit Table(const MatchPlan& plan) : plan_(&plan), players_(plan.entrants.size()) {}
+  Table(const MatchPlan& plan, Schedule& schedule, InOrder<MatchGame>& finished)
+      : plan_(&plan), schedule_(schedule), finished_(finished), players_(plan.entrants.size()) {}
 
-  /// Plays on, through further games, to the next query. Null once the schedule has no more.
-  Query* advance(Schedule& schedule, InOrder<MatchGame>& finished) {
+  /// Plays on, through further games, until an entrant asks or the schedule has no more.
+  Question next() override {
     for (;;) {
-      if (Query* query = game_ ? game_->advance() : nullptr) return query;
-      if (game_) finished.put(number_, end_game());
-      const auto next = schedule.next();
-      if (!next) return nullptr;
-      number_ = next->first;
-      begin_game(next->second);
+      if (Query* query = game_ ? game_->advance() : nullptr)
+        return {query, entrants_[index_of(game_->to_move())]};
+      if (game_) finished_.put(number_, end_game());
+      const auto fixture = schedule_.next();
+      if (!fixture) return {};
+      number_ = fixture->first;
+      begin_game(fixture->second);
     }
   }
-
-  int asking_entrant() const { return entrants_[index_of(game_->to_move())]; }
-  Player& asking_player() const { return game_->mover(); }
 
  private:
   void begin_game(Fixture fixture) {
@@ -113,6 +113,8 @@ class Table {
   }
 
   const MatchPlan* plan_;
+  Schedule& schedule_;
+  InOrder<MatchGame>& finished_;
   std::vector<std::unique_ptr<Player>> players_;
   std::optional<GameUnderWay> game_;
   std::int64_t number_ = 0;
@@ -121,44 +123,26 @@ class Table {
   int opening_steps_ = 0;
 };
 
-std::int64_t tables_for_a_thread(const MatchPlan& plan) {
-  if (std::ranges::none_of(plan.entrants, &Entrant::asks)) return 1;
+/// Each entrant has the move in about half of its games, and needs two batches of them.
+void play_in_pipeline(const MatchPlan& plan, Schedule& schedule, InOrder<MatchGame>& finished) {
+  std::vector<EvaluatorFactory> evaluators;
+  std::int64_t wanted = 0;
+  for (const Entrant& entrant : plan.entrants) {
+    if (evaluators.emplace_back(entrant.device)) wanted += 4 * entrant.device()->batching().games;
+  }
   const std::int64_t room =
       std::ranges::min(plan.entrants, {}, &Entrant::most_at_once).most_at_once;
-  return std::max<std::int64_t>(1,
-                                std::min(room, (plan.games() + plan.threads - 1) / plan.threads));
-}
-
-/// Each time, the entrant with the most queries answers them all at once.
-void play_at_tables(const MatchPlan& plan, Schedule& schedule, InOrder<MatchGame>& finished) {
   std::deque<Table> tables;
-  std::vector<Table*> ready(tables_for_a_thread(plan));
-  for (Table*& table : ready) table = &tables.emplace_back(plan);
-  struct Waiting {
-    std::vector<Table*> tables;
-    std::vector<Query*> queries;
-  };
-  for (std::vector<Waiting> by_entrant(plan.entrants.size());;) {
-    for (Table* table : ready) {
-      if (Query* query = table->advance(schedule, finished)) {
-        by_entrant[table->asking_entrant()].tables.push_back(table);
-        by_entrant[table->asking_entrant()].queries.push_back(query);
-      }
-    }
-    Waiting most = std::exchange(
-        *std::ranges::max_element(by_entrant, {},
-                                  [](const Waiting& waiting) { return waiting.tables.size(); }),
-        {});
-    if (most.tables.empty()) return;
-    most.tables[0]->asking_player().answer(most.queries);
-    ready = std::move(most.tables);
-  }
+  std::vector<Asker*> askers(
+      std::min({wanted, std::max<std::int64_t>(1, room) * plan.threads, plan.games()}));
+  for (Asker*& asker : askers) asker = &tables.emplace_back(plan, schedule, finished);
+  run_pipeline(askers, evaluators, plan.threads);
 }
 
 }  // namespace
 
 void MatchPlan::enter(const PlayerSpec& spec, const Resources& resources) {
-  constexpr std::int64_t kMostTables = 256;
+  constexpr std::int64_t kMostTables = 2048;
   Entrant& entrant = entrants.emplace_back(Entrant{spec.name, {}, spec.model});
   if (!spec.search) {
     entrant.create = spec.make(*game, resources);
@@ -167,7 +151,7 @@ void MatchPlan::enter(const PlayerSpec& spec, const Resources& resources) {
   }
   const SearchSetup setup = search_setup(spec, *game, resources);
   entrant.create = [setup] { return std::make_unique<Searcher>(setup); };
-  entrant.asks = setup.asks;
+  if (setup.asks) entrant.device = setup.evaluators;
   entrant.most_at_once = std::min(setup.room_for_trees(*game), kMostTables);
 }
 
@@ -226,9 +210,14 @@ std::vector<Tally> play_matches(const MatchPlan& plan, const MatchObserver& obse
     goes_on = observer(game);
     if (!goes_on) schedule.cancel();
   });
-  run_workers(
-      plan.threads, [&](int /*worker*/) { play_at_tables(plan, schedule, finished); },
-      [&] { schedule.cancel(); });
+  if (std::ranges::any_of(plan.entrants,
+                          [](const Entrant& one) { return one.device != nullptr; })) {
+    play_in_pipeline(plan, schedule, finished);
+  } else {
+    run_workers(
+        plan.threads, [&](int /*worker*/) { Table(plan, schedule, finished).next(); },
+        [&] { schedule.cancel(); });
+  }
   return scorer.tallies();
 }
 

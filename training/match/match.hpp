@@ -17,8 +17,9 @@ struct Entrant {
   PlayerFactory create;
   /// Its say in the choice of openings, if it has a network.
   std::shared_ptr<const Model> model{};
-  /// Whether it gains by sharing batches among games, and how many one thread can hold of it.
-  bool asks = false;
+  /// If it hands its queries out, what answers them.
+  EvaluatorFactory device{};
+  /// How many games of it one thread's memory can hold.
   std::int64_t most_at_once = 1;
 };
 

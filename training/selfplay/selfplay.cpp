@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 
 #include "core/support/call.hpp"
 #include "core/support/parallel.hpp"
 #include "search/mcts/ranking.hpp"
 #include "search/players/baselines.hpp"
+#include "search/players/pipeline.hpp"
 
 namespace orbital {
 namespace {
@@ -17,35 +19,62 @@ constexpr float kDecidedValue = 0.7F;
 constexpr float kDecidedGameValue = 0.9F;
 constexpr int kHurry = 4;
 
-/// One game at a time, paused whenever its search needs an evaluation.
-class GameInProgress {
- public:
-  GameInProgress(const SearchSetup& setup, const SelfPlayPlan& plan, std::size_t tree_bytes)
-      : setup_(setup), plan_(plan), search_(setup.settings, tree_bytes) {}
+/// The more games are under way, the fewer begin late and leave the last batches half empty.
+constexpr std::int64_t kMostBatchesUnderWay = 8;
 
-  void begin(const State& start, std::int64_t number) {
+/// What the games of one `self_play` share.
+struct Round {
+  const State& start;
+  const SearchSetup& setup;
+  const SelfPlayPlan& plan;
+  const GameSink& sink;
+  JobCounter games;
+};
+
+/// One game after another, paused whenever its search needs an evaluation.
+class GameInProgress final : public Asker {
+ public:
+  GameInProgress(Round& round, std::size_t tree_bytes)
+      : round_(round),
+        setup_(round.setup),
+        plan_(round.plan),
+        search_(setup_.settings, tree_bytes) {}
+
+  Question next() override {
+    if (game_) apply();
+    while (!advance()) {
+      const std::optional<std::int64_t> number = round_.games.next();
+      if (!number) return {};
+      if (plan_.should_stop()) round_.games.cancel();
+      begin(*number);
+    }
+    return {&descent_.query};
+  }
+
+ private:
+  void begin(std::int64_t number) {
     number_ = number;
     random_ = Random(derive_seed(plan_.seed, plan_.share.job(number)));
-    game_.emplace(SelfPlayGame{start, {}});
+    game_.emplace(SelfPlayGame{round_.start, {}});
     // Redraws keep the length, so that the first positions are played even if they are decided.
     opening_steps_ = random_.below(plan_.opening_steps + 1);
     redraws_left_ = opening_steps_ > 0 ? plan_.opening_redraws : 0;
     draw_opening();
   }
 
-  /// Plays on to the next evaluation, or returns null when there is no game to go on with.
-  Query* advance(const GameSink& sink) {
+  /// Plays on to the next evaluation. False when there is no game to go on with.
+  bool advance() {
     while (game_) {
-      if (search_.gather_to_leaf(descent_)) return &descent_.query;
+      if (search_.gather_to_leaf(descent_)) return true;
       play_searched_step();
       if (game_->state.finished()) {
-        sink(number_, std::move(*game_));
+        round_.sink(number_, std::move(*game_));
         game_.reset();
       } else {
         begin_search();
       }
     }
-    return nullptr;
+    return false;
   }
 
   void apply() {
@@ -59,7 +88,6 @@ class GameInProgress {
     }
   }
 
- private:
   void draw_opening() {
     game_->state.rewind(game_->state.steps() - static_cast<int>(game_->targets.size()));
     game_->targets.clear();
@@ -105,6 +133,7 @@ class GameInProgress {
     game_->state.play(root.edges()[edge].action);
   }
 
+  Round& round_;
   const SearchSetup& setup_;
   const SelfPlayPlan& plan_;
   Search search_;
@@ -117,49 +146,40 @@ class GameInProgress {
   std::optional<SelfPlayGame> game_;
 };
 
-/// As many games as the evaluator likes in a batch, as long as each has room for whole searches,
-/// and the other threads get their share.
-std::int64_t games_at_once(const Game& game, const SearchSetup& setup, const SelfPlayPlan& plan,
-                           int batch, int worker) {
-  const std::int64_t room = setup.room_for_trees(game);
-  const std::int64_t own = Share{worker, plan.threads}.count_of(plan.share.count_of(plan.games));
-  return std::clamp<std::int64_t>(std::min(room, own), 1, batch);
+/// Up to `wanted` games at once, as long as each has room for whole searches in the memory of so
+/// many threads.
+std::deque<GameInProgress> games_at_once(Round& round, std::int64_t wanted, int threads) {
+  const std::int64_t count = std::max<std::int64_t>(
+      1, std::min(wanted, threads * round.setup.room_for_trees(round.start.game())));
+  std::deque<GameInProgress> games;
+  while (std::ssize(games) < count)
+    games.emplace_back(round, round.setup.tree_bytes * threads / count);
+  return games;
 }
 
-void play_interleaved(const State& start, const SearchSetup& setup, const SelfPlayPlan& plan,
-                      const GameSink& sink, JobCounter& games, int worker) {
-  const std::unique_ptr<Evaluator> evaluator = setup.evaluators();
-  const std::int64_t count =
-      games_at_once(start.game(), setup, plan, evaluator->batching().games, worker);
-  std::vector<std::unique_ptr<GameInProgress>> playing(count);
-  for (auto& game : playing)
-    game = std::make_unique<GameInProgress>(setup, plan, setup.tree_bytes / count);
+std::vector<Asker*> askers_of(std::deque<GameInProgress>& games) {
+  std::vector<Asker*> askers(games.size());
+  std::ranges::transform(games, askers.begin(), [](Asker& game) { return &game; });
+  return askers;
+}
 
-  const auto next_query = [&](GameInProgress& game) {
-    Query* query = game.advance(sink);
-    while (query == nullptr) {
-      const std::optional<std::int64_t> number = games.next();
-      if (!number) break;
-      if (plan.should_stop()) games.cancel();
-      game.begin(start, *number);
-      query = game.advance(sink);
-    }
-    return query;
-  };
+/// For an evaluator that computes on the thread that calls it.
+void play_interleaved(Round& round, int worker) {
+  const SelfPlayPlan& plan = round.plan;
+  const std::unique_ptr<Evaluator> evaluator = round.setup.evaluators();
+  const std::int64_t own = Share{worker, plan.threads}.count_of(plan.share.count_of(plan.games));
+  std::deque<GameInProgress> games =
+      games_at_once(round, std::min<std::int64_t>(own, evaluator->batching().games), 1);
   std::vector<Query*> batch;
-  while (!playing.empty()) {
+  for (std::vector<Asker*> playing = askers_of(games); !playing.empty();) {
     throw_if_cancelled();
     batch.clear();
-    for (auto& game : playing) {
-      if (Query* query = next_query(*game)) {
-        batch.push_back(query);
-      } else {
-        game.reset();
-      }
+    for (Asker*& game : playing) {
+      if (batch.emplace_back(game->next().query) == nullptr) game = nullptr;
     }
     std::erase(playing, nullptr);
+    std::erase(batch, nullptr);
     if (!batch.empty()) evaluator->evaluate(batch);
-    for (const auto& game : playing) game->apply();
   }
 }
 
@@ -167,10 +187,17 @@ void play_interleaved(const State& start, const SearchSetup& setup, const SelfPl
 
 void self_play(const State& start, const SearchSetup& setup, const SelfPlayPlan& plan,
                const GameSink& sink) {
-  JobCounter games(plan.share.count_of(plan.games));
+  const std::int64_t count = plan.share.count_of(plan.games);
+  Round round{start, setup, plan, sink, JobCounter(count)};
+  if (setup.asks) {
+    const std::int64_t most = kMostBatchesUnderWay * setup.evaluators()->batching().games;
+    std::deque<GameInProgress> games = games_at_once(round, std::min(count, most), plan.threads);
+    run_pipeline(askers_of(games), {&setup.evaluators, 1}, plan.threads);
+    return;
+  }
   run_workers(
-      plan.threads, [&](int worker) { play_interleaved(start, setup, plan, sink, games, worker); },
-      [&] { games.cancel(); });
+      plan.threads, [&](int worker) { play_interleaved(round, worker); },
+      [&] { round.games.cancel(); });
 }
 
 }  // namespace orbital

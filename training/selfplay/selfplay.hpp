@@ -33,7 +33,8 @@ struct SelfPlayPlan {
 using GameSink = std::function<void(std::int64_t number, SelfPlayGame game)>;
 
 /// Plays games with a search of a fixed number of simulations. A game depends only on the seed and
-/// its number. Each thread interleaves as many games as its evaluator likes in a batch.
+/// its number. Each thread interleaves as many games as its evaluator likes in a batch; or, if the
+/// setup asks, all games go through one pipeline.
 void self_play(const State& start, const SearchSetup& setup, const SelfPlayPlan& plan,
                const GameSink& sink);
 

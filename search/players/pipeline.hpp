@@ -1,0 +1,31 @@
+#pragma once
+
+#include <span>
+
+#include "core/evaluator.hpp"
+
+namespace orbital {
+
+/// Work, such as one game after another, that pauses whenever it needs an evaluation.
+class Asker {
+ public:
+  struct Question {
+    /// Null once the work is done.
+    Query* query = nullptr;
+    /// The number of the evaluator that is to answer.
+    int evaluator = 0;
+  };
+
+  virtual ~Asker() = default;
+  /// Goes on from the answer to its last question. Any thread may call it, one at a time.
+  virtual Question next() = 0;
+};
+
+/// Runs the askers to their ends on `threads` threads, for evaluators that wait on a slow, wide
+/// device. Two more threads do that waiting, so one batch is ready while another is evaluated. A
+/// batch goes out when it is full, or when nothing else can happen. An evaluator that is never
+/// asked may be empty.
+void run_pipeline(std::span<Asker* const> askers, std::span<const EvaluatorFactory> evaluators,
+                  int threads);
+
+}  // namespace orbital
