@@ -29,6 +29,10 @@ struct NetworkSize {
   int pooling = 0;
 
   bool operator==(const NetworkSize&) const = default;
+  bool can_grow_to(const NetworkSize& other) const {
+    return kind == other.kind && pooling == other.pooling && blocks <= other.blocks &&
+           channels <= other.channels;
+  }
 };
 
 /// One layer: its operation, then an optional add, then an optional ReLU. Tensors are numbered: 0

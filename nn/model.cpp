@@ -35,21 +35,39 @@ Model random_model(const Game& game, const NetworkSize& size, std::uint64_t seed
   return model;
 }
 
-void add_unread_planes(Model& model) {
-  const Architecture& narrow = model.architecture;
-  Architecture wide = narrow.with_layout(model.game->layout());
-  std::vector<float> parameters(wide.parameter_count());
-  for (int i = 0; i < wide.layer_count(); ++i) {
-    const ParameterSlot& slot = wide.slot(i);
-    if (slot.weight_shape.empty()) continue;
-    // An output's weights run plane by plane, so the new ones come last.
-    const std::size_t fan_in = narrow.slot(i).fan_in();
-    for (int out = 0; out < wide.layers()[i].channels; ++out) {
-      std::ranges::copy(model.weights(i).subspan(out * fan_in, fan_in),
-                        &parameters[slot.weights + out * slot.fan_in()]);
+void carry_over(const Architecture& from, std::span<const float> values, const Architecture& to,
+                std::span<float> places) {
+  for (int i = 0; i < from.layer_count(); ++i) {
+    const ParameterSlot& old = from.slot(i);
+    if (old.weight_shape.empty()) continue;
+    const auto namesake = std::ranges::find(to.layers(), from.layers()[i].name, &Layer::name);
+    if (namesake == to.layers().end() || namesake->channels < from.layers()[i].channels)
+      throw InputError("the layer " + quote(from.layers()[i].name) +
+                       " has no place in the new network");
+    const ParameterSlot& slot = to.slot(static_cast<int>(namesake - to.layers().begin()));
+    // An output's weights run channel by channel, so the new ones come last.
+    for (int out = 0; out < from.layers()[i].channels; ++out) {
+      const std::span<float> row =
+          places.subspan(slot.weights + out * slot.fan_in(), slot.fan_in());
+      std::fill(std::ranges::copy(values.subspan(old.weights + out * old.fan_in(), old.fan_in()),
+                                  row.begin())
+                    .out,
+                row.end(), 0);
+      places[slot.bias + out] = values[old.bias + out];
     }
-    std::ranges::copy(model.bias(i), &parameters[slot.bias]);
   }
+}
+
+Model grown(const Model& model, const NetworkSize& size, std::uint64_t seed) {
+  Model larger = random_model(*model.game, size, seed, Initial::ForTraining);
+  carry_over(model.architecture, model.parameters, larger.architecture, larger.parameters);
+  return larger;
+}
+
+void add_unread_planes(Model& model) {
+  Architecture wide = model.architecture.with_layout(model.game->layout());
+  std::vector<float> parameters(wide.parameter_count());
+  carry_over(model.architecture, model.parameters, wide, parameters);
   model.quantisation.scales[0].resize(wide.shape(0).channels, 1);
   model.parameters = std::move(parameters);
   model.architecture = std::move(wide);

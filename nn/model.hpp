@@ -50,6 +50,15 @@ Model random_model(const Game& game, const NetworkSize& size, std::uint64_t seed
 /// before.
 void add_unread_planes(Model& model);
 
+/// Copies numbers that lie as the parameters of `from` do into their places for `to`, whose layers
+/// of the same names are at least as wide. Old outputs read nothing from new inputs.
+void carry_over(const Architecture& from, std::span<const float> values, const Architecture& to,
+                std::span<float> places);
+
+/// A deeper or wider network that gives the same answers, not yet calibrated. New blocks start as
+/// the identity, and new channels unread (Chen, Goodfellow and Shlens 2016, "Net2Net").
+Model grown(const Model& model, const NetworkSize& size, std::uint64_t seed);
+
 /// The same weights for another size of its game, not yet calibrated for that. Throws an InputError
 /// unless only convolutions and pooling read the board.
 Model on_other_board(Model model, const Game& game);

@@ -9,12 +9,12 @@
 #include "core/state.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/random.hpp"
+#include "training/config/automatic.hpp"
 #include "training/data/samples.hpp"
 
 namespace orbital {
 namespace {
 
-constexpr int kTrialGames = 16;
 /// The weights, the optimiser's two sums, and their copies in the checkpoint and the run's state.
 constexpr double kParameterCopies = 12;
 
@@ -22,25 +22,6 @@ struct Need {
   double bytes;
   const char* keys;
 };
-
-struct GameSize {
-  double steps = 0;
-  double legal_steps = 0;
-};
-
-GameSize size_of_random_games(const Game& game) {
-  GameSize total;
-  Random random(0);
-  State state(game);
-  for (int i = 0; i < kTrialGames; ++i) {
-    for (state.rewind(0); !state.finished(); ++total.steps) {
-      const ActionList legal = state.legal_actions();
-      total.legal_steps += legal.size();
-      state.play(random.pick(legal));
-    }
-  }
-  return {total.steps / kTrialGames, total.legal_steps / std::max(1.0, total.steps)};
-}
 
 }  // namespace
 
@@ -56,7 +37,7 @@ void expect_fits_in_memory(const Config& config, int threads, std::uint64_t free
   const auto parameters = static_cast<double>(network.parameter_count());
   // A generation is held three times while its games are merged and written.
   const std::array<Need, 4> needs{{
-      {sizeof(float) * parameters * (kParameterCopies + 2.0 * threads),
+      {sizeof(float) * parameters * (kParameterCopies + 3.0 * threads),
        "network.blocks or network.channels"},
       {sizeof(float) * activations * 2 * config.learner.batch_size, "learner.batch_size"},
       {sample * config.replay_window, "replay.window"},

@@ -112,7 +112,7 @@ RatingGames play_rating_games(Team& team, Task task, const std::vector<std::int6
 
   if (task.seconds) *task.seconds -= clock.seconds();
   for (std::size_t i = 0; i < is_shared.size() && team.share().ranks > 1; ++i) {
-    if (is_shared[i]) task.pairings.push_back(pairing_json(plan.pairings[i]));
+    if (is_shared[i]) task.details.push_back(pairing_json(plan.pairings[i]));
   }
   team.assign(task);
   std::vector<Outcome> outcomes = play_share(plan, task.seconds, on_progress);
@@ -136,7 +136,7 @@ Json answer_rating(const Task& task, Share share, const Resources& resources) {
   const Resources each = divided(resources, task);
   MatchPlan plan = plan_with_models(task, each);
   const int models = static_cast<int>(plan.entrants.size());
-  for (const Json& json : task.pairings) {
+  for (const Json& json : task.details) {
     const int opponent = plan.pairings.emplace_back(read_pairing(json, share)).second;
     if (opponent < models) continue;
     plan.entrants.resize(opponent);

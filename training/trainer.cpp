@@ -10,6 +10,7 @@
 #include "nn/checkpoint.hpp"
 #include "nn/inference/int8/kernel_choice.hpp"
 #include "training/budget.hpp"
+#include "training/config/automatic.hpp"
 #include "training/config/config_file.hpp"
 #include "training/learning.hpp"
 #include "training/memory_limit.hpp"
@@ -18,12 +19,13 @@
 #include "training/rating_games.hpp"
 #include "training/report/run_report.hpp"
 #include "training/run/run_folder.hpp"
+#include "training/shared_learning.hpp"
 
 namespace orbital {
 namespace {
 
 /// Parts of derived seeds. Their values are part of what makes a run reproducible.
-enum class Purpose { Weights, SelfPlay, Batches, Calibration, Rating };
+enum class Purpose { Weights, SelfPlay, Batches, Calibration, Rating, Growth };
 
 constexpr int kMetricsVersion = 1;
 /// Early games are poor, so the window holds only this share of all positions so far.
@@ -37,10 +39,11 @@ std::uint64_t init_checksum(const TrainOptions& options) {
 
 Snapshot first_snapshot(const Config& config, const TrainOptions& options) {
   const Game& game = find_game(config.game);
-  Model model = options.init
-                    ? *options.init
-                    : random_model(game, config.network, derive_seed(config.seed, Purpose::Weights),
-                                   Initial::ForTraining);
+  NetworkSize size = config.network;
+  if (config.growth > 0) size.blocks /= 2;
+  Model model = options.init ? *options.init
+                             : random_model(game, size, derive_seed(config.seed, Purpose::Weights),
+                                            Initial::ForTraining);
   model.game = &game;
   if (!options.init) calibrate_on_random_games(model, config.seed, options.resources.copies);
   RunState state;
@@ -60,8 +63,7 @@ class Trainer {
         budget_(budget),
         yardsticks_(yardsticks),
         first_model_(run.state.generation == 0 ? std::make_shared<Model>(run.model) : nullptr),
-        learner_(torch_learner(run.model, run.state.optimiser,
-                               learner_options(config.learner, options.resources))) {}
+        learning_(*options.team, options.resources) {}
 
   /// Returns its metrics, once it is safe on disk.
   const Json& run_generation() {
@@ -115,45 +117,50 @@ class Trainer {
     return games.simulations;
   }
 
+  void grow() {
+    Model larger = grown(run_.model, config_.network, seed_for(Purpose::Growth));
+    OptimiserState& optimiser = run_.state.optimiser;
+    for (std::vector<float>* sums : {&optimiser.mean, &optimiser.mean_square}) {
+      const std::vector<float> old =
+          std::exchange(*sums, std::vector<float>(larger.parameters.size()));
+      if (!old.empty()) carry_over(run_.model.architecture, old, larger.architecture, *sums);
+    }
+    run_.model = std::move(larger);
+    // The other ranks are sent a whole checkpoint.
+    recalibrate(run_.model, run_.replay, seed_for(Purpose::Growth), options_.resources.copies);
+    note(fmt::format("the network grows to {} blocks of {} channels", config_.network.blocks,
+                     config_.network.channels));
+  }
+
   void learn() {
     const ReplayWindow& replay = run_.replay;
     const std::int64_t steps = learner_steps(config_.learner, replay.newest().size());
-    const std::uint64_t seed = seed_for(Purpose::Batches);
-    Moments policy_loss;
-    Moments value_loss;
-    Moments margin_loss;
-    Moments cell_loss;
+    if (steps > 0 && run_.model.size != config_.network && budget_.progress(1) > config_.growth)
+      grow();
     double rate = 0;
-    for (std::int64_t step = 0; step < steps && (step == 0 || !budget_.is_learning_over());
-         ++step) {
-      const double progress =
-          budget_.progress(0.5 + 0.5 * static_cast<double>(step) / static_cast<double>(steps));
-      rate = learning_rate(config_.learner, run_.state.optimiser.steps + step, progress);
-      const LearnerStep losses = learner_->step(
-          [&](int row, const BatchRow& out) {
-            replay.fill_row(Random(derive_seed(seed, step, row)), out);
-          },
-          rate);
-      policy_loss.add(losses.policy_loss);
-      value_loss.add(losses.value_loss);
-      margin_loss.add(losses.margin_loss);
-      cell_loss.add(losses.cell_loss);
-      options_.on_progress(progress, "learning");
-    }
-    run_.state.optimiser = learner_->optimiser_state();
-    if (steps > 0) {
-      run_.model.parameters = learner_->parameters();
+    const Losses losses = learning_.lead(
+        task_for(Task::Work::Learning, Purpose::Batches, std::nullopt), run_,
+        [&](std::int64_t step) -> std::optional<double> {
+          if (step == steps || (step > 0 && budget_.is_learning_over())) return std::nullopt;
+          const double progress =
+              budget_.progress(0.5 + 0.5 * static_cast<double>(step) / static_cast<double>(steps));
+          options_.on_progress(progress, "learning");
+          rate = learning_rate(config_.learner, run_.state.optimiser.steps + step, progress);
+          return rate;
+        });
+    if (steps > 0)
       recalibrate(run_.model, replay, seed_for(Purpose::Calibration), options_.resources.copies);
-    }
-    metrics_.update({{"window", replay.size()},
+    metrics_.update({{"blocks", run_.model.size.blocks},
+                     {"channels", run_.model.size.channels},
+                     {"window", replay.size()},
                      {"learner_steps", run_.state.optimiser.steps},
                      {"learning_rate", rate},
-                     {"policy_loss", policy_loss.mean()},
-                     {"value_loss", value_loss.mean()},
+                     {"policy_loss", losses.policy.mean()},
+                     {"value_loss", losses.value.mean()},
                      {"int8_error", json_number(run_.model.quantisation.error)}});
     const ExtraHeads& heads = run_.model.architecture.heads();
-    if (heads.margin) metrics_["margin_loss"] = margin_loss.mean();
-    if (heads.cells) metrics_["cell_loss"] = cell_loss.mean();
+    if (heads.margin) metrics_["margin_loss"] = losses.margin.mean();
+    if (heads.cells) metrics_["cell_loss"] = losses.cells.mean();
   }
 
   std::shared_ptr<const Model> checkpoint(int generation) const {
@@ -212,7 +219,7 @@ class Trainer {
   const Yardsticks& yardsticks_;
   /// The weights before any learning, if this process began the run.
   std::shared_ptr<const Model> first_model_;
-  std::unique_ptr<Learner> learner_;
+  SharedLearning learning_;
   Json metrics_;
 };
 
@@ -222,15 +229,18 @@ void expect_known_players(const Config& config) {
   for (const std::string& player : config.evaluation.baselines) parse_player(player);
 }
 
-TrainResult train(const Config& config, const TrainOptions& options) {
+TrainResult train(const Config& asked, const TrainOptions& options) {
   const Stopwatch clock;
+  expect_trainable(asked);
+  const Config config = config_for_run(RunPaths(options.folder), asked,
+                                       options.resources.copies * options.team->share().ranks);
   expect_trainable(config);
   const Yardsticks yardsticks =
       Yardsticks::load(config.evaluation, find_game(config.game), options.resources);
   if (const auto free_bytes = free_memory())
     expect_fits_in_memory(config, options.resources.copies, *free_bytes);
   int8::chosen_kernel();  // A wrong ORBITAL_KERNEL is refused before anything is written.
-  RunFolder folder(options.folder, config);
+  RunFolder folder(options.folder, asked);
   std::optional<Snapshot> resumed = folder.load();
   if (resumed && options.init && resumed->state.init_checksum != init_checksum(options)) {
     throw FolderTaken(folder.paths(), "a run that did not start from these --init weights");
@@ -239,6 +249,10 @@ TrainResult train(const Config& config, const TrainOptions& options) {
   const int first_generation = run.state.generation;
   Budget budget(config.budget, config.evaluation.share, run.state, clock);
   if (!budget.is_spent()) {
+    if (!resumed) run.state.automatic = asked.automatic;
+    std::erase_if(run.state.automatic,
+                  [&](const std::string& key) { return !asked.automatic.contains(key); });
+    if (!asked.automatic.empty()) note(describe_choices(asked, config));
     folder.write_config(config);
     run.state.config = config_yaml(config);
     const std::uint64_t before =
@@ -267,7 +281,12 @@ TrainResult train(const Config& config, const TrainOptions& options) {
 }
 
 void help_train(Team& team, const Resources& resources) {
+  SharedLearning learning(team, resources);
   team.follow([&](const Task& task) {
+    if (task.work == Task::Work::Learning) {
+      learning.follow(task);
+      return Json();
+    }
     return (task.work == Task::Work::SelfPlay ? answer_selfplay : answer_rating)(task, team.share(),
                                                                                  resources);
   });

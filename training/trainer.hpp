@@ -16,9 +16,9 @@ struct TrainOptions {
   Path folder;
   /// `copies` is the number of threads.
   Resources resources{};
-  /// The weights to start from. They must be of the config's game and network.
+  /// The weights to start from, of the config's game, and of a network that can grow to its own.
   std::shared_ptr<const Model> init{};
-  /// The ranks that share the games. This process must lead them.
+  /// The ranks that share the work. This process must lead them.
   std::shared_ptr<Team> team = std::make_shared<Team>();
 
   /// Is told the share of the run that is done, from any thread.
@@ -42,7 +42,7 @@ void expect_known_players(const Config& config);
 /// Trains until the budget is spent, resuming if the folder holds this run.
 TrainResult train(const Config& config, const TrainOptions& options);
 
-/// For every rank but the leader: plays its share of the games until the run ends.
+/// For every rank but the leader: does its share of the games and the learning until the run ends.
 void help_train(Team& team, const Resources& resources);
 
 }  // namespace orbital

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/support/module.hpp"
+#include "core/support/share.hpp"
 #include "nn/model.hpp"
 
 namespace orbital {
@@ -38,6 +39,13 @@ struct LearnerOptions {
   Precision precision = Precision::Auto;
   double margin_weight = 1;
   double cell_weight = 1;
+  /// The pieces that a batch is cut into, or 0 for one a thread. Their gradients are summed as
+  /// integers, so it changes no bit which thread or rank takes which piece.
+  int shards = 0;
+  /// This learner's place among several that take every step together, and how they replace their
+  /// numbers by the sums of all.
+  Share share{};
+  std::function<void(std::span<std::int32_t>)> sum_over_ranks{};
 };
 
 /// What the optimiser remembers. With the parameters, it is all that a learner needs to go on
@@ -65,6 +73,7 @@ class Learner {
   /// One optimiser step. Throws, leaving the weights as they were, if the gradient is not finite.
   virtual LearnerStep step(const FillRow& fill, double learning_rate) = 0;
   virtual std::vector<float> parameters() const = 0;
+  /// Learners that take their steps together must also ask for this together.
   virtual OptimiserState optimiser_state() const = 0;
 };
 

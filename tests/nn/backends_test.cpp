@@ -149,6 +149,20 @@ TEST(Eigen, MatchesTorch) {
   });
 }
 
+TEST(Growth, KeepsEveryAnswer) {
+  for_each_model([](const Model& model, const auto& positions) {
+    NetworkSize size = model.size;
+    size.blocks += 2;
+    size.channels += 12;
+    const Logits before = answers(make_backends(model, BackendKind::Eigen, "cpu"), positions);
+    const Logits after =
+        answers(make_backends(grown(model, size, 5), BackendKind::Eigen, "cpu"), positions);
+    EXPECT_THAT(after.policy, Pointwise(FloatNear(1e-4F), before.policy));
+    EXPECT_THAT(after.value, Pointwise(FloatNear(1e-4F), before.value));
+    EXPECT_THAT(after.margin, Pointwise(FloatNear(1e-4F), before.margin));
+  });
+}
+
 TEST(Wrap, TurningTheBoardTurnsThePolicyInEveryBackend) {
   const Game& game = find_game("gadis");
   const Model model = calibrated_random_model(game, {NetworkKind::Conv, 2, 16}, 1);
@@ -207,6 +221,22 @@ TEST_P(LearnerIn, FitsATargetAndResumesExactly) {
   EXPECT_LT(losses.policy_loss + losses.value_loss, 0.05);
   learner->step(fill, 0.01);
   EXPECT_EQ(resumed->parameters(), learner->parameters());
+}
+
+TEST_P(LearnerIn, GivesTheSameBitsForItsShardsOnAnyThreads) {
+  const Model start =
+      random_model(find_game("neutron"), {NetworkKind::Dense, 1, 24}, 1, Initial::FullSize);
+  const auto learned = [&](int threads) {
+    const auto learner = torch_learner(
+        start, {}, {.batch_size = 170, .threads = threads, .precision = GetParam(), .shards = 5});
+    for (int step = 0; step < 3; ++step) {
+      learner->step(
+          [](int row, const BatchRow& out) { out.input[row % 50] = out.wdl[row % 3] = 1; }, 0.01);
+    }
+    return learner->parameters();
+  };
+  EXPECT_NE(learned(1), start.parameters);
+  EXPECT_EQ(learned(3), learned(1));
 }
 
 // Only pooling can carry a stone in one corner to the cell in the other.

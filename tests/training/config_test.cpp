@@ -90,7 +90,7 @@ TEST(Config, HostileYamlIsRefusedQuickly) {
 TEST(Config, TheManualsTableIsGeneratedFromTheKeys) {
   std::string table = "| Key | Default | Range | Meaning |\n|---|---|---|---|\n";
   for (const ConfigKey& key : config_keys()) {
-    const std::string fallback = key.name == "game" ? "" : "`" + key.get(Config{}) + "`";
+    const std::string fallback = key.name == "game" ? "" : "`" + key.fallback() + "`";
     table += fmt::format("| `{}` | {} | {} | {} |\n", key.name, fallback, key.range, key.help);
   }
   const Path page = source_folder() / "docs" / "configuration.md";

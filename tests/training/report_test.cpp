@@ -1,4 +1,5 @@
 #include "tests/support/helpers.hpp"
+#include "training/config/automatic.hpp"
 #include "training/config/config_file.hpp"
 #include "training/memory_limit.hpp"
 #include "training/report/run_report.hpp"
@@ -57,11 +58,11 @@ TEST_F(Report, StaysSmallInALongRun) {
 TEST(MemoryLimit, NamesTheKeyThatTakesMost) {
   constexpr std::uint64_t kFree = 2000 * kMegabyte;
   for (const std::string& name : shipped_config_names()) {
-    EXPECT_NO_THROW(expect_fits_in_memory(load_config(name), 2, kFree)) << name;
+    EXPECT_NO_THROW(expect_fits_in_memory(with_choices(load_config(name), 2), 2, kFree)) << name;
   }
   for (const std::string change :
        {"replay.window=1e8", "selfplay.games=1e6", "network.channels=4096"}) {
-    Config config = load_config("gadis");
+    Config config = with_choices(load_config("gadis"), 2);
     const std::string key = apply_override(config, change);
     EXPECT_REFUSED(expect_fits_in_memory(config, 2, kFree), key);
   }

@@ -80,6 +80,15 @@ TEST_F(Training, ResumesToTheSameBytes) {
   expect_same_as_unbroken("run");
 }
 
+TEST_F(Training, GrowsItsNetworkAndResumesOnEitherSideOfThat) {
+  apply_overrides(config, {"network.blocks=2", "network.growth=0.5"});
+  train_until("run", 2);
+  train_until("run", 3);
+  expect_same_as_unbroken("run");
+  EXPECT_EQ(load_model(paths("run").checkpoints()[2])->size.blocks, 1);
+  EXPECT_EQ(load_model(paths("run").checkpoints()[3])->size.blocks, 2);
+}
+
 TEST_F(Training, FallsBackFromADamagedGeneration) {
   train_until("run", 3);
   fs::resize_file(paths("run").checkpoints()[3], 100);
@@ -130,8 +139,7 @@ TEST_F(Training, NeverOverwritesWhatIsNotThisRun) {
 
 TEST_F(Training, KeepsItsDiskBounded) {
   config.budget.generations = 60;
-  config.selfplay.games = 4;
-  config.replay_window = 100;
+  apply_overrides(config, {"selfplay.games=4", "replay.window=100"});
   train(config, options("run"));
   EXPECT_LE(paths("run").checkpoints().generations().size(), 36);
   EXPECT_LE(paths("run").samples().generations().size(), 10);

@@ -11,6 +11,7 @@
 #include "tools/cli/common_options.hpp"
 #include "tools/terminal/output.hpp"
 #include "tools/terminal/progress.hpp"
+#include "training/config/automatic.hpp"
 #include "training/config/config_file.hpp"
 #include "training/run/run_identity.hpp"
 #include "training/run/run_paths.hpp"
@@ -41,7 +42,7 @@ class Bench final : public Command {
  public:
   Bench() {
     config_.game = "neutron";
-    config_.network = {NetworkKind::Conv, 4, 32};
+    config_.fix_network({NetworkKind::Conv, 4, 32});
     compute_.threads = 1;
   }
 
@@ -93,7 +94,9 @@ class Bench final : public Command {
     const RunPaths run(*run_);
     if (!run.is_run()) throw InputError(quote(*run_) + " is not a run");
     config_ = run_config(run);
-    return load_checkpoint(run.best());
+    Model best = load_checkpoint(run.best());
+    config_.network = best.size;
+    return best;
   }
 
   Model take_random_model() {
@@ -101,7 +104,8 @@ class Bench final : public Command {
     const Game& game = find_game(asked.game);
     config_ = shipped_config(game.info().name).value_or(asked);
     config_.game = asked.game;
-    config_.network = asked.network;
+    config_.fix_network(with_choices(asked, 2).network);
+    config_ = with_choices(config_, 2);
     expect_trainable(config_);
     return calibrated_random_model(game, config_.network, compute_.seed());
   }

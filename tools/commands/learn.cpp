@@ -8,6 +8,7 @@
 #include "tools/cli/common_options.hpp"
 #include "tools/terminal/output.hpp"
 #include "tools/terminal/progress.hpp"
+#include "training/config/automatic.hpp"
 #include "training/config/config_file.hpp"
 #include "training/data/recorded_games.hpp"
 #include "training/match/best_model.hpp"
@@ -135,6 +136,10 @@ class Learn final : public Command {
   void begin_corpus(const Game& game) {
     config_ = config_for(game);
     apply_overrides(config_, overrides_);
+    // Its work follows from the games, and the budget is only a limit.
+    const BudgetSettings limit = std::exchange(config_.budget, {.generations = 1});
+    config_ = with_choices(config_, 1);
+    config_.budget = limit;
     corpus_.emplace(game, static_cast<float>(config_.learner.lambda));
   }
 

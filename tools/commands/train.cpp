@@ -24,7 +24,7 @@ namespace {
 std::string keys_help() {
   TextTable table({"key", "default", "meaning"}, "<<<");
   for (const ConfigKey& key : config_keys()) {
-    const std::string fallback = key.get(Config{});
+    const std::string fallback = key.fallback();
     const bool is_short = fallback.size() < 10 && key.name != "game";
     table.add({key.name, is_short ? fallback : "",
                key.help + (fallback.size() < 10 ? "" : " Default: " + fallback)});
@@ -128,20 +128,25 @@ class Train final : public Command {
     return moved;
   }
 
-  /// The model's size replaces the config's, unless the command line asks for another.
+  /// The model's size replaces the config's, unless the command line has it grow to another.
   std::shared_ptr<const Model> take_initial_model(Config& config) const {
     std::shared_ptr<const Model> model = initial_model(find_game(config.game));
     const Config asked = config;
-    config.network = model->size;
+    config.fix_network(model->size);
     for (const std::string& name : overridden_) {
       const ConfigKey& key = find_config_key(name);
-      if (key.get(asked) != key.get(config)) {
+      if (asked.automatic.contains(name) || key.get(asked) == key.get(config)) continue;
+      const std::string own = key.get(config);
+      key.set(config, key.get(asked));
+      if (config.growth == 0 || !model->size.can_grow_to(config.network)) {
         throw InputError(
-            fmt::format("--init has {} {}, not {}", name, key.get(config), key.get(asked)));
+            fmt::format("--init has {} {}, not {}\nwith network.growth above 0, it can gain blocks "
+                        "and channels",
+                        name, own, key.get(asked)));
       }
     }
-    if (config.network != asked.network) {
-      note("the network is that of --init: " + join(config_differences(config, asked), "; "));
+    if (const auto changes = config_differences(config, asked); !changes.empty()) {
+      note("the network is that of --init: " + join(changes, "; "));
     }
     return model;
   }

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -16,6 +18,9 @@ class Link {
   virtual Share share() const = 0;
   virtual void send(int rank, std::string_view bytes) = 0;
   virtual std::string receive(int rank) = 0;
+  /// Every rank calls these two together. The first gives all of them rank 0's bytes.
+  virtual std::string broadcast(std::string bytes) = 0;
+  virtual void sum(std::span<std::int32_t> numbers) = 0;
   /// Leaves the job in good order. A process that exits without this ends the whole job.
   virtual void close() = 0;
 };

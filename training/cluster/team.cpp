@@ -20,7 +20,7 @@ Json task_json(const Task& task) {
   for (const auto& model : task.models) models.push_back(bytes_json(checkpoint_bytes(*model)));
   return {{"work", task.work},           {"config", config_yaml(task.config)},
           {"models", std::move(models)}, {"seed", task.seed},
-          {"pairings", task.pairings},   {"seconds", task.seconds ? Json(*task.seconds) : Json()}};
+          {"details", task.details},     {"seconds", task.seconds ? Json(*task.seconds) : Json()}};
 }
 
 Task read_task(const Json& json) {
@@ -31,7 +31,7 @@ Task read_task(const Json& json) {
         std::make_shared<Model>(parse_checkpoint(json_bytes(bytes), "from rank 0")));
   }
   if (!json.at("seconds").is_null()) task.seconds = json.at("seconds").get<double>();
-  task.pairings = json.at("pairings");
+  task.details = json.at("details");
   return task;
 }
 
@@ -39,15 +39,15 @@ Task read_task(const Json& json) {
 
 Team::~Team() {
   if (!link_ || is_busy_) return;
-  for (int rank = 1; leads() && rank < share().ranks; ++rank) link_->send(rank, kDismissal);
+  if (leads()) broadcast(std::string(kDismissal));
   link_->close();
 }
 
 void Team::assign(const Task& task) {
   if (share().ranks == 1) return;
-  const std::string message = packed(task_json(task));
+  std::string message = packed(task_json(task));
   is_busy_ = true;
-  for (int rank = 1; rank < share().ranks; ++rank) link_->send(rank, message);
+  broadcast(std::move(message));
 }
 
 std::vector<Json> Team::collect() {
@@ -61,7 +61,7 @@ std::vector<Json> Team::collect() {
 
 void Team::follow(const std::function<Json(const Task&)>& answer) {
   is_busy_ = true;
-  for (std::string message; (message = link_->receive(kLeader)) != kDismissal;) {
+  for (std::string message; (message = broadcast()) != kDismissal;) {
     link_->send(kLeader, packed(answer(read_task(Json::from_cbor(message)))));
   }
   is_busy_ = false;

@@ -12,9 +12,9 @@
 
 namespace orbital {
 
-/// Games that every rank plays a share of. It holds all that they need, so they read no file.
+/// Work that every rank does a share of. It holds all that they need, so they read no file.
 struct Task {
-  enum class Work { SelfPlay, Rating };
+  enum class Work { SelfPlay, Rating, Learning };
 
   Work work = Work::SelfPlay;
   Config config;
@@ -23,11 +23,11 @@ struct Task {
   std::uint64_t seed = 0;
   /// No game begins after so long.
   std::optional<double> seconds{};
-  /// For rating: who the newest model meets, and from which openings.
-  Json pairings{};
+  /// For rating: who the newest model meets, and from which openings. For learning: the optimiser.
+  Json details{};
 };
 
-/// The processes that train one run. Rank 0 leads: it assigns tasks, learns and writes.
+/// The processes that train one run. Rank 0 leads: it assigns tasks, keeps the time and writes.
 class Team {
  public:
   /// Without a link, this process is the whole team.
@@ -47,6 +47,14 @@ class Team {
 
   /// For every rank but the leader: answers tasks until it is dismissed.
   void follow(const std::function<Json(const Task&)>& answer);
+
+  /// Within a task, every rank calls these two together. The first gives all the leader's bytes.
+  std::string broadcast(std::string bytes = "") {
+    return link_ ? link_->broadcast(std::move(bytes)) : std::move(bytes);
+  }
+  void sum(std::span<std::int32_t> numbers) {
+    if (link_) link_->sum(numbers);
+  }
 
  private:
   std::unique_ptr<Link> link_;

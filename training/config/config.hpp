@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -65,6 +66,9 @@ struct RatingSettings {
   std::string suite = "shipped";
 };
 
+/// Those that may be `auto`, which is their default.
+const std::set<std::string>& automatic_keys();
+
 /// Everything that decides a run.
 struct Config {
   int version = 1;
@@ -72,10 +76,18 @@ struct Config {
   std::int64_t seed = 1;
   BudgetSettings budget;
   NetworkSize network{NetworkKind::Dense, 3, 128};
+  double growth = 0;
   SelfPlaySettings selfplay;
   int replay_window = 500'000;
   LearnerSettings learner;
   RatingSettings evaluation;
+  /// The keys whose members mean nothing until `with_choices` has filled them in.
+  std::set<std::string> automatic = automatic_keys();
+
+  void fix_network(const NetworkSize& size) {
+    network = size;
+    std::erase_if(automatic, [](const std::string& key) { return key.starts_with("network."); });
+  }
 };
 
 /// Checks what a config names, such as players, of which this folder knows nothing. A reader calls
@@ -91,6 +103,8 @@ struct ConfigKey {
   std::function<void(Config&, const std::string& text)> set;
   /// As YAML.
   std::function<std::string(const Config&)> get;
+
+  std::string fallback() const;
 };
 
 const std::vector<ConfigKey>& config_keys();

@@ -10,6 +10,7 @@
 #include "core/support/input_error.hpp"
 #include "core/support/shipped.hpp"
 #include "core/support/text.hpp"
+#include "training/config/automatic.hpp"
 #include "training/config/yaml_reader.hpp"
 
 namespace orbital {
@@ -101,7 +102,8 @@ void expect_trainable(const Config& config) {
   if (config.game.empty())
     throw InputError("the config names no game; add a line such as `game: neutron`");
   const std::size_t parameters =
-      residual_network(find_game(config.game).layout(), config.network).parameter_count();
+      residual_network(find_game(config.game).layout(), with_choices(config, 1).network)
+          .parameter_count();
   if (parameters > kMostParameters) {
     throw InputError(
         fmt::format("network.blocks and network.channels give {} parameters, but the limit is {}",
@@ -125,7 +127,8 @@ std::string config_yaml(const Config& config) {
 std::vector<std::string> config_differences(const Config& a, const Config& b) {
   std::vector<std::string> differences;
   for (const ConfigKey& key : config_keys()) {
-    if (!is_budget_key(key.name) && key.get(a) != key.get(b)) {
+    const bool is_open = a.automatic.contains(key.name) || b.automatic.contains(key.name);
+    if (!is_budget_key(key.name) && !is_open && key.get(a) != key.get(b)) {
       differences.push_back(fmt::format("{}: {}, not {}", key.name, key.get(a), key.get(b)));
     }
   }

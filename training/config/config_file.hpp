@@ -35,7 +35,7 @@ void expect_trainable(const Config& config);
 /// Every key with its value.
 std::string config_yaml(const Config& config);
 
-/// "key: a's value, not b's" for each key that differs, the budget aside.
+/// "key: a's value, not b's" for each key that differs, the budget and `auto` aside.
 std::vector<std::string> config_differences(const Config& a, const Config& b);
 
 }  // namespace orbital

@@ -85,6 +85,21 @@ ConfigKey baselines_key() {
       [](const Config& config) { return json_line(config.evaluation.baselines); }};
 }
 
+ConfigKey or_auto(const ConfigKey& key) {
+  return {key.name, key.help, "auto, or " + key.range,
+          [key](Config& config, const std::string& text) {
+            if (lower_case(trim(text)) == "auto") {
+              config.automatic.insert(key.name);
+            } else {
+              key.set(config, text);
+              config.automatic.erase(key.name);
+            }
+          },
+          [key](const Config& config) {
+            return config.automatic.contains(key.name) ? "auto" : key.get(config);
+          }};
+}
+
 std::vector<ConfigKey> make_keys() {
   return {
       integer("version", FIELD(version), 1, 1, "The version of this format."),
@@ -104,6 +119,8 @@ std::vector<ConfigKey> make_keys() {
       integer(
           "network.pooling", FIELD(network.pooling), 0, 40,
           "Above 0, every so many blocks of convolutions also see the mean of the whole board."),
+      number("network.growth", FIELD(growth), 0, 0.9,
+             "Above 0, this share of the run trains half the blocks, or the network of `--init`."),
       integer("selfplay.games", FIELD(selfplay.games), 1, 1'000'000,
               "Games a generation. A time budget may cut a generation short."),
       integer("selfplay.sims", FIELD(selfplay.sims), 1, 100'000, "Simulations a step."),
@@ -159,8 +176,28 @@ std::vector<ConfigKey> make_keys() {
 
 }  // namespace
 
+std::string ConfigKey::fallback() const {
+  static const Config defaults;
+  return get(defaults);
+}
+
+const std::set<std::string>& automatic_keys() {
+  static const std::set<std::string> keys{
+      "network.kind",           "network.blocks",       "network.channels", "network.pooling",
+      "network.growth",         "selfplay.games",       "selfplay.sims",    "selfplay.value_scale",
+      "selfplay.opening_steps", "selfplay.explore",     "replay.window",    "learner.batch_size",
+      "learner.learning_rate",  "learner.weight_decay", "learner.reuse",    "learner.lambda"};
+  return keys;
+}
+
 const std::vector<ConfigKey>& config_keys() {
-  static const std::vector<ConfigKey> keys = make_keys();
+  static const std::vector<ConfigKey> keys = [] {
+    std::vector<ConfigKey> made = make_keys();
+    for (ConfigKey& key : made) {
+      if (automatic_keys().contains(key.name)) key = or_auto(key);
+    }
+    return made;
+  }();
   return keys;
 }
 

@@ -85,7 +85,7 @@ std::string yaml_text(const std::string& name, const YAML::Node& node, bool may_
 }
 
 std::string yaml_text(const ConfigKey& key, const YAML::Node& node) {
-  return yaml_text(key.name, node, key.get(Config{}).starts_with('['), key.range);
+  return yaml_text(key.name, node, key.fallback().starts_with('['), key.range);
 }
 
 YamlReader::YamlReader(std::string source, std::string kind, std::string example, ConfigCheck check)

@@ -26,6 +26,8 @@ class ReplayWindow {
   std::size_t size() const { return ends_.empty() ? 0 : ends_.back(); }
   int generations() const { return static_cast<int>(generations_.size()); }
   const Samples& newest() const { return generations_.back(); }
+  /// From the oldest, which is 0.
+  const Samples& generation(int number) const { return generations_[number]; }
 
   /// Writes a random sample under a random symmetry. Any threads may call it at once.
   void fill_row(Random random, const BatchRow& row) const;

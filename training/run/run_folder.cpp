@@ -148,7 +148,8 @@ void RunFolder::settle(const RunState& state) const {
 
 void RunFolder::write_config(const Config& config) const {
   fs::create_directories(paths_.checkpoints().folder());
-  if (exists(paths_.config()) && is_edited(paths_.config(), config))
+  if (exists(paths_.config()) &&
+      is_edited(paths_.config(), newest_state(paths_) ? run_config(paths_) : config))
     keep_earlier_file(paths_.config());
   write_file_if_changed(paths_.config(), config_yaml(config));
   fs::create_directories(paths_.states().folder());

@@ -10,6 +10,7 @@
 #include "core/support/log.hpp"
 #include "core/support/text.hpp"
 #include "nn/checkpoint.hpp"
+#include "training/config/automatic.hpp"
 #include "training/config/config_file.hpp"
 
 namespace orbital {
@@ -43,12 +44,16 @@ bool was_rated_against(const RunPaths& paths, const RunState& state,
 
 /// A state of version 1 has no config, but its checkpoint and its ratings show a part of it.
 Config config_of(const RunPaths& paths, const std::optional<RunState>& state) {
-  if (state && !state->config.empty()) return parse_config(state->config, "the run's state");
-  Config config = load_config(paths.config());
-  if (!state) return config;
-  const CheckpointLabel label = peek_checkpoint(paths.checkpoints()[state->best_generation]);
-  config.game = label.game->name();
-  config.network = label.size;
+  const bool is_recorded = state && !state->config.empty();
+  Config config =
+      is_recorded ? parse_config(state->config, "the run's state") : load_config(paths.config());
+  if (state && !is_recorded) {
+    const CheckpointLabel label = peek_checkpoint(paths.checkpoints()[state->best_generation]);
+    config.game = label.game->name();
+    config.fix_network(label.size);
+  }
+  // A key that it lacks is newer than the run, and its default is what the run did.
+  config.automatic.clear();
   return config;
 }
 
@@ -87,6 +92,27 @@ bool expect_same_run(const RunPaths& paths, const Config& config) {
   }
   if (!differences.empty()) throw FolderTaken(paths, "a run with " + join(differences, "; "));
   return true;
+}
+
+Config config_for_run(const RunPaths& paths, const Config& asked, int cores) {
+  if (!expect_same_run(paths, asked)) return with_choices(asked, cores);
+  const std::optional<RunState> state = newest_state(paths);
+  const Config stored = config_of(paths, state);
+  const auto [unit, amount] = asked.budget.limit();
+  const auto [earlier_unit, earlier_amount] = stored.budget.limit();
+  const bool is_extended =
+      state && unit != "generations" && unit == earlier_unit && amount > earlier_amount;
+  Config config = asked;
+  for (const std::string& name : asked.automatic) {
+    const ConfigKey& key = find_config_key(name);
+    const bool is_shape = name == "network.kind" || name == "network.pooling";
+    if (!is_extended || is_shape || !state->automatic.contains(name))
+      key.set(config, key.get(stored));
+  }
+  config = with_choices(config, cores);
+  config.network.blocks = std::max(config.network.blocks, stored.network.blocks);
+  config.network.channels = std::max(config.network.channels, stored.network.channels);
+  return config;
 }
 
 void expect_comparable(const RunPaths& run, const Config& config) {

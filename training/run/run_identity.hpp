@@ -32,7 +32,12 @@ Config run_config(const RunPaths& paths);
 /// aside. Returns whether it is such a run.
 bool expect_same_run(const RunPaths& paths, const Config& config);
 
-/// The same for a run that is to be compared with others, which may not have had a larger budget.
+/// `asked` with a value for each `auto`: that of the run in the folder, unless there is none or
+/// it gets more time. Throws as `expect_same_run` does.
+Config config_for_run(const RunPaths& paths, const Config& asked, int cores);
+
+/// As `expect_same_run`, for a run that is to be compared with others, which may not have had a
+/// larger budget.
 void expect_comparable(const RunPaths& run, const Config& config);
 
 }  // namespace orbital

@@ -32,6 +32,7 @@ void for_each_field(State& state, Visit visit) {
 template <class State, class Visit>
 void for_each_field_since_version_2(State& state, Visit visit) {
   visit("config", state.config);
+  visit("automatic", state.automatic);
   visit("offered_seconds", state.offered_seconds);
   visit("finished_cpu_minutes", state.finished_cpu_minutes);
   visit("yardsticks_checksum", state.yardsticks_checksum);

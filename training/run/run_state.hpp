@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,8 @@ namespace orbital {
 struct RunState {
   /// The settings that it is trained with, as YAML. Version 1 did not record them.
   std::string config;
+  /// The keys that `auto` chose, and chooses anew for a larger budget.
+  std::set<std::string> automatic;
   int generation = 0;
   /// 0 while the model of `--init` has not been beaten.
   int best_generation = 0;

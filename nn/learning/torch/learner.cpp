@@ -16,6 +16,12 @@ constexpr double kLargestGradientNorm = 2;
 constexpr float kIllegalPenalty = 1e4F;
 /// Fewer rows than this do not repay a thread.
 constexpr int kSmallestShard = 32;
+/// What 1 is as an integer. That leaves room for a gradient's entry of 32, and a loss of 512.
+constexpr double kGradientUnit = 1 << 26;
+constexpr double kLossUnit = 1 << 22;
+constexpr double kLargestSum = 2.14e9;
+/// These follow the gradient in a vector of sums.
+enum Extra { PolicyLoss, ValueLoss, MarginLoss, CellLoss, Faults, Extras };
 
 bool cpu_has_bfloat16() {
 #ifdef __x86_64__
@@ -42,42 +48,42 @@ class TorchLearner final : public Learner {
         device_(options.device),
         all_(to_tensor(model.parameters, device_)),
         rounded_(all_.to(product_type(options))),
-        optimiser_(architecture_, all_, rounded_, state, options.weight_decay) {
-    const int shard_count =
-        device_.is_cpu() ? std::clamp(options.batch_size / kSmallestShard, 1, options.threads) : 1;
-    for (int i = 0; i < shard_count; ++i) {
-      Shard& shard = shards_.emplace_back();
-      shard.first_row = options.batch_size * i / shard_count;
-      shard.rows = options.batch_size * (i + 1) / shard_count - shard.first_row;
-      shard.gradient = at::empty_like(all_);
-      shard.gradient_parts = split_parameters(architecture_, shard.gradient);
+        gradient_(at::empty_like(all_)),
+        optimiser_(architecture_, all_, rounded_, state, options),
+        shards_(device_.is_cpu() ? std::clamp(options.batch_size / kSmallestShard, 1,
+                                              options.shards > 0 ? options.shards : options.threads)
+                                 : options.share.ranks),
+        workers_(std::clamp<std::int64_t>(options.share.count_of(shards_), 1, options.threads)) {
+    for (Worker& worker : workers_) {
+      worker.found = at::zeros({all_.numel() + Extras}, all_.options());
+      worker.gradient_parts = split_parameters(architecture_, worker.found);
+      worker.sum = worker.found.to(at::kInt);
       for (const at::Tensor& part : split_parameters(architecture_, rounded_)) {
-        shard.parameters.push_back(part.detach().requires_grad_());
+        worker.parameters.push_back(part.detach().requires_grad_());
       }
     }
   }
 
   LearnerStep step(const FillRow& fill, double learning_rate) override {
-    const int workers = static_cast<int>(shards_.size());
-    run_workers(workers, [&](int i) { compute_gradient(shards_[i], fill); });
-    run_workers(workers, [&](int i) { sum_gradients(i); });
-    LearnerStep losses;
-    double square_norm = 0;
-    for (const Shard& shard : shards_) {
-      losses.policy_loss += shard.losses.policy_loss;
-      losses.value_loss += shard.losses.value_loss;
-      losses.margin_loss += shard.losses.margin_loss;
-      losses.cell_loss += shard.losses.cell_loss;
-      square_norm += shard.square_norm;
-    }
-    if (!std::isfinite(square_norm + losses.policy_loss + losses.value_loss)) {
+    const int workers = static_cast<int>(workers_.size());
+    run_workers(workers, [&](int i) { take_shards(i, fill); });
+    run_workers(workers, [&](int i) { sum_workers(i); });
+    const at::Tensor& sum = workers_[0].sum;
+    sum_over_ranks(sum, options_);
+    const at::Tensor extras = sum.slice(0, all_.numel()).cpu();
+    const auto loss = [&](Extra extra) {
+      return extras.data_ptr<std::int32_t>()[extra] / kLossUnit;
+    };
+    if (loss(Faults) != 0) {
       throw std::runtime_error(
           "training diverged: the loss is no longer finite; lower learner.learning_rate");
     }
-    const double clip =
-        kLargestGradientNorm / std::max(kLargestGradientNorm, std::sqrt(square_norm));
+    LearnerStep losses{loss(PolicyLoss), loss(ValueLoss), 0, loss(MarginLoss), loss(CellLoss)};
+    gradient_.copy_(sum.slice(0, 0, all_.numel()));
+    const double norm = std::sqrt(gradient_.dot(gradient_).item<double>()) / kGradientUnit;
+    const double clip = kLargestGradientNorm / std::max(kLargestGradientNorm, norm);
     const Stopwatch clock;
-    optimiser_.step(shards_[0].gradient, clip, learning_rate, workers);
+    optimiser_.step(gradient_, clip / kGradientUnit, learning_rate, options_.threads);
     losses.optimiser_seconds = clock.seconds();
     return losses;
   }
@@ -86,19 +92,42 @@ class TorchLearner final : public Learner {
   OptimiserState optimiser_state() const override { return optimiser_.state(); }
 
  private:
-  struct Shard {
-    int first_row = 0;
-    int rows = 0;
+  struct Worker {
     /// They share their memory with `rounded_`.
     std::vector<at::Tensor> parameters;
-    at::Tensor gradient;
+    /// One shard's gradient and extras, and the sum of all that it took.
+    at::Tensor found;
     std::vector<at::Tensor> gradient_parts;
-    LearnerStep losses;
-    double square_norm = 0;
+    at::Tensor sum;
+  };
+  struct Shard {
+    int first_row;
+    int rows;
   };
 
-  void compute_gradient(Shard& shard, const FillRow& fill) const {
+  void take_shards(int number, const FillRow& fill) {
     use_one_torch_thread();
+    Worker& worker = workers_[number];
+    if (options_.share.count_of(shards_) == 0) worker.sum.zero_();
+    for (std::int64_t own = number; own < options_.share.count_of(shards_);
+         own += std::ssize(workers_)) {
+      const auto first_row = [&](int later) {
+        return static_cast<int>(options_.batch_size * (options_.share.job(own) + later) / shards_);
+      };
+      const LearnerStep losses =
+          compute_gradient({first_row(0), first_row(1) - first_row(0)}, fill, worker);
+      const auto in_units = [](double loss) { return static_cast<float>(loss * kLossUnit); };
+      const std::array extras{in_units(losses.policy_loss), in_units(losses.value_loss),
+                              in_units(losses.margin_loss), in_units(losses.cell_loss), 0.0F};
+      worker.found.slice(0, all_.numel()).copy_(to_tensor(extras, device_));
+      if (!std::isfinite(worker.found.sum().item<double>()))
+        worker.found.zero_()[all_.numel() + Faults].fill_(1);
+      worker.found.clamp_(-kLargestSum / shards_, kLargestSum / shards_);
+      own == number ? worker.sum.copy_(worker.found) : worker.sum.add_(worker.found.to(at::kInt));
+    }
+  }
+
+  LearnerStep compute_gradient(Shard shard, const FillRow& fill, Worker& worker) const {
     const Layout& layout = architecture_.layout();
     const auto table = [&](int columns) { return at::zeros({shard.rows, columns}, at::kFloat); };
     const at::Tensor input = table(layout.inputs());
@@ -117,7 +146,7 @@ class TorchLearner final : public Learner {
     }
 
     const TorchLogits logits =
-        run_network(architecture_, shard.parameters, input.to(rounded_.options()));
+        run_network(architecture_, worker.parameters, input.to(rounded_.options()));
     const auto cross_entropy = [&](const at::Tensor& scores, const at::Tensor& target) {
       return at::log_softmax(scores, 1).flatten().dot(target.to(device_).flatten()) /
              -options_.batch_size;
@@ -126,7 +155,7 @@ class TorchLearner final : public Learner {
         logits.policy.to(at::kFloat).add(legal.sub_(1).to(device_), kIllegalPenalty), policy);
     const at::Tensor value_loss = cross_entropy(logits.value.to(at::kFloat), wdl);
     at::Tensor loss = policy_loss + options_.value_weight * value_loss;
-    shard.losses = {policy_loss.item<double>(), value_loss.item<double>()};
+    LearnerStep losses{policy_loss.item<double>(), value_loss.item<double>()};
     const auto add_to_loss = [&](const at::Tensor& mean, double weight) {
       const at::Tensor part = mean * (static_cast<double>(shard.rows) / options_.batch_size);
       loss = loss + weight * part;
@@ -134,32 +163,31 @@ class TorchLearner final : public Learner {
     };
     const at::Tensor is_known = margin.eq(margin).all(1, true).to(device_, at::kFloat);
     if (heads.margin) {
-      shard.losses.margin_loss = add_to_loss(
+      losses.margin_loss = add_to_loss(
           at::mse_loss(logits.margin.to(at::kFloat) * is_known, margin.nan_to_num().to(device_)),
           options_.margin_weight);
     }
     if (heads.cells) {
-      shard.losses.cell_loss =
-          add_to_loss(at::binary_cross_entropy_with_logits(logits.cells.to(at::kFloat),
-                                                           cells.to(device_), is_known),
-                      options_.cell_weight);
+      losses.cell_loss = add_to_loss(at::binary_cross_entropy_with_logits(
+                                         logits.cells.to(at::kFloat), cells.to(device_), is_known),
+                                     options_.cell_weight);
     }
-    const std::vector<at::Tensor> gradients = torch::autograd::grad({loss}, shard.parameters);
-    for (std::size_t i = 0; i < gradients.size(); ++i) shard.gradient_parts[i].copy_(gradients[i]);
+    const std::vector<at::Tensor> gradients =
+        torch::autograd::grad({loss * kGradientUnit}, worker.parameters);
+    for (std::size_t i = 0; i < gradients.size(); ++i) worker.gradient_parts[i].copy_(gradients[i]);
+    return losses;
   }
 
-  /// One worker's share of a vector over all parameters.
-  at::Tensor share(const at::Tensor& vector, int worker) const {
-    const std::int64_t workers = std::ssize(shards_);
-    return vector.slice(0, vector.numel() * worker / workers,
-                        vector.numel() * (worker + 1) / workers);
-  }
-
-  void sum_gradients(int worker) {
+  /// Each worker adds up a stretch of the vector.
+  void sum_workers(int number) {
     use_one_torch_thread();
-    const at::Tensor sum = share(shards_[0].gradient, worker);
-    for (std::size_t i = 1; i < shards_.size(); ++i) sum.add_(share(shards_[i].gradient, worker));
-    shards_[worker].square_norm = sum.dot(sum).item<double>();
+    const auto stretch = [&](const Worker& worker) {
+      const std::int64_t size = worker.sum.numel();
+      return worker.sum.slice(0, size * number / std::ssize(workers_),
+                              size * (number + 1) / std::ssize(workers_));
+    };
+    for (const Worker& other : std::span(workers_).subspan(1))
+      stretch(workers_[0]).add_(stretch(other));
   }
 
   Architecture architecture_;
@@ -168,8 +196,10 @@ class TorchLearner final : public Learner {
   at::Tensor all_;
   /// What the network runs with. In float32 it is `all_` itself.
   at::Tensor rounded_;
+  at::Tensor gradient_;
   Optimiser optimiser_;
-  std::vector<Shard> shards_;
+  int shards_;
+  std::vector<Worker> workers_;
 };
 
 std::unique_ptr<Learner> make_learner(const Model& model, const OptimiserState& state,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/support/parallel.hpp"
@@ -8,6 +9,14 @@
 
 namespace orbital {
 
+/// Replaces the int32 numbers of every rank by their sums.
+inline void sum_over_ranks(const at::Tensor& numbers, const LearnerOptions& options) {
+  if (options.share.ranks == 1) return;
+  const at::Tensor here = numbers.cpu();
+  options.sum_over_ranks({here.data_ptr<std::int32_t>(), static_cast<std::size_t>(here.numel())});
+  numbers.copy_(here);
+}
+
 /// Muon (Jordan et al. 2024) for the weights of hidden layers, and AdamW (Loshchilov and Hutter
 /// 2019, "Decoupled weight decay regularization") for biases and outputs.
 class Optimiser {
@@ -15,19 +24,26 @@ class Optimiser {
   /// It changes `parameters` in place, and keeps `rounded` a copy of them. Muon multiplies in the
   /// type of that copy.
   Optimiser(const Architecture& architecture, at::Tensor parameters, at::Tensor rounded,
-            const OptimiserState& state, double weight_decay)
+            const OptimiserState& state, LearnerOptions options)
       : parameters_(std::move(parameters)),
         rounded_(std::move(rounded)),
         mean_(restored(state.mean)),
         mean_square_(restored(state.mean_square)),
         steps_(state.steps),
-        weight_decay_(weight_decay) {
+        options_(std::move(options)) {
     for (int i = 0; i < architecture.layer_count(); ++i) {
       const ParameterSlot& slot = architecture.slot(i);
       if (slot.weight_shape.empty()) continue;
       parts_.push_back(
           {slot.weights, slot.bias, slot.weight_shape[0], architecture.is_hidden(i + 1)});
       parts_.push_back({slot.bias, slot.end, 1, false});
+    }
+    std::ranges::stable_sort(parts_, std::greater(), &Part::cost);
+    std::vector<double> loads(options_.share.ranks);
+    for (Part& part : parts_) {
+      const auto least = std::ranges::min_element(loads);
+      *least += part.cost();
+      part.is_own = least - loads.begin() == options_.share.rank;
     }
   }
 
@@ -37,16 +53,20 @@ class Optimiser {
     run_jobs(std::ssize(parts_), threads, [&](std::int64_t i, int /*worker*/) {
       use_one_torch_thread();
       const Part& part = parts_[i];
+      if (!part.is_own) return;
       const at::Tensor slope = part.of(gradient).mul_(clip);
       const at::Tensor mean = part.of(mean_).lerp_(slope, 1 - kMeanDecay);
       const at::Tensor change = part.is_hidden_matrix ? muon(slope.lerp_(mean, kMeanDecay))
                                                       : adam(slope, mean, part.of(mean_square_));
-      part.of(parameters_).mul_(1 - rate * weight_decay_).add_(change, -rate);
-      if (!rounded_.is_same(parameters_)) part.of(rounded_).copy_(part.of(parameters_));
+      part.of(parameters_).mul_(1 - rate * options_.weight_decay).add_(change, -rate);
+      if (options_.share.ranks == 1) part.of(rounded_).copy_(part.of(parameters_));
     });
+    if (options_.share.ranks > 1) rounded_.copy_(gathered(parameters_));
   }
 
-  OptimiserState state() const { return {to_vector(mean_), to_vector(mean_square_), steps_}; }
+  OptimiserState state() const {
+    return {to_vector(gathered(mean_)), to_vector(gathered(mean_square_)), steps_};
+  }
 
  private:
   static constexpr double kMeanDecay = 0.9;
@@ -60,9 +80,27 @@ class Optimiser {
     std::size_t end;
     std::int64_t rows;
     bool is_hidden_matrix;
+    /// Each is left to one rank.
+    bool is_own = true;
+
+    /// In passes over one number. Muon's products are much quicker than those.
+    double cost() const {
+      const auto size = static_cast<std::int64_t>(end - first);
+      return static_cast<double>(size *
+                                 (is_hidden_matrix ? 4 + std::min(rows, size / rows) / 4 : 4));
+    }
 
     at::Tensor of(const at::Tensor& all) const { return all.slice(0, first, end).view({rows, -1}); }
   };
+
+  /// Fills in the other ranks' parts. A sum of bits with zeros is exact.
+  at::Tensor gathered(const at::Tensor& all) const {
+    for (const Part& part : parts_) {
+      if (!part.is_own) part.of(all).zero_();
+    }
+    sum_over_ranks(all.view(at::kInt), options_);
+    return all;
+  }
 
   at::Tensor restored(const std::vector<float>& values) const {
     return values.empty() ? at::zeros_like(parameters_) : to_tensor(values, parameters_.device());
@@ -97,7 +135,7 @@ class Optimiser {
   at::Tensor mean_;
   at::Tensor mean_square_;
   std::int64_t steps_;
-  double weight_decay_;
+  LearnerOptions options_;
   std::vector<Part> parts_;
 };
 

@@ -17,9 +17,36 @@ constexpr int kTag = 0;
 template <class Done>
 void sleep_until(Done is_done) {
   constexpr std::chrono::microseconds kLongestNap(1000);
-  for (std::chrono::microseconds nap(10); !is_done(); nap = std::min(2 * nap, kLongestNap)) {
+  // A wait is overslept by an eighth at most, as ranks meet several times in a learner's step.
+  for (std::chrono::microseconds nap(16); !is_done(); nap = std::min(nap * 9 / 8, kLongestNap)) {
     std::this_thread::sleep_for(nap);
   }
+}
+
+void sleep_until_done(MPI_Request request) {
+  sleep_until([&] {
+    int is_done = 0;
+    MPI_Request_get_status(request, &is_done, MPI_STATUS_IGNORE);
+    return is_done != 0;
+  });
+}
+
+int length_of(std::string_view bytes) {
+  if (bytes.size() > INT_MAX) {
+    throw std::runtime_error("a message between ranks is over 2 GB; lower selfplay.games");
+  }
+  return static_cast<int>(bytes.size());
+}
+
+/// Once all are there, MPI's own waits are short, and quicker than naps.
+void sleep_until_all_come() {
+  MPI_Request request = MPI_REQUEST_NULL;
+  MPI_Ibarrier(MPI_COMM_WORLD, &request);
+  sleep_until([&] {
+    int have_come = 0;
+    MPI_Test(&request, &have_come, MPI_STATUS_IGNORE);
+    return have_come != 0;
+  });
 }
 
 /// MPI's default error handler ends the job, so no call here needs its result checked.
@@ -35,17 +62,9 @@ class MpiLink final : public Link {
   Share share() const override { return share_; }
 
   void send(int rank, std::string_view bytes) override {
-    if (bytes.size() > INT_MAX) {
-      throw std::runtime_error("a message between ranks is over 2 GB; lower selfplay.games");
-    }
     MPI_Request request = MPI_REQUEST_NULL;
-    MPI_Isend(bytes.data(), static_cast<int>(bytes.size()), MPI_BYTE, rank, kTag, MPI_COMM_WORLD,
-              &request);
-    sleep_until([&] {
-      int is_sent = 0;
-      MPI_Request_get_status(request, &is_sent, MPI_STATUS_IGNORE);
-      return is_sent != 0;
-    });
+    MPI_Isend(bytes.data(), length_of(bytes), MPI_BYTE, rank, kTag, MPI_COMM_WORLD, &request);
+    sleep_until_done(request);
     MPI_Wait(&request, MPI_STATUS_IGNORE);
   }
 
@@ -61,6 +80,21 @@ class MpiLink final : public Link {
     std::string bytes(length, 0);
     MPI_Recv(bytes.data(), length, MPI_BYTE, rank, kTag, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     return bytes;
+  }
+
+  std::string broadcast(std::string bytes) override {
+    int length = length_of(bytes);
+    sleep_until_all_come();
+    MPI_Bcast(&length, 1, MPI_INT, 0, MPI_COMM_WORLD);
+    bytes.resize(length);
+    MPI_Bcast(bytes.data(), length, MPI_BYTE, 0, MPI_COMM_WORLD);
+    return bytes;
+  }
+
+  void sum(std::span<std::int32_t> numbers) override {
+    sleep_until_all_come();
+    MPI_Allreduce(MPI_IN_PLACE, numbers.data(), static_cast<int>(numbers.size()), MPI_INT32_T,
+                  MPI_SUM, MPI_COMM_WORLD);
   }
 
   void close() override { MPI_Finalize(); }

@@ -1,0 +1,83 @@
+#include "training/config/automatic.hpp"
+
+#include "tests/support/helpers.hpp"
+#include "training/config/config_file.hpp"
+#include "training/run/run_identity.hpp"
+#include "training/trainer.hpp"
+
+namespace orbital {
+namespace {
+
+Config asked(const std::string& game, const std::vector<std::string>& keys = {}) {
+  Config config = parse_config("game: " + game, "test");
+  apply_overrides(config, keys);
+  return config;
+}
+
+TEST(Auto, ConvolvesWhereManyCellsHaveStepsOfTheirOwn) {
+  for (const char* game : {"go", "atoms"})
+    EXPECT_EQ(with_choices(asked(game), 2).network.kind, NetworkKind::Light) << game;
+  for (const char* game : {"neutron", "connect4", "othello"})
+    EXPECT_EQ(with_choices(asked(game), 2).network.kind, NetworkKind::Dense) << game;
+  EXPECT_EQ(with_choices(asked("go", {"network.channels=256"}), 2).network.kind,
+            NetworkKind::Dense);
+}
+
+TEST(Auto, GrowsWithTheWorkAndKeepsWhatIsGiven) {
+  const Config usual = with_choices(asked("neutron"), 2);
+  const Config longer = with_choices(asked("neutron", {"minutes=160"}), 2);
+  EXPECT_GT(longer.network.blocks, usual.network.blocks);
+  EXPECT_GT(longer.network.channels, usual.network.channels);
+  EXPECT_GT(longer.replay_window, usual.replay_window);
+  EXPECT_EQ(with_choices(asked("neutron"), 32).network, longer.network);
+  EXPECT_EQ(with_choices(asked("neutron", {"cpu_minutes=20"}), 32).network, usual.network);
+  EXPECT_EQ(config_yaml(with_choices(asked("go", {"generations=5"}), 1)),
+            config_yaml(with_choices(asked("go", {"generations=5"}), 64)));
+
+  Config given = asked("neutron", {"network.blocks=1", "learner.batch_size=7"});
+  apply_override(given, "learner.batch_size=AUTO");
+  given = with_choices(given, 2);
+  EXPECT_EQ(std::tuple(given.network.blocks, given.growth, given.learner.batch_size),
+            std::tuple(1, 0.0, usual.learner.batch_size));
+}
+
+TEST(Auto, ChoosesWithinEveryKeysRange) {
+  for (const GameInfo& game : registered_games()) {
+    for (const auto& [minutes, cores] : {std::pair{"minutes=0.01", 1}, {"minutes=1e6", 65'536}}) {
+      const Config chosen =
+          parse_config(config_yaml(with_choices(asked(game.name, {minutes}), cores)), "chosen");
+      EXPECT_TRUE(chosen.automatic.empty());
+      EXPECT_NO_THROW(expect_trainable(chosen));
+    }
+  }
+}
+
+TEST(Auto, ARunKeepsItsChoicesUntilItIsGivenMoreTime) {
+  const TempFolder folder;
+  const RunPaths run(folder / "run");
+  const auto with = [](const std::string& minutes) {
+    return asked("connect4", {"minutes=" + minutes, "evaluation.baselines=[]"});
+  };
+  train(with("0.01"), {run.folder()});
+  const Config first = run_config(run);
+  EXPECT_THAT(config_differences(config_for_run(run, with("0.01"), 64), first), testing::IsEmpty());
+  EXPECT_EQ(config_for_run(run, with("100"), 2).network, with_choices(with("100"), 2).network);
+
+  TrainOptions larger_machine{run.folder(), {.copies = 2}};
+  train(with("0.1"), larger_machine);
+  EXPECT_GT(run_config(run).network.channels, first.network.channels);
+  EXPECT_EQ(load_model(run.checkpoints()[newest_state(run)->generation])->size,
+            run_config(run).network);
+}
+
+TEST(Auto, TakesTheValuesOfAReleasedRun) {
+  const RunPaths run(test_data("run.v1"));
+  const Config stored = run_config(run);
+  Config open = stored;
+  open.automatic = automatic_keys();
+  open.budget = {.minutes = 600};
+  EXPECT_THAT(config_differences(config_for_run(run, open, 8), stored), testing::IsEmpty());
+}
+
+}  // namespace
+}  // namespace orbital

@@ -1,0 +1,164 @@
+#include "training/config/automatic.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "core/registry.hpp"
+#include "core/state.hpp"
+#include "core/support/random.hpp"
+#include "core/support/text.hpp"
+
+namespace orbital {
+namespace {
+
+constexpr int kTrialGames = 32;
+/// The run that the rules start from: ten minutes on two cores.
+constexpr double kUsualCpuMinutes = 20;
+constexpr double kLongGame = 40;
+
+/// What suits that run.
+struct Usual {
+  double blocks;
+  double channels;
+  double batch;
+  double positions_each_generation;
+  double window;
+};
+constexpr Usual kDense{4, 192, 2048, 50'000, 1'000'000};
+constexpr Usual kLight{4, 32, 256, 16'000, 500'000};
+
+int multiple_of(int step, double value, double low, double high) {
+  return step * static_cast<int>(std::lround(std::clamp(value, low, high) / step));
+}
+
+double two_digits(double value) { return std::stod(fmt::format("{:.2g}", value)); }
+
+/// Where each cell has steps of its own and many are open, patterns recur across the board. A dense
+/// layer would have to learn them in every place.
+bool suits_convolutions(const Layout& layout, const GameSize& size) {
+  return !layout.action_planes.empty() && layout.cells() >= 36 && size.legal_steps >= 12;
+}
+
+class Chooser {
+ public:
+  Chooser(Config config, int cores)
+      : config_(std::move(config)),
+        game_(find_game(config_.game)),
+        size_(size_of_random_games(game_)),
+        is_long_(size_.steps >= kLongGame) {
+    // A run of so many generations is the same on any machine.
+    const auto [unit, amount] = config_.budget.limit();
+    if (unit == "generations") return;
+    cores_ = cores;
+    work_ = amount * (unit == "minutes" ? cores : 1) / kUsualCpuMinutes;
+  }
+
+  Config choose() && {
+    choose_network();
+    choose_play();
+    choose_learner();
+    config_.automatic.clear();
+    return std::move(config_);
+  }
+
+ private:
+  bool is_open(const char* key) const { return config_.automatic.contains(key); }
+  template <class Value>
+  void offer(const char* key, Value& member, std::type_identity_t<Value> value) const {
+    if (is_open(key)) member = value;
+  }
+
+  bool is_dense() const { return config_.network.kind == NetworkKind::Dense; }
+  const Usual& usual() const { return is_dense() ? kDense : kLight; }
+
+  /// The weights grow with the root of the work, as do the positions that it pays for.
+  void choose_network() {
+    NetworkSize& network = config_.network;
+    // A width that is given without a kind is that of dense layers.
+    const bool convolves = is_open("network.channels") && suits_convolutions(game_.layout(), size_);
+    offer("network.kind", network.kind, convolves ? NetworkKind::Light : NetworkKind::Dense);
+    offer("network.pooling", network.pooling, convolves && is_open("network.kind") ? 2 : 0);
+    const double scale = std::pow(work_, 1.0 / 6);
+    // A long game gives fewer results to learn from.
+    const double restraint = is_dense() && is_long_ ? 0.8 : 1;
+    offer("network.blocks", network.blocks,
+          multiple_of(1, usual().blocks * scale * restraint, 2, 20));
+    offer("network.channels", network.channels,
+          multiple_of(is_dense() ? 32 : 16, usual().channels * scale * restraint,
+                      is_dense() ? 64 : 32, 1024));
+    offer("network.growth", config_.growth,
+          is_open("network.blocks") && config_.budget.generations == 0 ? 0.2 : 0);
+  }
+
+  void choose_play() {
+    SelfPlaySettings& play = config_.selfplay;
+    const double games =
+        usual().positions_each_generation * std::sqrt(work_) / std::clamp(size_.steps, 24.0, 100.0);
+    offer("selfplay.games", play.games,
+          multiple_of(32, games, 32.0 * cores_, std::max(32.0 * cores_, 65'536.0)));
+    offer("selfplay.sims", play.sims, is_long_ ? 16 : 32);
+    offer("selfplay.value_scale", play.value_scale, is_long_ ? 0.5 : 0.3);
+    // Good play in a short game keeps to a few lines. In a long one, a random step spoils many.
+    offer("selfplay.opening_steps", play.opening_steps, multiple_of(1, 340 / size_.steps, 6, 30));
+    offer("selfplay.explore", play.explore,
+          two_digits(std::clamp(18 / (size_.steps * size_.steps), 0.008, 0.15)));
+    offer("replay.window", config_.replay_window,
+          multiple_of(10'000, usual().window * std::pow(work_, 0.75), 1e5, 1e7));
+  }
+
+  void choose_learner() {
+    LearnerSettings& learner = config_.learner;
+    const double rows_for_all_cores = std::min(16'384, cores_ * (is_dense() ? 128 : 32));
+    offer("learner.batch_size", learner.batch_size,
+          multiple_of(is_dense() ? 256 : 64, usual().batch * std::pow(work_, 0.25),
+                      std::max(rows_for_all_cores, usual().batch / 4), 16'384));
+    const double rate = 0.006 * std::sqrt(learner.batch_size / usual().batch) * usual().channels /
+                        config_.network.channels;
+    offer("learner.learning_rate", learner.learning_rate,
+          two_digits(std::clamp(rate, 0.002, 0.007)));
+    offer("learner.weight_decay", learner.weight_decay, is_dense() ? 0.1 : 0.05);
+    const double dense_reuse = is_long_ ? 2 : 3;
+    offer("learner.reuse", learner.reuse, is_dense() ? dense_reuse : 1.5);
+    offer("learner.lambda", learner.lambda, two_digits(std::clamp(1 - 6 / size_.steps, 0.8, 0.94)));
+  }
+
+  Config config_;
+  const Game& game_;
+  GameSize size_;
+  bool is_long_;
+  int cores_ = 1;
+  /// As a multiple of the usual run's.
+  double work_ = 1;
+};
+
+}  // namespace
+
+GameSize size_of_random_games(const Game& game) {
+  GameSize total;
+  Random random(0);
+  State state(game);
+  for (int i = 0; i < kTrialGames; ++i) {
+    for (state.rewind(0); !state.finished(); ++total.steps) {
+      const ActionList legal = state.legal_actions();
+      total.legal_steps += legal.size();
+      state.play(random.pick(legal));
+    }
+  }
+  return {total.steps / kTrialGames, total.legal_steps / std::max(1.0, total.steps)};
+}
+
+Config with_choices(Config config, int cores) {
+  return config.automatic.empty() ? config : Chooser(std::move(config), cores).choose();
+}
+
+std::string describe_choices(const Config& asked, const Config& chosen) {
+  std::vector<std::string> choices;
+  for (const ConfigKey& key : config_keys()) {
+    if (asked.automatic.contains(key.name)) choices.push_back(key.name + "=" + key.get(chosen));
+  }
+  return "auto: " + join(choices, " ");
+}
+
+}  // namespace orbital
