@@ -5,6 +5,7 @@
 #include "core/support/stopwatch.hpp"
 #include "training/match/match.hpp"
 #include "training/players/player_name.hpp"
+#include "training/shared_openings.hpp"
 
 namespace orbital {
 namespace {
@@ -106,6 +107,13 @@ RatingGames play_rating_games(Team& team, Task task, const std::vector<std::int6
                              {},
                              is_shared.back() ? team.share() : Share{}});
     plan.enter(baseline, each);
+  }
+  if (team.share().ranks > 1) {
+    plan.shortlists = [&](const Judges& judges, int count, std::optional<double> seconds) {
+      return shared_shortlists(
+          team, {Task::Work::Openings, task.config, judges, task.seed, seconds, count},
+          resources.copies);
+    };
   }
   plan.draw_openings(State(*plan.game), yardsticks.openings, kMostOpenings,
                      task.seconds ? std::optional(kOpeningsShare * *task.seconds) : std::nullopt);

@@ -20,6 +20,7 @@
 #include "training/report/run_report.hpp"
 #include "training/run/run_folder.hpp"
 #include "training/shared_learning.hpp"
+#include "training/shared_openings.hpp"
 
 namespace orbital {
 namespace {
@@ -264,7 +265,8 @@ TrainResult train(const Config& asked, const TrainOptions& options) {
   folder.settle(run.state);
   RunReport report(folder.paths(), budget.is_spent() ? run_config(folder.paths()) : config);
   if (!budget.is_spent()) {
-    if (config.evaluation.games > std::max(config.selfplay.games, RatingSettings{}.games)) {
+    if (!asked.automatic.contains("selfplay.games") &&
+        config.evaluation.games > std::max(config.selfplay.games, RatingSettings{}.games)) {
       warn(fmt::format("evaluation.games is held to selfplay.games, {}", config.selfplay.games));
     }
     if (first_generation > 0) note(fmt::format("resuming after generation {}", first_generation));
@@ -287,6 +289,8 @@ void help_train(Team& team, const Resources& resources) {
       learning.follow(task);
       return Json();
     }
+    if (task.work == Task::Work::Openings)
+      return answer_openings(task, team.share(), resources.copies);
     return (task.work == Task::Work::SelfPlay ? answer_selfplay : answer_rating)(task, team.share(),
                                                                                  resources);
   });

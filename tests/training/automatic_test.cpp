@@ -2,6 +2,7 @@
 
 #include "tests/support/helpers.hpp"
 #include "training/config/config_file.hpp"
+#include "training/players/player_spec.hpp"
 #include "training/run/run_identity.hpp"
 #include "training/trainer.hpp"
 

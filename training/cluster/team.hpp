@@ -14,16 +14,17 @@ namespace orbital {
 
 /// Work that every rank does a share of. It holds all that they need, so they read no file.
 struct Task {
-  enum class Work { SelfPlay, Rating, Learning };
+  enum class Work { SelfPlay, Rating, Learning, Openings };
 
   Work work = Work::SelfPlay;
   Config config;
-  /// The newest model; for rating, then the earlier ones that it meets.
+  /// The newest model; for rating, then the earlier ones that it meets. For openings, the judges.
   std::vector<std::shared_ptr<const Model>> models;
   std::uint64_t seed = 0;
   /// No game begins after so long.
   std::optional<double> seconds{};
-  /// For rating: who the newest model meets, and from which openings. For learning: the optimiser.
+  /// For rating: who the newest model meets, and from which openings. For learning: the shards and
+  /// the window. For openings: their count.
   Json details{};
 };
 

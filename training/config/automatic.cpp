@@ -35,10 +35,11 @@ int multiple_of(int step, double value, double low, double high) {
 
 double two_digits(double value) { return std::stod(fmt::format("{:.2g}", value)); }
 
-/// Where each cell has steps of its own and many are open, patterns recur across the board. A dense
-/// layer would have to learn them in every place.
+/// Where each cell has steps of its own, and they are many or many are open, patterns recur across
+/// the board. A dense layer would have to learn them in every place.
 bool suits_convolutions(const Layout& layout, const GameSize& size) {
-  return !layout.action_planes.empty() && layout.cells() >= 36 && size.legal_steps >= 12;
+  return !layout.action_planes.empty() && layout.cells() >= 36 &&
+         (size.legal_steps >= 12 || layout.board_actions() >= 400);
 }
 
 class Chooser {

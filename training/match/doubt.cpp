@@ -40,13 +40,6 @@ double doubt_in(Wdl<Whose> wdl) {
   return wdl.win + wdl.loss - wdl.value() * wdl.value();
 }
 
-struct Candidate {
-  std::vector<Action> actions;
-  std::uint64_t hash = 0;
-  double bits = 0;
-  double merit = -1;
-};
-
 /// One thread's judges. A position is as doubtful as the surest of them finds it.
 class Panel {
  public:
@@ -59,7 +52,8 @@ class Panel {
   }
 
   /// The candidates for one opening, the most doubtful first.
-  std::vector<Candidate> ranked(std::int64_t number, Random random) {
+  std::vector<Candidate> ranked(std::int64_t number, std::uint64_t seed) {
+    Random random(derive_seed(seed, number));
     const double fewest_bits =
         std::max(kFewestBits, std::log2(64.0 * static_cast<double>(number + 1)));
     std::vector<Candidate> candidates;
@@ -147,8 +141,24 @@ std::vector<SearchSetup> setups_of(const Judges& judges, const Game& game) {
 
 }  // namespace
 
+Shortlists draw_shortlists(const State& start, const Judges& judges, const OpeningsWanted& wanted,
+                           Share share) {
+  const std::vector<SearchSetup> setups = setups_of(judges, start.game());
+  JobCounter jobs(share.count_of(wanted.count));
+  std::vector<Shortlists> by_worker(wanted.threads);
+  const auto work = [&](int worker) {
+    Panel panel(start, setups, !judges.empty());
+    for (auto job = jobs.next(); job && !wanted.should_stop(); job = jobs.next())
+      by_worker[worker][share.job(*job)] = panel.ranked(share.job(*job), wanted.seed);
+  };
+  run_workers(wanted.threads, work, [&] { jobs.cancel(); });
+  Shortlists all;
+  for (Shortlists& some : by_worker) all.merge(some);
+  return all;
+}
+
 std::vector<Opening> openings_in_doubt(const State& start, const Judges& judges,
-                                       const OpeningsWanted& wanted) {
+                                       const OpeningsWanted& wanted, const Shortlists& drawn) {
   // So many tries in a row without a new opening mean that the game has few left.
   constexpr int kFruitlessTries = 20;
   const std::vector<SearchSetup> setups = setups_of(judges, start.game());
@@ -156,22 +166,25 @@ std::vector<Opening> openings_in_doubt(const State& start, const Judges& judges,
   std::vector<Opening> openings;
   std::unordered_set<std::uint64_t> seen;
   int fruitless = 0;
+  std::int64_t next = 0;
   bool is_done = false;
   JobCounter numbers(INT64_MAX / 2);
   InOrder<std::vector<Candidate>> in_order([&](const std::vector<Candidate>& ranked) {
     if (is_done) return;
+    ++next;
     const auto first_new = std::ranges::find_if(
         ranked, [&](const Candidate& candidate) { return seen.insert(candidate.hash).second; });
     fruitless = first_new == ranked.end() ? fruitless + 1 : 0;
     if (fruitless == 0) openings.push_back({position, first_new->actions});
     is_done = std::ssize(openings) >= wanted.count || fruitless == kFruitlessTries ||
-              wanted.should_stop();
+              (!drawn.contains(next) && wanted.should_stop());
     if (is_done) numbers.cancel();
   });
   const auto work = [&](int /*worker*/) {
     Panel panel(start, setups, !judges.empty());
     while (const auto number = numbers.next())
-      in_order.put(*number, panel.ranked(*number, Random(derive_seed(wanted.seed, *number))));
+      in_order.put(*number, drawn.contains(*number) ? drawn.at(*number)
+                                                    : panel.ranked(*number, wanted.seed));
   };
   run_workers(std::min(wanted.threads, wanted.count), work, [&] { numbers.cancel(); });
   return openings;

@@ -8,7 +8,6 @@
 #include "core/support/parallel.hpp"
 #include "core/support/stopwatch.hpp"
 #include "search/players/pipeline.hpp"
-#include "training/match/doubt.hpp"
 #include "training/match/summary.hpp"
 
 namespace orbital {
@@ -177,13 +176,16 @@ void MatchPlan::draw_openings(const State& start, const OpeningSource& source, s
     const std::int64_t pairs = (std::ranges::max(sharing, {}, &Pairing::games)->games + 1) / 2;
     const auto count = static_cast<int>(std::min({pairs, most, kMostOpenings}));
     const Stopwatch clock;
-    const auto is_late = [&] {
-      return seconds && clock.seconds() >= *seconds / static_cast<double>(by_judges.size());
-    };
+    const auto own_seconds =
+        seconds ? std::optional(*seconds / static_cast<double>(by_judges.size())) : std::nullopt;
+    const auto is_late = [&] { return own_seconds && clock.seconds() >= *own_seconds; };
     auto openings = std::make_shared<std::vector<Opening>>(source.book);
     if (source.kind == OpeningKind::Random) *openings = random_openings(start, count, seed);
-    if (source.kind == OpeningKind::Doubt)
-      *openings = openings_in_doubt(start, judges, {count, seed, threads, is_late});
+    if (source.kind == OpeningKind::Doubt) {
+      *openings =
+          openings_in_doubt(start, judges, {count, seed, threads, is_late},
+                            shortlists ? shortlists(judges, count, own_seconds) : Shortlists());
+    }
     const bool was_cut_short = source.kind == OpeningKind::Doubt && is_late();
     for (Pairing* pairing : sharing) {
       pairing->openings = openings;

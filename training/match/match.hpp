@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/support/share.hpp"
+#include "training/match/doubt.hpp"
 #include "training/match/game_under_way.hpp"
 #include "training/match/openings.hpp"
 #include "training/match/scorer.hpp"
@@ -46,6 +47,8 @@ struct MatchPlan {
   std::vector<Pairing> pairings{};
   std::uint64_t seed = 0;
   int threads = 1;
+  /// If set, it has other ranks help to find so many openings in doubt, within a time.
+  std::function<Shortlists(const Judges&, int count, std::optional<double> seconds)> shortlists{};
 
   void enter(const PlayerSpec& spec, const Resources& resources);
   /// Pairs every entrant with every other.

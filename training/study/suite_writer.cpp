@@ -32,6 +32,9 @@ constexpr int kGamesPerThread = 32;
 constexpr int kFruitlessGames = 2000;
 /// The turns, after that of a step, in which a short search would see it lose.
 constexpr int kShortSearchTurns = 3;
+/// A table solves every position, so effort does not tell the hard ones. The length of the win
+/// does.
+constexpr int kShortestTableWin = 14;
 /// A solver's memory follows from its effort, so that the threads do not change what it settles.
 constexpr std::size_t kBytesEachPosition = 128;
 
@@ -136,6 +139,10 @@ std::optional<Json> line_from_players_game(const Game& game, Player& player, Sol
   std::optional<Json> line;
   for (; !solved.empty(); solved.pop_back()) {
     const auto& [position, steps] = solved.back();
+    const auto wins_soon = [](const StepOutcome& step) {
+      return step.outcome > 0 && step.distance && *step.distance < kShortestTableWin;
+    };
+    if (std::ranges::any_of(steps, wins_soon)) continue;
     State state(game, position);
     const std::int64_t right =
         std::ranges::count(steps, best_outcome(steps), &StepOutcome::outcome);

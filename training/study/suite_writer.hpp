@@ -25,7 +25,7 @@ struct SuitePlan {
 };
 
 /// Writes lines of `{"version", "game", "position", "outcomes"}`, on the calling thread, chosen as
-/// docs/solving.md says. The positions are distinct, and each comes from a game of its own.
+/// docs/suites.md says. The positions are distinct, and each comes from a game of its own.
 ///
 /// The threads do not change the lines, and a larger count only adds to them. Throws what
 /// `make_solver` throws, or an InputError if the game runs out of such positions.

@@ -39,7 +39,7 @@ TEST_F(ReferenceData, TheGeneralSolverGivesEveryOutcome) {
     std::map<const Game*, std::unique_ptr<Solver>> solvers;
     const std::vector<Json> lines = lines_of(file);
     for (const Json& line : std::span(lines).first(count)) {
-      const Game& game = read_state(line, nullptr).game();
+      const Game& game = find_game(line.at("game").get<std::string>());
       if (!solvers[&game])
         solvers[&game] = make_solver(game, {.memory_bytes = 128 * kMegabyte, .threads = 2});
       expect_outcomes(*solvers[&game], {&line, 1});

@@ -95,6 +95,18 @@ TEST(Suite, FromAPlayersGamesHasTrapsThatThreeTurnsDoNotShow) {
   }
 }
 
+TEST(Suite, FromAPlayersGamesHasNoWinThatATableShowsToBeShort) {
+  const TempCache cache;
+  const auto game = small_game("bobail", "rows=5");
+  build_table(*game, 2, {});
+  const auto solver = make_solver(*game, {kMegabyte});
+  for (const Json& line : generated(*game, 4, 1, 2, "greedy")) {
+    const State state(*game, line.at("position").get<std::string>());
+    for (const StepOutcome& step : solver->outcomes(state))
+      EXPECT_TRUE(step.outcome < 1 || step.distance >= 14) << state.text();
+  }
+}
+
 TEST(Suite, MoreEffortGivesEarlierPositions) {
   const auto steps_left = [](std::int64_t effort) {
     int sum = 0;
