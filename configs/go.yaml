@@ -1,6 +1,10 @@
 # A 9x9 Go player in ten minutes on two cores. docs/configuration.md lists every key.
 game: go
 minutes: 10
+network:
+  kind: light
+  # Who is ahead, and ko, are matters of the whole board.
+  pooling: 2
 selfplay:
   considered: 8
   # A game is decided long before it is counted.

@@ -253,7 +253,7 @@ TrainResult train(const Config& asked, const TrainOptions& options) {
     if (!resumed) run.state.automatic = asked.automatic;
     std::erase_if(run.state.automatic,
                   [&](const std::string& key) { return !asked.automatic.contains(key); });
-    if (!asked.automatic.empty()) note(describe_choices(asked, config));
+    if (!run.state.automatic.empty()) note(describe_choices(asked, config));
     folder.write_config(config);
     run.state.config = config_yaml(config);
     const std::uint64_t before =

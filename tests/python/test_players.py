@@ -74,7 +74,7 @@ class Functions(InFolder):
         data = orbital.selfplay(
             Player.from_function(CONNECT4, network, sims=8, cache=False), 64, threads=2
         )
-        self.assertEqual(max(calls), (32, threading.get_ident()))
+        self.assertEqual(max(calls), (64, threading.get_ident()))
         self.assertEqual({thread for _, thread in calls}, {threading.get_ident()})
         self.assertEqual(data.observation.shape[1:], (6, 6, 7))
         self.assertEqual(set(data["game"]), set(range(64)))

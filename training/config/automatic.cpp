@@ -17,6 +17,7 @@ constexpr int kTrialGames = 32;
 /// The run that the rules start from: ten minutes on two cores.
 constexpr double kUsualCpuMinutes = 20;
 constexpr double kLongGame = 40;
+constexpr double kMostGames = 262'144;
 
 /// What suits that run.
 struct Usual {
@@ -88,7 +89,7 @@ class Chooser {
           multiple_of(1, usual().blocks * scale * restraint, 2, 20));
     offer("network.channels", network.channels,
           multiple_of(is_dense() ? 32 : 16, usual().channels * scale * restraint,
-                      is_dense() ? 64 : 32, 1024));
+                      is_dense() ? 64 : 32, is_dense() ? 1024 : 256));
     offer("network.growth", config_.growth,
           is_open("network.blocks") && config_.budget.generations == 0 ? 0.2 : 0);
   }
@@ -98,7 +99,7 @@ class Chooser {
     const double games =
         usual().positions_each_generation * std::sqrt(work_) / std::clamp(size_.steps, 24.0, 100.0);
     offer("selfplay.games", play.games,
-          multiple_of(32, games, 32.0 * cores_, std::max(32.0 * cores_, 65'536.0)));
+          multiple_of(32, games, std::min(32.0 * cores_, kMostGames), kMostGames));
     offer("selfplay.sims", play.sims, is_long_ ? 16 : 32);
     offer("selfplay.value_scale", play.value_scale, is_long_ ? 0.5 : 0.3);
     // Good play in a short game keeps to a few lines. In a long one, a random step spoils many.

@@ -34,7 +34,7 @@ TEST(GeneralSolver, AgreesWithTheTablesOfNeutronAndBobail) {
   const TempCache cache;
   for (const char* name : {"neutron", "bobail"}) {
     // No turn limit may change a value.
-    const auto game = small_game(name, "rows=5,max_turns=2");
+    const auto game = small_game(name, "max_turns=2");
     build_table(*game, 2, {});
     const auto table = make_solver(*game, {});
     const auto solver = general(*game, 2);
@@ -60,7 +60,7 @@ TEST(GeneralSolver, AgreesWithANaiveOneThroughPasses) {
 }
 
 TEST(GeneralSolver, WithinTightLimitsSettlesLessButNothingWrongly) {
-  const auto circling = small_game("bobail", "rows=5");
+  const auto circling = small_game("bobail");
   for (const Game* game : {&find_game("connect4:width=5,height=4"), &std::as_const(*circling)}) {
     const auto ample = general(*game);
     Random random(2);
@@ -81,7 +81,7 @@ TEST(GeneralSolver, WithinTightLimitsSettlesLessButNothingWrongly) {
 
 // In Gadis the leader wins by circling, and a player who is behind must make progress.
 TEST(GeneralSolver, ItsPlayerGetsTheValueOfAGameThatCanCircle) {
-  const Game& game = find_game("gadis:rim=W.B.");
+  const Game& game = find_game("gadis:rim=W..B..");
   const auto solver = general(game);
   const auto perfect = make_perfect_player(general(game));
   const auto rival = make_alphabeta_player(3);
@@ -89,7 +89,7 @@ TEST(GeneralSolver, ItsPlayerGetsTheValueOfAGameThatCanCircle) {
   int wins = 0;
   for (int games = 0; games < 12; ++games) {
     State opening(game);
-    while (!opening.finished() && opening.steps() < 6 + games)
+    while (!opening.finished() && opening.steps() < 2 + games)
       opening.play(random.pick(opening.legal_actions()));
     State state(game, opening.text());
     const Side side = state.to_move();
