@@ -86,7 +86,8 @@ class Int8Backend final : public Backend {
         .logits = workspace.logits[index + 1].data(),
         .tiles = packed.tiles.data(),
         .tile_count = static_cast<int>(packed.tiles.size()),
-        .scratch = workspace.scratch.data()};
+        .scratch = workspace.scratch.data(),
+        .is_sparse = layer.input == 0};
   }
 
   void write_input(const Encoding& input, Aligned<std::uint8_t>& tensor) const {

@@ -51,6 +51,8 @@ struct Job {
   int tile_count;
   /// Room for `groups` numbers and one more.
   int* scratch;
+  /// Whether most groups of the input are zero, as those of an encoding are.
+  bool is_sparse;
 };
 
 struct Kernel {

@@ -19,13 +19,16 @@ class KernelLoops {
  private:
   using Sums = typename Simd::Sums;
   static constexpr int kLanes = Simd::kLanes;
+  static constexpr int kTilePositions = Simd::kTileCells < 4 ? Simd::kTileCells : 4;
 
   static void convolve(const Job& job) { convolve_blocks<Simd::kConvBlock>(job, 0); }
 
-  /// Inputs are bits or follow a ReLU, so many groups are all zero. Those are skipped.
+  /// Positions share each load of the weights, in tiles. Those left over, and sparse inputs, go one
+  /// by one and skip their groups of zeros.
   static void dense(const Job* jobs, int count) {
-    for (int i = 0; i < count; ++i) list_active_groups(jobs[i]);
-    dense_blocks<Simd::kDenseBlock>(jobs, count, 0);
+    const int tiled = jobs->is_sparse ? 0 : count - count % kTilePositions;
+    for (int i = tiled; i < count; ++i) list_active_groups(jobs[i]);
+    dense_blocks<Simd::kDenseBlock>(jobs, tiled, count, 0);
   }
 
   /// Leaves their number in the scratch space, followed by the groups.
@@ -94,11 +97,35 @@ class KernelLoops {
 
   /// A block's weights fit the first-level cache, so every position but the first finds them there.
   template <int kBlock>
-  static void dense_blocks(const Job* jobs, int count, int first) {
+  static void dense_blocks(const Job* jobs, int tiled, int count, int first) {
     for (; first + kBlock <= jobs->channels; first += kBlock) {
-      for (int i = 0; i < count; ++i) dense_block<kBlock>(jobs[i], first);
+      for (int i = 0; i < tiled; i += kTilePositions) dense_tile<kBlock>(jobs + i, first);
+      for (int i = tiled; i < count; ++i) dense_block<kBlock>(jobs[i], first);
     }
-    if constexpr (kBlock > kChannelStep) dense_blocks<kBlock / 2>(jobs, count, first);
+    if constexpr (kBlock > kChannelStep) dense_blocks<kBlock / 2>(jobs, tiled, count, first);
+  }
+
+  template <int kBlock>
+  static void dense_tile(const Job* jobs, int first) {
+    constexpr int kWidth = kBlock < Simd::kConvBlock ? kBlock : Simd::kConvBlock;
+    constexpr int kVectors = kWidth / kLanes;
+    const int groups = jobs->groups;
+    for (int part = 0; part < kBlock; part += kWidth) {
+      Sums sums[kTilePositions][kVectors] = {};
+      const std::int8_t* weights = block_weights(*jobs, first) + part * kGroup;
+      for (int group = 0; group < groups; ++group, weights += kBlock * kGroup) {
+#pragma GCC unroll 8
+        for (int i = 0; i < kTilePositions; ++i) {
+          const Sums four = Simd::broadcast(load_group(jobs[i].input, group));
+#pragma GCC unroll 8
+          for (int v = 0; v < kVectors; ++v) {
+            Simd::multiply_add(sums[i][v], four, weights + v * kLanes * kGroup);
+          }
+        }
+      }
+#pragma GCC unroll 8
+      for (int i = 0; i < kTilePositions; ++i) finish(jobs[i], sums[i], 0, first + part);
+    }
   }
 
   template <int kBlock>
