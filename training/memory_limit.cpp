@@ -41,7 +41,8 @@ void expect_fits_in_memory(const Config& config, int threads, std::uint64_t free
        "network.blocks or network.channels"},
       {sizeof(float) * activations * 2 * config.learner.batch_size, "learner.batch_size"},
       {sample * config.replay_window, "replay.window"},
-      {3 * sample * size.steps * config.selfplay.games, "selfplay.games"},
+      {3 * sample * size.steps * config.selfplay.games / (1 - config.selfplay.restarts),
+       "selfplay.games"},
   }};
   double total = 0;
   for (const Need& need : needs) total += need.bytes;

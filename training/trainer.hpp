@@ -40,7 +40,7 @@ struct TrainResult {
 void expect_known_players(const Config& config);
 
 /// Trains until the budget is spent, resuming if the folder holds this run.
-TrainResult train(const Config& config, const TrainOptions& options);
+TrainResult train(const Config& asked, const TrainOptions& options);
 
 /// For every rank but the leader: does its share of the games and the learning until the run ends.
 void help_train(Team& team, const Resources& resources);

@@ -38,8 +38,8 @@ TEST(Auto, GrowsWithTheWorkAndKeepsWhatIsGiven) {
   Config given = asked("neutron", {"network.blocks=1", "learner.batch_size=7"});
   apply_override(given, "learner.batch_size=AUTO");
   given = with_choices(given, 2);
-  EXPECT_EQ(std::tuple(given.network.blocks, given.growth, given.learner.batch_size),
-            std::tuple(1, 0.0, usual.learner.batch_size));
+  EXPECT_EQ(std::tuple(given.network.blocks, given.learner.batch_size),
+            std::tuple(1, usual.learner.batch_size));
 }
 
 TEST(Auto, ChoosesWithinEveryKeysRange) {

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <map>
 #include <numeric>
 #include <ranges>
 #include <set>
@@ -26,7 +27,8 @@ Samples played(const Game& game, int threads, int batch) {
              .threads = threads,
              .opening_steps = 6,
              .opening_redraws = 2,
-             .explore = 0.1},
+             .explore = 0.1,
+             .restarts = 0.5},
             [&](std::int64_t number, SelfPlayGame one) { in_order.put(number, std::move(one)); });
   return samples;
 }
@@ -118,6 +120,39 @@ TEST(SelfPlay, DrawsDecidedOpeningsAgainAndKeepsTheirLength) {
   EXPECT_NEAR(share_of_even(0), 1 / 7.0, 0.06);
   EXPECT_NEAR(share_of_even(3), 1 - std::pow(6 / 7.0, 4), 0.08);
   EXPECT_EQ(share_of_even(200), 1);
+}
+
+TEST(SelfPlay, RestartsNearWhereTheEvaluatorWasWrong) {
+  constexpr int kGames = 200;
+  // A single simulation sees only the next position, so the values are off at steps 5 and 6 alone,
+  // until the end is in sight. On this board that is far away.
+  const SearchSetup setup = fake_setup(Selection::Gumbel, 1, [](const State& state) {
+    return state.steps() == 6 ? WhiteWdl{1, 0, 0} : WhiteWdl{0.5F, 0, 0.5F};
+  });
+  const Game& game = find_game("othello");
+  std::map<std::ptrdiff_t, int> by_first_step;
+  self_play(State(game), setup, {.games = kGames, .restarts = 0.5},
+            [&](std::int64_t /*number*/, const SelfPlayGame& one) {
+              if (one.restarts.empty()) return;
+              const SelfPlayGame& restart = one.restarts.front();
+              const auto is_searched = [](const StepTargets& step) { return !step.policy.empty(); };
+              const auto shared =
+                  std::ranges::find_if(restart.targets, is_searched) - restart.targets.begin();
+              ++by_first_step[shared];
+              EXPECT_TRUE(restart.state.finished());
+              EXPECT_EQ(std::ssize(restart.targets), restart.state.steps());
+              for (int step = 0; step < shared; ++step)
+                EXPECT_EQ(restart.state.action_at(step), one.state.action_at(step));
+            });
+  int all = 0;
+  int near = 0;
+  for (const auto& [step, count] : by_first_step) {
+    all += count;
+    near += step >= 3 && step <= 6 ? count : 0;
+  }
+  EXPECT_NEAR(all, kGames / 2.0, 25);
+  // By chance it would be one in fifteen.
+  EXPECT_GT(near, all / 4);
 }
 
 TEST(Samples, ValueTargetsKeepTheirSignAndStopAtARandomStep) {

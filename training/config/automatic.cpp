@@ -90,8 +90,6 @@ class Chooser {
     offer("network.channels", network.channels,
           multiple_of(is_dense() ? 32 : 16, usual().channels * scale * restraint,
                       is_dense() ? 64 : 32, is_dense() ? 1024 : 256));
-    offer("network.growth", config_.growth,
-          is_open("network.blocks") && config_.budget.generations == 0 ? 0.2 : 0);
   }
 
   void choose_play() {
@@ -101,6 +99,7 @@ class Chooser {
     offer("selfplay.games", play.games,
           multiple_of(32, games, std::min(32.0 * cores_, kMostGames), kMostGames));
     offer("selfplay.sims", play.sims, is_long_ ? 16 : 32);
+    offer("selfplay.restarts", play.restarts, is_long_ ? 0 : 0.5);
     offer("selfplay.value_scale", play.value_scale, is_long_ ? 0.5 : 0.3);
     // Good play in a short game keeps to a few lines. In a long one, a random step spoils many.
     offer("selfplay.opening_steps", play.opening_steps, multiple_of(1, 340 / size_.steps, 6, 30));

@@ -41,6 +41,7 @@ struct SelfPlaySettings {
   int opening_redraws = 0;
   double explore = 0.02;
   double decided_share = 1;
+  double restarts = 0;
   std::optional<BackendKind> backend;
 };
 

@@ -134,6 +134,9 @@ std::vector<ConfigKey> make_keys() {
               "An opening that the network takes to be decided is drawn again, up to this often."),
       number("selfplay.explore", FIELD(selfplay.explore), 0, 1,
              "The chance of a random step in place of the searched one."),
+      number("selfplay.restarts", FIELD(selfplay.restarts), 0, 0.9,
+             "The chance that a game, or its restart, is played again from near a position that "
+             "the network misjudged."),
       number("selfplay.decided_share", FIELD(selfplay.decided_share), 0, 1,
              "The share of a decided game's steps that are learned from. The others get a quarter "
              "of the search."),
@@ -184,7 +187,7 @@ std::string ConfigKey::fallback() const {
 const std::set<std::string>& automatic_keys() {
   static const std::set<std::string> keys{
       "network.kind",           "network.blocks",       "network.channels", "network.pooling",
-      "network.growth",         "selfplay.games",       "selfplay.sims",    "selfplay.value_scale",
+      "selfplay.restarts",      "selfplay.games",       "selfplay.sims",    "selfplay.value_scale",
       "selfplay.opening_steps", "selfplay.explore",     "replay.window",    "learner.batch_size",
       "learner.learning_rate",  "learner.weight_decay", "learner.reuse",    "learner.lambda"};
   return keys;

@@ -103,6 +103,7 @@ void Samples::add_game(SelfPlayGame game, float lambda) {
     }
     choice_ends_.push_back(choices_.size());
   }
+  for (SelfPlayGame& restart : game.restarts) add_game(std::move(restart), lambda);
 }
 
 void Samples::append(const Samples& other, std::size_t first, std::size_t count) {

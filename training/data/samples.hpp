@@ -29,6 +29,8 @@ struct SelfPlayGame {
   std::int64_t simulations = 0;
   /// Of a recorded game that did not end on the board, if it is known.
   std::optional<Result> adjudicated{};
+  /// Other ways on from its positions. The steps that they share with it have no targets.
+  std::vector<SelfPlayGame> restarts{};
 };
 
 /// Positions to learn from, packed: about a hundred bytes each in Neutron.
@@ -58,9 +60,10 @@ class Samples {
   float margin(std::size_t index) const { return margins_[index]; }
   Encoding cell_targets(std::size_t index) const;
 
-  /// Adds every searched position of a game that has a choice. A value target is the search's
-  /// value, moved by `lambda` towards the next position's target, and so in the end towards the
-  /// result. So is a margin's. With no result, the target is all zero, which teaches nothing.
+  /// Adds every searched position with a choice, of a game and its restarts. A value target is the
+  /// search's value, moved by `lambda` towards the next position's target, and so in the end
+  /// towards the result. So is a margin's. With no result, the target is all zero, which teaches
+  /// nothing.
   void add_game(SelfPlayGame game, float lambda);
   /// Adds `count` of another's samples, from its sample `first` on.
   void append(const Samples& other, std::size_t first, std::size_t count);

@@ -21,7 +21,8 @@ SelfPlayPlan selfplay_plan(const SelfPlaySettings& settings, std::uint64_t seed,
           .opening_steps = settings.opening_steps,
           .opening_redraws = settings.opening_redraws,
           .explore = settings.explore,
-          .decided_share = settings.decided_share};
+          .decided_share = settings.decided_share,
+          .restarts = settings.restarts};
 }
 
 bool has_fixed_budget(const PlayerSpec& spec) {

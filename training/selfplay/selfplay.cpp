@@ -18,6 +18,8 @@ constexpr float kDecidedValue = 0.7F;
 /// And a game, if the search's value is further than this.
 constexpr float kDecidedGameValue = 0.9F;
 constexpr int kHurry = 4;
+/// A restart begins up to so many steps before the mistake, so that it also finds its neighbours.
+constexpr int kMostStepsBack = 2;
 
 /// The more games are under way, the fewer begin late and leave the last batches half empty.
 constexpr std::int64_t kMostBatchesUnderWay = 8;
@@ -68,13 +70,47 @@ class GameInProgress final : public Asker {
       if (search_.gather_to_leaf(descent_)) return true;
       play_searched_step();
       if (game_->state.finished()) {
-        round_.sink(number_, std::move(*game_));
-        game_.reset();
+        finish_or_restart();
       } else {
         begin_search();
       }
     }
     return false;
+  }
+
+  void finish_or_restart() {
+    std::optional<SelfPlayGame> restart = draw_restart();
+    mistakes_.clear();
+    if (first_) {
+      first_->simulations += game_->simulations;
+      first_->restarts.push_back(std::move(*game_));
+    } else {
+      first_ = std::move(game_);
+    }
+    game_ = std::move(restart);
+    if (game_) {
+      search_.forget();
+      begin_search();
+    } else {
+      round_.sink(number_, *std::exchange(first_, std::nullopt));
+    }
+  }
+
+  // After Trudeau and Bowling 2023, "Targeted search control in AlphaZero for effective policy
+  // improvement".
+  std::optional<SelfPlayGame> draw_restart() {
+    if (plan_.restarts == 0 || mistakes_.empty() || !random_.chance(plan_.restarts)) return {};
+    const int mistake = random_.weighted(mistakes_);
+    const int shared = std::max(0, mistake - random_.below(kMostStepsBack + 1));
+    SelfPlayGame restart{game_->state, std::vector<StepTargets>(shared)};
+    restart.state.rewind(round_.start.steps() + shared);
+    return restart;
+  }
+
+  void note_mistake(float error) {
+    if (error * error == 0) return;
+    mistakes_.resize(game_->targets.size());
+    mistakes_.back() = error * error;
   }
 
   void apply() {
@@ -116,6 +152,7 @@ class GameInProgress final : public Asker {
     if (const std::optional<Estimate> searched = search_value(root, targets.policy)) {
       targets.value = searched->wdl;
       targets.margin = searched->margin;
+      if (root.evaluated) note_mistake(searched->wdl.value() - root.evaluation.value());
     }
     targets.is_final = root.proof.known;
 
@@ -143,7 +180,12 @@ class GameInProgress final : public Asker {
   int opening_steps_ = 0;
   int redraws_left_ = 0;
   bool is_hurried_ = false;
+  /// The game or the restart under way.
   std::optional<SelfPlayGame> game_;
+  /// By step: the square of how far its search moved the evaluator's value.
+  std::vector<float> mistakes_;
+  /// The finished game, while its restarts are played.
+  std::optional<SelfPlayGame> first_;
 };
 
 /// Up to `wanted` games at once, as long as each has room for whole searches in the memory of so

@@ -26,6 +26,9 @@ struct SelfPlayPlan {
   Share share{};
   /// Once a game is decided, only this share of its steps gets a whole search, and a policy target.
   double decided_share = 1;
+  /// The chance that a game, or a restart of it, is played again from near a position whose value
+  /// the evaluator got wrong.
+  double restarts = 0;
 };
 
 /// Is called on the thread that played the game, with its number among those of the share. Games

@@ -11,7 +11,7 @@ namespace orbital::int8 {
 /// What the kernels with 256-bit vectors have in common. `Own` is a type of the kernel's file, so
 /// that each file compiles its own copy, for its own instructions.
 template <class Own>
-struct AvxSimd {
+struct AvxSimd {  // NOLINT(bugprone-crtp-constructor-accessibility): it is never made
   static constexpr int kLanes = 8;
   static constexpr int kConvBlock = 32;
   static constexpr int kDenseBlock = 64;

@@ -92,6 +92,7 @@ class GraphSolver final : public Solver {
     std::int64_t expansions = kFirstExpansions;
     for (bool may_grow = true;;) {
       std::vector<StepBounds> bounds;
+      bounds.reserve(steps.size());
       for (const auto& [action, node] : steps) {
         bounds.push_back({action, (*graph_)[node].sure[mover], -(*graph_)[node].sure[1 - mover]});
       }

@@ -69,7 +69,8 @@ class OpenGraph::Goal {
     for (std::size_t next = 0; next < unsafe.size(); ++next) {
       if (next % 65536 == 0 && allowance_.is_out_of_time()) return false;
       for (const std::uint32_t parent : open_.parents(unsafe[next])) {
-        if (spare[parent] > 0 && --spare[parent] == 0) unsafe.push_back(parent);
+        if (spare[parent] == 0) continue;
+        if (--spare[parent] == 0) unsafe.push_back(parent);
       }
     }
     for (std::uint32_t i = 0; i < levels_.size(); ++i) {

@@ -170,9 +170,9 @@ Prover::Proof Prover::try_best_first(const Node& node, const ActionList& legal, 
 void Prover::order(Side mover, int ply) {
   Level& level = levels_[ply];
   int depth = 0;
-  for (float effort = kSearchedEffort;
-       question_.depth == kDeepest && effort <= level.effort && depth < kDeepestEstimate;
-       effort *= kEffortEachStep) {
+  float effort = kSearchedEffort;
+  while (question_.depth == kDeepest && effort <= level.effort && depth < kDeepestEstimate) {
+    effort *= kEffortEachStep;
     ++depth;
   }
   for (Node& child : level.children) {

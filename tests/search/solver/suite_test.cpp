@@ -129,7 +129,9 @@ struct Recipe {
   const char* player;
   std::int64_t effort;
 
-  friend void PrintTo(const Recipe& recipe, std::ostream* out) { *out << recipe.game; }
+  friend std::ostream& operator<<(std::ostream& out, const Recipe& recipe) {
+    return out << recipe.game;
+  }
 };
 
 class ShippedSuite : public testing::TestWithParam<Recipe> {};
