@@ -17,13 +17,14 @@ Floats = NDArray[np.float32]
 
 def main(name: str = "connect4", games: str = "16384") -> None:
     game = orbital.load_game(name)
-    # Whole numbers, so that an answer is the same in any batch.
-    shape = (int(np.prod(game.observation_tensor_shape())), game.num_distinct_actions())
-    weights = np.random.default_rng(1).integers(-2, 3, shape).astype(np.float32)
+    # Each logit sums a few inputs. A product would keep BLAS's threads spinning on our cores.
+    inputs = int(np.prod(game.observation_tensor_shape()))
+    summed = np.random.default_rng(1).integers(0, inputs, (4, game.num_distinct_actions()))
     sizes: list[int] = []
+    ends: list[float] = []
 
     def network(observations: Floats) -> tuple[Floats, Floats]:
-        logits = observations.reshape(len(observations), -1) @ weights / 16
+        logits = observations.reshape(len(observations), -1).take(summed, axis=1).sum(axis=1) / 4
         win = np.clip(0.5 + logits[:, 0] / 8, 0, 1)
         return logits, np.stack([win, 0 * win, 1 - win], axis=1)
 
@@ -35,13 +36,15 @@ def main(name: str = "connect4", games: str = "16384") -> None:
         time.sleep(max(0, done - time.perf_counter() - 0.0002))
         while time.perf_counter() < done:
             pass
+        ends.append(done)
         return answer
 
     start = time.perf_counter()
     player = orbital.Player.from_function(game, device, sims=32, batch=WIDTH)
     batched = orbital.selfplay(player, games=int(games))
-    seconds = time.perf_counter() - start
+    seconds = ends[-1] - start
     print(f"{games} games of {name} in {seconds:.1f} s and {len(sizes)} batches")
+    print(f"making NumPy arrays of them took {time.perf_counter() - ends[-1]:.1f} s more")
     print(f"busy {len(sizes) * LATENCY / seconds:.1%}, full {np.mean(sizes) / WIDTH:.1%}")
 
     player = orbital.Player.from_function(game, network, sims=32, batch=1)
