@@ -19,15 +19,23 @@ void print_bits(const Model& model) {
   State state(*model.game);
   Logits logits;
   std::uint64_t sum = 0;
-  for (int position = 0; position < 24; ++position) {
-    backend->forward_one(state.encoding(), logits);
+  const auto add_to_sum = [&](std::span<const Encoding* const> batch) {
+    backend->forward(batch, logits);
     for (const std::vector<float>* part : {&logits.policy, &logits.value, &logits.margin}) {
       sum = checksum({reinterpret_cast<const char*>(part->data()), part->size() * sizeof(float)},
                      sum);
     }
+  };
+  std::vector<Encoding> inputs(24);
+  std::vector<const Encoding*> all;
+  for (Encoding& input : inputs) {
+    state.encode(input);
+    add_to_sum({&all.emplace_back(&input), 1});
     state.play(random.pick(state.legal_actions()));
     if (state.finished()) state.rewind(0);
   }
+  // Dense layers take a batch in tiles, and what is left over one by one.
+  add_to_sum(std::span(all).first(7));
   fmt::print("{} {}x{} {:016x}\n", model.game->name(), model.size.blocks, model.size.channels, sum);
 }
 
