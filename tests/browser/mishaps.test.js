@@ -252,18 +252,20 @@ on(
   { moves: "4 4 3 3 5 6 1 1 7", side: "both", at: 0, sims: 100_000 },
   async (page) => {
     await reach(page, 0);
-    const clients = new Set();
-    let answered = 0;
-    page.on(
-      "request",
-      (request) => request.url().endsWith("analysis") && clients.add(request.postDataJSON().client),
-    );
-    page.on("requestfinished", (request) => (answered += request.url().endsWith("analysis")));
     await delay(page, "**/api/analysis", 20_000);
-    const abandoned = page.waitForEvent("requestfailed");
-    for (let step = 0; step < 9; ++step) await press(page, "One step on");
-    await reach(page, 9);
-    await abandoned;
-    assert.deepEqual([clients.size, clients.has(undefined), answered], [1, false, 0]);
+    const clients = new Set();
+    // The first position's search is left out: it began before the delay, and may have ended.
+    let search;
+    for (let at = 1; at <= 9; ++at) {
+      const abandoned = search && page.waitForEvent("requestfailed", (each) => each === search);
+      const begun = page.waitForRequest(
+        (each) => each.url().endsWith("analysis") && each.postDataJSON().moves.length === at,
+      );
+      await press(page, "One step on");
+      await abandoned;
+      search = await begun;
+      clients.add(search.postDataJSON().client);
+    }
+    assert.deepEqual([clients.size, clients.has(undefined)], [1, false]);
   },
 );
