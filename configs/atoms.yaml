@@ -2,7 +2,7 @@
 game: atoms
 minutes: 10
 network:
-  # A molecule plays alike anywhere on the board, and needs no view of the whole.
+  # A molecule plays alike anywhere on the board.
   kind: light
 evaluation:
   share: 0.03

@@ -23,6 +23,11 @@ const std::vector<std::string>& network_kind_names() {
   return names;
 }
 
+const std::vector<std::string>& activation_names() {
+  static const std::vector<std::string> names{"relu", "squared"};
+  return names;
+}
+
 Architecture::Architecture(Layout layout, std::vector<Layer> layers, std::vector<int> policy,
                            int value, ExtraHeads heads)
     : layout_(std::move(layout)),
@@ -50,6 +55,8 @@ void Architecture::place(const Layer& layer) {
   require(std::ranges::count(layers_, layer.name, &Layer::name) == 1, "is named twice");
   require(is_hidden(layer.input), "must read the input or an earlier hidden layer");
   require(layer.channels >= 1 && layer.channels <= kMostChannels, "must have 1 to 65,535 channels");
+  require(!layer.squared || (layer.relu && layer.kind != Layer::Kind::Pool),
+          "has no ReLU to square");
   const TensorShape in = shapes_[layer.input];
   const bool is_conv = layer.kind == Layer::Kind::Conv;
   require(layer.kernel == 1 || (is_conv && layer.kernel == 3), "has a kernel other than 1 or 3");
@@ -140,6 +147,7 @@ Architecture residual_network(const Layout& layout, const NetworkSize& size) {
     }
     const int inner =
         add({fmt::format("block{}a", block), kind, trunk, size.channels, first_kernel, global});
+    layers.back().squared = size.activation == Activation::Squared;
     trunk = add({fmt::format("block{}b", block), kind, inner, size.channels, kernel, trunk});
   }
 

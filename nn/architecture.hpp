@@ -20,6 +20,19 @@ enum class NetworkKind {
 /// In the order of `NetworkKind`.
 const std::vector<std::string>& network_kind_names();
 
+/// Of the first layer of each block.
+enum class Activation {
+  Relu,
+  /// A ReLU that is clipped at `kSquaredClip`, then squared. A square holds products of its inputs,
+  /// such as "this piece and that one", which ReLUs need many channels for (So et al. 2021,
+  /// "Primer"). The clip keeps a deep tower finite, and int8's steps fine.
+  Squared,
+};
+inline constexpr float kSquaredClip = 2;
+
+/// In the order of `Activation`.
+const std::vector<std::string>& activation_names();
+
 /// The few numbers from which a residual network is laid out.
 struct NetworkSize {
   NetworkKind kind = NetworkKind::Dense;
@@ -27,11 +40,12 @@ struct NetworkSize {
   int channels = 0;
   /// Above 0, every so many blocks of convolutions also see the mean of the whole board.
   int pooling = 0;
+  Activation activation = Activation::Relu;
 
   bool operator==(const NetworkSize&) const = default;
   bool can_grow_to(const NetworkSize& other) const {
-    return kind == other.kind && pooling == other.pooling && blocks <= other.blocks &&
-           channels <= other.channels;
+    return kind == other.kind && pooling == other.pooling && activation == other.activation &&
+           blocks <= other.blocks && channels <= other.channels;
   }
 };
 
@@ -48,6 +62,8 @@ struct Layer {
   /// A tensor of the same shape, or one without cells, which is added to every cell.
   std::optional<int> add{};
   bool relu = true;
+  /// Whether that ReLU is `Activation::Squared`.
+  bool squared = false;
 
   int taps() const { return kernel * kernel; }
   bool operator==(const Layer&) const = default;

@@ -32,6 +32,7 @@ Json layers_json(const Architecture& architecture) {
                       {"kernel", layer.kernel},
                       {"add", layer.add ? Json(*layer.add) : Json()},
                       {"relu", layer.relu}});
+    if (layer.squared) layers.back()["squared"] = true;
   }
   return layers;
 }
@@ -46,7 +47,7 @@ Architecture read_architecture(const TensorFile& file, const Layout& layout) {
                       entry.at("input").get<int>(), entry.at("channels").get<int>(),
                       entry.at("kernel").get<int>(),
                       add.is_null() ? std::nullopt : std::optional(add.get<int>()),
-                      entry.at("relu").get<bool>()});
+                      entry.at("relu").get<bool>(), entry.value("squared", false)});
   }
   const Json outputs = parse_json(file.text("outputs"));
   const auto head = [&](const char* name) {
@@ -63,8 +64,11 @@ NetworkSize read_size(const TensorFile& file) {
   const Json size = parse_json(file.text("network"));
   const int kind =
       read_choice("the kind", size.at("kind").get<std::string>(), network_kind_names());
+  const int activation =
+      read_choice("the activation", size.value("activation", "relu"), activation_names());
   return {static_cast<NetworkKind>(kind), size.at("blocks").get<int>(),
-          size.at("channels").get<int>(), size.value("pooling", 0)};
+          size.at("channels").get<int>(), size.value("pooling", 0),
+          static_cast<Activation>(activation)};
 }
 
 /// The game's layout without the planes that were added after the checkpoint was written.
@@ -152,7 +156,9 @@ std::map<std::string, std::string> model_metadata(const Model& model) {
   return metadata;
 }
 
-std::string checkpoint_bytes(const Model& model) {
+namespace {
+
+TensorFile tensor_file(const Model& model) {
   const Architecture& architecture = model.architecture;
   TensorFile file{model_metadata(model), {}};
   Json network{{"kind", network_kind_names()[static_cast<int>(model.size.kind)]},
@@ -161,6 +167,7 @@ std::string checkpoint_bytes(const Model& model) {
   Json outputs{{"policy", architecture.policy()}, {"value", architecture.value()}};
   const auto [margin, cells] = architecture.heads();
   if (model.size.pooling > 0) network["pooling"] = model.size.pooling;
+  if (model.size.activation == Activation::Squared) network["activation"] = "squared";
   if (margin) outputs["margin"] = *margin;
   if (cells) outputs["cells"] = *cells;
   file.metadata["network"] = json_line(network);
@@ -181,8 +188,25 @@ std::string checkpoint_bytes(const Model& model) {
       store(layer.name + ".int8_scale", {layer.channels}, model.quantisation.scales.at(i + 1));
     }
   }
-  return to_safetensors(std::move(file), kFormat,
-                        model.size.pooling > 0 || margin || cells ? kCheckpointVersion : 1);
+  return file;
+}
+
+int lowest_version(const Model& model) {
+  if (model.size.activation == Activation::Squared) return 3;
+  const auto [margin, cells] = model.architecture.heads();
+  return model.size.pooling > 0 || margin || cells ? 2 : 1;
+}
+
+}  // namespace
+
+std::string checkpoint_bytes(const Model& model) {
+  return to_safetensors(tensor_file(model), kFormat, lowest_version(model));
+}
+
+std::string half_checkpoint_bytes(const Model& model) {
+  TensorFile file = tensor_file(model);
+  for (auto& [name, tensor] : file.tensors) tensor.is_half = name.ends_with(".weight");
+  return to_safetensors(std::move(file), kFormat, kCheckpointVersion);
 }
 
 Model parse_checkpoint(std::string_view bytes, const std::string& source) {

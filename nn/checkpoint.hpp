@@ -8,15 +8,17 @@
 
 namespace orbital {
 
-/// Version 2 has extra heads, and pooling in the tower. A model with neither is written as
-/// version 1.
-inline constexpr int kCheckpointVersion = 2;
+/// Version 2 has extra heads and pooling in the tower, and version 3 squared layers and weights in
+/// float16. A model is written as the lowest version that holds it.
+inline constexpr int kCheckpointVersion = 3;
 
 /// The game, input planes and action layout: what every exported file says about its model.
 std::map<std::string, std::string> model_metadata(const Model& model);
 
 /// A calibrated model as a safetensors file: see docs/formats.md. Equal models give equal bytes.
 std::string checkpoint_bytes(const Model& model);
+/// The same in half the room, with the weights rounded to float16.
+std::string half_checkpoint_bytes(const Model& model);
 
 /// These throw an InputError that names the source and what is wrong with it.
 Model parse_checkpoint(std::string_view bytes, const std::string& source);

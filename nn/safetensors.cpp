@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstring>
 
+#include <Eigen/Core>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -21,8 +22,27 @@ static_assert(std::endian::native == std::endian::little, "safetensors is little
 constexpr std::size_t kLengthBytes = sizeof(std::uint64_t);
 constexpr std::size_t kLongestHeader = 4 * kMegabyte;
 
-std::string_view bytes_of(const std::vector<float>& values) {
-  return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float)};
+template <class Number>
+std::string_view bytes_of(const std::vector<Number>& values) {
+  return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(Number)};
+}
+
+template <class Number>
+std::vector<float> floats_in(std::string_view bytes) {
+  std::vector<Number> stored(bytes.size() / sizeof(Number));
+  std::ranges::copy(bytes, reinterpret_cast<char*>(stored.data()));
+  return {stored.begin(), stored.end()};
+}
+
+/// Rounds the tensor's values too, so that its checksum is of what a reader will find.
+std::string stored_bytes(const std::string& name, TensorFile::Tensor& tensor) {
+  if (!tensor.is_half) return std::string(bytes_of(tensor.values));
+  const std::vector<Eigen::half> halves(tensor.values.begin(), tensor.values.end());
+  tensor.values.assign(halves.begin(), halves.end());
+  if (!std::ranges::all_of(tensor.values, [](float x) { return std::isfinite(x); })) {
+    throw InputError("tensor " + quote(name) + " holds a number that is too large for float16");
+  }
+  return std::string(bytes_of(halves));
 }
 
 /// Of the content and not of the bytes, so that a file survives another program's saving it again.
@@ -84,8 +104,10 @@ void read_tensors(const Json& header, std::string_view data, TensorFile& file) {
   for (const auto& [name, entry] : header.items()) {
     if (name == "__metadata__") continue;
     const auto [first, end] = entry.at("data_offsets").get<std::pair<std::size_t, std::size_t>>();
-    if (entry.at("dtype") != "F32") throw InputError("tensor " + quote(name) + " is not float32");
-    if (first > end || (end - first) % sizeof(float) != 0) {
+    const bool is_half = entry.at("dtype") == "F16";
+    if (!is_half && entry.at("dtype") != "F32")
+      throw InputError("tensor " + quote(name) + " is not float32 or float16");
+    if (first > end || (end - first) % (is_half ? sizeof(Eigen::half) : sizeof(float)) != 0) {
       refuse_header();
     }
     claimed += end - first;
@@ -95,9 +117,9 @@ void read_tensors(const Json& header, std::string_view data, TensorFile& file) {
     }
     TensorFile::Tensor& tensor = file.tensors[name];
     entry.at("shape").get_to(tensor.shape);
-    tensor.values.resize((end - first) / sizeof(float));
-    std::ranges::copy(data.substr(first, end - first),
-                      reinterpret_cast<char*>(tensor.values.data()));
+    tensor.values =
+        (is_half ? floats_in<Eigen::half> : floats_in<float>)(data.substr(first, end - first));
+    tensor.is_half = is_half;
   }
   if (claimed != data.size()) refuse_spare_bytes();
 }
@@ -129,21 +151,25 @@ const std::vector<float>& TensorFile::values(const std::string& name,
 std::string to_safetensors(TensorFile file, const std::string& format, int version) {
   file.metadata["format"] = format;
   file.metadata["format_version"] = std::to_string(version);
-  file.metadata["checksum"] = content_checksum(file);
-  Json header{{"__metadata__", file.metadata}};
-  std::size_t offset = 0;
-  for (const auto& [name, tensor] : file.tensors) {
-    const std::size_t end = offset + bytes_of(tensor.values).size();
-    header[name] = {{"dtype", "F32"}, {"shape", tensor.shape}, {"data_offsets", {offset, end}}};
-    offset = end;
+  Json header{{"__metadata__", nullptr}};
+  std::string data;
+  // The halves come last, so that every number lies at a multiple of its size.
+  for (const bool halves : {false, true}) {
+    for (auto& [name, tensor] : file.tensors) {
+      if (tensor.is_half != halves) continue;
+      const std::size_t offset = data.size();
+      data += stored_bytes(name, tensor);
+      header[name] = {{"dtype", halves ? "F16" : "F32"},
+                      {"shape", tensor.shape},
+                      {"data_offsets", {offset, data.size()}}};
+    }
   }
+  file.metadata["checksum"] = content_checksum(file);
+  header["__metadata__"] = file.metadata;
   std::string text = json_line(header);
   text.append(-text.size() % kLengthBytes, ' ');  // Aligns the data.
   const std::uint64_t length = text.size();
-  std::string bytes(reinterpret_cast<const char*>(&length), kLengthBytes);
-  bytes += text;
-  for (const auto& [name, tensor] : file.tensors) bytes += bytes_of(tensor.values);
-  return bytes;
+  return std::string(reinterpret_cast<const char*>(&length), kLengthBytes) + text + data;
 }
 
 Metadata peek_safetensors(std::string_view start, std::size_t size, const std::string& format,

@@ -15,12 +15,14 @@ using Metadata = std::map<std::string, std::string>;
 /// In place of a checksum, it says that another program has changed the file on purpose.
 inline constexpr std::string_view kEdited = "edited";
 
-/// A safetensors file of float32 tensors, whose metadata carries a format, a version and a
-/// checksum.
+/// A safetensors file of float32 or float16 tensors, whose metadata carries a format, a version and
+/// a checksum.
 struct TensorFile {
   struct Tensor {
     std::vector<std::int64_t> shape;
     std::vector<float> values;
+    /// Whether the file holds it in float16, to which writing rounds it.
+    bool is_half = false;
   };
 
   Metadata metadata;

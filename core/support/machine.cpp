@@ -84,6 +84,8 @@ void keep_freed_memory() {
 #ifdef __GLIBC__
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 256 << 20);
+  // Each large request would otherwise first merge all the small blocks that were freed.
+  mallopt(M_MXFAST, 0);
 #endif
 }
 

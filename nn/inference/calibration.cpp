@@ -85,6 +85,10 @@ void calibrate(Model& model, std::span<const CalibrationPosition> positions, int
   for (int tensor = 1; tensor <= architecture.layer_count(); ++tensor) {
     for (const Peaks& seen : peaks) raise_peaks(peaks[0][tensor], seen[tensor]);
     if (architecture.is_hidden(tensor)) scales[tensor] = scales_from(peaks[0][tensor]);
+    if (!architecture.layers()[tensor - 1].squared) continue;
+    // The top of int8's range is then the clip, so the kernels need no other.
+    for (float& scale : scales[tensor])
+      scale = std::min(scale, kSquaredClip * kSquaredClip / int8::kLargestValue);
   }
 
   const auto backend = int8::backends(model, int8::chosen_kernel())();

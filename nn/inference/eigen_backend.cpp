@@ -86,6 +86,7 @@ class EigenBackend final : public Backend {
       out += tensors_[*layer.add];
     }
     if (layer.relu) out = out.cwiseMax(0.0F);
+    if (layer.squared) out = out.cwiseMin(kSquaredClip).cwiseAbs2();
     if (observer_) observer_(index + 1, {out.data(), static_cast<std::size_t>(out.size())});
   }
 

@@ -81,7 +81,12 @@ inline TorchLogits run_network(const Architecture& architecture,
       const at::Tensor& added = tensors[*layer.add];
       out.add_(architecture.spreads(i) ? added.view({-1, layer.channels, 1, 1}) : added);
     }
-    if (layer.relu) out.relu_();
+    if (layer.squared) {
+      out = at::hardtanh(out, 0, kSquaredClip);
+      out = out * out;
+    } else if (layer.relu) {
+      out.relu_();
+    }
     tensors.push_back(std::move(out));
   }
   std::vector<at::Tensor> policy;

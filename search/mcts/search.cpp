@@ -37,6 +37,16 @@ void ask(Query& query, State& state, const Node& node) {
 /// A position that is decided, or has one step left worth trying, needs no evaluation.
 bool is_forced(const Node& node) { return node.proof.known || node.open_edges() == 1; }
 
+/// A search mostly follows the last one by a step, which is quicker to play than a history is to
+/// copy.
+void catch_up(std::optional<State>& copy, const State& state) {
+  if (!copy || !state.continues(*copy)) {
+    copy = state;
+    return;
+  }
+  while (copy->steps() < state.steps()) copy->play(state.action_at(copy->steps()));
+}
+
 /// Numbers all searches, so that a descent can tell when its copy of the root is out of date.
 std::atomic<std::uint64_t> searches_begun = 0;
 
@@ -59,7 +69,7 @@ std::optional<NodeId> Search::find_in_tree(const State& state) const {
 
 void Search::begin(const State& state, std::int64_t simulations, std::uint64_t seed) {
   const std::optional<NodeId> kept = find_in_tree(state);
-  root_state_ = state;
+  catch_up(root_state_, state);
   // A tree that has filled the memory is dropped, unless it holds a proof: it would leave no room.
   if (kept && (!out_of_memory_ || tree_.node(*kept).proof.known)) {
     tree_.reroot(*kept);
@@ -122,11 +132,12 @@ int Search::select(Node& node, Descent& descent) {
 // It holds one node's lock at a time, so threads cannot deadlock, and it does not recurse.
 Search::Gathered Search::gather(Descent& descent) {
   if (aborted_.load(std::memory_order_relaxed)) return Gathered::Done;
+  if (descent.state_) descent.state_->rewind(descent.root_steps_);
   if (std::exchange(descent.search_number_, search_number_) != search_number_) {
-    descent.state_ = root_state_;
+    catch_up(descent.state_, *root_state_);
+    descent.root_steps_ = root_state_->steps();
   }
   State& state = *descent.state_;
-  state.rewind(root_state_->steps());
   descent.path_.clear();
   descent.query.seed = seed_;
   Estimate known;

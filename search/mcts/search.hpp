@@ -24,6 +24,7 @@ class Descent {
   };
 
   std::optional<State> state_;
+  int root_steps_ = 0;
   std::uint64_t search_number_ = 0;
   std::vector<Choice> path_;
   Node* leaf_ = nullptr;

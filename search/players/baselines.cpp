@@ -1,6 +1,8 @@
 #include "search/players/baselines.hpp"
 
 #include <algorithm>
+#include <array>
+#include <span>
 #include <vector>
 
 #include "core/support/call.hpp"
@@ -21,7 +23,7 @@ class AlphaBeta {
         first_step_(state.steps()),
         last_turn_(state.turns() + turns),
         uses_heuristic_(uses_heuristic),
-        cutoffs_(state.game().layout().actions()) {}
+        cutoffs_(turns > 1 ? state.game().layout().actions() : 0) {}
 
   /// Once it says so, no value means anything.
   std::function<bool()> should_stop;
@@ -31,14 +33,17 @@ class AlphaBeta {
     throw_if_cancelled();
     if (should_stop && should_stop()) return 0;
     const ActionList legal = state_.legal_actions();
-    std::vector<Action> ordered(legal.begin(), legal.end());
-    std::ranges::sort(ordered, {},
-                      [&](Action action) { return std::pair(-cutoffs_[action], action); });
+    std::array<Action, ActionList::kCapacity> room;
+    const std::span ordered(room.begin(), std::ranges::copy(legal, room.begin()).out);
+    if (!cutoffs_.empty()) {
+      std::ranges::sort(ordered, {},
+                        [&](Action action) { return std::pair(-cutoffs_[action], action); });
+    }
     int best = -kInfinite;
     for (const Action action : ordered) {
       best = std::max(best, value_after(action, std::max(alpha, best), beta));
       if (best >= beta) {
-        ++cutoffs_[action];
+        if (!cutoffs_.empty()) ++cutoffs_[action];
         break;
       }
     }
@@ -73,7 +78,8 @@ class AlphaBeta {
   int first_step_;
   int last_turn_;
   bool uses_heuristic_;
-  /// How often each action has refuted a line. Trying those first prunes more.
+  /// How often each action has refuted a line. Trying those first pays in a search of several
+  /// turns.
   std::vector<std::int64_t> cutoffs_;
 };
 

@@ -44,6 +44,8 @@ class Trained:
         settings += ["evaluation.openings=random", f"selfplay.games={6 if game == 'go' else 24}"]
         if game == "go" and kind != "dense":
             settings += ["network.pooling=2"]
+        if game in ("go", "connect4"):
+            settings += ["network.activation=squared"]
         orbital("train", "quick", *settings, "--out", self.run, "--json")
 
         records = folder / "games.jsonl"
@@ -57,9 +59,9 @@ class Trained:
         self.expected = orbital("analyse", player, "--batch", "-", stdin=lines)
         self.inputs = np.array([shown["input"] for shown in self.shown], dtype=np.float32)
 
-    def export(self, extension):
+    def export(self, extension, *options):
         file = self.run / f"exported{extension}"
-        orbital("export", self.run, "--out", file, "--json")
+        orbital("export", self.run, "--out", file, *options, "--json")
         return str(file)
 
 
@@ -127,6 +129,15 @@ class ExportedModels(unittest.TestCase):
             self.assertEqual(module.wraps, str(module.board_wraps).lower())
 
         self.each_model(check)
+
+    def test_halves_are_rounded_as_numpy_rounds_them(self):
+        model = self.models[0]
+        with (
+            safetensors.safe_open(model.run / "best.safetensors", "np") as whole,
+            safetensors.safe_open(model.export(".safetensors", "--half"), "np") as half,
+        ):
+            wanted = whole.get_tensor("stem.weight").astype(np.float16)
+            np.testing.assert_array_equal(half.get_tensor("stem.weight"), wanted, strict=True)
 
     def test_safetensors_opens_the_checkpoint(self):
         def check(model):

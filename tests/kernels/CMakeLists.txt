@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(KernelBits LANGUAGES CXX)
 
-set(LIBRARY_HEADERS "" CACHE PATH "Where fmt, nlohmann-json and xxHash have their headers")
+set(LIBRARY_HEADERS "" CACHE PATH "Where Eigen, fmt, nlohmann-json and xxHash have their headers")
 set(ORBITAL_WERROR ON)
 cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../..)
 include(${root}/cmake/Compiler.cmake)
@@ -13,6 +13,7 @@ file(GLOB sources CONFIGURE_DEPENDS ${root}/core/*.cpp ${root}/core/games/*.cpp
 list(FILTER sources EXCLUDE REGEX "${foreign_kernels}|support/(parallel|module|child_process)|core/(record|sgf)")
 add_executable(kernel_bits kernel_bits.cpp ${sources})
 target_include_directories(kernel_bits PRIVATE ${root})
+target_include_directories(kernel_bits SYSTEM PRIVATE ${LIBRARY_HEADERS}/eigen3)
 target_compile_definitions(kernel_bits PRIVATE FMT_HEADER_ONLY XXH_INLINE_ALL)
 target_compile_options(kernel_bits PRIVATE -idirafter ${LIBRARY_HEADERS} -Wno-psabi)
 # The kernels are built as they are shipped, and the rest quickly.

@@ -59,6 +59,8 @@ int main(int count, char** arguments) try {
   for (const char* game : {"neutron", "gadis", "go:size=7"}) {
     for (const NetworkSize size : {NetworkSize{NetworkKind::Conv, 2, 20, 2},
                                    {NetworkKind::Light, 1, 112},
+                                   {NetworkKind::Light, 2, 32, 2, Activation::Squared},
+                                   {NetworkKind::Dense, 2, 80, 0, Activation::Squared},
                                    {NetworkKind::Dense, 2, 230}}) {
       print_bits(scaled_random_model(game, size));
     }

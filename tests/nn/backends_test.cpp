@@ -39,12 +39,15 @@ void for_each_model(
             random_positions(find_game(name), 24, 2));
     }
   }
-  for (const auto& [name, size] : {std::pair("neutron", NetworkSize{NetworkKind::Conv, 1, 112}),
-                                   {"atoms", {NetworkKind::Light, 2, 32}},
-                                   {"go", {NetworkKind::Light, 2, 32, 1}},
-                                   {"go:size=13", {NetworkKind::Conv, 2, 20, 2}},
-                                   {"othello", {NetworkKind::Dense, 1, 48}},
-                                   {"gadis", {NetworkKind::Light, 1, 48}}}) {
+  for (const auto& [name, size] :
+       {std::pair("neutron", NetworkSize{NetworkKind::Conv, 1, 112}),
+        {"atoms", {NetworkKind::Light, 2, 32}},
+        {"go", {NetworkKind::Light, 2, 32, 1}},
+        {"go:size=13", {NetworkKind::Conv, 2, 20, 2}},
+        {"othello", {NetworkKind::Dense, 1, 48}},
+        {"connect4", {NetworkKind::Dense, 3, 80, 0, Activation::Squared}},
+        {"go:size=7", {NetworkKind::Light, 2, 20, 2, Activation::Squared}},
+        {"gadis", {NetworkKind::Light, 1, 48}}}) {
     check(calibrated_random_model(find_game(name), size, 1),
           random_positions(find_game(name), 8, 2));
   }

@@ -37,14 +37,34 @@ TEST_F(Checkpoint, RoundTrips) {
   EXPECT_EQ(checkpoint_bytes(loaded), bytes);
 }
 
-TEST_F(Checkpoint, IsOfVersionTwoOnlyIfItNeedsToBe) {
+TEST_F(Checkpoint, IsOfTheLowestVersionThatHoldsIt) {
   EXPECT_THAT(bytes, testing::HasSubstr(R"("format_version":"1")"));
-  const Model go =
-      calibrated_random_model(find_game("go:size=5"), {NetworkKind::Light, 2, 4, 2}, 1);
-  const std::string written = checkpoint_bytes(go);
-  EXPECT_THAT(written, testing::HasSubstr(R"("format_version":"2")"));
-  EXPECT_EQ(load(written).size, go.size);
-  EXPECT_EQ(checkpoint_bytes(load(written)), written);
+  for (const auto& [activation, version] :
+       {std::pair(Activation::Relu, '2'), {Activation::Squared, '3'}}) {
+    const Model go = calibrated_random_model(find_game("go:size=5"),
+                                             {NetworkKind::Light, 2, 4, 2, activation}, 1);
+    const std::string written = checkpoint_bytes(go);
+    EXPECT_THAT(written, testing::HasSubstr(std::string(R"("format_version":")") + version));
+    EXPECT_EQ(load(written).size, go.size);
+    EXPECT_EQ(load(written).architecture.layers(), go.architecture.layers());
+    EXPECT_EQ(checkpoint_bytes(load(written)), written);
+  }
+}
+
+TEST_F(Checkpoint, InHalvesRoundsOnlyItsWeights) {
+  model = calibrated_random_model(find_game("connect4"), {NetworkKind::Dense, 2, 101}, 1);
+  model.parameters[0] = 1.0007F;
+  const std::string written = half_checkpoint_bytes(model);
+  EXPECT_LT(written.size(), checkpoint_bytes(model).size() * 55 / 100);
+  const Model loaded = load(written);
+  EXPECT_EQ(loaded.parameters[0], 1 + 1.0F / 1024);
+  EXPECT_THAT(loaded.parameters, testing::Pointwise(testing::FloatNear(5e-4F), model.parameters));
+  EXPECT_TRUE(std::ranges::equal(loaded.bias(0), model.bias(0)));
+  EXPECT_EQ(loaded.quantisation.scales, model.quantisation.scales);
+  EXPECT_EQ(half_checkpoint_bytes(loaded), written);
+
+  model.parameters[0] = 1e5F;
+  EXPECT_REFUSED(half_checkpoint_bytes(model), "too large for float16");
 }
 
 TEST_F(Checkpoint, AnyChangedByteIsRefused) {
@@ -62,7 +82,7 @@ TEST_F(Checkpoint, SaysWhatIsWrong) {
     EXPECT_REFUSED(load(bytes.substr(0, length)), "cut short");
   }
   EXPECT_REFUSED(load("game: neutron\n"), "not a safetensors file");
-  EXPECT_REFUSED(load(rewritten([](TensorFile&) {}, 3)), "format version '3'");
+  EXPECT_REFUSED(load(rewritten([](TensorFile&) {}, 4)), "format version '4'");
   EXPECT_REFUSED(load(rewritten([](TensorFile& file) { file.metadata["encoding_version"] = "9"; })),
                  "input encoding");
   EXPECT_REFUSED(load(rewritten([](TensorFile& file) { file.metadata["game"] = "atoms"; })),
@@ -101,14 +121,13 @@ TEST_F(Checkpoint, FromBeforeItsGameGainedPlanesIsWidened) {
 
 // The fingerprints pin each game's encoding, its actions and the int8 arithmetic. If one changes,
 // users' checkpoints would play differently: keep the old behaviour for the old version.
-TEST_F(Checkpoint, OfVersionOneStillGivesTheSameAnswers) {
-  const std::map<std::string, std::uint64_t> fingerprints{{"neutron", 9566105369259531779U},
-                                                          {"bobail", 431161969497261284U},
-                                                          {"atoms", 7207405701382041924U},
-                                                          {"gadis", 18081509901514962634U},
-                                                          {"connect4", 5731487338120431811U}};
-  for (const auto& [game, expected] : fingerprints) {
-    const Model old = load_checkpoint(test_data(game + ".v1.safetensors"));
+TEST_F(Checkpoint, OfAnEarlierReleaseStillGivesTheSameAnswers) {
+  const std::map<std::string, std::uint64_t> fingerprints{
+      {"neutron.v1", 9566105369259531779U},  {"bobail.v1", 431161969497261284U},
+      {"atoms.v1", 7207405701382041924U},    {"gadis.v1", 18081509901514962634U},
+      {"connect4.v1", 5731487338120431811U}, {"connect4.v3", 13243892518412219286U}};
+  for (const auto& [file, expected] : fingerprints) {
+    const Model old = load_checkpoint(test_data(file + ".safetensors"));
     const auto backend = make_backends(old, BackendKind::Int8, "cpu")();
     std::uint64_t fingerprint = 0;
     Logits logits;
@@ -122,7 +141,7 @@ TEST_F(Checkpoint, OfVersionOneStillGivesTheSameAnswers) {
       }
       state.play(parse_step(state, names[state.steps() * 7 % names.size()]));
     }
-    EXPECT_EQ(fingerprint, expected) << game;
+    EXPECT_EQ(fingerprint, expected) << file;
   }
 }
 

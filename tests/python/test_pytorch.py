@@ -14,7 +14,7 @@ from orbital.pytorch import Network
 
 class WithPyTorch(InFolder):
     def test_a_network_answers_as_its_model_does(self):
-        sizes = {"kind": "conv", "blocks": 2, "channels": 8, "pooling": 2}
+        sizes = {"kind": "conv", "blocks": 2, "channels": 8, "pooling": 2, "activation": "squared"}
         overrides = {
             "generations": 1,
             "network": sizes,

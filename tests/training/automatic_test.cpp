@@ -24,6 +24,13 @@ TEST(Auto, ConvolvesWhereManyCellsHaveStepsOfTheirOwn) {
             NetworkKind::Dense);
 }
 
+TEST(Auto, SquaresAndPoolsOnlyWhereItChoosesTheWidth) {
+  EXPECT_EQ(with_choices(asked("atoms", {"network.kind=light"}), 2).network,
+            (NetworkSize{NetworkKind::Light, 4, 32, 2, Activation::Squared}));
+  EXPECT_EQ(with_choices(asked("atoms", {"network.kind=light", "network.channels=64"}), 2).network,
+            (NetworkSize{NetworkKind::Light, 4, 64, 0, Activation::Relu}));
+}
+
 TEST(Auto, GrowsWithTheWorkAndKeepsWhatIsGiven) {
   const Config usual = with_choices(asked("neutron"), 2);
   const Config longer = with_choices(asked("neutron", {"minutes=160"}), 2);

@@ -41,6 +41,7 @@ class Export final : public Command {
                        const std::vector<std::string> formats{"onnx", "torchscript", "safetensors"};
                        format_ = formats[read_choice("--format", value, formats)];
                      });
+    arguments.flag("--half", half_, "Round a checkpoint's weights to float16, for half the size");
     position_.declare_game(arguments);
     compute_.declare(arguments);
     declare_json(arguments, json_);
@@ -49,8 +50,11 @@ class Export final : public Command {
   ExitStatus run() override {
     if (!file_) throw InputError("export needs --out FILE, such as --out model.onnx");
     const std::string format = format_ ? *format_ : format_by_extension(*file_);
+    if (half_ && format != "safetensors")
+      throw InputError("--half is only for safetensors, not " + format);
     const PlayerSpec spec = named_model(player_, position_.game_or(nullptr), compute_);
-    OutputFile(*file_, {spec.model_file}).write(exported_bytes(*spec.model, format));
+    OutputFile(*file_, {spec.model_file})
+        .write(half_ ? half_checkpoint_bytes(*spec.model) : exported_bytes(*spec.model, format));
     const std::string& game = spec.model->game->name();
     print_line(json_ ? json_line({{"file", *file_}, {"format", format}, {"game", game}})
                      : "wrote " + printable(*file_) + ": " + game + ", " + format);
@@ -63,6 +67,7 @@ class Export final : public Command {
   std::optional<std::string> format_;
   PositionOptions position_;
   ComputeOptions compute_;
+  bool half_ = false;
   bool json_ = false;
 };
 

@@ -15,6 +15,7 @@ std::string operation_of(const Architecture& architecture, const Layer& layer) {
   const std::array<std::string, 3> kinds{fmt::format("conv{0}x{0}", layer.kernel), "dense", "pool"};
   std::string text = fmt::format("{}({})", kinds[static_cast<int>(layer.kind)], name(layer.input));
   if (layer.add) text += " + " + name(*layer.add);
+  if (layer.squared) return fmt::format("clamp({}, 0, {})^2", text, kSquaredClip);
   return layer.relu ? "relu(" + text + ")" : text;
 }
 
@@ -41,6 +42,7 @@ class Inspect final : public Command {
               {"blocks", model.size.blocks},
               {"channels", model.size.channels},
               {"pooling", model.size.pooling},
+              {"activation", activation_names()[static_cast<int>(model.size.activation)]},
               {"parameters", architecture.parameter_count()},
               {"multiply_adds", architecture.multiply_adds()},
               {"int8_error", json_number(model.quantisation.error)},

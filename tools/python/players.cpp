@@ -155,7 +155,8 @@ py::object architecture(const PlayerSpec& spec) {
                       {"kind", std::array{"conv", "dense", "pool"}[static_cast<int>(layer.kind)]},
                       {"input", layer.input},
                       {"add", layer.add ? Json(*layer.add) : Json()},
-                      {"relu", layer.relu}});
+                      {"relu", layer.relu},
+                      {"squared_clip", layer.squared ? Json(kSquaredClip) : Json()}});
   }
   return from_json({{"layers", layers},
                     {"policy", network.policy()},

@@ -78,10 +78,13 @@ class Chooser {
   /// The weights grow with the root of the work, as do the positions that it pays for.
   void choose_network() {
     NetworkSize& network = config_.network;
-    // A width that is given without a kind is that of dense layers.
-    const bool convolves = is_open("network.channels") && suits_convolutions(game_.layout(), size_);
+    // A config that gives a width was fitted with plain layers, and dense ones unless it says so.
+    const bool is_free = is_open("network.channels");
+    const bool convolves = is_free && suits_convolutions(game_.layout(), size_);
     offer("network.kind", network.kind, convolves ? NetworkKind::Light : NetworkKind::Dense);
-    offer("network.pooling", network.pooling, convolves && is_open("network.kind") ? 2 : 0);
+    offer("network.pooling", network.pooling, convolves && !is_dense() ? 2 : 0);
+    offer("network.activation", network.activation,
+          is_free ? Activation::Squared : Activation::Relu);
     const double scale = std::pow(work_, 1.0 / 6);
     // A long game gives fewer results to learn from.
     const double restraint = is_dense() && is_long_ ? 0.8 : 1;

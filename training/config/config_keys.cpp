@@ -119,6 +119,8 @@ std::vector<ConfigKey> make_keys() {
       integer(
           "network.pooling", FIELD(network.pooling), 0, 40,
           "Above 0, every so many blocks of convolutions also see the mean of the whole board."),
+      choice("network.activation", FIELD(network.activation), activation_names(),
+             "Of each block's first layer: a ReLU, or the square of one that is clipped at 2."),
       number("network.growth", FIELD(growth), 0, 0.9,
              "Above 0, this share of the run trains half the blocks, or the network of `--init`."),
       integer("selfplay.games", FIELD(selfplay.games), 1, 1'000'000,
@@ -186,10 +188,11 @@ std::string ConfigKey::fallback() const {
 
 const std::set<std::string>& automatic_keys() {
   static const std::set<std::string> keys{
-      "network.kind",           "network.blocks",       "network.channels", "network.pooling",
-      "selfplay.restarts",      "selfplay.games",       "selfplay.sims",    "selfplay.value_scale",
-      "selfplay.opening_steps", "selfplay.explore",     "replay.window",    "learner.batch_size",
-      "learner.learning_rate",  "learner.weight_decay", "learner.reuse",    "learner.lambda"};
+      "network.kind",         "network.blocks",         "network.channels",     "network.pooling",
+      "network.activation",   "selfplay.restarts",      "selfplay.games",       "selfplay.sims",
+      "selfplay.value_scale", "selfplay.opening_steps", "selfplay.explore",     "replay.window",
+      "learner.batch_size",   "learner.learning_rate",  "learner.weight_decay", "learner.reuse",
+      "learner.lambda"};
   return keys;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 #include <unordered_set>
 
 #include "core/support/parallel.hpp"
@@ -139,21 +140,30 @@ std::vector<SearchSetup> setups_of(const Judges& judges, const Game& game) {
   return setups;
 }
 
+/// Does each job on one of so many threads, with that thread's panel.
+void for_each_job(JobCounter& jobs, int threads, const State& start, const Judges& judges,
+                  const std::function<void(std::int64_t, Panel&)>& work) {
+  const std::vector<SearchSetup> setups = setups_of(judges, start.game());
+  const auto take_jobs = [&](int /*worker*/) {
+    Panel panel(start, setups, !judges.empty());
+    while (const auto job = jobs.next()) work(*job, panel);
+  };
+  run_workers(threads, take_jobs, [&] { jobs.cancel(); });
+}
+
 }  // namespace
 
 Shortlists draw_shortlists(const State& start, const Judges& judges, const OpeningsWanted& wanted,
                            Share share) {
-  const std::vector<SearchSetup> setups = setups_of(judges, start.game());
   JobCounter jobs(share.count_of(wanted.count));
-  std::vector<Shortlists> by_worker(wanted.threads);
-  const auto work = [&](int worker) {
-    Panel panel(start, setups, !judges.empty());
-    for (auto job = jobs.next(); job && !wanted.should_stop(); job = jobs.next())
-      by_worker[worker][share.job(*job)] = panel.ranked(share.job(*job), wanted.seed);
-  };
-  run_workers(wanted.threads, work, [&] { jobs.cancel(); });
   Shortlists all;
-  for (Shortlists& some : by_worker) all.merge(some);
+  std::mutex all_lock;
+  for_each_job(jobs, wanted.threads, start, judges, [&](std::int64_t job, Panel& panel) {
+    if (wanted.should_stop()) return jobs.cancel();
+    std::vector<Candidate> ranked = panel.ranked(share.job(job), wanted.seed);
+    const std::scoped_lock lock(all_lock);
+    all[share.job(job)] = std::move(ranked);
+  });
   return all;
 }
 
@@ -161,7 +171,6 @@ std::vector<Opening> openings_in_doubt(const State& start, const Judges& judges,
                                        const OpeningsWanted& wanted, const Shortlists& drawn) {
   // So many tries in a row without a new opening mean that the game has few left.
   constexpr int kFruitlessTries = 20;
-  const std::vector<SearchSetup> setups = setups_of(judges, start.game());
   const std::string position = Opening::of(start).position;
   std::vector<Opening> openings;
   std::unordered_set<std::uint64_t> seen;
@@ -180,13 +189,11 @@ std::vector<Opening> openings_in_doubt(const State& start, const Judges& judges,
               (!drawn.contains(next) && wanted.should_stop());
     if (is_done) numbers.cancel();
   });
-  const auto work = [&](int /*worker*/) {
-    Panel panel(start, setups, !judges.empty());
-    while (const auto number = numbers.next())
-      in_order.put(*number, drawn.contains(*number) ? drawn.at(*number)
-                                                    : panel.ranked(*number, wanted.seed));
+  const auto put_ranked = [&](std::int64_t number, Panel& panel) {
+    in_order.put(number,
+                 drawn.contains(number) ? drawn.at(number) : panel.ranked(number, wanted.seed));
   };
-  run_workers(std::min(wanted.threads, wanted.count), work, [&] { numbers.cancel(); });
+  for_each_job(numbers, std::min(wanted.threads, wanted.count), start, judges, put_ranked);
   return openings;
 }
 

@@ -105,7 +105,8 @@ Config config_for_run(const RunPaths& paths, const Config& asked, int cores) {
   Config config = asked;
   for (const std::string& name : asked.automatic) {
     const ConfigKey& key = find_config_key(name);
-    const bool is_shape = name == "network.kind" || name == "network.pooling";
+    const bool is_shape =
+        name == "network.kind" || name == "network.pooling" || name == "network.activation";
     if (!is_extended || is_shape || !state->automatic.contains(name))
       key.set(config, key.get(stored));
   }

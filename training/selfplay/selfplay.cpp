@@ -99,7 +99,7 @@ class GameInProgress final : public Asker {
   // After Trudeau and Bowling 2023, "Targeted search control in AlphaZero for effective policy
   // improvement".
   std::optional<SelfPlayGame> draw_restart() {
-    if (plan_.restarts == 0 || mistakes_.empty() || !random_.chance(plan_.restarts)) return {};
+    if (mistakes_.empty() || !random_.chance(plan_.restarts)) return {};
     const int mistake = random_.weighted(mistakes_);
     const int shared = std::max(0, mistake - random_.below(kMostStepsBack + 1));
     SelfPlayGame restart{game_->state, std::vector<StepTargets>(shared)};
@@ -108,7 +108,7 @@ class GameInProgress final : public Asker {
   }
 
   void note_mistake(float error) {
-    if (error * error == 0) return;
+    if (plan_.restarts == 0 || error * error == 0) return;
     mistakes_.resize(game_->targets.size());
     mistakes_.back() = error * error;
   }

@@ -36,7 +36,12 @@ class GraphWriter {
           added = node("Reshape", {added, integers({-1, layer.channels, 1, 1})});
         out = node("Add", {out, added});
       }
-      tensors.push_back(layer.relu ? node("Relu", {out}) : out);
+      if (layer.relu) out = node("Relu", {out});
+      if (layer.squared) {
+        out = node("Min", {out, floats(layer.name + ".clip", {&kSquaredClip, 1}, {1})});
+        out = node("Mul", {out, out});
+      }
+      tensors.push_back(out);
     }
     std::vector<std::string> policy;
     for (const int tensor : architecture.policy())

@@ -32,6 +32,8 @@ std::string expression(const Layer& layer, int number, const Architecture& archi
   }
   if (layer.add) out += " + " + variable(*layer.add);
   if (architecture.spreads(number - 1)) out += "[:, :, None, None]";
+  if (layer.squared)
+    return "torch.clamp(" + out + ", 0, " + std::to_string(kSquaredClip) + ").square()";
   return layer.relu ? "torch.relu(" + out + ")" : out;
 }
 

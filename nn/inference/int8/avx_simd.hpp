@@ -27,11 +27,12 @@ struct AvxSimd {  // NOLINT(bugprone-crtp-constructor-accessibility): it is neve
         _mm256_cvtepu8_epi32(_mm_loadl_epi64(reinterpret_cast<const __m128i*>(bytes))));
   }
 
+  static __m256 positive(__m256 values) { return _mm256_max_ps(values, _mm256_setzero_ps()); }
+
   static void store(float* out, __m256 values) { _mm256_storeu_ps(out, values); }
   static void store(std::uint8_t* out, __m256 values) {
-    const __m256 positive = _mm256_max_ps(values, _mm256_setzero_ps());
     const __m256i whole =
-        _mm256_cvtps_epi32(_mm256_min_ps(positive, _mm256_set1_ps(kLargestValue)));
+        _mm256_cvtps_epi32(_mm256_min_ps(positive(values), _mm256_set1_ps(kLargestValue)));
     const __m128i halves =
         _mm_packs_epi32(_mm256_castsi256_si128(whole), _mm256_extracti128_si256(whole, 1));
     _mm_storel_epi64(reinterpret_cast<__m128i*>(out), _mm_packus_epi16(halves, halves));

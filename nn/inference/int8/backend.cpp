@@ -87,7 +87,8 @@ class Int8Backend final : public Backend {
         .tiles = packed.tiles.data(),
         .tile_count = static_cast<int>(packed.tiles.size()),
         .scratch = workspace.scratch.data(),
-        .is_sparse = layer.input == 0};
+        .is_sparse = layer.input == 0,
+        .is_squared = layer.squared};
   }
 
   void write_input(const Encoding& input, Aligned<std::uint8_t>& tensor) const {

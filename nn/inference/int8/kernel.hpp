@@ -53,6 +53,8 @@ struct Job {
   int* scratch;
   /// Whether most groups of the input are zero, as those of an encoding are.
   bool is_sparse;
+  /// Whether a result above 0 is squared before it is rounded.
+  bool is_squared;
 };
 
 struct Kernel {

@@ -159,6 +159,7 @@ class KernelLoops {
         out = out + Simd::load(job.added + cell * job.added_spacing + channel) *
                         Simd::load(job.added_scale + channel);
       }
+      if (job.is_squared) out = out * Simd::positive(out);
       if (job.hidden != nullptr) {
         Simd::store(job.hidden + place, out);
       } else {

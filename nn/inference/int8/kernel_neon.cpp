@@ -28,6 +28,8 @@ struct Neon {
     return vcvtq_f32_u32(vmovl_u16(vget_low_u16(vmovl_u8(vcreate_u8(four)))));
   }
 
+  static float32x4_t positive(float32x4_t values) { return vmaxq_f32(values, vdupq_n_f32(0)); }
+
   static void store(float* out, float32x4_t values) { vst1q_f32(out, values); }
   static void store(std::uint8_t* out, float32x4_t values) {
     // The conversion rounds to the nearest even, and takes what is negative to 0.

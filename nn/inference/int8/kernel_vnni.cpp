@@ -29,11 +29,12 @@ struct Vnni {
         _mm512_cvtepu8_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes))));
   }
 
+  static __m512 positive(__m512 values) { return _mm512_max_ps(values, _mm512_setzero_ps()); }
+
   static void store(float* out, __m512 values) { _mm512_storeu_ps(out, values); }
   static void store(std::uint8_t* out, __m512 values) {
-    const __m512 positive = _mm512_max_ps(values, _mm512_setzero_ps());
     const __m512i whole =
-        _mm512_cvtps_epi32(_mm512_min_ps(positive, _mm512_set1_ps(kLargestValue)));
+        _mm512_cvtps_epi32(_mm512_min_ps(positive(values), _mm512_set1_ps(kLargestValue)));
     _mm_storeu_si128(reinterpret_cast<__m128i*>(out), _mm512_cvtsepi32_epi8(whole));
   }
 };

@@ -102,6 +102,7 @@ PackedLayer pack_layer(const Model& model, int index, const Kernel& kernel) {
   const int input_cells = architecture.shape(layer.input).cells;
   const int channels = spacing_of(architecture, index + 1).cell;
   const auto output_scale = [&](int out) {
+    if (layer.squared) return std::sqrt(scales[index + 1][out]);
     return architecture.is_hidden(index + 1) ? scales[index + 1][out] : 1.0F;
   };
 

@@ -53,13 +53,16 @@ struct Portable {
   }
   static Floats to_floats(const Sums& sums) { return load(sums.lanes); }
 
+  /// Written as the vector instructions compare, so that even a NaN gives the same byte.
+  static Floats positive(Floats values) {
+    for (float& value : values.lanes) value = value > 0 ? value : 0;
+    return values;
+  }
+
   static void store(float* out, const Floats& values) { std::memcpy(out, &values, sizeof(values)); }
   static void store(std::uint8_t* out, const Floats& values) {
-    for (int i = 0; i < kLanes; ++i) {
-      // Written as the vector instructions compare, so that even a NaN gives the same byte.
-      const float positive = values.lanes[i] > 0 ? values.lanes[i] : 0;
-      out[i] =
-          static_cast<std::uint8_t>(std::rint(positive < kLargestValue ? positive : kLargestValue));
+    for (const float value : positive(values).lanes) {
+      *out++ = static_cast<std::uint8_t>(std::rint(value < kLargestValue ? value : kLargestValue));
     }
   }
 };

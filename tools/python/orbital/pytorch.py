@@ -32,6 +32,8 @@ class Network(nn.Module):
             if layer["add"] is not None:
                 added = tensors[layer["add"]]
                 out = out + (added if added.dim() == out.dim() else added[:, :, None, None])
+            if layer["squared_clip"] is not None:
+                out = out.clamp(0, layer["squared_clip"]).square()
             tensors.append(out.relu() if layer["relu"] else out)
         policy = torch.cat([tensors[i].flatten(1) for i in self._plan["policy"]], 1)
         return policy, tensors[self._plan["value"]]
