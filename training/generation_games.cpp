@@ -13,7 +13,7 @@ SampledGames play_share(const Task& task, Share share, const Resources& resource
   const SelfPlaySettings& settings = task.config.selfplay;
   SelfPlayPlan plan = selfplay_plan(settings, task.seed, resources.copies);
   plan.share = share;
-  plan.should_stop = [&] { return task.seconds && clock.seconds() >= *task.seconds; };
+  plan.should_stop = [&] { return clock.has_passed(task.seconds); };
   return play_for_samples(*task.models[0]->game,
                           selfplay_setup(settings, task.models[0], resources), plan,
                           task.config.learner.lambda, on_progress);

@@ -77,7 +77,7 @@ std::vector<Outcome> play_share(const MatchPlan& plan, std::optional<double> sec
                         game.played.simulations + game.played.state.steps()});
     ++counts[game.pairing];
     on_progress(0);
-    return !seconds || clock.seconds() < *seconds || !may_stop();
+    return !clock.has_passed(seconds) || !may_stop();
   });
   return outcomes;
 }

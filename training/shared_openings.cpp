@@ -8,7 +8,7 @@ namespace {
 
 Shortlists draw_share(const Task& task, Share share, int threads) {
   const Stopwatch clock;
-  const auto is_late = [&] { return task.seconds && clock.seconds() >= *task.seconds; };
+  const auto is_late = [&] { return clock.has_passed(task.seconds); };
   return draw_shortlists(State(find_game(task.config.game)), task.models,
                          {task.details, task.seed, threads, is_late}, share);
 }

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <ctime>
+#include <optional>
 
 namespace orbital {
 
@@ -9,6 +10,9 @@ namespace orbital {
 class Stopwatch {
  public:
   double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+
+  /// Whether `limit` seconds are over; never without a limit.
+  bool has_passed(std::optional<double> limit) const { return limit && seconds() >= *limit; }
 
   /// The seconds so far; then it starts again.
   double lap() {

@@ -96,7 +96,7 @@ class AlphaBetaPlayer final : public Player {
     if (!seconds_) return best_of(shuffled, state, depth_, {});
 
     const Stopwatch clock;
-    const auto is_late = [&] { return clock.seconds() >= *seconds_; };
+    const auto is_late = [&] { return clock.has_passed(seconds_); };
     Action best = best_of(shuffled, state, 1, {});
     for (int depth = 2; depth <= depth_; ++depth) {
       const Action deeper = best_of(shuffled, state, depth, is_late);

@@ -32,8 +32,7 @@ void Searcher::think(const State& state, const SearchLimits& limits) {
   const Stopwatch clock;
   search_.begin(state, limits.simulations, random().bits());
   const std::function<bool()> should_stop = [&] {
-    return (limits.should_stop && limits.should_stop()) ||
-           (limits.seconds && clock.seconds() >= *limits.seconds);
+    return (limits.should_stop && limits.should_stop()) || clock.has_passed(limits.seconds);
   };
   run_workers(
       static_cast<int>(workers_.size()),

@@ -27,7 +27,7 @@ class Allowance {
   std::int64_t spent() const { return spent_; }
   bool is_out_of_time() const {
     throw_if_cancelled();
-    return limits_.seconds && clock_.seconds() >= *limits_.seconds;
+    return clock_.has_passed(limits_.seconds);
   }
   bool is_spent() const {
     return is_out_of_time() || (limits_.positions && spent_ >= *limits_.positions);

@@ -47,7 +47,7 @@ class Contest {
 
  private:
   bool is_late() const {
-    if (!seconds_ || clock_.seconds() < *seconds_) return false;
+    if (!clock_.has_passed(seconds_)) return false;
     warn("the matches for the strongest model ran out of time; `orbital inspect best --game " +
          game_.name() + "` finishes them");
     return true;

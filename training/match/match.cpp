@@ -178,7 +178,7 @@ void MatchPlan::draw_openings(const State& start, const OpeningSource& source, s
     const Stopwatch clock;
     const auto own_seconds =
         seconds ? std::optional(*seconds / static_cast<double>(by_judges.size())) : std::nullopt;
-    const auto is_late = [&] { return own_seconds && clock.seconds() >= *own_seconds; };
+    const auto is_late = [&] { return clock.has_passed(own_seconds); };
     auto openings = std::make_shared<std::vector<Opening>>(source.book);
     if (source.kind == OpeningKind::Random) *openings = random_openings(start, count, seed);
     if (source.kind == OpeningKind::Doubt) {
