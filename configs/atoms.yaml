@@ -5,7 +5,6 @@ network:
   # A molecule plays alike anywhere on the board.
   kind: light
 evaluation:
-  share: 0.03
   games: 192
   baselines: [random, greedy, "alphabeta:depth=2"]
   baseline_games: 10

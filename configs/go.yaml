@@ -5,12 +5,7 @@ network:
   kind: light
   # Who is ahead, and ko, are matters of the whole board.
   pooling: 2
-selfplay:
-  considered: 8
-  # A game is decided long before it is counted.
-  decided_share: 0.25
 evaluation:
-  share: 0.03
   games: 100
   sims: 16
   baselines: [random]

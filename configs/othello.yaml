@@ -2,6 +2,5 @@
 game: othello
 minutes: 10
 evaluation:
-  share: 0.03
   games: 300
   baselines: [random, "alphabeta:depth=3"]

@@ -31,6 +31,23 @@ TEST(Auto, SquaresAndPoolsOnlyWhereItChoosesTheWidth) {
             (NetworkSize{NetworkKind::Light, 4, 64, 0, Activation::Relu}));
 }
 
+TEST(Auto, HurriesOnlyCountedGamesWhereItConvolves) {
+  const auto thrift = [](const Config& config) {
+    const SelfPlaySettings play = with_choices(config, 2).selfplay;
+    return std::pair(play.considered, play.decided_share);
+  };
+  EXPECT_EQ(thrift(asked("go")), std::pair(8, 0.25));
+  EXPECT_EQ(thrift(asked("go", {"selfplay.sims=200"})), std::pair(16, 0.25));
+  EXPECT_EQ(thrift(asked("othello")), std::pair(16, 1.0));
+  EXPECT_EQ(thrift(asked("atoms")), std::pair(16, 1.0));
+}
+
+TEST(Auto, SpendsLessOfALongerRunOnRating) {
+  EXPECT_EQ(with_choices(asked("go", {"minutes=0.5"}), 2).evaluation.share, 0.1);
+  EXPECT_EQ(with_choices(asked("go", {"generations=9"}), 2).evaluation.share, 0.1);
+  EXPECT_EQ(with_choices(asked("go"), 2).evaluation.share, 0.03);
+}
+
 TEST(Auto, GrowsWithTheWorkAndKeepsWhatIsGiven) {
   const Config usual = with_choices(asked("neutron"), 2);
   const Config longer = with_choices(asked("neutron", {"minutes=160"}), 2);

@@ -61,6 +61,7 @@ class Chooser {
     choose_network();
     choose_play();
     choose_learner();
+    choose_rating();
     config_.automatic.clear();
     return std::move(config_);
   }
@@ -102,6 +103,11 @@ class Chooser {
     offer("selfplay.games", play.games,
           multiple_of(32, games, std::min(32.0 * cores_, kMostGames), kMostGames));
     offer("selfplay.sims", play.sims, is_long_ ? 16 : 32);
+    // Convolutions are dear, so they go to the likeliest steps, and to games that are still open.
+    // That pays where a lead lasts until it is counted, and loses where one step can end the game.
+    const bool is_thrifty = is_long_ && !is_dense() && game_.layout().has_margin();
+    offer("selfplay.considered", play.considered, is_thrifty && play.sims <= 16 ? 8 : 16);
+    offer("selfplay.decided_share", play.decided_share, is_thrifty ? 0.25 : 1);
     offer("selfplay.restarts", play.restarts, is_long_ ? 0 : 0.5);
     offer("selfplay.value_scale", play.value_scale, is_long_ ? 0.5 : 0.3);
     // Good play in a short game keeps to a few lines. In a long one, a random step spoils many.
@@ -126,6 +132,12 @@ class Chooser {
     const double dense_reuse = is_long_ ? 2 : 3;
     offer("learner.reuse", learner.reuse, is_dense() ? dense_reuse : 1.5);
     offer("learner.lambda", learner.lambda, two_digits(std::clamp(1 - 6 / size_.steps, 0.8, 0.94)));
+  }
+
+  /// A run that is short, or may be, needs a larger share to be rated more than twice.
+  void choose_rating() {
+    const double share = config_.budget.generations > 0 ? 0.1 : 0.03 / std::sqrt(work_);
+    offer("evaluation.share", config_.evaluation.share, two_digits(std::clamp(share, 0.03, 0.1)));
   }
 
   Config config_;

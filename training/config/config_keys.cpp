@@ -188,11 +188,13 @@ std::string ConfigKey::fallback() const {
 
 const std::set<std::string>& automatic_keys() {
   static const std::set<std::string> keys{
-      "network.kind",         "network.blocks",         "network.channels",     "network.pooling",
-      "network.activation",   "selfplay.restarts",      "selfplay.games",       "selfplay.sims",
-      "selfplay.value_scale", "selfplay.opening_steps", "selfplay.explore",     "replay.window",
-      "learner.batch_size",   "learner.learning_rate",  "learner.weight_decay", "learner.reuse",
-      "learner.lambda"};
+      "network.kind",           "network.blocks",        "network.channels",
+      "network.pooling",        "network.activation",    "selfplay.restarts",
+      "selfplay.games",         "selfplay.sims",         "selfplay.value_scale",
+      "selfplay.opening_steps", "selfplay.explore",      "replay.window",
+      "learner.batch_size",     "learner.learning_rate", "learner.weight_decay",
+      "learner.reuse",          "learner.lambda",        "selfplay.considered",
+      "selfplay.decided_share", "evaluation.share"};
   return keys;
 }
 
