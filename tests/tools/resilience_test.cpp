@@ -80,10 +80,12 @@ TEST_F(Resilience, AWriteThatFailsLosesOnlyItsGeneration) {
   // A limit on the size of a file fails a write as a full disk does. These stop the config, the
   // report or the samples, the checkpoint, and the optimiser's state.
   const auto fail_above = [&](int blocks, int generations) {
+    // Through a pipe, or the limit would cut off the messages too.
     const Outcome outcome =
-        shell(fmt::format("trap '' XFSZ; ulimit -f {}; {}", blocks, train("new", generations)));
-    EXPECT_EQ(outcome.status, 1) << blocks;
-    EXPECT_THAT(outcome.errors, HasSubstr("cannot write")) << blocks;
+        shell(fmt::format("(trap '' XFSZ; ulimit -f {}; {}; echo status $?) 2>&1 | cat", blocks,
+                          train("new", generations)));
+    EXPECT_THAT(outcome.out, testing::EndsWith("status 1\n")) << blocks;
+    EXPECT_THAT(outcome.out, HasSubstr("cannot write")) << blocks;
   };
   for (const int blocks : {1, 8, 100, 250}) fail_above(blocks, 40);
   shell(train("new", 40) + " &" + await_generation("new", 3) + "kill $!; wait $!");
