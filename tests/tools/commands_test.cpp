@@ -135,7 +135,10 @@ TEST_F(Program, ShippedModelsAreSmallAndBeatAShortRun) {
     EXPECT_LE(file.file_size(), 2'000'000) << game;
     EXPECT_THAT(shell("orbital export best --out copy.safetensors --game " + game).errors,
                 HasSubstr("best is the shipped model"));
-    EXPECT_TRUE(bytes_of(folder / "copy.safetensors") == bytes_of(file.path())) << game;
+    // An export is in float32, which not every shipped file is.
+    output("export --out file.safetensors " + shell_word(file.path().string()));
+    EXPECT_TRUE(bytes_of(folder / "copy.safetensors") == bytes_of(folder / "file.safetensors"))
+        << game;
   }
   EXPECT_LT(json("score best:sims=20 --game neutron")["error_rate"], 0.11);
   EXPECT_LT(json("score best:sims=20 --game connect4")["error_rate"], 0.1);

@@ -44,8 +44,9 @@ TEST_F(RunRating, AnInitModelStaysTheBestUntilItIsBeaten) {
               HasSubstr("The --init model has not been beaten"));
   EXPECT_EQ(json(command + "2")["best_generation"], 0);
   EXPECT_LT(metrics().back()["scores"]["0000"]["score"], 0.5);
+  output("export best --game connect4 --out shipped.safetensors");
   EXPECT_TRUE(bytes_of(folder / "new/best.safetensors") ==
-              bytes_of(source_folder() / "models/connect4.safetensors"));
+              bytes_of(folder / "shipped.safetensors"));
 }
 
 TEST_F(RunRating, TakesTheUsersPlayersSuiteAndOpenings) {
