@@ -47,6 +47,26 @@ TEST_F(RunIdentity, ARunTidiedDownToItsBestIsRefusedWithTheInitToUse) {
   EXPECT_TRUE(bytes_of(folder / "run/best.safetensors") == best);
 }
 
+TEST_F(RunIdentity, ResumesWithInitBestWhenThatIsAnotherModelByNow) {
+  const std::string train = "train quick selfplay.games=8 evaluation.baselines=[] --out new ";
+  output(train + "generations=1 --init run");
+  const std::string start = bytes_of(folder / "new/checkpoints/0000.safetensors");
+  EXPECT_EQ(json(train + "generations=2 --init best")["generations"], 2);
+  EXPECT_TRUE(bytes_of(folder / "new/checkpoints/0000.safetensors") == start);
+  expect_refusal(train + "generations=3 --init best network.blocks=7", "network.blocks");
+  // Notes on the model come before these refusals.
+  const auto expect_taken = [&](const std::string& arguments, const char* cause) {
+    const Outcome outcome = shell("orbital " + arguments);
+    EXPECT_EQ(outcome.status, 2) << arguments;
+    EXPECT_THAT(outcome.errors, HasSubstr(cause));
+  };
+  expect_taken(train + "generations=3 --init new/checkpoints/0002.safetensors", "--init weights");
+  // The stored run of version 1 started from a model too.
+  EXPECT_EQ(json("train run/config.yaml generations=3 --init best")["generations"], 3);
+  output(kTrain + std::string("--out fresh"));
+  expect_taken("train fresh/config.yaml --init best", "holds a run");
+}
+
 TEST_F(RunIdentity, AdviceCanBePasted) {
   output(kTrain + std::string(R"(--out "bob's run")"));
   EXPECT_EQ(follow_advice(kTrain + std::string(R"(--out="bob's run/" seed=2)")).status, 0);

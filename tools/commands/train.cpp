@@ -15,6 +15,7 @@
 #include "training/match/best_model.hpp"
 #include "training/players/player_name.hpp"
 #include "training/report/run_report.hpp"
+#include "training/run/run_identity.hpp"
 #include "training/run/run_paths.hpp"
 #include "training/trainer.hpp"
 
@@ -77,7 +78,11 @@ class Train final : public Command {
     Config config = read_config();
     TrainOptions options{
         .folder = folder(), .resources = compute_.resources(compute_.threads), .team = team};
-    if (init_) options.init = take_initial_model(config);
+    if (const RunPaths run(options.folder); resumes_from_best(run)) {
+      take_network_of(run, config);
+    } else if (init_) {
+      options.init = take_initial_model(config);
+    }
     ProgressBar bar;
     options.on_progress = [&](double done, std::string_view stage) { bar.update(done, stage); };
     options.on_generation = [this](const Json& metrics) {
@@ -114,6 +119,23 @@ class Train final : public Command {
     overridden_ = apply_overrides(config, overrides_);
     expect_trainable(config);
     return config;
+  }
+
+  /// `best` may be another model by now: that of a new release, or this very run.
+  bool resumes_from_best(const RunPaths& run) const {
+    if (!init_ || PlayerName(*init_).kind != "best") return false;
+    const std::optional<RunState> state = newest_state(run);
+    return state && state->init_checksum != 0;
+  }
+
+  void take_network_of(const RunPaths& run, Config& config) const {
+    const Config asked = config;
+    config.fix_network(run_config(run).network);
+    for (const std::string& name : overridden_) {
+      if (!name.starts_with("network.") || asked.automatic.contains(name)) continue;
+      const ConfigKey& key = find_config_key(name);
+      key.set(config, key.get(asked));
+    }
   }
 
   std::shared_ptr<const Model> initial_model(const Game& game) const {
