@@ -30,7 +30,8 @@ add_subdirectory(tools)
 # Orbital's own dependencies.
 add_library(orbital_library SHARED)
 target_link_libraries(orbital_library
-  PRIVATE orbital_core orbital_search orbital_nn orbital_training orbital_tools)
+  PRIVATE orbital_core orbital_search orbital_nn orbital_training_hot orbital_training
+          orbital_tools)
 target_include_directories(orbital_library INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_compile_features(orbital_library INTERFACE cxx_std_20)
 target_link_options(orbital_library PRIVATE LINKER:-Bsymbolic-functions)

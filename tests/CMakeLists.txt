@@ -7,6 +7,7 @@ function(orbital_tests name folder)
   add_executable(${name} ${sources})
   target_link_libraries(${name}
     PRIVATE ${ARGN} fmt::fmt nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
+  orbital_unite(${name})
   # Paths are in a file of their own, so that other checkouts can reuse the compiled tests.
   target_sources(${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/paths.cpp)
   target_compile_options(${name} PRIVATE -O1)
@@ -40,7 +41,7 @@ if(ORBITAL_SANITIZE MATCHES fuzzer)
   add_executable(orbital_fuzzer ${protocols})
   target_compile_definitions(orbital_fuzzer PRIVATE ORBITAL_VERSION="fuzzed")
   target_link_libraries(orbital_fuzzer
-    PRIVATE fuzzer_entry orbital_core orbital_search orbital_nn orbital_training)
+    PRIVATE fuzzer_entry orbital_core orbital_search orbital_nn orbital_training_hot orbital_training)
   target_link_options(orbital_fuzzer PRIVATE -fsanitize=fuzzer)
   foreach(target orbital_search orbital_nn)
     target_compile_options(${target} PRIVATE -Wno-pass-failed)  # Instrumented loops do not unroll.

@@ -1,9 +1,16 @@
-orbital_folder(training EXCLUDE "/mpi/")
+# Only these folders run millions of times a second. The others mostly handle JSON, which is slow to
+# optimise.
+orbital_folder(training_hot EXCLUDE "^(cluster|config|match|players|report|run|study|rating)/|^[^/]*$")
+target_link_libraries(orbital_training_hot PUBLIC orbital_core PRIVATE plain::zstd)
+
+orbital_folder(training EXCLUDE "/mpi/|^(selfplay|data)/")
+target_compile_options(orbital_training PRIVATE -O1)
+set_source_files_properties(rating/ratings.cpp PROPERTIES COMPILE_OPTIONS -O3)
 orbital_embed(orbital_training configs/*.yaml suites/*.jsonl models/*.safetensors
   training/report/*.css)
 target_link_libraries(orbital_training
   PUBLIC orbital_core orbital_search orbital_nn
-  PRIVATE Eigen3::Eigen yaml-cpp::yaml-cpp plain::zstd)
+  PRIVATE Eigen3::Eigen yaml-cpp::yaml-cpp)
 set_source_files_properties(cluster/link.cpp PROPERTIES
   COMPILE_DEFINITIONS ORBITAL_HAS_MPI=$<IF:$<TARGET_EXISTS:orbital_mpi>,true,false>)
 

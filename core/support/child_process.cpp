@@ -25,7 +25,7 @@ namespace orbital {
 namespace {
 
 /// A longer line is dropped, so that endless output cannot fill the memory.
-constexpr std::size_t kLongestLine = kMegabyte;
+constexpr std::size_t kLongestAnswer = kMegabyte;
 constexpr double kSecondsToQuit = 0.2;
 /// A wait looks this often whether it is still wanted.
 constexpr double kSecondsToNotice = 0.1;
@@ -114,7 +114,7 @@ std::optional<std::string> ChildProcess::read_line(double seconds) {
   std::size_t end = unread_.find('\n');
   for (; end == std::string::npos; end = unread_.find('\n')) {
     if (!wait_until_ready(output_.reading, POLLIN, seconds - clock.seconds())) return std::nullopt;
-    if (unread_.size() > kLongestLine) unread_.clear();
+    if (unread_.size() > kLongestAnswer) unread_.clear();
     std::array<char, 4096> block;
     const ssize_t count = ::read(output_.reading, block.data(), block.size());
     has_ended_ = count <= 0;
