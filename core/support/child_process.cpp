@@ -43,9 +43,15 @@ int spawn(std::vector<std::string>& command, int input, int output, ChildProcess
     posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  const int error =
-      posix_spawnp(&id, arguments[0], &actions, &attributes, arguments.data(), environ);
+  sigset_t none;
+  ::sigemptyset(&none);
+  posix_spawnattr_setsigmask(&attributes, &none);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
+  int error = 0;
+  adopt_process_group([&] {
+    error = posix_spawnp(&id, arguments[0], &actions, &attributes, arguments.data(), environ);
+    return error == 0 ? id : 0;
+  });
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   return error;
@@ -72,7 +78,7 @@ ChildProcess::ChildProcess(std::vector<std::string> command, Errors errors) {
   if (const int error = spawn(command, input_.reading, output_.writing, errors, id_); error != 0) {
     throw std::system_error(error, std::generic_category());
   }
-  adopt_process_group(id_);
+
   output_.close_writing();
   ::fcntl(input_.writing, F_SETFL, O_NONBLOCK);
 }

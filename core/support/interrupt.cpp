@@ -5,6 +5,7 @@
 #include <csignal>
 #include <string_view>
 
+#include <sched.h>
 #include <semaphore.h>
 #include <unistd.h>
 
@@ -15,6 +16,9 @@ namespace {
 
 /// A fixed array, because a signal handler can take no lock.
 std::array<std::atomic<pid_t>, 4096> process_groups;
+
+/// A handler waits for these, or it would miss a child that is running and not yet listed.
+std::atomic<int> groups_starting = 0;
 
 /// A handler may post to a semaphore, and do little else.
 sem_t wake_up;
@@ -30,6 +34,7 @@ void replace_group(pid_t from, pid_t to) {
 }
 
 void end_process_groups() {
+  while (groups_starting > 0) ::sched_yield();
   for (const std::atomic<pid_t>& slot : process_groups) {
     if (const pid_t group = slot; group > 0) ::kill(-group, SIGKILL);
   }
@@ -91,7 +96,17 @@ LastWords::~LastWords() {
   thread_.join();
 }
 
-void adopt_process_group(pid_t group) { replace_group(0, group); }
+void adopt_process_group(const std::function<pid_t()>& start) {
+  // A handler on this very thread would wait for ever.
+  sigset_t all;
+  sigset_t before;
+  ::sigfillset(&all);
+  ::pthread_sigmask(SIG_BLOCK, &all, &before);
+  ++groups_starting;
+  replace_group(0, start());
+  --groups_starting;
+  ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
+}
 void release_process_group(pid_t group) { replace_group(group, 0); }
 
 }  // namespace orbital

@@ -26,8 +26,9 @@ class LastWords {
   std::thread thread_;
 };
 
-/// Process groups that such an exit takes with it, as does one by SIGQUIT or SIGPIPE.
-void adopt_process_group(pid_t group);
+/// Calls `start`, which returns the id of a new process group or 0, and must not throw. Such an
+/// exit takes that group with it until it is released, as does one by SIGQUIT or SIGPIPE.
+void adopt_process_group(const std::function<pid_t()>& start);
 void release_process_group(pid_t group);
 
 }  // namespace orbital
