@@ -98,6 +98,13 @@ std::vector<std::string> played_step_names(const State& state) {
   return line_names(std::move(first), played_actions(state));
 }
 
+State replayed_in(const Game& game, const State& state) {
+  const std::optional<std::string> start = given_start(state);
+  State replayed = start ? State(game, *start) : State(game);
+  play_steps(replayed, played_step_names(state));
+  return replayed;
+}
+
 std::vector<std::string> line_names(State state, const std::vector<Action>& actions) {
   std::vector<std::string> names;
   for (const Action action : actions) {

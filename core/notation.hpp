@@ -31,6 +31,9 @@ std::vector<Action> played_actions(const State& state);
 /// The names of the steps that led to `state`.
 std::vector<std::string> played_step_names(const State& state);
 
+/// The same start and steps under the rules of `game`. Throws an InputError if those refuse them.
+State replayed_in(const Game& game, const State& state);
+
 /// The names of `actions`, played one after another from `state`.
 std::vector<std::string> line_names(State state, const std::vector<Action>& actions);
 

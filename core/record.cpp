@@ -18,9 +18,10 @@ namespace {
 /// Other keys are ignored. That needs a word only where one may have been meant as the position.
 void warn_of_ignored_keys(const Json& line) {
   static const std::vector<std::string> read{"game", "position", "moves"};
-  static const std::set<std::string> expected{"id",       "version",    "white",  "black", "result",
-                                              "outcomes", "targets",    "player", "sims",  "name",
-                                              "client",   "checkpoint", "format"};
+  static const std::set<std::string> expected{"id",     "version",   "white",   "black",
+                                              "result", "outcomes",  "targets", "name",
+                                              "turns",  "tournament"};
+
   static const std::set<std::string> other_names{"fen", "board", "pos"};
   const bool is_start =
       find_field(line, "position") == nullptr && find_field(line, "moves") == nullptr;
@@ -46,23 +47,6 @@ Json result_json(const State& state, const std::optional<Result>& result) {
   if (const auto margin = state.margin(); margin && state.finished())
     json["margin"] = std::abs(*margin);
   return json;
-}
-
-std::optional<Result> recorded_result(const Json& record, const State& state) {
-  const Json* written = find_field(record, "result");
-  if (written == nullptr || !written->is_object()) return state.result();
-  std::optional<Side> winner;
-  if (const auto name = text_field(*written, "winner"))
-    winner = static_cast<Side>(read_choice("the winner", *name, {"white", "black"}));
-  if (state.finished()) {
-    if (state.result()->winner == winner) return state.result();
-    throw InputError("the result disagrees with the steps, by which it is: " +
-                     describe(*state.result()));
-  }
-  const std::string given = text_field(*written, "reason").value_or("");
-  std::string_view reason = "adjudicated";
-  for (const char* known : {"forfeit", "resigned"}) reason = given == known ? known : reason;
-  return winner ? Result::win(*winner, reason) : Result::draw(reason);
 }
 
 Json game_record(const State& state, const std::optional<Result>& result, const std::string& white,

@@ -15,9 +15,6 @@ inline constexpr int kRecordVersion = 1;
 Json result_json(const State& state, const std::optional<Result>& result);
 inline Json result_json(const State& state) { return result_json(state, state.result()); }
 
-/// How a record's game ended: on the board, or else as its `result` says.
-std::optional<Result> recorded_result(const Json& record, const State& state);
-
 /// The game that led to `state`, as a record: see docs/formats.md.
 Json game_record(const State& state, const std::optional<Result>& result, const std::string& white,
                  const std::string& black);

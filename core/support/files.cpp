@@ -8,6 +8,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <iconv.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -19,36 +20,6 @@ namespace orbital {
 namespace {
 
 Path folder_of(const Path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
-
-void append_utf8(std::string& text, char32_t code) {
-  if (code < 0x80) {
-    text += static_cast<char>(code);
-    return;
-  }
-  const int trailing = 1 + (code >= 0x800 ? 1 : 0) + (code >= 0x10000 ? 1 : 0);
-  text += static_cast<char>((0xFF80 >> trailing) | (code >> (6 * trailing)));
-  for (int i = trailing - 1; i >= 0; --i) {
-    text += static_cast<char>(0x80 | ((code >> (6 * i)) & 0x3F));
-  }
-}
-
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-  const auto unit = [&](std::size_t at) {
-    const auto first = static_cast<unsigned char>(bytes[at]);
-    const auto second = static_cast<unsigned char>(bytes[at + 1]);
-    return static_cast<char32_t>(big_endian ? first << 8 | second : second << 8 | first);
-  };
-  std::string text;
-  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    char32_t code = unit(at);
-    if (code >= 0xD800 && code < 0xDC00 && at + 3 < bytes.size()) {
-      at += 2;
-      code = 0x10000 + ((code & 0x3FF) << 10) + (unit(at) & 0x3FF);
-    }
-    append_utf8(text, code);
-  }
-  return text;
-}
 
 }  // namespace
 
@@ -98,21 +69,29 @@ Path link_target(Path path) {
   return weakly_canonical(absolute(path), ignored);
 }
 
-TextEncoding encoding_of(std::string_view start) {
-  if (start.size() < 2) return TextEncoding::Utf8;
-  if (start.starts_with("\xFF\xFE") || (start[0] != 0 && start[1] == 0))
-    return TextEncoding::Utf16Little;
-  return start.starts_with("\xFE\xFF") || (start[0] == 0 && start[1] != 0) ? TextEncoding::Utf16Big
-                                                                           : TextEncoding::Utf8;
+std::string to_utf8(std::string bytes, const std::string& character_set) {
+  const iconv_t converter = ::iconv_open("UTF-8", character_set.c_str());
+  if (reinterpret_cast<std::intptr_t>(converter) == -1)
+    throw InputError("the character set " + quote(character_set) + " is unknown");
+  std::string text(4 * bytes.size(), 0);
+  char* in = bytes.data();
+  char* out = text.data();
+  std::size_t in_left = bytes.size();
+  std::size_t out_left = text.size();
+  ::iconv(converter, &in, &in_left, &out, &out_left);
+  ::iconv_close(converter);
+  if (in_left > 0)
+    throw InputError(fmt::format("byte {} is not {}", bytes.size() - in_left + 1, character_set));
+  text.resize(text.size() - out_left);
+  return text;
 }
 
-std::string decode_text(std::string bytes, TextEncoding encoding) {
-  if (encoding != TextEncoding::Utf8) bytes = from_utf16(bytes, encoding == TextEncoding::Utf16Big);
+std::string decode_text(std::string bytes) {
+  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
+    return to_utf8(std::move(bytes), "UTF-16");
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
   return bytes;
 }
-
-std::string decode_text(const std::string& bytes) { return decode_text(bytes, encoding_of(bytes)); }
 
 Path partial_path(const Path& path) { return path.string() + ".partial"; }
 

@@ -23,12 +23,10 @@ bool file_holds(const Path& path, std::string_view bytes);
 /// The absolute path that writing to `path` would reach, whether or not a file is there yet.
 Path link_target(Path path);
 
-enum class TextEncoding { Utf8, Utf16Little, Utf16Big };
-/// By a text's first two bytes.
-TextEncoding encoding_of(std::string_view start);
-/// Text as UTF-8 without a byte-order mark.
-std::string decode_text(std::string bytes, TextEncoding encoding);
-std::string decode_text(const std::string& bytes);
+/// Throws an InputError if the character set is unknown, or the bytes are not of it.
+std::string to_utf8(std::string bytes, const std::string& character_set);
+/// A text file as UTF-8, which it is taken to be unless a byte-order mark says UTF-16.
+std::string decode_text(std::string bytes);
 
 /// Replaces one of Orbital's own files so that a crash leaves the old content or the new, never a
 /// part. Files that the user names go through `OutputFile`.

@@ -29,4 +29,9 @@ std::string json_line(const Json& json);
 /// A float with the digits it has, without those that widening to double would invent.
 double json_number(float number);
 
+template <class Value>
+Json or_null(const std::optional<Value>& value) {
+  return value ? Json(*value) : Json();
+}
+
 }  // namespace orbital

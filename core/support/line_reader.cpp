@@ -1,5 +1,6 @@
 #include "core/support/line_reader.hpp"
 
+#include <array>
 #include <iostream>
 #include <utility>
 
@@ -13,6 +14,8 @@ namespace {
 
 /// A record of the longest game that any option allows fits, with its search's targets.
 constexpr std::size_t kLongestLine = 16 * kMegabyte;
+/// Such a file is converted as a whole.
+constexpr std::size_t kLargestUtf16 = 1024 * kMegabyte;
 
 }  // namespace
 
@@ -21,35 +24,40 @@ LineReader::LineReader(const std::string& file)
       file_(file == "-" ? std::ifstream() : open_to_read(file)),
       bytes_(file == "-" ? std::cin.rdbuf() : file_.rdbuf()) {}
 
-int LineReader::read_character(std::string& raw) {
-  const int first = bytes_->sbumpc();
-  if (first == EOF) return EOF;
-  raw += static_cast<char>(first);
-  // A program that waits for each answer may have sent nothing after a line's end.
-  if (!encoding_) {
-    encoding_ =
-        first == '\n' ? TextEncoding::Utf8 : encoding_of(raw + static_cast<char>(bytes_->sgetc()));
+LineReader::LineReader(std::string name, const std::string& bytes)
+    : name_(std::move(name)), memory_(bytes), bytes_(&memory_) {}
+
+std::string LineReader::rest(std::size_t most) {
+  std::string bytes;
+  std::array<char, 1 << 14> block;
+  while (const std::streamsize count = bytes_->sgetn(block.data(), block.size())) {
+    if (bytes.append(block.data(), count).size() > most)
+      throw InputError(
+          fmt::format("{} is larger than the limit of {} MB", name_, most / kMegabyte));
   }
-  if (encoding_ == TextEncoding::Utf8) return first;
-  const int second = bytes_->sbumpc();
-  if (second == EOF) return EOF;
-  raw += static_cast<char>(second);
-  return encoding_ == TextEncoding::Utf16Big ? first << 8 | second : second << 8 | first;
+  return bytes;
 }
 
 std::optional<std::string> LineReader::read_line() {
+  // Only the byte-order marks of UTF-16 begin with one of these two bytes.
+  if (line_number_ == 0 && bytes_->sgetc() >= 0xFE) {
+    memory_.str(decode_text(rest(kLargestUtf16)));
+    bytes_ = &memory_;
+  }
   std::string raw;
   for (std::size_t length = 0;;) {
-    const int character = read_character(raw);
+    const int character = bytes_->sbumpc();
+    if (character != EOF) raw += static_cast<char>(character);
     const bool completes_crlf = std::exchange(last_, character) == '\r' && character == '\n';
     const bool ends = character == '\n' || character == '\r' || character == EOF;
+
     if (character == EOF && raw.empty()) return std::nullopt;
     if (completes_crlf || is_skipping_) {
       is_skipping_ = is_skipping_ && !ends;
       raw.clear();
     } else if (ends) {
       ++line_number_;
-      return decode_text(std::move(raw), *encoding_);
+      return decode_text(std::move(raw));
     } else if (++length > kLongestLine) {
       is_skipping_ = true;
       throw InputError(fmt::format("{}, line {}: longer than the limit of {} MB", name_,
@@ -66,10 +74,9 @@ std::optional<LineReader::Line> LineReader::next() {
   return std::nullopt;
 }
 
-void for_each_line(const std::string& file, const std::function<void(const std::string&)>& read,
-                   std::int64_t most) {
+void for_each_line(const std::string& file, const std::function<void(const std::string&)>& read) {
   LineReader reader(file);
-  for (std::optional<LineReader::Line> line; most-- > 0 && (line = reader.next());) {
+  while (const std::optional<LineReader::Line> line = reader.next()) {
     try {
       read(line->text);
     } catch (const InputError& error) {

@@ -1,16 +1,18 @@
 #pragma once
 
+#include <cstdint>
 #include <fstream>
 #include <functional>
 #include <optional>
+#include <sstream>
 #include <string>
 
 #include "core/support/files.hpp"
 
 namespace orbital {
 
-/// Reads the lines of a file, or of standard input for `-`, as they arrive. It skips blank lines,
-/// and takes a byte-order mark, UTF-16, and lines that end in CRLF or CR.
+/// Reads lines as they arrive. It skips blank ones, and takes a byte-order mark and lines that end
+/// in CRLF or CR.
 class LineReader {
  public:
   struct Line {
@@ -18,27 +20,32 @@ class LineReader {
     std::string place;  ///< "FILE, line N", for errors.
   };
 
+  /// The file `-` is standard input.
   explicit LineReader(const std::string& file);
+  /// Reads `bytes` that are in memory, and calls them `name` in errors.
+  LineReader(std::string name, const std::string& bytes);
+
+  const std::string& name() const { return name_; }
+  bool starts_with(char first) const { return bytes_->sgetc() == first; }
+
   /// Throws an InputError for a line that is too long. The next call goes on after it.
   std::optional<Line> next();
+  /// The bytes that have not been read yet. Throws an InputError if they are more than `most`.
+  std::string rest(std::size_t most);
 
  private:
-  /// Adds its bytes to `raw`.
-  int read_character(std::string& raw);
   std::optional<std::string> read_line();
 
   std::string name_;
   std::ifstream file_;
+  std::stringbuf memory_;
   std::streambuf* bytes_;
-  std::optional<TextEncoding> encoding_;
   int last_ = 0;
   bool is_skipping_ = false;
   long line_number_ = 0;
 };
 
-/// Calls `read(text)` for at most `most` lines, and adds the place to any InputError that it
-/// throws.
-void for_each_line(const std::string& file, const std::function<void(const std::string&)>& read,
-                   std::int64_t most = INT64_MAX);
+/// Calls `read(text)` for each line, and adds the place to any InputError that it throws.
+void for_each_line(const std::string& file, const std::function<void(const std::string&)>& read);
 
 }  // namespace orbital

@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <cstring>
 #include <system_error>
+#include <tuple>
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -33,10 +34,16 @@ void OpenFile::expect(bool succeeded) const {
 }
 
 void OpenFile::write(std::string_view bytes) const {
-  while (!bytes.empty()) {
-    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
-    expect(written >= 0 || errno == EINTR);
-    if (written > 0) bytes.remove_prefix(written);
+  for (off_t done = 0; done < std::ssize(bytes);) {
+    const ssize_t written = ::write(descriptor_, bytes.data() + done, bytes.size() - done);
+    if (written >= 0) {
+      done += written;
+    } else if (const int error = errno; error != EINTR) {
+      // A full disk leaves no part of a line. On a pipe this has no effect.
+      if (done > 0) std::ignore = ::ftruncate(descriptor_, ::lseek(descriptor_, -done, SEEK_CUR));
+      errno = error;
+      expect(false);
+    }
   }
 }
 

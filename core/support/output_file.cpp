@@ -94,6 +94,16 @@ bool OutputFile::open() {
   throw InputError("another process is writing " + quote(path_.string()));
 }
 
+void OutputFile::replace(std::string_view bytes) {
+  // A new file under the name would not reach a device, a stream, or the file's other hard links.
+  if (file_ || (exists(path_) && (!is_regular_file(path_) || hard_link_count(path_) > 1)))
+    return write(bytes);
+  if (exists(path_)) open();
+  if (file_holds(path_, bytes)) return;
+  keep_earlier_file(path_);
+  write_file_atomically(is_symlink(path_) ? link_target(path_) : path_, bytes);
+}
+
 void OutputFile::write(std::string_view bytes) {
   if (!file_ && open()) {
     if (!file_holds(path_, bytes)) keep_earlier_file(path_);

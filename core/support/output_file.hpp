@@ -24,7 +24,11 @@ class OutputFile {
 
   const Path& path() const { return path_; }
 
-  /// The first call replaces what the file held, and later ones add to it.
+  /// Makes `bytes` the whole file. If that fails, as on a full disk, the file stays as it was.
+  void replace(std::string_view bytes);
+
+  /// The first call replaces what the file held, and later ones add to it. A call that fails adds
+  /// nothing.
   void write(std::string_view bytes);
   /// Written at once, so that an interrupted command keeps what it has finished.
   void write_line(const std::string& line) { write(line + '\n'); }

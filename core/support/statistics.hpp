@@ -11,7 +11,7 @@ namespace orbital {
 /// Standard deviations on each side of a 95% interval.
 inline constexpr double kZ95 = 1.959964;
 
-/// An estimate with its 95% interval.
+/// An estimate with its 95% interval. Where there is none, as from one game, the bounds are NaN.
 struct Interval {
   double value = 0;
   double low = 0;
@@ -19,14 +19,16 @@ struct Interval {
 };
 
 /// Wilson's interval for a share, which stays sound at none and at all.
-inline Interval share_interval(std::int64_t hits, std::int64_t trials) {
-  if (trials == 0) return {0, 0, 1};
-  const auto n = static_cast<double>(trials);
-  const double share = static_cast<double>(hits) / n;
+inline Interval wilson_interval(double share, double n) {
   const double pull = kZ95 * kZ95 / n;
   const double centre = (share + pull / 2) / (1 + pull);
   const double reach = std::sqrt(pull * (share * (1 - share) + pull / 4)) / (1 + pull);
   return {share, std::clamp(centre - reach, 0.0, share), std::clamp(centre + reach, share, 1.0)};
+}
+
+inline Interval share_interval(std::int64_t hits, std::int64_t trials) {
+  const auto n = static_cast<double>(trials);
+  return trials == 0 ? Interval{0, 0, 1} : wilson_interval(static_cast<double>(hits) / n, n);
 }
 
 /// Weighted sums for a mean and its spread.
@@ -50,25 +52,30 @@ struct Moments {
   }
 };
 
+/// What stands in place of `kZ95` when the spread is estimated from so few values.
+inline double student_quantile(std::size_t values) {
+  constexpr std::array kByFreedom{0.0, 12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306};
+  const std::size_t freedom = std::max<std::size_t>(values, 1) - 1;
+  return freedom < kByFreedom.size() ? kByFreedom[freedom]
+                                     : kZ95 + 2.72 / static_cast<double>(freedom);
+}
+
 /// Student's interval for the mean of a few repeats, widened to the reach of `pooled` if need be:
 /// repeats that agree by luck do not make their games or positions any less random.
 inline Interval replicate_interval(std::span<const double> repeats, const Interval& pooled) {
-  constexpr std::array kStudent{0.0, 12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306};
   Moments moments;
   for (const double value : repeats) moments.add(value);
-  const std::size_t freedom = repeats.size() - 1;
-  const double quantile =
-      freedom < kStudent.size() ? kStudent[freedom] : kZ95 + 2.72 / static_cast<double>(freedom);
   const double mean = moments.mean();
-  const double reach = quantile / kZ95 * (moments.interval().high - mean);
+  const double reach = student_quantile(repeats.size()) / kZ95 * (moments.interval().high - mean);
   return {mean, mean - std::max(reach, pooled.value - pooled.low),
           mean + std::max(reach, pooled.high - pooled.value)};
 }
 
 /// For the mean of counts. If all n were alike, about 3 in n could still differ by one.
 inline Interval count_interval(const Moments& counts) {
-  const double reach =
-      std::max(counts.interval().high - counts.mean(), 3 / std::max(1.0, counts.weight));
+  const double spread = student_quantile(std::llround(counts.weight)) / kZ95 *
+                        (counts.interval().high - counts.mean());
+  const double reach = std::max(spread, 3 / std::max(1.0, counts.weight));
   return {counts.mean(), std::max(0.0, counts.mean() - reach), counts.mean() + reach};
 }
 

@@ -7,7 +7,7 @@ namespace {
 constexpr std::array kLines{
     "core/support",
     "core",
-    "core/games core/checks",
+    "core/games core/checks core/records",
     "search/mcts nn",
     "search/solver search/players nn/torch",
     "nn/inference nn/learning nn/export",

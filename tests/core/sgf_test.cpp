@@ -1,5 +1,5 @@
-#include "core/record.hpp"
-#include "core/record_files.hpp"
+#include "core/records/json_record.hpp"
+#include "core/records/record_files.hpp"
 #include "core/support/random.hpp"
 #include "tests/support/helpers.hpp"
 
@@ -9,8 +9,11 @@ namespace {
 std::vector<Json> records_in(const std::string& sgf) {
   const TempFolder folder;
   std::vector<Json> records;
-  for_each_record(folder.write("a.SGF", sgf),
-                  [&](const Json& record) { records.push_back(record); });
+  read_records(LineReader(folder.write("a.SGF", sgf)), {nullptr, [&](const GameRecord& record) {
+                                                          records.push_back(record_json(record));
+                                                          return true;
+                                                        }});
+
   return records;
 }
 
@@ -20,8 +23,9 @@ TEST(Sgf, RoundTripsGamesAndNames) {
        {state_of("go"), state_of("go:size=5,komi=0", "...../.bw../...../...../..... w play"),
         state_of("othello"), state_of("othello:size=4")}) {
     while (!state.finished()) state.play(random.pick(state.legal_actions()));
-    const Json record = game_record(state, state.result(), "a];B[aa]\\", "é)");
-    const std::string line = record_line("a.sgf", record);
+    const GameRecord game{state, {"a];B[aa]\\", "é)"}};
+    const Json record = record_json(game);
+    const std::string line = record_line("a.sgf", game);
     EXPECT_THAT(records_in(join({line, line}, "\n")), testing::ElementsAre(record, record));
   }
 }
@@ -44,10 +48,22 @@ TEST(Sgf, ReadsWhatServersAndEditorsWrite) {
   EXPECT_EQ(records_in("(;GM[2];B[f5];W[df])")[0]["moves"], Json({"f5", "d6"}));
 }
 
-TEST(Sgf, ThePlayersVerdictOnDeadStonesStands) {
-  const Json record = records_in("(;SZ[9]KM[7.5]RE[B+73.5];B[ee];W[aa];B[];W[];B[])")[0];
-  EXPECT_EQ(recorded_result(record, read_state(record, nullptr)),
-            Result::win(Side::Black, "adjudicated"));
+TEST(Sgf, ThePlayersCountStandsWhereTheBoardsDiffers) {
+  const auto game_with = [](const std::string& result) {
+    return first_record(LineReader("a.sgf", "(;SZ[5]KM[7.5]RE[" + result +
+                                                "];B[ca];W[da];B[cb];W[db];B[cc];W[dc];B[cd];W[dd];"
+                                                "B[ce];W[de];B[bc];W[aa];B[];W[])"),
+                        nullptr);
+  };
+  EXPECT_FALSE(game_with("W+12.5").verdict);
+  for (const std::string result : {"W+2.5", "B+73.5", "W+R", "W+"}) {
+    const GameRecord game = game_with(result);
+    ASSERT_TRUE(game.verdict && game.state.finished()) << result;
+    EXPECT_EQ(game.margin(), parse_number(result.substr(2)));
+    EXPECT_FALSE(game.last_position().finished());
+    const GameRecord through_json = record_from_json(record_json(game), nullptr);
+    EXPECT_THAT(record_line("a.sgf", through_json), testing::HasSubstr("RE[" + result + "]"));
+  }
 }
 
 TEST(Sgf, WhatCannotBePlayedGetsTheCause) {
@@ -61,7 +77,8 @@ TEST(Sgf, WhatCannotBePlayedGetsTheCause) {
            {"(;SZ[9];B[jj])", "no point"},
            {"(;B[aa];AW[bb])", "after the first move"},
            {"(;\nC[cut", "line 2: the file ends"},
-           {"(;CA[none])", "character set"}}) {
+           {"(;CA[none])", "character set"},
+           {replace_all(std::string(250'000, '('), "(", "(;"), "limit of 200000 nodes"}}) {
     EXPECT_REFUSED(records_in(sgf), cause);
   }
 }

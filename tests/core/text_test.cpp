@@ -1,4 +1,5 @@
 #include "core/record.hpp"
+#include "core/records/json_record.hpp"
 #include "core/support/line_reader.hpp"
 #include "tests/support/helpers.hpp"
 
@@ -35,8 +36,7 @@ TEST(Lines, ReadTheSameInEveryEncoding) {
                                    "a \r\n\r\né\r\n"s,
                                    "\xFF\xFE"
                                    "a\0\n\0\xE9\0"s,
-                                   "\xFE\xFF\0a\0\n\0\xE9"s, "a\0\n\0\xE9\0"s, "a\ré\r"s,
-                                   "a\xC2\xA0\r\ré"s, "a\0\r\0\n\0\xE9\0"s}) {
+                                   "\xFE\xFF\0a\0\n\0\xE9"s, "a\ré\r"s, "a\xC2\xA0\r\ré"s}) {
     EXPECT_THAT(lines_in(bytes), ElementsAre("a", "é"));
   }
 }
@@ -71,7 +71,7 @@ TEST(Steps, AreReadInEitherCaseWithOrWithoutTheDash) {
 TEST(Records, RoundTripFromAnyPosition) {
   const State game = state_of("neutron:full_row=allowed", "..bbb/bb.../..n.w/ww.../..w.w w neutron",
                               "c3-a3 e3-b3");
-  const Json record = game_record(game, game.result(), "a", "b");
+  const Json record = record_json({game, {"a", "b"}});
   EXPECT_EQ(record["result"], Json({{"winner", "white"}, {"reason", "blocked"}, {"points", 2}}));
   const State read = read_state(parse_json(json_line(record)), nullptr);
   EXPECT_TRUE(read.continues(game) && game.continues(read));

@@ -8,8 +8,9 @@
 
 #include "core/notation.hpp"
 #include "core/record.hpp"
+#include "core/records/json_record.hpp"
+#include "core/records/record_files.hpp"
 #include "core/registry.hpp"
-#include "core/sgf.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/text.hpp"
 #include "nn/checkpoint.hpp"
@@ -39,7 +40,7 @@ bool accepts(Read read) {
 
 inline void exercise(State state) {
   state.drawing();
-  require(accepts([&] { read_state(game_record(state, state.result(), "", ""), nullptr); }),
+  require(accepts([&] { read_state(record_json({state}), nullptr); }),
           "a state's record reads back");
   require(state.finished() == state.legal_actions().empty(), "an open game has a step");
   if (!state.finished()) state.encoding();
@@ -121,7 +122,7 @@ inline void ugi(const std::string& input) {
 
 /// Paths are left out, as in `names`.
 inline void config(const std::string& input) {
-  if (decode_text(input).find_first_of("/\\") != std::string::npos) return;
+  if (input.find_first_of("/\\") != std::string::npos) return;
   std::optional<Config> read;
   if (accepts([&] { read = parse_config(input, "input"); }) && !read->game.empty()) {
     const std::string yaml = config_yaml(*read);
@@ -132,17 +133,18 @@ inline void config(const std::string& input) {
 }
 
 inline void experiment(const std::string& input) {
-  if (decode_text(input).find_first_of("/\\") != std::string::npos) return;
+  if (input.find_first_of("/\\") != std::string::npos) return;
   accepts([&] { parse_experiment(input, "./input"); });
 }
 
 inline void sgf(const std::string& input) {
   accepts([&] {
-    for_each_sgf_game(input, [](const std::vector<SgfNode>& nodes) {
-      const Json record = record_of_sgf(nodes);
-      require(accepts([&] { sgf_of_record(record); }), "a game from SGF can be written again");
-      return true;
-    });
+    read_records(LineReader("input.sgf", input),
+                 {nullptr, [](const GameRecord& record) {
+                    require(accepts([&] { record_line("output.sgf", record); }),
+                            "a game from SGF can be written again");
+                    return true;
+                  }});
   });
 }
 

@@ -3,8 +3,7 @@
 #include <limits>
 
 #include "core/notation.hpp"
-#include "core/record.hpp"
-#include "core/record_files.hpp"
+#include "core/records/record_files.hpp"
 #include "core/registry.hpp"
 #include "core/support/input_error.hpp"
 #include "nn/inference/inference.hpp"
@@ -68,20 +67,13 @@ State PositionOptions::state(const Game* fallback) const {
     throw InputError(
         "no game is named: add --game, such as --game neutron (`orbital games` lists them)");
   }
-  const auto first_record = [&] {
-    std::optional<State> first;
-    for_each_record(
-        *record,
-        [&](Json line) {
-          if (game_name && line.is_object()) line["game"] = *game_name;
-          first = read_state(line, game);
-        },
-        1);
-    if (!first) throw InputError(quote(*record) + " holds no game");
-    return *first;
+  const auto recorded = [&] {
+    const State last = first_record(LineReader(*record), game).last_position();
+    return game_name ? replayed_in(*game, last) : last;
   };
   const auto given_position = [&] { return position ? State(*game, *position) : State(*game); };
-  State made = record ? first_record() : given_position();
+  State made = record ? recorded() : given_position();
+
   play_steps(made, split_words(moves.value_or(""), ","));
   return made;
 }

@@ -47,10 +47,10 @@ void EarlyEnd::check(std::size_t players) const {
   if (is_wanted() && players != 2) throw InputError("--sprt and --match need exactly two players");
 }
 
-void EarlyEnd::add(const Standings& standings, const RecordedGame& game) {
-  const Result& result = game.played.result;
+void EarlyEnd::add(const Standings& standings, const GameRecord& game) {
+  const Result result = *game.result();
   if (result.winner)
-    points_[game.names[index_of(*result.winner)] == standings.names[0] ? 0 : 1] += result.points;
+    points_[game.players[index_of(*result.winner)] == standings.names[0] ? 0 : 1] += result.points;
 }
 
 bool EarlyEnd::has_come(const Standings& standings) const {

@@ -18,7 +18,7 @@ class EarlyEnd {
     return match_points_ ? std::min(2 * *match_points_, kMostOpenings) : kMostOpenings;
   }
 
-  void add(const Standings& standings, const RecordedGame& game);
+  void add(const Standings& standings, const GameRecord& game);
   bool has_come(const Standings& standings) const;
   /// Adds the outcome to `json`, and returns it in words.
   std::string verdict(const Standings& standings, Json& json) const;

@@ -54,7 +54,7 @@ class Export final : public Command {
       throw InputError("--half is only for safetensors, not " + format);
     const PlayerSpec spec = named_model(player_, position_.game_or(nullptr), compute_);
     OutputFile(*file_, {spec.model_file})
-        .write(half_ ? half_checkpoint_bytes(*spec.model) : exported_bytes(*spec.model, format));
+        .replace(half_ ? half_checkpoint_bytes(*spec.model) : exported_bytes(*spec.model, format));
     const std::string& game = spec.model->game->name();
     print_line(json_ ? json_line({{"file", *file_}, {"format", format}, {"game", game}})
                      : "wrote " + printable(*file_) + ": " + game + ", " + format);

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "core/record.hpp"
-#include "core/record_files.hpp"
+#include "core/records/record_files.hpp"
 #include "core/registry.hpp"
 #include "core/support/call.hpp"
 #include "core/support/output_file.hpp"
@@ -21,7 +21,8 @@ namespace {
 constexpr std::size_t kFaultsShown = 20;
 
 bool is_learned_by(const std::string& key) {
-  return key != "cpu_minutes" && !key.starts_with("selfplay.") && !key.starts_with("evaluation.");
+  return key != "cpu_minutes" && key != "network.growth" && !key.starts_with("selfplay.") &&
+         !key.starts_with("evaluation.");
 }
 
 /// A folder stands for its files of games, in the order of their names.
@@ -42,10 +43,10 @@ std::vector<Path> files_of(const Path& path) {
 class Learn final : public Command {
  public:
   void declare(Arguments& arguments) override {
-    arguments.describe("Train a model on recorded games",
-                       "learn games.jsonl network.blocks=4 --out runs/learned",
-                       "The keys are those of `train`, but for selfplay, evaluation and "
-                       "cpu_minutes. generations counts\npasses over the games.\n");
+    arguments.describe(
+        "Train a model on recorded games", "learn games.jsonl network.blocks=4 --out runs/learned",
+        "The keys are those of `train`, but for selfplay, evaluation, network.growth and "
+        "cpu_minutes. generations counts\npasses over the games.\n");
     arguments.positional("FILE", Arguments::Count::Any,
                          "Records, SGF, lines of steps, or folders of these; and KEY=VALUE",
                          [this](const std::string& word) { take(word); });
@@ -90,7 +91,7 @@ class Learn final : public Command {
     const Imitation learned =
         imitate(std::move(model), *corpus_, config_, compute_.resources(compute_.threads), clock,
                 [&](double done) { bar.update(done, "learning"); });
-    output.write(checkpoint_bytes(learned.model));
+    output.replace(checkpoint_bytes(learned.model));
     report(learned, clock.seconds());
     return Done;
   }
@@ -123,11 +124,20 @@ class Learn final : public Command {
     for (const Path& file : files_) {
       if (file != "-") open_to_read(file);
     }
-    for (const Path& file : files_) {
-      for_each_readable_game(
-          file, corpus_ ? &corpus_->game() : nullptr, [this](const Json& record) { add(record); },
-          [this](const std::string& fault) { skip(fault); });
-    }
+    RecordReading reading{named, {}, [this](const std::string& fault) { skip(fault); }};
+    reading.visit = [&](GameRecord record) {
+      throw_if_cancelled();
+      if (!corpus_) begin_corpus(*(reading.game = &record.state.game()));
+      const Game& played = record.state.game();
+      corpus_->add(game_to_learn(std::move(record), *reading.game));
+      if (&played != reading.game)
+        warn(fmt::format(
+            "games of {} are played again as {}, and teach a result only if they reach the end",
+            played.name(), reading.game->name()));
+      return true;
+    };
+    for (const Path& file : files_) read_records(LineReader(file), reading);
+
     if (corpus_) corpus_->finish();
     if (!corpus_ || corpus_->positions() == 0)
       throw InputError(fmt::format("there is no game to learn from; {} were skipped", skipped_));
@@ -141,19 +151,6 @@ class Learn final : public Command {
     config_ = with_choices(config_, 1);
     config_.budget = limit;
     corpus_.emplace(game, static_cast<float>(config_.learner.lambda));
-  }
-
-  void add(const Json& record) {
-    throw_if_cancelled();
-    SelfPlayGame game = game_to_learn(record, corpus_ ? &corpus_->game() : nullptr);
-    const Game& played = game.state.game();
-    if (!corpus_) begin_corpus(played);
-    const Game& learned = corpus_->game();
-    if (!can_play(played, learned))
-      throw InputError(fmt::format("it is a game of {}, not {}", played.name(), learned.name()));
-    if (&played != &learned)
-      warn(fmt::format("games of {} are learned as {}", played.name(), learned.name()));
-    corpus_->add(std::move(game));
   }
 
   void skip(const std::string& fault) {

@@ -1,7 +1,8 @@
 #include <fmt/format.h>
 
 #include "core/record.hpp"
-#include "core/record_files.hpp"
+#include "core/records/json_record.hpp"
+#include "core/records/record_files.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/log.hpp"
 #include "core/support/output_file.hpp"
@@ -48,12 +49,13 @@ class OpeningsCommand final : public Command {
     const std::vector<Opening> openings =
         openings_in_doubt(start, judge.model ? Judges{judge.model} : Judges{},
                           {count_, compute_.seed(), compute_.threads});
+    std::string lines;
     for (const Opening& opening : openings) {
       const State state = opening.state(start.game());
-      const std::string line = record_line(
-          file, is_sgf(file) ? game_record(state, std::nullopt, "", "") : opening_json(state));
-      writer ? writer->write_line(line) : print_line(line);
+      lines += (is_sgf(file) ? record_line(file, {state}) : json_line(opening_json(state))) + '\n';
     }
+    writer ? writer->replace(lines) : print(lines);
+
     if (std::ssize(openings) < count_)
       warn(fmt::format("only {} different openings were found", openings.size()));
     if (file_) {

@@ -4,8 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "core/record.hpp"
-#include "core/record_files.hpp"
+#include "core/records/record_files.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/log.hpp"
 #include "core/support/output_file.hpp"
@@ -22,24 +21,18 @@
 namespace orbital {
 namespace {
 
-/// One entry for each of the record's moves; null for those that `--moves` gave.
-Json targets_json(const SelfPlayGame& game) {
-  std::vector<Json> entries(game.state.steps());
+using Targets = std::vector<std::optional<SearchTarget>>;
+
+/// The steps that `--moves` gave have none.
+Targets targets_of(const SelfPlayGame& game) {
+  Targets targets(game.state.steps());
   State state = game.state;
-  for (const StepTargets& step : std::views::reverse(game.targets)) {
+  for (auto step = game.targets.rbegin(); step != game.targets.rend(); ++step) {
     state.undo();
-    const ActionList legal = state.legal_actions();
-    Json policy = Json::object();
-    for (int i = 0; i < legal.size(); ++i)
-      policy[state.step_name(legal[i])] = json_number(step.policy[i]);
-    Json& entry = entries[state.steps()];
-    entry = {{"policy", policy}, {"wdl", nullptr}, {"value", nullptr}};
-    if (!step.value) continue;
-    const MoverWdl wdl = for_mover(*step.value, state.to_move());
-    entry["wdl"] = wdl_json(wdl);
-    entry["value"] = json_number(wdl.value());
+    SearchTarget& target = targets[state.steps()].emplace(SearchTarget{step->policy});
+    if (step->value) target.wdl = for_mover(*step->value, state.to_move());
   }
-  return entries;
+  return targets;
 }
 
 class SelfPlay final : public Command {
@@ -78,20 +71,18 @@ class SelfPlay final : public Command {
       bar.count(games_, "games");
     });
     const Stopwatch clock;
-    play([&](std::int64_t number, PlayedGame played, const Json& targets) {
+    play([&](std::int64_t number, PlayedGame played, Targets targets) {
       std::string line;
       if (writer) {
-        Json record = game_record(played.state, played.result, spec.name, spec.name);
-        if (!targets.is_null()) record["targets"] = targets;
+        GameRecord record{played.state, {spec.name, spec.name}};
+        record.set_result(played.result);
+        record.targets = std::move(targets);
+
         line = record_line(*file_, record);
       }
       in_order.put(number, {std::move(played), std::move(line)});
     });
     report(start.game(), clock.seconds());
-    if (2 * std::ssize(summary_.distinct) < games_) {
-      warn(fmt::format("only {} of the games differ, but the intervals count all {}",
-                       summary_.distinct.size(), games_));
-    }
     return Done;
   }
 
@@ -100,7 +91,7 @@ class SelfPlay final : public Command {
     PlayedGame played;
     std::string record;
   };
-  using Sink = std::function<void(std::int64_t number, PlayedGame, const Json& targets)>;
+  using Sink = std::function<void(std::int64_t number, PlayedGame, Targets)>;
   using Play = std::function<void(const Sink&)>;
 
   Play prepare(const PlayerSpec& spec, const State& start) const {
@@ -109,7 +100,7 @@ class SelfPlay final : public Command {
       return [this, setup = noisy_setup(spec, start.game(), resources), &start](const Sink& sink) {
         self_play(start, setup, {games_, compute_.seed(), compute_.threads},
                   [&](std::int64_t number, SelfPlayGame game) {
-                    const Json targets = with_targets_ && file_ ? targets_json(game) : Json();
+                    const Targets targets = with_targets_ && file_ ? targets_of(game) : Targets();
                     const Result result = *game.state.result();
                     sink(number, {std::move(game.state), result, game.simulations}, targets);
                   });
@@ -118,29 +109,31 @@ class SelfPlay final : public Command {
     if (with_targets_)
       throw InputError(
           "--targets needs a search of fixed size: a model or mcts, with sims above 0");
-    return [this, create = player_factory(spec, start.game(), resources),
-            &start](const Sink& sink) {
-      std::vector<std::unique_ptr<Player>> players(compute_.threads);
-      run_jobs(games_, compute_.threads, [&](std::int64_t number, int worker) {
-        if (!players[worker]) players[worker] = create();
-        Player& both = *players[worker];
-        sink(number, play_game(start, both, both, derive_seed(compute_.seed(), number)), Json());
-      });
-    };
+    return
+        [this, create = player_factory(spec, start.game(), resources), &start](const Sink& sink) {
+          std::vector<std::unique_ptr<Player>> players(compute_.threads);
+          run_jobs(games_, compute_.threads, [&](std::int64_t number, int worker) {
+            if (!players[worker]) players[worker] = create();
+            Player& both = *players[worker];
+            sink(number, play_game(start, both, both, derive_seed(compute_.seed(), number)), {});
+          });
+        };
   }
 
   void report(const Game& game, double seconds) const {
     const double speed = static_cast<double>(simulations_) / seconds;
     if (json_) {
       Json json{{"game", game.name()},
+                {"distinct_games", summary_.distinct.size()},
                 {"simulations", simulations_},
                 {"seconds", seconds},
                 {"simulations_per_second", speed}};
       json.update(summary_json(summary_));
       print_line(json_line(json));
     } else {
-      print(fmt::format("{} games of {} in {:.1f} s, {:.0f} simulations a second\n\n{}", games_,
-                        game.name(), seconds, speed, summary_view(summary_)));
+      print(fmt::format(
+          "{} games of {}, {} of them different, in {:.1f} s, {:.0f} simulations a second\n\n{}",
+          games_, game.name(), summary_.distinct.size(), seconds, speed, summary_view(summary_)));
     }
   }
 

@@ -52,7 +52,7 @@ void TableOptions::report(const Game& game, const Standings& standings, const Js
   json.update(standings_json(standings, ratings));
   json.update(more);
   print(json_ ? json_line(json) + '\n' : standings_view(standings, ratings) + verdict);
-  if (csv_) csv_->write(standings_csv(standings, ratings));
+  if (csv_) csv_->replace(standings_csv(standings, ratings));
 }
 
 }  // namespace orbital

@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "core/record_files.hpp"
+#include "core/records/record_files.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/interrupt.hpp"
 #include "core/support/log.hpp"
@@ -55,8 +55,8 @@ class Tournament final : public Command {
 
     if (resumes_) {
       writer->resume();
-      resume_plan(plan, checksums_, source.kind, *records_file_,
-                  [this](const RecordedGame& game) { count(game); });
+      resume_plan(plan, {field.start, source, checksums_}, *records_file_,
+                  [this](const GameRecord& game) { count(game); });
     }
     for (const Pairing& pairing : plan.pairings)
       standings_.scorer.introduce(pairing.first, pairing.second);
@@ -113,7 +113,7 @@ class Tournament final : public Command {
     return writer;
   }
 
-  void count(const RecordedGame& game) {
+  void count(const GameRecord& game) {
     standings_.add(game);
     early_end_.add(standings_, game);
   }
@@ -136,17 +136,19 @@ class Tournament final : public Command {
                       pairing.openings->size()));
     }
 
+    const TournamentFacts facts = Contest{start, source, {}}.facts();
     ProgressBar bar;
     play_matches(plan, [&](const MatchGame& game) {
       const int white = game.scored.white;
       const int black = game.scored.black;
-      const RecordedGame recorded{{standings_.names[white], standings_.names[black]},
-                                  game.played,
-                                  {checksums_[white], checksums_[black]},
-                                  name_of(source.kind),
-                                  game.opening_steps};
+      GameRecord recorded{game.played.state, {standings_.names[white], standings_.names[black]}};
+      recorded.set_result(game.played.result);
+      recorded.tournament = facts;
+      recorded.tournament->player_checksums = {checksums_[white], checksums_[black]};
+      recorded.tournament->opening_steps = game.opening_steps;
+
       const std::scoped_lock lock(counting);
-      if (writer != nullptr) writer->write_line(record_line(*records_file_, recorded.json()));
+      if (writer != nullptr) writer->write_line(record_line(*records_file_, recorded));
       count(recorded);
       ++games_played_;
       bar.count(plan.games(), "games");

@@ -9,6 +9,7 @@
 #include "core/notation.hpp"
 #include "core/registry.hpp"
 #include "core/support/input_error.hpp"
+#include "core/support/stopwatch.hpp"
 #include "core/support/text.hpp"
 
 namespace orbital {
@@ -17,6 +18,10 @@ namespace {
 Side side_named(const std::string& colour) {
   return static_cast<Side>(
       read_choice("syntax error: a colour", colour, {"white", "black", "w", "b"}) % 2);
+}
+
+double clock_number(const std::string& word) {
+  return read_number("syntax error: a time or a count", word, 0, 1e9);
 }
 
 /// The protocol fixes some failures word for word, so their causes go to standard error.
@@ -68,7 +73,7 @@ const std::map<std::string, GtpEngine::Command>& GtpEngine::commands() {
         }}},
       {"boardsize",
        {1, [](GtpEngine& engine, const Words& words) { return engine.set_size(words[0]); }}},
-      {"clear_board", {0, [](GtpEngine& engine, const Words&) { return engine.replay({}); }}},
+      {"clear_board", {0, [](GtpEngine& engine, const Words&) { return engine.new_game(); }}},
       {"komi",
        {1, [](GtpEngine& engine, const Words& words) { return engine.set_komi(words[0]); }}},
       {"play",
@@ -86,17 +91,18 @@ const std::map<std::string, GtpEngine::Command>& GtpEngine::commands() {
       {"time_settings",
        {3,
         [](GtpEngine& engine, const Words& words) {
-          const bool has_periods = parse_integer(words[1]) > 0;
-          for (const Side side : {Side::White, Side::Black}) {
-            engine.set_clock(side, words[has_periods ? 1 : 0], has_periods ? words[2] : "0");
-          }
-          if (has_periods && words[2] == "0") engine.seconds_ = {};  // That means no limit.
+          const std::array given{clock_number(words[0]), clock_number(words[1]),
+                                 clock_number(words[2])};
+          for (GtpClock& clock : engine.clocks_) clock.set_rules(given[0], given[1], given[2]);
+
           return Text();
         }}},
       {"time_left",
        {3,
         [](GtpEngine& engine, const Words& words) {
-          return engine.set_clock(side_named(words[0]), words[1], words[2]);
+          engine.clocks_[index_of(side_named(words[0]))].set_left(clock_number(words[1]),
+                                                                  clock_number(words[2]));
+          return Text();
         }}},
       {"final_score", {0, [](GtpEngine& engine, const Words&) { return engine.final_score(); }}},
       {"showboard",
@@ -136,6 +142,11 @@ std::string GtpEngine::set_size(const std::string& size) {
     if (&game != game_) playing_ = EnginePlayer(named_, game, compute_);
     game_ = &game;
   });
+  return new_game();
+}
+
+std::string GtpEngine::new_game() {
+  for (GtpClock& clock : clocks_) clock.new_game();
   return replay({});
 }
 
@@ -179,9 +190,11 @@ std::string GtpEngine::generate(Side side) {
   Action action = 0;
   if (Searcher* searcher = playing_->searcher) {
     SearchLimits limits = searcher->limits();
-    if (const auto seconds = seconds_[index_of(side)])
+    if (const auto seconds = clock(side).seconds_for_a_step())
       limits.seconds = std::min(*seconds, limits.seconds.value_or(*seconds));
+    const Stopwatch thinking;
     searcher->think(state, limits);
+    clocks_[index_of(side)].spend(thinking.seconds());
     action = searcher->chosen_action();
   } else {
     try {
@@ -194,14 +207,9 @@ std::string GtpEngine::generate(Side side) {
   return state.step_name(action);
 }
 
-std::string GtpEngine::set_clock(Side side, const std::string& seconds, const std::string& stones) {
-  const double steps = read_number("syntax error: the stones", stones, 0, 1e9);
-  seconds_[index_of(side)] = read_number("syntax error: the time", seconds, 0, 1e9) /
-                             (steps > 0 ? 2 * steps : kStepsToPlanFor);
-  return "";
-}
-
 std::string GtpEngine::final_score() const {
+  // A board of Go can be counted at any time, but one of Othello tells nothing before the end.
+  if (!is_go() && !state_.finished()) throw InputError("cannot score");
   const double margin = state_.margin().value_or(0);
   return margin == 0 ? "0" : fmt::format("{}+{}", margin > 0 ? 'W' : 'B', std::abs(margin));
 }

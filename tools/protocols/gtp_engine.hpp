@@ -3,6 +3,7 @@
 #include <map>
 
 #include "tools/protocols/engine_player.hpp"
+#include "tools/protocols/gtp_clock.hpp"
 
 namespace orbital {
 
@@ -14,6 +15,7 @@ class GtpEngine {
   /// The whole response to a line, which is empty if the line holds no command.
   std::string answer(const std::string& line);
   bool has_quit() const { return has_quit_; }
+  const GtpClock& clock(Side side) const { return clocks_[index_of(side)]; }
 
  private:
   using Words = std::vector<std::string>;
@@ -32,7 +34,8 @@ class GtpEngine {
   std::string replay(std::vector<Move> moves);
   std::string play(const Move& move);
   std::string generate(Side side);
-  std::string set_clock(Side side, const std::string& seconds, const std::string& stones);
+  std::string new_game();
+
   std::string final_score() const;
   bool is_go() const { return game_->offers().sgf_number == 1; }
   State with_turn_for(Side side) const;
@@ -43,8 +46,8 @@ class GtpEngine {
   std::optional<EnginePlayer> playing_;
   std::vector<Move> moves_;
   State state_;
-  /// By side: the most that a step may take.
-  std::array<std::optional<double>, 2> seconds_;
+  std::array<GtpClock, 2> clocks_;
+
   bool has_quit_ = false;
 };
 

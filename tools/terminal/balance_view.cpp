@@ -84,17 +84,18 @@ std::string table_html(const Rows& rows) {
 
 /// The last stage has no more training than the one before, so it is only in the table.
 std::string charts_html(const Balance& balance) {
-  const auto in_percent = [](const Interval& share) {
-    return Interval{100 * share.value, 100 * share.low, 100 * share.high};
+  // Where there is no interval, `fmin` and `fmax` shrink the band to its line.
+  const auto drawn = [](const Interval& measure, double scale = 100) {
+    return Interval{scale * measure.value, scale * std::fmin(measure.low, measure.value),
+                    scale * std::fmax(measure.high, measure.value)};
   };
   ChartLine score{"first player's score", {}};
   ChartLine draws{"draws", {}};
   ChartLine turns{"turns", {}};
   for (const BalanceStage& stage : std::span(balance.stages).first(balance.stages.size() - 1)) {
-    score.points.push_back(
-        {stage.minutes, in_percent(stage.play.score_of(first_mover(*balance.game)))});
-    draws.points.push_back({stage.minutes, in_percent(stage.play.draw_rate())});
-    turns.points.push_back({stage.minutes, count_interval(stage.play.turns)});
+    score.points.push_back({stage.minutes, drawn(stage.play.score_of(first_mover(*balance.game)))});
+    draws.points.push_back({stage.minutes, drawn(stage.play.draw_rate())});
+    turns.points.push_back({stage.minutes, drawn(stage.play.mean_of(stage.play.turns), 1)});
   }
   return "<main>" + chart_html("Results as it learns (%)", {score, draws}, true) +
          chart_html("Game length as it learns", {turns}, true) + "</main>\n";

@@ -25,6 +25,7 @@ std::string bold(const std::string& text) {
 std::string percent(double share) { return fmt::format("{:.1f}%", 100 * share); }
 
 std::string percent(const Interval& share) {
+  if (std::isnan(share.low)) return percent(share.value);
   return fmt::format("{} ({:.1f} to {:.1f})", percent(share.value), 100 * share.low,
                      100 * share.high);
 }

@@ -10,25 +10,12 @@
 namespace orbital {
 namespace {
 
-/// A player's games against one opponent, or all, as a tally in which that player is the first.
-Tally record_of(const Standings& standings, int player,
-                std::optional<int> opponent = std::nullopt) {
-  Tally record;
-  for (const Tally& tally : standings.scorer.tallies()) {
-    const bool is_first = tally.first == player;
-    if (!is_first && tally.second != player) continue;
-    if (opponent && *opponent != (is_first ? tally.second : tally.first)) continue;
-    for (int outcome = 0; outcome < 3; ++outcome)
-      record.pairs[outcome][Tally::kUnplayed] += tally.count(is_first ? outcome : 2 - outcome);
-  }
-  return record;
-}
-
-Json record_json(const Tally& record) {
-  return {{"wins", record.count(2)},
-          {"draws", record.count(1)},
-          {"losses", record.count(0)},
-          {"score", record.score()}};
+Json games_json(const WinsAndLosses& games) {
+  return {{"wins", games.wins},
+          {"draws", games.draws},
+          {"losses", games.losses},
+          {"forfeits", games.forfeits},
+          {"score", games.score()}};
 }
 
 Json interval_json(const Interval& interval) {
@@ -40,13 +27,13 @@ std::string elo_text(double elo) { return fmt::format("{:+}", std::lround(elo));
 std::string endings_view(const PlaySummary& summary) {
   TextTable table({"ending", "games", "share (95% interval)"}, "<><");
   for (const auto& [reason, count] : summary.results.reasons) {
-    table.add(
-        {reason, std::to_string(count), percent(share_interval(count, summary.results.games()))});
+    table.add({reason, std::to_string(count), percent(summary.share_of(count))});
   }
   return table.str();
 }
 
-std::string cross_table(const Standings& standings, const std::vector<int>& order) {
+std::string cross_table_view(const Standings& standings, const CrossTable& games,
+                             const std::vector<int>& order) {
   std::vector<std::string> headings{"#", "wins-draws-losses"};
   for (std::size_t place = 1; place <= order.size(); ++place)
     headings.push_back(std::to_string(place));
@@ -54,10 +41,10 @@ std::string cross_table(const Standings& standings, const std::vector<int>& orde
   for (std::size_t place = 0; place < order.size(); ++place) {
     std::vector<std::string> row{std::to_string(place + 1), standings.names[order[place]]};
     for (const int opponent : order) {
-      const Tally record = record_of(standings, order[place], opponent);
-      row.push_back(record.games() == 0 ? "."
-                                        : fmt::format("{}-{}-{}", record.count(2), record.count(1),
-                                                      record.count(0)));
+      const WinsAndLosses& pair = games.pairs[order[place]][opponent];
+      row.push_back(
+          pair.games() == 0 ? "." : fmt::format("{}-{}-{}", pair.wins, pair.draws, pair.losses));
+      if (pair.forfeits > 0) row.back() += fmt::format(" ({} forfeited)", pair.forfeits);
     }
     table.add(row);
   }
@@ -76,6 +63,7 @@ Ratings ratings_of(const Standings& standings, const Game& game, std::optional<i
 }
 
 Json standings_json(const Standings& standings, const Ratings& ratings) {
+  const CrossTable games = standings.cross_table();
   Json players = Json::array();
   for (int i = 0; i < std::ssize(standings.names); ++i) {
     const Interval elo = ratings.elo[i];
@@ -83,7 +71,7 @@ Json standings_json(const Standings& standings, const Ratings& ratings) {
                 {"elo", elo.value},
                 {"elo_low", elo.low},
                 {"elo_high", elo.high}};
-    player.update(record_json(record_of(standings, i)));
+    player.update(games_json(games.totals[i]));
     players.push_back(player);
   }
   Json pairings = Json::array();
@@ -92,7 +80,8 @@ Json standings_json(const Standings& standings, const Ratings& ratings) {
     if (!listed.insert(std::minmax(tally.first, tally.second)).second) continue;
     Json pairing{{"first", standings.names[tally.first]},
                  {"second", standings.names[tally.second]}};
-    pairing.update(record_json(record_of(standings, tally.first, tally.second)));
+    pairing.update(games_json(games.pairs[tally.first][tally.second]));
+    pairing["second_forfeits"] = games.pairs[tally.second][tally.first].forfeits;
     pairings.push_back(pairing);
   }
   Json json{{"players", players},
@@ -105,14 +94,17 @@ Json standings_json(const Standings& standings, const Ratings& ratings) {
 }
 
 std::string standings_csv(const Standings& standings, const Ratings& ratings) {
-  std::string csv = "name,elo,elo_low,elo_high,wins,draws,losses\n";
+  const CrossTable games = standings.cross_table();
+  std::string csv = "name,elo,elo_low,elo_high,wins,draws,losses";
+  csv += games.has_forfeits ? ",forfeits\n" : "\n";
   for (int i = 0; i < std::ssize(standings.names); ++i) {
     const Interval elo = ratings.elo[i];
-    const Tally record = record_of(standings, i);
-    csv +=
-        fmt::format("{},{:.1f},{:.1f},{:.1f},{},{},{}\n", csv_text(standings.names[i]), elo.value,
-                    elo.low, elo.high, record.count(2), record.count(1), record.count(0));
+    const WinsAndLosses& own = games.totals[i];
+    csv += fmt::format("{},{:.1f},{:.1f},{:.1f},{},{},{}", csv_text(standings.names[i]), elo.value,
+                       elo.low, elo.high, own.wins, own.draws, own.losses);
+    csv += games.has_forfeits ? fmt::format(",{}\n", own.forfeits) : "\n";
   }
+
   return csv;
 }
 
@@ -124,30 +116,33 @@ std::string standings_view(const Standings& standings, const Ratings& ratings) {
   const auto range = [](const Interval& elo) {
     return elo_text(std::floor(elo.low)) + " to " + elo_text(std::ceil(elo.high));
   };
-  TextTable table({"#", "player", "Elo", "95% interval", "wins", "draws", "losses", "score"},
-                  "><>>>>>>");
+  const CrossTable games = standings.cross_table();
+  TextTable table(
+      {"#", "player", "Elo", "95% interval", "wins", "draws", "losses", "score", "forfeits"},
+      games.has_forfeits ? "><>>>>>>>" : "><>>>>>>");
   int place = 0;
   for (const int player : order) {
-    const Tally record = record_of(standings, player);
+    const WinsAndLosses& own = games.totals[player];
     table.add({std::to_string(++place), standings.names[player],
                elo_text(ratings.elo[player].value), range(ratings.elo[player]),
-               std::to_string(record.count(2)), std::to_string(record.count(1)),
-               std::to_string(record.count(0)), percent(record.score())});
+               std::to_string(own.wins), std::to_string(own.draws), std::to_string(own.losses),
+               percent(own.score()), std::to_string(own.forfeits)});
   }
+
   return fmt::format(
       "{}\n{}\n{}\n{} games, {} of them different. Openings: {}. Moving first is worth {} Elo "
       "({}).\n",
-      table.str(), cross_table(standings, order), endings_view(standings.summary),
+      table.str(), cross_table_view(standings, games, order), endings_view(standings.summary),
       standings.summary.results.games(), standings.summary.distinct.size(),
       printable(standings.opening_kind()), elo_text(ratings.first_move.value),
       range(ratings.first_move));
 }
 
 Json summary_json(const PlaySummary& summary) {
-  const Interval white = score_interval(summary.white_score);
+  const Interval white = summary.score_of(Side::White);
   Json reason_rates = Json::object();
   for (const auto& [reason, count] : summary.results.reasons) {
-    reason_rates[reason] = interval_json(share_interval(count, summary.results.games()));
+    reason_rates[reason] = interval_json(summary.share_of(count));
   }
   Json json = summary.results.json();
   json.update({{"steps", std::llround(summary.steps.sum)},
@@ -156,24 +151,26 @@ Json summary_json(const PlaySummary& summary) {
                {"black_score", interval_json(summary.score_of(Side::Black))},
                {"draw_rate", interval_json(summary.draw_rate())},
                {"reason_rates", reason_rates},
-               {"steps_per_game", interval_json(count_interval(summary.steps))},
-               {"turns_per_game", interval_json(count_interval(summary.turns))},
-               {"legal_steps", interval_json(count_interval(summary.legal_steps))}});
+               {"steps_per_game", interval_json(summary.mean_of(summary.steps))},
+               {"turns_per_game", interval_json(summary.mean_of(summary.turns))},
+               {"legal_steps", interval_json(summary.mean_of(summary.legal_steps))}});
   return json;
 }
 
 std::string summary_view(const PlaySummary& summary) {
   TextTable table({"measure", "games", "value (95% interval)"}, "<><");
   const auto add_share = [&](const char* name, std::int64_t count) {
-    table.add(
-        {name, std::to_string(count), percent(share_interval(count, summary.results.games()))});
+    table.add({name, std::to_string(count), percent(summary.share_of(count))});
   };
   const auto add_mean = [&](const char* name, const Moments& moments) {
-    const Interval mean = count_interval(moments);
+    const Interval mean = summary.mean_of(moments);
     table.add(
-        {name, "", fmt::format("{:.1f} ({:.1f} to {:.1f})", mean.value, mean.low, mean.high)});
+        {name, "",
+         fmt::format("{:.1f}", mean.value) +
+             (std::isnan(mean.low) ? ""
+                                   : fmt::format(" ({:.1f} to {:.1f})", mean.low, mean.high))});
   };
-  const Interval white = score_interval(summary.white_score);
+  const Interval white = summary.score_of(Side::White);
   table.add({"white's score", "", percent(white)});
   table.add({"black's score", "", percent(summary.score_of(Side::Black))});
   add_share("white wins", summary.results.white_wins);

@@ -3,8 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/notation.hpp"
-#include "core/record.hpp"
-#include "core/record_files.hpp"
+#include "core/records/record_files.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/line_reader.hpp"
 #include "core/support/text.hpp"
@@ -40,10 +39,10 @@ void TerminalGame::save() const {
   if (file_) file_->keep_line(record_line(file_->path(), record()));
 }
 
-Json TerminalGame::record() const {
-  const bool is_white = person_ == Side::White;
-  return game_record(state_, result(), is_white ? "human" : player_name_,
-                     is_white ? player_name_ : "human");
+GameRecord TerminalGame::record() const {
+  GameRecord record{state_, {player_name_, player_name_}, conceded_};
+  record.players[index_of(person_)] = "human";
+  return record;
 }
 
 void TerminalGame::play() {

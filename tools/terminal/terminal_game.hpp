@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
+#include "core/records/record.hpp"
 #include "core/support/files.hpp"
-#include "core/support/json.hpp"
 #include "core/support/output_file.hpp"
 #include "search/players/analysis.hpp"
 
@@ -29,7 +29,7 @@ class TerminalGame {
   void take_steps(const std::vector<std::string>& names);
   void undo();
   void save() const;
-  Json record() const;
+  GameRecord record() const;
   void say_goodbye() const;
   std::optional<Result> result() const { return conceded_ ? conceded_ : state_.result(); }
 

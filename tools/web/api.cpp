@@ -8,14 +8,14 @@
 
 #include "core/notation.hpp"
 #include "core/record.hpp"
-#include "core/record_files.hpp"
+#include "core/records/json_record.hpp"
+#include "core/records/record_files.hpp"
 #include "core/registry.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/stopwatch.hpp"
 #include "core/support/text.hpp"
 #include "nn/checkpoint.hpp"
 #include "tools/web/board_view.hpp"
-#include "tools/web/game_text.hpp"
 #include "training/players/analysts.hpp"
 
 namespace orbital {
@@ -60,6 +60,26 @@ Json picture_json(const Game& game) {
   const GameOffers offers = state.game().offers();
   play_steps(state, split_words(offers.picture_steps));
   return {{"view", board_view(state)}, {"caption", offers.picture_caption}};
+}
+
+/// What is pasted is one game, even if its steps or its JSON span lines.
+GameRecord pasted_record(const std::string& bytes, const Game& game) {
+  const std::string text(trim(decode_text(bytes)));
+  if (text.empty()) throw InputError("there is no game in it");
+  if (!text.starts_with('{') && text.find('(') != std::string::npos)
+    return first_record(LineReader("game.sgf", bytes), &game);
+  const bool has_whole_lines = trim(text.substr(0, text.find_first_of("\r\n"))).ends_with('}');
+  const std::string lines =
+      has_whole_lines ? text : replace_all(replace_all(text, "\r", " "), "\n", " ");
+  return first_record(LineReader("the text", lines), &game);
+}
+
+/// The position that a request gives. Its other keys are none of `read_state`'s business.
+State requested_state(const Json& request, const Game& game) {
+  Json line = request;
+  for (const char* key : {"player", "checkpoint", "sims", "client", "format", "as_far_as_legal"})
+    line.erase(key);
+  return read_state(line, &game);
 }
 
 std::string url_text(const std::string& text) {
@@ -126,11 +146,13 @@ Json Api::catalogue(const Json& request) {
 Json Api::position(const Json& request) {
   const Game& game = game_of(request);
   const Json* moves = find_field(request, "moves");
-  if (!request.contains("as_far_as_legal") || moves == nullptr)
-    return board_view(read_state(request, &game));
+  const Json* is_lenient = find_field(request, "as_far_as_legal");
+  if (is_lenient == nullptr || !read_bool("as_far_as_legal", json_line(*is_lenient)) ||
+      moves == nullptr)
+    return board_view(requested_state(request, game));
   Json start = request;
   start["moves"] = Json::array();
-  State state = read_state(start, &game);
+  State state = requested_state(start, game);
   Json fault;
   try {
     play_steps(state, step_names(*moves));
@@ -191,26 +213,27 @@ Json Api::think(const Json& request, const Game& game, int positions,
 }
 
 Json Api::analysis(const Json& request) {
-  const State state = read_state(request, &game_of(request));
+  const State state = requested_state(request, game_of(request));
   return think(request, state.game(), 1,
                [&](const Analyst& analyst) { return analysis_json(state, analyst(state)); });
 }
 
 Json Api::review(const Json& request) {
-  const State state = read_state(request, &game_of(request));
+  const State state = requested_state(request, game_of(request));
   return think(request, state.game(), state.steps() + 1, [&](const Analyst& analyst) {
     return review_json(state, orbital::review(analyst, state));
   });
 }
 
 Json Api::open(const Json& request) {
-  return opened_game(text_in(request, "text"), game_of(request));
+  return record_json({pasted_record(text_in(request, "text"), game_of(request)).last_position()});
 }
 
 Json Api::save(const Json& request) {
-  const State state = read_state(request, &game_of(request));
-  const Json record = game_record(state, state.result(), text_field(request, "white").value_or(""),
-                                  text_field(request, "black").value_or(""));
+  const State state = requested_state(request, game_of(request));
+  const GameRecord record{
+      state,
+      {text_field(request, "white").value_or(""), text_field(request, "black").value_or("")}};
   const std::string name =
       state.game().info().name + (text_field(request, "format") == "sgf" ? ".sgf" : ".jsonl");
   expect_recordable(name, state);

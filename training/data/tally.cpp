@@ -3,6 +3,7 @@
 namespace orbital {
 
 void Tally::add(const Tally& more) {
+  forfeits = {forfeits[0] + more.forfeits[0], forfeits[1] + more.forfeits[1]};
   for (std::size_t white = 0; white < pairs.size(); ++white) {
     for (std::size_t black = 0; black < pairs[white].size(); ++black) {
       pairs[white][black] += more.pairs[white][black];

@@ -20,6 +20,8 @@ struct Tally {
   Pairs pairs{};
   /// Those of them that repeat an earlier pair step for step, and so are no new evidence.
   Pairs copies{};
+  /// The games that `first`, and that `second`, lost by forfeit.
+  std::array<std::int64_t, 2> forfeits{};
 
   double evidence(int as_white, int as_black) const {
     return static_cast<double>(pairs[as_white][as_black] - copies[as_white][as_black]);

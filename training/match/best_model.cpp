@@ -25,9 +25,9 @@ void pass_over(const InputError& error) {
 }
 
 /// Finds the strongest model by letting each challenge the holder.
-class Contest {
+class Ladder {
  public:
-  Contest(const Game& game, Resources resources, std::optional<double> seconds)
+  Ladder(const Game& game, Resources resources, std::optional<double> seconds)
       : game_(game), resources_(std::move(resources)), seconds_(seconds) {}
 
   /// Returns nothing if no model loads.
@@ -131,7 +131,7 @@ PlayerSpec find_best_model(const Path& runs, const Game& game, const Resources& 
   };
   if (!std::ranges::all_of(models, has_other_options)) std::erase_if(models, has_other_options);
 
-  const std::optional<PlayerSpec> best = Contest(game, resources, seconds).winner(models);
+  const std::optional<PlayerSpec> best = Ladder(game, resources, seconds).winner(models);
   if (!best) {
     throw InputError(
         fmt::format("there is no model of {} under {}\ntrain one with `orbital train`, or name a "

@@ -8,7 +8,6 @@
 #include "core/support/parallel.hpp"
 #include "core/support/stopwatch.hpp"
 #include "search/players/pipeline.hpp"
-#include "training/match/summary.hpp"
 
 namespace orbital {
 namespace {
@@ -106,8 +105,8 @@ class Table final : public Asker {
   MatchGame end_game() {
     PlayedGame played = game_->take_game();
     game_.reset();
-    const ScoredGame scored{entrants_[0], entrants_[1], played.result.value_for(Side::White),
-                            fingerprint(played.state)};
+    const ScoredGame scored = scored_game(entrants_[0], entrants_[1], played.state, played.result);
+
     return {fixture_.pairing, fixture_.round, opening_steps_, scored, std::move(played)};
   }
 

@@ -4,8 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "core/record.hpp"
-#include "core/record_files.hpp"
+#include "core/records/record_files.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/log.hpp"
 #include "core/support/random.hpp"
@@ -18,7 +17,6 @@ namespace {
 constexpr int kLongestOpening = 30;
 constexpr int kProofTurns = 3;
 constexpr int kRecordTurns = 4;
-constexpr int kOpeningsVersion = 1;
 
 std::vector<Opening> openings_of_length(State state, int turns, int count, Random random) {
   const int first_step = state.steps();
@@ -54,25 +52,24 @@ State first_turns(const State& game) {
 
 std::vector<Opening> read_openings(const std::string& file, const Game& game) {
   std::vector<Opening> openings;
-  for_each_record(file, [&](const Json& record) {
-    if (find_field(record, "turns") != nullptr) expect_version(record, "opening", kOpeningsVersion);
-    State state = read_state(record, &game);
-    if (state.game().info().name != game.info().name) {
+  const auto add = [&](GameRecord record) {
+    State& state = record.state;
+    if (state.game().info().name != game.info().name || state.game().layout() != game.layout()) {
       throw InputError(fmt::format("the opening is of {}, but the games are of {}",
                                    state.game().name(), game.name()));
     }
-    const Json* result = find_field(record, "result");
-    if ((state.finished() || (result != nullptr && result->is_object())) && state.steps() > 0) {
+    if (record.result() && state.steps() > 0) {
       warn(fmt::format("{} holds finished games; their first {} turns serve as openings",
                        quote(file), kRecordTurns));
       state = first_turns(state);
     }
-    // By its names, since the line may have other options than the tournament.
-    State opening(game, Opening::of(state).position);
-    play_steps(opening, played_step_names(state));
+    const State opening = replayed_in(game, state);
     if (opening.finished()) throw InputError("the game is over in this opening");
     openings.push_back(Opening::of(opening));
-  });
+    return true;
+  };
+  read_records(LineReader(file), {&game, add});
+
   if (openings.empty()) throw InputError(quote(file) + " holds no opening");
   return openings;
 }
@@ -88,13 +85,6 @@ OpeningSource opening_source(const std::string& text, const Game& game) {
     if (lower_case(text) == name_of(kind) && !std::filesystem::is_regular_file(text)) return {kind};
   }
   return {OpeningKind::File, read_openings(text, game)};
-}
-
-Json opening_json(const State& state) {
-  Json line{{"version", kOpeningsVersion}, {"game", state.game().name()}};
-  if (const auto start = given_start(state)) line["position"] = *start;
-  line.update({{"moves", played_step_names(state)}, {"turns", state.turns()}});
-  return line;
 }
 
 std::vector<Opening> random_openings(const State& start, int count, std::uint64_t seed) {

@@ -19,9 +19,6 @@ struct OpeningSource {
 /// `doubt`, `random`, or the name of a file, which is read.
 OpeningSource opening_source(const std::string& text, const Game& game);
 
-/// A line of a file of openings.
-Json opening_json(const State& state);
-
 /// `count` different openings, of the fewest random turns from `start` that give so many. None has
 /// a result that a short search proves. A game that has too few gives as many as it has.
 std::vector<Opening> random_openings(const State& start, int count, std::uint64_t seed);

@@ -4,10 +4,21 @@
 
 namespace orbital {
 
-/// Strikes from `plan` the games that `file` holds already, and shows them to `visit` in their
-/// order. `checksums` are the entrants'. Throws an InputError if a name there stood for another
-/// player, or if the openings were of another kind.
-void resume_plan(MatchPlan& plan, const std::vector<std::string>& checksums, OpeningKind openings,
-                 const std::string& file, const std::function<void(const RecordedGame&)>& visit);
+/// What all games of one tournament have in common.
+struct Contest {
+  /// Where the openings start.
+  State start;
+  OpeningSource openings;
+  /// By entrant.
+  std::vector<std::string> player_checksums;
+
+  /// What a record says of it, apart from the players and the length of the opening.
+  TournamentFacts facts() const;
+};
+
+/// Takes the games that `file` holds already out of `plan`, and shows them to `visit` in their
+/// order. Throws an InputError if one of them is of another contest.
+void resume_plan(MatchPlan& plan, const Contest& contest, const std::string& file,
+                 const std::function<void(const GameRecord&)>& visit);
 
 }  // namespace orbital

@@ -4,6 +4,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "core/state.hpp"
 #include "training/data/tally.hpp"
 
 namespace orbital {
@@ -13,8 +14,12 @@ struct ScoredGame {
   int white = 0;
   int black = 0;
   int for_white = 0;
+  /// Equal for games of the same steps. It is 0 for one without steps, which is a copy of none.
   std::uint64_t fingerprint = 0;
+  bool is_forfeit = false;
 };
+
+ScoredGame scored_game(int white, int black, const State& state, const Result& result);
 
 /// Makes tallies of games. Two that follow each other between the same players, with the colours
 /// swapped, are a pair.
@@ -45,6 +50,7 @@ class Scorer {
   /// By who was White and who was Black in their one game.
   std::map<std::pair<int, int>, OpenPair> open_pairs_;
   std::unordered_set<std::uint64_t> seen_;
+  std::uint64_t games_ = 0;
 };
 
 }  // namespace orbital

@@ -4,8 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "core/record.hpp"
-#include "core/record_files.hpp"
+#include "core/records/record_files.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/log.hpp"
 #include "core/support/text.hpp"
@@ -16,56 +15,33 @@ namespace {
 /// The fit takes time in the cube of their number.
 constexpr std::size_t kMostPlayers = 1000;
 
-void read_tournament_fields(const Json& record, RecordedGame& game) {
-  const Json* fields = find_field(record, "tournament");
-  if (fields == nullptr) return;
-  game.checksums = {text_field(*fields, "white").value_or(""),
-                    text_field(*fields, "black").value_or("")};
-  game.opening_kind = text_field(*fields, "openings").value_or("");
-  if (const Json* steps = find_field(*fields, "opening_steps")) {
-    game.opening_steps =
-        read_integer("opening_steps", json_line(*steps), 0,
-                     game.played.state.steps() - (game.played.state.finished() ? 1 : 0));
-  }
-}
-
 }  // namespace
 
-Json RecordedGame::json() const {
-  Json record = game_record(played.state, played.result, names[0], names[1]);
-  record["tournament"] = {{"white", checksums[0]},
-                          {"black", checksums[1]},
-                          {"openings", opening_kind},
-                          {"opening_steps", opening_steps.value()}};
-  return record;
-}
-
-void for_each_recorded_game(const std::string& file, const Game*& game,
-                            const std::function<void(const RecordedGame&)>& visit) {
+void for_each_rated_game(const std::string& file, const Game*& game,
+                         const std::function<void(const GameRecord&)>& visit) {
   std::int64_t unusable = 0;
-  for_each_record(file, [&](const Json& record) {
-    const std::optional<std::string> white = text_field(record, "white");
-    const std::optional<std::string> black = text_field(record, "black");
-    if (!white || !black) throw InputError(R"(a record needs the names "white" and "black")");
-    State state = read_state(record, game);
-    if (game == nullptr) game = &state.game();
-    if (game != &state.game()) {
+  RecordReading reading{game, {}};
+  reading.visit = [&](const GameRecord& record) {
+    if (game == nullptr) reading.game = game = &record.state.game();
+    if (game != &record.state.game()) {
       throw InputError(fmt::format("the record is of {}, but the other games are of {}",
-                                   state.game().name(), game->name()));
+                                   record.state.game().name(), game->name()));
     }
-    const std::optional<Result> result = recorded_result(record, state);
-    if (!result || white == black) {
+    const auto& [white, black] = record.players;
+    if (record.result() && white != black && !white.empty() && !black.empty()) {
+      visit(record);
+    } else {
       ++unusable;
-      return;
     }
-    RecordedGame read{{*white, *black}, {std::move(state), *result}};
-    read_tournament_fields(record, read);
-    visit(read);
-  });
-  if (unusable > 0)
-    warn(fmt::format(
-        "{} games in {} are left out: they are unfinished, or of a player against itself", unusable,
-        quote(file)));
+    return true;
+  };
+  read_records(LineReader(file), reading);
+  if (unusable > 0) {
+    warn(
+        fmt::format("{} games in {} are left out: they are unfinished, or lack two different names "
+                    "for \"white\" and \"black\"",
+                    unusable, quote(file)));
+  }
 }
 
 int Standings::number_of(const std::string& name) {
@@ -76,12 +52,31 @@ int Standings::number_of(const std::string& name) {
   return static_cast<int>(number);
 }
 
-void Standings::add(const RecordedGame& game) {
-  const PlayedGame& played = game.played;
-  scorer.add({number_of(game.names[0]), number_of(game.names[1]),
-              played.result.value_for(Side::White), fingerprint(played.state)});
-  summary.add(played.state, played.result);
-  if (!game.opening_kind.empty()) opening_kinds.insert(game.opening_kind);
+void Standings::add(const GameRecord& game) {
+  const int white = number_of(game.players[0]);
+  scorer.add(scored_game(white, number_of(game.players[1]), game.state, *game.result()));
+  summary.add(game.state, *game.result());
+  if (game.tournament && !game.tournament->opening_kind.empty())
+    opening_kinds.insert(game.tournament->opening_kind);
+}
+
+CrossTable Standings::cross_table() const {
+  CrossTable table{std::vector<WinsAndLosses>(names.size()), {}};
+  table.pairs.assign(names.size(), table.totals);
+  for (const Tally& tally : scorer.tallies()) {
+    const std::array players{tally.first, tally.second};
+    for (const int own : {0, 1}) {
+      for (WinsAndLosses* games :
+           {&table.totals[players[own]], &table.pairs[players[own]][players[1 - own]]}) {
+        games->wins += tally.count(2 - 2 * own);
+        games->draws += tally.count(1);
+        games->losses += tally.count(2 * own);
+        games->forfeits += tally.forfeits[own];
+      }
+      table.has_forfeits = table.has_forfeits || tally.forfeits[own] > 0;
+    }
+  }
+  return table;
 }
 
 std::string Standings::opening_kind() const {

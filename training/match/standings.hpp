@@ -2,27 +2,39 @@
 
 #include <set>
 
+#include "core/records/record.hpp"
 #include "training/match/match.hpp"
 #include "training/match/summary.hpp"
 
 namespace orbital {
 
-/// A tournament's game as its record has it.
-struct RecordedGame {
-  std::array<std::string, 2> names;
-  PlayedGame played;
-  /// These three are missing in records that no tournament wrote, or one of release 0.1.
-  std::array<std::string, 2> checksums{};
-  std::string opening_kind{};
-  std::optional<int> opening_steps{};
-
-  Json json() const;
-};
-
 /// Visits each finished game between two players in a file of records, and warns of the others.
 /// All must be of `game`, which the first one sets if it is null.
-void for_each_recorded_game(const std::string& file, const Game*& game,
-                            const std::function<void(const RecordedGame&)>& visit);
+void for_each_rated_game(const std::string& file, const Game*& game,
+                         const std::function<void(const GameRecord&)>& visit);
+
+/// One player's games, against one opponent or all.
+struct WinsAndLosses {
+  std::int64_t wins = 0;
+  std::int64_t draws = 0;
+  std::int64_t losses = 0;
+  /// Among the losses.
+  std::int64_t forfeits = 0;
+
+  std::int64_t games() const { return wins + draws + losses; }
+  double score() const {
+    return static_cast<double>(2 * wins + draws) /
+           static_cast<double>(std::max<std::int64_t>(1, 2 * games()));
+  }
+};
+
+/// Every player's games, by the players' numbers.
+struct CrossTable {
+  std::vector<WinsAndLosses> totals;
+  /// By player, then by opponent.
+  std::vector<std::vector<WinsAndLosses>> pairs;
+  bool has_forfeits = false;
+};
 
 /// What a tournament's games come to, whether they are being played or read from their records.
 struct Standings {
@@ -34,7 +46,8 @@ struct Standings {
 
   /// A new name is entered.
   int number_of(const std::string& name);
-  void add(const RecordedGame& game);
+  void add(const GameRecord& game);
+  CrossTable cross_table() const;
   /// The one kind, "mixed" or "unknown".
   std::string opening_kind() const;
   /// Throws an InputError unless games link every player with every other.

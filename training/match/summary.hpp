@@ -15,7 +15,7 @@ struct PlaySummary {
   Results results;
   /// Among the draws, which are all games without a winner.
   std::int64_t turn_limit_draws = 0;
-  /// The games' fingerprints.
+  /// A hash of each game's steps and result.
   std::unordered_set<std::uint64_t> distinct;
   Moments white_score;
   Moments steps;
@@ -23,11 +23,12 @@ struct PlaySummary {
   /// Each game counts once, with its mean: the positions of one game are not independent.
   Moments legal_steps;
 
-  Interval score_of(Side side) const {
-    const Interval white = score_interval(white_score);
-    return side == Side::White ? white : Interval{1 - white.value, 1 - white.high, 1 - white.low};
-  }
-  Interval draw_rate() const { return share_interval(results.draws, results.games()); }
+  // A game that is played again step for step is no new evidence, so these intervals are as wide as
+  // the distinct games alone make them. One distinct game gives none.
+  Interval score_of(Side side) const;
+  Interval share_of(std::int64_t games) const;
+  Interval mean_of(const Moments& counts) const;
+  Interval draw_rate() const { return share_of(results.draws); }
 
   /// Counts the steps after the first `skipped`.
   void add(State game, const Result& result, int skipped = 0);

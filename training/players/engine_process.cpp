@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "core/notation.hpp"
+#include "core/support/call.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/text.hpp"
 
@@ -36,14 +37,23 @@ EngineProcess::~EngineProcess() {
 
 std::string EngineProcess::title() const { return "engine " + quote(command_.name); }
 
-bool EngineProcess::start_if_needed() {
-  if (process_) return false;
+void EngineProcess::start_if_needed(const std::function<void()>& greet) {
+  if (process_) return;
   try {
     process_.emplace(command_.words);
   } catch (const std::system_error& error) {
-    forfeit(std::string("cannot be started: ") + error.what());
+    throw InputError(title() + " cannot be started: " + error.what());
   }
-  return true;
+  before_play(greet);
+}
+
+void before_play(const std::function<void()>& prepare) {
+  try {
+    prepare();
+  } catch (const Forfeit& failure) {
+    throw_if_cancelled();
+    throw InputError(std::string(failure.what()) + ", before it had begun to play");
+  }
 }
 
 void EngineProcess::send(const std::string& line) {

@@ -17,7 +17,12 @@ struct EngineCommand {
   static EngineCommand read(PlayerName& name, const char* usual_timeout);
 };
 
-/// A running outside engine. Whatever goes wrong with it ends it, and is thrown as a Forfeit.
+/// Runs what must succeed before a game can begin. A Forfeit there becomes an InputError, since it
+/// would rate a game that was never played.
+void before_play(const std::function<void()>& prepare);
+
+/// A running outside engine. Whatever goes wrong with it in play ends it, and is thrown as a
+/// Forfeit.
 class EngineProcess {
  public:
   explicit EngineProcess(EngineCommand command) : command_(std::move(command)) {}
@@ -27,8 +32,8 @@ class EngineProcess {
 
   /// "engine 'NAME'".
   std::string title() const;
-  /// Returns whether it had to be started.
-  bool start_if_needed();
+  /// Starts the engine unless it is running, and then calls `greet`.
+  void start_if_needed(const std::function<void()>& greet);
   void send(const std::string& line);
   /// The next line, while it is to do `duty`, for which `clock` has run.
   std::string receive(const std::string& duty, const Stopwatch& clock, double extra_seconds = 0);

@@ -14,19 +14,43 @@ namespace {
 /// Like `genmove`, but it takes dead stones off the board before it passes. Here they would count.
 constexpr const char* kCleanUp = "kgs-genmove_cleanup";
 
+/// GTP can place stones, but has no word for a ko or for a pass just made. So such a position is
+/// given as the one before it, and the step from there.
+State with_last_step(const State& start) {
+  const PositionText text = start.position_text();
+  if (text.phase == "play") return start;
+  const std::vector<std::string> names = start.game().offers().cell_names;
+  const std::size_t size = text.rows.size();
+  const std::size_t ko = std::ranges::find(names, split(text.phase, ':').back()) - names.begin();
+  for (std::size_t last = 0; last <= names.size(); ++last) {
+    PositionText before{text.rows, opponent(text.side), "play"};
+    if (last < names.size()) before.rows[last / size][last % size] = '.';
+    if (ko < names.size()) before.rows[ko / size][ko % size] = name_of(text.side).front();
+    try {
+      State state(start.game(), before.str());
+      state.play(parse_step(state, last < names.size() ? names[last] : "pass"));
+      if (state.text() == start.text()) return state;
+    } catch (const InputError&) {
+      continue;  // No legal step leads here from that board.
+    }
+  }
+  throw InputError("GTP cannot set up " + quote(start.text()) + ": no legal step leads to it");
+}
+
 class GtpPlayer final : public Player {
  public:
   GtpPlayer(EngineCommand command, const Game& game)
-      : engine_(std::move(command)), offers_(game.offers()) {}
+      : engine_(std::move(command)), offers_(game.offers()) {
+    start();
+    set_up(State(game));
+  }
 
   void new_game(std::uint64_t /*seed*/) override { shown_.reset(); }
 
   Action choose(const State& state) override {
     if (!is_go() && must_pass(state)) return state.legal_actions()[0];
-    if (engine_.start_if_needed()) {
-      shown_.reset();
-      cleans_up_ = is_go() && ask(std::string("known_command ") + kCleanUp).text == "true";
-    }
+    start();
+
     show(state);
     const std::string step =
         demand(fmt::format("{} {}", cleans_up_ ? kCleanUp : "genmove", name_of(state.to_move())));
@@ -67,35 +91,52 @@ class GtpPlayer final : public Player {
     return answer.text;
   }
 
+  void start() {
+    engine_.start_if_needed([this] {
+      shown_.reset();
+      cleans_up_ = ask(std::string("known_command ") + kCleanUp).text == "true" && is_go();
+    });
+  }
+
   void set_up(const State& start) {
     const Game& game = start.game();
-    if (!ask(fmt::format("boardsize {}", game.layout().rows)).is_success)
-      throw InputError(engine_.title() + " cannot play " + game.name());
-    demand("clear_board");
-    if (is_go()) demand(fmt::format("komi {}", *parse_number(game.options().text("komi"))));
-    if (!given_start(start)) return;
-    if (!is_go())
+    if (!is_go() && given_start(start))
       throw InputError("GTP cannot set up a position of Othello; give its steps from the start");
-    const std::string cells = join(start.position_text().rows, "");
-    for (std::size_t cell = 0; cell < cells.size(); ++cell) {
-      if (cells[cell] != '.')
-        demand(fmt::format("play {} {}", cells[cell], offers_.cell_names[cell]));
+    const State given = with_last_step(start);
+    State stones = given;
+    stones.rewind(0);
+    const std::string cells = is_go() ? join(stones.position_text().rows, "") : "";
+    before_play([&] {
+      if (!ask(fmt::format("boardsize {}", game.layout().rows)).is_success)
+        throw InputError(engine_.title() + " cannot play " + game.name());
+      demand("clear_board");
+      if (is_go()) demand(fmt::format("komi {}", *parse_number(game.options().text("komi"))));
+      for (std::size_t cell = 0; cell < cells.size(); ++cell) {
+        if (cells[cell] != '.')
+          demand(fmt::format("play {} {}", cells[cell], offers_.cell_names[cell]));
+      }
+      relay_steps(stones, given);
+    });
+  }
+
+  /// Tells the engine of the steps from `shown` to `state`. Othello's engines pass untold.
+  void relay_steps(State& shown, const State& state) {
+    while (shown.steps() < state.steps()) {
+      const Action action = state.action_at(shown.steps());
+      if (is_go() || !must_pass(shown))
+        demand(fmt::format("play {} {}", name_of(shown.to_move()), shown.step_name(action)));
+      shown.play(action);
     }
   }
 
-  /// Brings the engine's board to `state`. Othello's engines pass without being told.
+  /// Brings the engine's board to `state`.
   void show(const State& state) {
     if (!shown_ || !state.continues(*shown_)) {
       shown_ = state;
       shown_->rewind(0);
       set_up(*shown_);
     }
-    while (shown_->steps() < state.steps()) {
-      const Action action = state.action_at(shown_->steps());
-      if (is_go() || !must_pass(*shown_))
-        demand(fmt::format("play {} {}", name_of(shown_->to_move()), shown_->step_name(action)));
-      shown_->play(action);
-    }
+    relay_steps(*shown_, state);
   }
 
   EngineProcess engine_;

@@ -1,5 +1,5 @@
 // Outside engines as players. One that crashes, hangs or names an illegal step forfeits, and is
-// started afresh for the next game.
+// started afresh for the next game. One that cannot start, or be shown the opening, is an error.
 
 #pragma once
 

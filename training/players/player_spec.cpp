@@ -5,6 +5,7 @@
 #include "nn/checkpoint.hpp"
 #include "nn/inference/calibration.hpp"
 #include "search/mcts/cache.hpp"
+#include "search/mcts/margin_shift.hpp"
 #include "search/mcts/rollout.hpp"
 
 namespace orbital {
@@ -40,6 +41,10 @@ SearchSetup search_setup(const PlayerSpec& spec, const Game& game, const Resourc
     setup.evaluators =
         network_evaluators(make_backends(*spec.model, options.backend, resources.device));
   if (spec.foreign) setup.evaluators = spec.foreign->evaluators;
+  if (spec.own_game() != nullptr) {
+    const float shift = State(game).margin_share() - State(*spec.own_game()).margin_share();
+    setup.evaluators = with_margin_shift(setup.evaluators, shift);
+  }
   const bool is_on_gpu = spec.model && resources.device != "cpu" &&
                          options.backend.value_or(BackendKind::Torch) == BackendKind::Torch;
   setup.asks = (spec.foreign || is_on_gpu) && !options.milliseconds;

@@ -30,13 +30,15 @@ std::string position_command(const State& state) {
 
 class UgiPlayer final : public Player {
  public:
-  UgiPlayer(EngineCommand command, UgiOptions options)
-      : engine_(std::move(command)), options_(std::move(options)) {}
+  UgiPlayer(EngineCommand command, UgiOptions options, const Game& game)
+      : engine_(std::move(command)), options_(std::move(options)) {
+    engine_.start_if_needed([&] { set_up(game); });
+  }
 
   void new_game(std::uint64_t /*seed*/) override { is_new_game_ = true; }
 
   Action choose(const State& state) override {
-    if (engine_.start_if_needed()) set_up(state.game());
+    engine_.start_if_needed([&] { set_up(state.game()); });
     if (std::exchange(is_new_game_, false)) send_and_wait("uginewgame");
     send_and_wait(position_command(state));
     engine_.send(options_.go);
@@ -115,8 +117,8 @@ PlayerSpec ugi_player(PlayerName& name) {
     ugi.thinking_seconds = static_cast<double>(time) / 1000;
   }
   const EngineCommand command = EngineCommand::read(name, "10");
-  const auto make = [command, ugi](const Game&, const Resources&) -> PlayerFactory {
-    return [command, ugi] { return std::make_unique<UgiPlayer>(command, ugi); };
+  const auto make = [command, ugi](const Game& game, const Resources&) -> PlayerFactory {
+    return [command, ugi, &game] { return std::make_unique<UgiPlayer>(command, ugi, game); };
   };
   return {.name = command.name, .make = make, .is_outside_engine = true};
 }

@@ -35,7 +35,8 @@ void Corpus::add(SelfPlayGame game) {
   if (print % kHeldOutOneIn == 0 && held_out_.size() < kMostHeldOut)
     held_out_fingerprints_.insert(print);
   ++games_;
-  if (game.adjudicated && game.adjudicated->winner) ++wins_[index_of(*game.adjudicated->winner)];
+  const std::optional<Result> result = game.adjudicated ? game.adjudicated : game.state.result();
+  if (result && result->winner) ++wins_[index_of(*result->winner)];
   if (held_out_fingerprints_.contains(print)) {
     ++held_out_games_;
     if (held_out_.size() < kMostHeldOut) held_out_.add_game(std::move(game), lambda_);

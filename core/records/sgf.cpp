@@ -1,11 +1,10 @@
-#include "core/sgf.hpp"
+#include "core/records/sgf.hpp"
 
 #include <algorithm>
 
 #include <fmt/format.h>
 
 #include "core/notation.hpp"
-#include "core/record.hpp"
 #include "core/registry.hpp"
 #include "core/support/text.hpp"
 
@@ -123,21 +122,24 @@ void play_moves(const std::vector<SgfNode>& nodes, State& state) {
   }
 }
 
-std::optional<Result> result_in(const std::vector<SgfNode>& nodes) {
+void read_sgf_result(const std::vector<SgfNode>& nodes, GameRecord& record) {
   const std::string text = lower_case(fact(nodes, "RE").value_or(""));
-  if (text == "0" || text == "draw" || text == "jigo") return Result::draw("adjudicated");
-  if (!text.starts_with("b+") && !text.starts_with("w+")) return std::nullopt;
+  if (text == "0" || text == "draw" || text == "jigo")
+    record.set_result(Result::draw("adjudicated"));
+  if (!text.starts_with("b+") && !text.starts_with("w+")) return;
   std::string_view reason = "adjudicated";
   if (text[2] == 'r') reason = "resigned";
   if (text[2] == 'f' || text[2] == 't') reason = "forfeit";
-  return Result::win(text[0] == 'b' ? Side::Black : Side::White, reason);
+  record.set_result(Result::win(text[0] == 'b' ? Side::Black : Side::White, reason),
+                    parse_number(text.substr(2)));
 }
 
-std::string result_text(const Json& result) {
-  if (result["winner"].is_null()) return "0";
-  const std::string winner = result["winner"] == "white" ? "W+" : "B+";
-  if (result.contains("margin")) return fmt::format("{}{}", winner, result["margin"].get<double>());
-  return winner + (result["reason"] == "resigned" ? "R" : "F");
+std::string result_text(const Result& result, std::optional<double> margin) {
+  if (!result.winner) return "0";
+  const std::string winner = result.winner == Side::White ? "W+" : "B+";
+  if (margin) return fmt::format("{}{}", winner, *margin);
+  if (result.reason == "resigned") return winner + "R";
+  return result.reason == "forfeit" ? winner + "F" : winner;
 }
 
 std::string setup_text(const PositionText& start) {
@@ -157,19 +159,17 @@ std::string setup_text(const PositionText& start) {
 
 }  // namespace
 
-Json record_of_sgf(const std::vector<SgfNode>& nodes) {
-  State state = start_of(nodes, game_of(nodes));
-  play_moves(nodes, state);
-  const std::optional<Result> written = result_in(nodes);
-  // Players who agree on dead stones count otherwise than the board does. Their verdict stands.
-  if (written && state.finished() && state.steps() > 0 && written->winner != state.result()->winner)
-    state.undo();
-  return game_record(state, state.finished() ? state.result() : written,
-                     fact(nodes, "PW").value_or("White"), fact(nodes, "PB").value_or("Black"));
+GameRecord record_of_sgf(const std::vector<SgfNode>& nodes) {
+  GameRecord record{start_of(nodes, game_of(nodes)),
+                    {fact(nodes, "PW").value_or("White"), fact(nodes, "PB").value_or("Black")}};
+  play_moves(nodes, record.state);
+  read_sgf_result(nodes, record);
+  return record;
 }
 
-std::string sgf_of_record(const Json& record) {
-  State state = read_state(record, nullptr);
+std::string sgf_of_record(const GameRecord& record) {
+  State state = record.state;
+
   const GameOffers offers = state.game().offers();
   const int size = state.game().layout().rows;
   const std::vector<Action> actions = played_actions(state);
@@ -178,8 +178,8 @@ std::string sgf_of_record(const Json& record) {
   std::string text = fmt::format("(;FF[4]CA[UTF-8]GM[{}]SZ[{}]", offers.sgf_number, size);
   if (offers.sgf_number == kGo)
     text += fmt::format("KM[{}]RU[Chinese]", *parse_number(state.game().options().text("komi")));
-  text += sgf_property("PB", record["black"]) + sgf_property("PW", record["white"]);
-  if (!record["result"].is_null()) text += sgf_property("RE", result_text(record["result"]));
+  text += sgf_property("PB", record.players[1]) + sgf_property("PW", record.players[0]);
+  if (record.result()) text += sgf_property("RE", result_text(*record.result(), record.margin()));
   if (offers.sgf_number != kGo || given_start(state)) text += setup_text(state.position_text());
   for (const Action action : actions) {
     const auto cell = static_cast<int>(
