@@ -2,10 +2,31 @@
 
 #include <cstdlib>
 
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
 #include "core/support/machine.hpp"
 #include "core/support/text.hpp"
 
 namespace orbital::int8 {
+namespace {
+
+#ifdef __x86_64__
+/// Clang 14's `__builtin_cpu_supports` does not know AVX-VNNI. Asking it for AVX2 shows that the
+/// system saves the registers.
+bool has_avx_vnni() {
+  constexpr unsigned kAvxVnni = 1U << 4;
+  unsigned eax = 0;
+  unsigned ebx = 0;
+  unsigned ecx = 0;
+  unsigned edx = 0;
+  return __builtin_cpu_supports("avx2") && __get_cpuid_count(7, 1, &eax, &ebx, &ecx, &edx) != 0 &&
+         (eax & kAvxVnni) != 0;
+}
+#endif
+
+}  // namespace
 
 std::vector<const Kernel*> runnable_kernels() {
   std::vector<const Kernel*> kernels;
@@ -13,7 +34,7 @@ std::vector<const Kernel*> runnable_kernels() {
   if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vnni")) {
     kernels.push_back(&vnni_kernel());
   }
-  if (__builtin_cpu_supports("avxvnni")) kernels.push_back(&avxvnni_kernel());
+  if (has_avx_vnni()) kernels.push_back(&avxvnni_kernel());
   if (__builtin_cpu_supports("avx2")) kernels.push_back(&avx2_kernel());
 #elif defined(__aarch64__)
   if (has_arm_dot_product()) kernels.push_back(&neon_kernel());
