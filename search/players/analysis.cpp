@@ -151,6 +151,7 @@ Analysis analyse(Searcher& searcher, const State& state, const SearchLimits& lim
   if (root.proof.known || analysis.steps.front().proven == 1)
     analysis.proven = analysis.steps.front().proven;
   analysis.simulations = search.simulations();
+  analysis.out_of_memory = search.is_out_of_memory();
   return analysis;
 }
 
@@ -159,16 +160,18 @@ Analysis analyse(Searcher& searcher, const State& state, const SearchLimits& lim
 std::vector<StepReview> review(const Analyst& analyst, const State& game) {
   std::vector<StepReview> reviews(game.steps());
   State state = game;
-  WhiteWdl later = for_white(analyst(state).wdl, state.to_move());
+  Analysis next = analyst(state);
   for (int step = game.steps() - 1; step >= 0; --step) {
+    const WhiteWdl later = for_white(next.wdl, state.to_move());
     state.undo();
-    const Analysis analysis = analyst(state);
+    Analysis analysis = analyst(state);
     const Action played = game.action_at(step);
     const auto taken = std::ranges::find(analysis.steps, played, &StepAnalysis::action);
     MoverWdl after = taken->proven ? taken->wdl : for_mover(later, state.to_move());
     if (taken == analysis.steps.begin()) after = analysis.wdl;
     reviews[step] = {state.to_move(), played, analysis.steps.front().action, analysis.wdl, after};
-    later = for_white(analysis.wdl, state.to_move());
+    reviews[step].out_of_memory = analysis.out_of_memory || next.out_of_memory;
+    next = std::move(analysis);
   }
   return reviews;
 }

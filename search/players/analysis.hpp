@@ -32,6 +32,8 @@ struct Analysis {
   /// False for a player that only names a step: then no `wdl` or `prior` means anything.
   bool has_values = true;
   std::optional<double> margin;
+  /// The search stopped before its budget was spent, with its tree full.
+  bool out_of_memory = false;
 };
 
 /// Answers for any state, finished or not.
@@ -57,6 +59,8 @@ struct StepReview {
   /// For the mover: with the best step, and with the one he played.
   MoverWdl before;
   MoverWdl after;
+  /// The search before the step, or the one after it, stopped with its tree full.
+  bool out_of_memory = false;
 
   /// The expected score given away, from 0 to 1.
   float loss() const { return std::max(0.0F, before.value() - after.value()) / 2; }

@@ -66,6 +66,7 @@ class Analyse final : public Command {
   Json answer_json(const Analyst& analyst, const State& state, const Analysis& analysis) const {
     Json json = analysis_json(state, analysis);
     if (reviews_) json.update(review_json(state, review(analyst, state)));
+    if (analysis.out_of_memory) json["out_of_memory"] = true;
     return json;
   }
 

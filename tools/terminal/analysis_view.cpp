@@ -1,5 +1,7 @@
 #include "tools/terminal/analysis_view.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "core/notation.hpp"
@@ -10,6 +12,7 @@ namespace orbital {
 namespace {
 
 constexpr std::size_t kShownLine = 8;
+constexpr std::string_view kTreeFull = "stopped early with its tree full; raise --memory";
 
 std::string wdl_text(MoverWdl wdl) {
   return fmt::format("{:5.1f} {:5.1f} {:5.1f}", 100 * wdl.win, 100 * wdl.draw, 100 * wdl.loss);
@@ -41,6 +44,7 @@ std::string analysis_view(const State& state, const Analysis& analysis, std::siz
   if (analysis.simulations > 0) {
     text += fmt::format(" ({} simulations in {:.2f} s)", analysis.simulations, analysis.seconds);
   }
+  if (analysis.out_of_memory) text += fmt::format("\nthe search {}", kTreeFull);
   TextTable table(
       {"step", "visits", "prior",
        analysis.margin ? " win% draw% loss% margin" : " win% draw% loss%", "proof", "main line"},
@@ -76,7 +80,10 @@ std::string review_view(const State& game, const std::vector<StepReview>& review
     worst.push_back(
         fmt::format("{}. {} ({})", number, names[number - 1], percent(reviews[number - 1].loss())));
   }
-  return table.str() +
+  std::string text = table.str();
+  if (const auto cut = std::ranges::count_if(reviews, &StepReview::out_of_memory); cut > 0)
+    text += fmt::format("\nfor {} of these steps, a search {}\n", cut, kTreeFull);
+  return text +
          (worst.empty() ? "\nno step lost much\n" : "\nlost the most: " + join(worst, ", ") + "\n");
 }
 

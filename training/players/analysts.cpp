@@ -67,6 +67,7 @@ Json analysis_json(const State& state, const Analysis& analysis) {
             {"wdl", if_known(wdl_json(analysis.wdl))},
             {"proven", proven_json(analysis.proven)},
             {"simulations", analysis.simulations},
+            {"out_of_memory", analysis.out_of_memory},
             {"steps", steps}};
   if (analysis.margin) json["margin"] = *analysis.margin;
   return json;
@@ -94,10 +95,13 @@ Json review_json(State game, const std::vector<StepReview>& reviews) {
                      {"wdl_best", wdl_json(review.before)},
                      {"wdl", wdl_json(review.after)},
                      {"loss", json_number(review.loss())},
-                     {"mark", review.mark()}});
+                     {"mark", review.mark()},
+                     {"out_of_memory", review.out_of_memory}});
     game.play(review.played);
   }
-  return {{"review", steps}, {"worst", worst_steps(reviews)}};
+  return {{"review", steps},
+          {"worst", worst_steps(reviews)},
+          {"out_of_memory", std::ranges::any_of(reviews, &StepReview::out_of_memory)}};
 }
 
 }  // namespace orbital
