@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <mutex>
 #include <set>
 
 #include <fmt/format.h>
@@ -10,6 +11,7 @@
 #include "core/notation.hpp"
 #include "core/state.hpp"
 #include "core/support/call.hpp"
+#include "core/support/input_error.hpp"
 #include "core/support/random.hpp"
 #include "core/support/text.hpp"
 
@@ -20,6 +22,12 @@ enum Check { Text, Steps, Encodings, Symmetries, Endings };
 
 constexpr int kLongestGame = 50'000;
 constexpr std::size_t kMostRemembered = 200'000;
+/// Each position is tried in so many other phases. Go has a phase for each cell of a ko.
+constexpr std::size_t kPhasesTried = 3;
+constexpr int kGamesBeforePlay = 4;
+
+/// Why a game is checked. Before play, only what players and runs rely on is.
+enum class Purpose { Report, Play };
 
 /// What a check throws. Any other exception from the game's own code counts against it too.
 struct Broken : std::runtime_error {
@@ -73,16 +81,16 @@ void check_steps(const State& state) {
   }
 }
 
-void check_ending(const State& state) {
+/// It tries steps on `state`, and takes them back.
+void check_ending(State& state) {
   require(state.steps() < kLongestGame,
           "a random game goes on after {} steps: give it history_rules() with max_turns, and make "
-          "sure that turns end",
+          "sure that the side to move changes",
           kLongestGame);
   if (!state.finished()) {
     const Action first_ending = state.first_ending_action();
-    State trial = state;
     for (const Action action : state.legal_actions()) {
-      require(action >= first_ending || !trial.result_after(action),
+      require(action >= first_ending || !state.result_after(action),
               "action {} ends the game, but is below first_ending_action()", action);
     }
     require(!state.legal_actions().empty(), "there is no legal step, but no result either");
@@ -143,21 +151,82 @@ State image_of_start(const Game& game, const Symmetry& symmetry) {
   return {game, image.str()};
 }
 
+/// What a network is shown of a position, and the steps that it must then choose among.
+struct Sight {
+  Encoding encoding;
+  std::vector<Action> actions;
+};
+
+/// Nothing if the game is over there, or refuses the text. A board may make no sense in a phase
+/// that it never has, so any exception counts as a refusal.
+std::optional<Sight> sight_of(const Game& game, const PositionText& text) {
+  try {
+    const State state(game, text.str());
+    if (state.finished()) return std::nullopt;
+    return Sight{state.encoding(), sorted_actions(state)};
+  } catch (const std::exception&) {
+    return std::nullopt;
+  }
+}
+
+Violation violation_at(const State& state, Check check, const std::string& explanation) {
+  Violation violation{conformance_checks()[check], explanation, "", {}};
+  try {
+    violation.position = state.text();
+    violation.moves = played_step_names(state);
+  } catch (const std::exception& error) {
+    if (error.what() != explanation)
+      violation.explanation += fmt::format("; showing the position fails too: {}", error.what());
+  }
+  return violation;
+}
+
+/// The exceptions of a host, such as Python, are of neither standard family.
+bool is_from_host(const std::exception& error) {
+  return dynamic_cast<const std::runtime_error*>(&error) == nullptr &&
+         dynamic_cast<const std::logic_error*>(&error) == nullptr;
+}
+
 class Checker {
  public:
-  explicit Checker(const Game& game) : game_(game) {}
+  Checker(const Game& game, Purpose purpose) : game_(game), purpose_(purpose) {}
 
-  void play_game(Random random, int symmetry_number) {
-    State state(game_);
-    State image(game_);
+  ConformanceReport play_games(int games, std::uint64_t seed) {
+    const int symmetries = static_cast<int>(game_.symmetries().size());
+    std::optional<State> longest;
+    bool has_turns = false;
+    // The identity is worth a game only where it is the only symmetry.
+    for (int i = 0; i < std::max(games, symmetries); ++i) {
+      State state(game_);
+      play_game(state, Random(derive_seed(seed, i)),
+                symmetries == 1 ? 0 : 1 + i % (symmetries - 1));
+      has_turns = has_turns || state.turns() > 0;
+      if (!longest || state.steps() > longest->steps()) longest = std::move(state);
+    }
+    // The last step of a game need not pass the turn on.
+    if (!failed_.contains(Steps)) {
+      run(Endings, *longest, [&] {
+        require(has_turns || longest->steps() < 2,
+                "the side to move never changes: play() must pass the turn to the opponent");
+      });
+    }
+    return report_;
+  }
+
+ private:
+  void play_game(State& state, Random random, int symmetry_number) {
+    State image = state;
     const Symmetry& symmetry = game_.symmetries()[symmetry_number];
     for (;;) {
       ++report_.positions;
-      run(Text, state, [&] { check_text(state); });
+      if (purpose_ == Purpose::Report) run(Text, state, [&] { check_text(state); });
       // Play cannot go on without sound steps and endings.
       if (!run(Steps, state, [&] { check_steps(state); })) return;
       if (!run(Endings, state, [&] { check_ending(state); })) return;
-      const bool encodes = run(Encodings, state, [&] { check_encoding(state); });
+      const bool encodes = purpose_ == Purpose::Play || run(Encodings, state, [&] {
+                             check_encoding(state);
+                             check_other_phases(state);
+                           });
       const bool mirrors = encodes && run(Symmetries, state, [&] {
                              if (state.steps() == 0) {
                                check_permutations(symmetry_number);
@@ -166,15 +235,12 @@ class Checker {
                              check_image(state, image, symmetry_number);
                            });
       if (state.finished()) return;
-      const Action action = random.pick(state.legal_actions());
-      if (!run(Steps, state, [&] { state.play(action); })) return;
+      if (!run(Steps, state, [&] { state.play(random.pick(state.legal_actions())); })) return;
+      const Action action = state.action_at(state.steps() - 1);
       if (mirrors) run(Symmetries, state, [&] { image.play(symmetry.actions[action]); });
     }
   }
 
-  ConformanceReport report() const { return report_; }
-
- private:
   /// Whether the check has held so far. One that has failed is not run again.
   template <class Body>
   bool run(Check check, const State& state, Body body) {
@@ -183,11 +249,11 @@ class Checker {
     try {
       body();
       return true;
-
     } catch (const std::exception& error) {
+      throw_if_cancelled();
+      if (purpose_ == Purpose::Play && is_from_host(error)) throw;
       failed_.insert(check);
-      report_.violations.push_back(
-          {conformance_checks()[check], error.what(), state.text(), played_step_names(state)});
+      report_.violations.push_back(violation_at(state, check, error.what()));
       return false;
     }
   }
@@ -213,13 +279,36 @@ class Checker {
             first.position);
   }
 
+  /// Random games seldom bring the same board in two phases, so such pairs are made from text.
+  void check_other_phases(const State& state) {
+    if (state.finished() || failed_.contains(Text)) return;
+    PositionText text = state.position_text();
+    const std::string own_phase = text.phase;
+    if (std::ranges::count(phases_, own_phase) == 0) phases_.push_back(own_phase);
+    if (phases_.size() == 1) return;
+    // Both come from text, so that neither has a history.
+    const std::optional<Sight> own = sight_of(game_, text);
+    for (std::size_t i = 0; own && i < std::min(phases_.size(), kPhasesTried); ++i) {
+      text.phase = phases_[next_phase_++ % phases_.size()];
+      if (text.phase == own_phase) continue;
+      const std::optional<Sight> other = sight_of(game_, text);
+      require(!other || other->encoding != own->encoding || other->actions == own->actions,
+              "in the phase {} it has the same encoding, but other legal steps: give the phase a "
+              "plane",
+              quote(text.phase));
+    }
+  }
+
   struct Seen {
     std::string position;
     std::vector<Action> actions;
   };
 
   const Game& game_;
+  Purpose purpose_;
   ConformanceReport report_;
+  std::vector<std::string> phases_;
+  std::size_t next_phase_ = 0;
   std::set<Check> failed_;
   std::map<std::vector<std::uint64_t>, Seen> seen_;
 };
@@ -232,13 +321,24 @@ const std::vector<std::string>& conformance_checks() {
 }
 
 ConformanceReport check_conformance(const Game& game, int games, std::uint64_t seed) {
-  Checker checker(game);
-  const int symmetries = static_cast<int>(game.symmetries().size());
-  // The identity is worth a game only where it is the only symmetry.
-  for (int i = 0; i < std::max(games, symmetries); ++i) {
-    checker.play_game(Random(derive_seed(seed, i)), symmetries == 1 ? 0 : 1 + i % (symmetries - 1));
+  return Checker(game, Purpose::Report).play_games(games, seed);
+}
+
+void expect_playable(const Game& game) {
+  static std::mutex mutex;
+  // The name tells a game from an earlier one at the same address.
+  static std::set<std::pair<const Game*, std::string>> passed;
+  if (const std::scoped_lock lock(mutex); passed.contains({&game, game.name()})) return;
+  // The lock is not held meanwhile, since rules in Python wait for the interpreter's.
+  const ConformanceReport report = Checker(game, Purpose::Play).play_games(kGamesBeforePlay, 1);
+  if (!report.violations.empty()) {
+    const Violation& first = report.violations.front();
+    throw InputError(fmt::format(
+        "the rules of {0} fail the check of {1} in '{2}': {3}\n`orbital check {0}` tells more",
+        game.name(), first.check, first.position, first.explanation));
   }
-  return checker.report();
+  const std::scoped_lock lock(mutex);
+  passed.emplace(&game, game.name());
 }
 
 }  // namespace orbital

@@ -27,4 +27,9 @@ const std::vector<std::string>& conformance_checks();
 /// Tests the parts of the game contract that a compiler cannot, along seeded random games.
 ConformanceReport check_conformance(const Game& game, int games, std::uint64_t seed);
 
+/// Throws an InputError if a few random games break the checks of steps, endings or symmetries, on
+/// which players and runs rely. A game that has passed is not tried again. An exception of a host,
+/// such as Python's, comes back as itself.
+void expect_playable(const Game& game);
+
 }  // namespace orbital
