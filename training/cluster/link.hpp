@@ -21,7 +21,8 @@ class Link {
   /// Every rank calls these two together. The first gives all of them rank 0's bytes.
   virtual std::string broadcast(std::string bytes) = 0;
   virtual void sum(std::span<std::int32_t> numbers) = 0;
-  /// Leaves the job in good order. A process that exits without this ends the whole job.
+  /// Parts from the other ranks in good order, after which a new link can join them. A process
+  /// that exits without this ends the whole job.
   virtual void close() = 0;
 };
 
