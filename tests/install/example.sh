@@ -9,15 +9,17 @@ trap 'rm -rf "$scratch"' EXIT
 
 cmake --install "$1" --prefix "$scratch/prefix" >/dev/null
 cp -r "$examples/breakthrough" "$scratch/source"
-cp -r "$examples/../tests/install/release-0.1" "$scratch/released"
+cp -r "$examples"/../tests/install/release-* "$scratch"
 cd "$scratch"
-for project in source:game released:nim; do
+for project in source:game release-0.1:nim release-0.2:claim; do
   CMAKE_PREFIX_PATH=$scratch/prefix CXXFLAGS="-Wall -Wextra -Werror" \
     cmake -S "${project%:*}" -B "${project#*:}" >/dev/null
   cmake --build "${project#*:}"
 done
 nim/nim check nim --games 5
 grep -qaE 'liborbital\.so\.[0-9]' nim/nim
+claim/claim check claim --games 5
+prefix/bin/orbital check stride --plugin claim/libclaim_plugin.so --games 1
 
 prefix/bin/orbital train quick generations=1 selfplay.games=16 --out quick
 game/breakthrough check breakthrough

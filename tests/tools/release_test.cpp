@@ -67,7 +67,7 @@ kill "$server")sh");
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Of, Release, testing::Values("0.1.0"));
+INSTANTIATE_TEST_SUITE_P(Of, Release, testing::Values("0.1.0", "0.2.0"));
 
 }  // namespace
 }  // namespace orbital

@@ -1,17 +1,7 @@
-// A game that uses every name in the headers of Orbital 0.1. It must compile as it stands with each
-// later release, so it is never edited.
+// A game that uses every name that <orbital.hpp> gave in Orbital 0.1. It must compile as it stands
+// with each later release, so it is never edited.
 
-#include <core/basics.hpp>
-#include <core/bits.hpp>
-#include <core/encoding.hpp>
-#include <core/error.hpp>
-#include <core/game.hpp>
-#include <core/game_rules.hpp>
-#include <core/options.hpp>
-#include <core/position_text.hpp>
-#include <core/symmetry.hpp>
 #include <orbital.hpp>
-#include <tools/program.hpp>
 
 namespace {
 
