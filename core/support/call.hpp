@@ -30,6 +30,12 @@ class Call {
     Call* outer_;
   };
 
+  /// With `Kept`, warnings stay off standard error, since the host shows them in its own way.
+  enum class Warnings { AlsoPrinted, Kept };
+
+  explicit Call(Warnings warnings = Warnings::AlsoPrinted)
+      : prints_warnings_(warnings == Warnings::AlsoPrinted) {}
+
   /// The one that this thread works for, or null.
   static Call* current();
 
@@ -41,9 +47,12 @@ class Call {
   std::string output() const;
 
   void add_warning(const std::string& message);
+  /// Each distinct one, in the order in which they came.
   std::vector<std::string> warnings() const;
+  bool prints_warnings() const { return prints_warnings_; }
 
  private:
+  bool prints_warnings_;
   std::atomic<bool> is_cancelled_ = false;
   mutable std::mutex mutex_;
   std::string output_;

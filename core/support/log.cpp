@@ -48,8 +48,9 @@ void note_once(const std::string& message) {
 }
 
 void warn(const std::string& message) {
-  if (Call* call = Call::current()) call->add_warning(message);
-  note_once("warning: " + message);
+  Call* call = Call::current();
+  if (call != nullptr) call->add_warning(message);
+  if (call == nullptr || call->prints_warnings()) note_once("warning: " + message);
 }
 
 void show_status(const std::string& line) {

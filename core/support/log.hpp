@@ -14,7 +14,7 @@ void note(const std::string& message);
 /// As `note`, but once for each distinct message.
 void note_once(const std::string& message);
 
-/// Warns on standard error, once for each distinct message.
+/// Warns on standard error, once for each distinct message, unless the current `Call` keeps it.
 void warn(const std::string& message);
 
 /// Shows a line that the next status, note or warning overwrites. Empty removes it.

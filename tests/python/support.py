@@ -1,6 +1,7 @@
 import contextlib
 import os
 import pathlib
+import runpy
 import tempfile
 import unittest
 
@@ -9,6 +10,7 @@ import orbital
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 CONNECT4 = orbital.load_game("connect4")
+TicTacToe = runpy.run_path(str(ROOT / "examples/tic_tac_toe.py"))["TicTacToe"]
 
 
 class InFolder(unittest.TestCase):

@@ -2,15 +2,13 @@ import copy
 import gc
 import pickle
 import random
-import runpy
 from xml.etree import ElementTree
 
 import numpy as np
 import orbital
-from support import CONNECT4, ROOT, InFolder, state_of
+from support import CONNECT4, ROOT, InFolder, TicTacToe, state_of
 
 BUILT_IN = orbital.registered_names()
-TicTacToe = runpy.run_path(str(ROOT / "examples/tic_tac_toe.py"))["TicTacToe"]
 
 
 class States(InFolder):
@@ -79,6 +77,20 @@ class Batches(InFolder):
                         self.assertEqual(batch.current_player[i], new.current_player())
             self.assertGreater(ends, 4)
 
+    def test_a_copy_plays_on_alike_and_alone(self):
+        for name in ("connect4:width=4,height=4", "go:size=5,max_turns=12", "atoms"):
+            batch = orbital.Batch(orbital.load_game(name), 3)
+            choose = np.random.default_rng(1)
+            twins = []
+            for _ in range(25):
+                twins += [copy.deepcopy(batch), pickle.loads(pickle.dumps(batch, 0))]
+                mask = batch.legal_action_mask
+                actions = (mask * choose.uniform(1, 2, mask.shape)).argmax(1)
+                for each in (batch, *twins):
+                    each.step(actions)
+                    for key in ("observation", "legal_action_mask", "rewards", "terminated"):
+                        np.testing.assert_array_equal(getattr(each, key), getattr(batch, key))
+
     def test_a_wrong_step_moves_no_game(self):
         batch = orbital.Batch(CONNECT4, 2)
         batch.legal_action_mask[:] = True
@@ -119,10 +131,24 @@ class OwnGames(InFolder):
 
         with self.assertRaisesRegex(KeyError, "mine"):
             orbital.tournament(["mcts", "greedy"], game=orbital.register_game(Raises), threads=2)
+        with self.assertRaisesRegex(KeyError, "mine"):
+            orbital.Batch(orbital.load_game("raises"), 1)
         with self.refused("an action must be a whole number from 0 to 8"):
             orbital.register_game(Strays)
         with self.refused("a game named go already"):
             orbital.register_game(Usurps)
+
+    def test_one_whose_side_never_changes_is_refused(self):
+        class Stays(TicTacToe):
+            name = "stays"
+
+            def play(self, position, action):
+                return position
+
+        game = orbital.register_game(Stays)
+        with self.refused("(?s)side to move.*orbital check stays"):
+            orbital.Batch(game, 1)
+        self.assertFalse(orbital.run("check", game)["ok"])
 
     def test_a_plugin(self):
         self.assertEqual(

@@ -1,5 +1,7 @@
+import copy
 import os
 import pathlib
+import pickle
 import signal
 import threading
 
@@ -63,7 +65,78 @@ class Players(InFolder):
             self.assertRaises(KeyboardInterrupt, call)
 
 
+def first_steps(player):
+    return [player.step(CONNECT4.new_initial_state()) for _ in range(12)]
+
+
+class Copies(InFolder):
+    def test_a_copy_chooses_as_its_original_does(self):
+        best = Player("best:sims=0,temperature=9,name=mine", "connect4", seed=5)
+        best.save("a:b.safetensors")
+        from_file = Player("a:b.safetensors:sims=2,temperature=9")
+        os.remove("a:b.safetensors")
+        for player in (
+            best,
+            from_file,
+            best.with_weights({key: each / 2 for key, each in best.weights().items()}),
+            Player("best:sims=0,temperature=9"),
+            Player("random", seed=3),
+            Player.from_function(CONNECT4, uniform, sims=0, temperature=1, seed=4),
+        ):
+            first_steps(player)
+            twins = copy.copy(player), copy.deepcopy(player), pickle.loads(pickle.dumps(player))
+            expected = player.name, player.game, first_steps(player)
+            for twin in twins:
+                self.assertEqual((twin.name, twin.game, first_steps(twin)), expected)
+
+    def test_other_weights_keep_the_seed(self):
+        player = Player("best:sims=0,temperature=9,backend=eigen", "connect4", seed=7)
+        self.assertEqual(first_steps(player.with_weights(player.weights())), first_steps(player))
+
+
 class Functions(InFolder):
+    def test_the_seed_decides_the_steps(self):
+        steps = [
+            first_steps(Player.from_function(CONNECT4, uniform, sims=0, temperature=1, seed=seed))
+            for seed in (1, 1, 2)
+        ]
+        self.assertEqual(steps[0], steps[1])
+        self.assertNotEqual(steps[0], steps[2])
+        shared = Player.from_function(CONNECT4, uniform, sims=50, threads=2)
+        self.assertEqual(shared.analyse(CONNECT4.new_initial_state())["simulations"], 50)
+
+    def test_only_a_function_without_randomness_is_cached(self):
+        def times_at_the_start(noise):
+            random, starts = np.random.default_rng(1), []
+
+            def network(observations):
+                starts.extend(each for each in observations if not each[:2].any())
+                policy, wdl = uniform(observations)
+                return policy + noise * random.normal(size=policy.shape), wdl
+
+            player = Player.from_function(CONNECT4, network, sims=2, batch=1)
+            orbital.selfplay(player, 40, threads=1)
+            return len(starts)
+
+        self.assertLess(times_at_the_start(0), 20)
+        self.assertGreaterEqual(times_at_the_start(1), 40)
+
+    def test_a_tournament_resumes_only_with_the_same_weights(self):
+        bias = np.zeros(42)
+
+        def network(observations):
+            policy, wdl = uniform(observations)
+            return policy + bias, wdl
+
+        players = [Player.from_function(CONNECT4, network, sims=0), "random"]
+        options = {"out": "games.jsonl", "openings": "random"}
+        orbital.tournament(players, games=2, **options)
+        resumed = orbital.tournament(players, games=4, resume=True, **options)
+        self.assertEqual(resumed["games_played"], 2)
+        bias[3] = 0.1
+        with self.refused("other weights"):
+            orbital.tournament(players, games=6, resume=True, **options)
+
     def test_selfplay_gathers_leaves_on_the_callers_thread(self):
         calls = []
 

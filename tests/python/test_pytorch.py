@@ -1,3 +1,4 @@
+import copy
 import importlib.util
 import unittest
 
@@ -40,6 +41,19 @@ class WithPyTorch(InFolder):
             priors = [[step["prior"] for step in each["steps"]] for each in answers]
             np.testing.assert_allclose(*priors, atol=1e-4)
             np.testing.assert_allclose(*(each["wdl"] for each in answers), atol=1e-4)
+
+    def test_a_network_is_copied_and_saved(self):
+        network = Network(orbital.Player("best", "connect4"))
+        torch.save([network, orbital.Batch(CONNECT4, 2)], "saved.pt")
+        loaded, batch = torch.load("saved.pt", weights_only=False)
+        twin = copy.deepcopy(network)
+        seen = torch.from_numpy(batch.observation)
+        before = network(seen)[1]
+        with torch.no_grad():
+            network.get_parameter("value.bias")[1] += 100
+        for each in (loaded, twin):
+            torch.testing.assert_close(each(seen)[1], before)
+            self.assertLess(each.player().weights()["value.bias"][1], 50)
 
     def test_weights_come_back(self):
         network = Network(orbital.Player("best", "connect4"))

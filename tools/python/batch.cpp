@@ -1,14 +1,22 @@
 // Many games at once, under pgx's names.
 
+#include <variant>
+
 #include <fmt/format.h>
 
+#include "core/checks/conformance.hpp"
+#include "core/notation.hpp"
 #include "core/state.hpp"
 #include "core/support/machine.hpp"
 #include "tools/python/bindings.hpp"
+#include "tools/python/long_call.hpp"
 #include "tools/python/observation.hpp"
 
 namespace orbital::python {
 namespace {
+
+/// One game of a batch as plain data: its steps if it has a history, and else its position's text.
+using SavedGame = std::variant<std::string, std::vector<Action>>;
 
 /// Games that need no history are bare positions side by side. A `State` is a hundred times as
 /// large, and thousands of those do not fit the cache.
@@ -31,21 +39,47 @@ class Games {
     if (!states_.empty()) {
       State& state = states_[number];
       action ? state.play(*action) : state.rewind(0);
-      state.legal_actions(legal);
-      state.encode(encoding);
-      return {state.to_move(), state.result()};
+      return describe(state, legal, encoding);
     }
-    Game::Word* position = &positions_[number * words_];
+    const Game::Word* position = &positions_[number * words_];
     if (!action) game_.start(next_.data());
     const Game::Status status =
         action ? game_.play(position, *action, next_.data()) : game_.status(next_.data());
-    std::ranges::copy(next_, position);
-    legal.clear();
-    if (!status.result) game_.legal_actions(position, legal);
-    encoding.reset(game_.layout().plane_count(), game_.layout().cells());
-    game_.encode(position, INT32_MAX, encoding);
+    take_next(number, status, legal, encoding);
     return status;
   }
+
+  SavedGame saved(std::size_t number) {
+    if (!states_.empty()) return played_actions(states_[number]);
+    const std::string written = text(number);
+    game_.parse(PositionText::read(written), next_.data());
+    if (!std::equal(next_.begin(), next_.end(), &positions_[number * words_]))
+      throw InputError("'" + written + "' does not come back from its text; run `orbital check`");
+    return written;
+  }
+
+  /// As `advance`, for a game at its start that is to become the saved one.
+  Game::Status restore(std::size_t number, const SavedGame& saved, ActionList& legal,
+                       Encoding& encoding) {
+    const auto expect_same_rules = [&](bool holds) {
+      if (!holds) throw InputError("the batch was saved under other rules of " + game_.name());
+    };
+    expect_same_rules(std::holds_alternative<std::string>(saved) == states_.empty());
+    if (!states_.empty()) {
+      State& state = states_[number];
+      for (const Action action : std::get<std::vector<Action>>(saved)) {
+        expect_same_rules(state.legal_actions().contains(action));
+        state.play(action);
+      }
+      return describe(state, legal, encoding);
+    }
+    game_.parse(PositionText::read(std::get<std::string>(saved)), next_.data());
+    const Game::Status status = game_.status(next_.data());
+    take_next(number, status, legal, encoding);
+    return status;
+  }
+
+  const Game& game() const { return game_; }
 
   std::string text(std::size_t number) const {
     return states_.empty() ? game_.format(&positions_[number * words_]).str()
@@ -53,6 +87,22 @@ class Games {
   }
 
  private:
+  static Game::Status describe(const State& state, ActionList& legal, Encoding& encoding) {
+    state.legal_actions(legal);
+    state.encode(encoding);
+    return {state.to_move(), state.result()};
+  }
+
+  void take_next(std::size_t number, const Game::Status& status, ActionList& legal,
+                 Encoding& encoding) {
+    Game::Word* position = &positions_[number * words_];
+    std::ranges::copy(next_, position);
+    legal.clear();
+    if (!status.result) game_.legal_actions(position, legal);
+    encoding.reset(game_.layout().plane_count(), game_.layout().cells());
+    game_.encode(position, INT32_MAX, encoding);
+  }
+
   const Game& game_;
   std::size_t words_;
   std::vector<State> states_;
@@ -82,6 +132,7 @@ class Batch {
         words_(size * words_each_),
         masks_(size * actions_),
         facts_(size) {
+    long_call([&] { expect_playable(game); });
     for (std::size_t i = 0; i < facts_.size(); ++i) advance(i, std::nullopt);
   }
 
@@ -102,6 +153,21 @@ class Batch {
     for (std::size_t i = 0; i < actions.size(); ++i) {
       advance(i, facts_[i].is_over ? std::nullopt : std::optional<Action>(actions[i]));
     }
+  }
+
+  py::tuple pickled() {
+    std::vector<SavedGame> saved;
+    saved.reserve(facts_.size());
+    for (std::size_t i = 0; i < facts_.size(); ++i) saved.push_back(games_.saved(i));
+    return py::make_tuple(
+        py::module_::import("orbital.games").attr("batch_of"),
+        py::make_tuple(py::cast(&games_.game(), py::return_value_policy::reference), saved));
+  }
+
+  /// For a new batch, with a saved game for each of its own.
+  void restore(const std::vector<SavedGame>& saved) {
+    for (std::size_t i = 0; i < facts_.size(); ++i)
+      store(i, games_.restore(i, saved.at(i), legal_, encoding_));
   }
 
   py::ssize_t size() const { return std::ssize(facts_); }
@@ -149,7 +215,12 @@ class Batch {
 
  private:
   void advance(std::size_t game, std::optional<Action> step) {
-    const auto [mover, result] = games_.advance(game, step, legal_, encoding_);
+    store(game, games_.advance(game, step, legal_, encoding_));
+  }
+
+  /// Keeps what `legal_` and `encoding_` say of a game.
+  void store(std::size_t game, const Game::Status& status) {
+    const auto& [mover, result] = status;
     std::ranges::copy(encoding_.words(), &words_[game * words_each_]);
     facts_[game] = {static_cast<std::uint8_t>(mover), result.has_value(),
                     static_cast<std::int16_t>(result ? result->value_for(Side::White) : 0)};
@@ -202,6 +273,9 @@ void bind_batch(py::module_& module) {
       .def_property_readonly(
           "rewards", [](const Batch& self) { return self.rewards(); },
           "float32 [n, 2], for White and for Black.")
+      .def("__reduce__", [](Batch& self) { return self.pickled(); })
+      .def("_restore",
+           [](Batch& self, const std::vector<SavedGame>& saved) { self.restore(saved); })
       .def("__len__", [](const Batch& self) { return self.size(); })
       .def(
           "position", [](const Batch& self, py::ssize_t index) { return self.position(index); },

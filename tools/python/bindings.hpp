@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include <pybind11/numpy.h>
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
@@ -21,8 +23,30 @@ using Floats = py::array_t<float, py::array::c_style | py::array::forcecast>;
 
 inline std::string shown(py::handle value) { return quote(py::str(value).cast<std::string>()); }
 
+/// Bytes that are not UTF-8 are replaced, as a message may quote any.
+inline py::object text_of(const std::string& bytes) {
+  return py::bytes(bytes).attr("decode")("utf-8", "replace");
+}
+
+/// What `json.loads` would make of its text. It runs no Python code, in which an exiting
+/// interpreter could end the thread under these frames.
 inline py::object from_json(const Json& json) {
-  return py::module_::import("json").attr("loads")(json_line(json));
+  if (json.is_object()) {
+    py::dict fields;
+    for (const auto& field : json.items()) fields[text_of(field.key())] = from_json(field.value());
+    return fields;
+  }
+  if (json.is_array()) {
+    py::list values;
+    for (const Json& value : json) values.append(from_json(value));
+    return values;
+  }
+  if (json.is_string()) return text_of(json.get_ref<const std::string&>());
+  if (json.is_boolean()) return py::bool_(json.get<bool>());
+  if (json.is_number_unsigned()) return py::int_(json.get<std::uint64_t>());
+  if (json.is_number_integer()) return py::int_(json.get<std::int64_t>());
+  if (json.is_number() && std::isfinite(json.get<double>())) return py::float_(json.get<double>());
+  return py::none();
 }
 
 /// For a class whose objects only Orbital makes: one that Python made would hold nothing.

@@ -182,6 +182,7 @@ void bind_games(py::module_& module) {
       .def("plane_names", [](const Game& self) { return self.layout().planes; })
       .def("__str__", [](const Game& self) { return self.name(); })
       .def("__repr__", [](const Game& self) { return "<Game " + self.name() + ">"; })
+      .def("__deepcopy__", [](const py::object& self, const py::object& /*memo*/) { return self; })
       .def("__reduce__", [](const Game& self) {
         return py::make_tuple(py::module_::import("orbital").attr("load_game"),
                               py::make_tuple(self.name()));

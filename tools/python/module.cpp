@@ -32,9 +32,8 @@ py::bytes command(const Words& words, const std::map<std::string, PlayerSpec>& p
   return long_call([&] { run_command(static_cast<int>(argv.size()), argv.data(), host); });
 }
 
-/// A message may quote bytes that are not UTF-8.
 void raise(PyObject* type, const std::exception& error) {
-  PyErr_SetObject(type, py::bytes(error.what()).attr("decode")("utf-8", "replace").ptr());
+  PyErr_SetObject(type, text_of(error.what()).ptr());
 }
 
 void translate(std::exception_ptr thrown) {
@@ -45,6 +44,16 @@ void translate(std::exception_ptr thrown) {
   } catch (const std::system_error& error) {
     raise(PyExc_OSError, error);
   }
+}
+
+/// Makes a function of the module raise its warnings in Python.
+void make_short_call(py::module_& module, const char* name) {
+  const py::object function = module.attr(name);
+  module.attr(name) = py::cpp_function([function](const py::args& arguments) {
+    py::object answer;
+    short_call([&] { answer = function(*arguments); });
+    return answer;
+  });
 }
 
 void bind_commands(py::module_& module) {
@@ -60,6 +69,7 @@ void bind_commands(py::module_& module) {
     return names;
   });
   module.def("load_plugins_of_environment", [] { long_call(load_plugins_of_environment); });
+  module.def("end_long_calls", end_long_calls);
 }
 
 }  // namespace
@@ -76,4 +86,7 @@ PYBIND11_MODULE(_core, module) {
   bind_players(module);
   bind_samples(module);
   bind_commands(module);
+  for (const char* name :
+       {"add_python_game", "checkpoint_player", "find_game", "function_player", "read_state"})
+    make_short_call(module, name);
 }

@@ -1,9 +1,11 @@
 // What orbital/player.py builds on.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/notation.hpp"
 #include "core/support/output_file.hpp"
+#include "core/support/random.hpp"
 #include "nn/inference/calibration.hpp"
 #include "tools/python/function_network.hpp"
 #include "tools/python/long_call.hpp"
@@ -14,10 +16,29 @@ namespace orbital::python {
 namespace {
 
 PlayerSpec named_player(const std::string& text, const Game* game) {
-  PlayerSpec spec = parse_player(text);
-  if (game != nullptr && spec.awaits_model)
-    long_call([&] { spec = ready_to_play(spec, *game, Compute().for_a_match()); });
-  if (game != nullptr && spec.model) expect_fits(*spec.model, *game);
+  PlayerSpec spec;
+  long_call([&] {
+    spec = parse_player(text);
+    if (game == nullptr) return;
+    spec = ready_to_play(spec, *game, Compute().for_a_match());
+    if (spec.model) expect_fits(*spec.model, *game);
+  });
+  return spec;
+}
+
+/// A model's checkpoint, name and options, or None for any other player. No file is named in them.
+py::object as_checkpoint(const PlayerSpec& spec) {
+  if (!spec.model) return py::none();
+  return py::make_tuple(py::bytes(checkpoint_bytes(*spec.model)), spec.name, spec.settings);
+}
+
+PlayerSpec checkpoint_player(const std::string& checkpoint, const std::string& name,
+                             const std::string& options) {
+  // A comma follows each option, even the last.
+  PlayerName text("model:" + options.substr(0, options.rfind(',')));
+  PlayerSpec spec = read_model_options(text);
+  spec.name = name;
+  spec.model = std::make_shared<Model>(parse_checkpoint(checkpoint, name));
   return spec;
 }
 
@@ -28,6 +49,48 @@ PlayerSpec function_player(const Game& game, const py::object& function, const s
   PlayerSpec spec = read_model_options(name);
   if (spec.search->backend) throw InputError("a function has no backend=");
   spec.foreign = {&game, function_evaluators(game, function, batch), is_cached};
+  return spec;
+}
+
+/// Three decimals leave out the noise of another order of summing.
+std::string answers_in_fixed_positions(const ForeignNetwork& network) {
+  constexpr std::size_t kPositions = 16;
+  std::string answers;
+  long_call([&] {
+    std::vector<State> states;
+    Random random(1);
+    for (State state(*network.game); states.size() < kPositions && !state.finished();) {
+      states.push_back(state);
+      state.play(random.pick(state.legal_actions()));
+      if (state.finished()) state.rewind(0);
+    }
+    std::vector<Query> queries(states.size());
+    std::vector<Query*> batch;
+    for (std::size_t i = 0; i < states.size(); ++i) {
+      queries[i].ask(states[i]);
+      batch.push_back(&queries[i]);
+    }
+    network.evaluators()->evaluate(batch);
+    for (const Query& query : queries) {
+      answers += fmt::format(" {:.3f} {:.3f} {:.3f}", query.wdl.win, query.wdl.loss,
+                             fmt::join(std::span(query.priors).first(query.legal.size()), " "));
+    }
+  });
+  return answers;
+}
+
+/// A file of games knows its players by their settings. Orbital cannot see a function's weights, so
+/// its answers stand in for them there.
+PlayerSpec identified(PlayerSpec spec) {
+  if (spec.foreign) spec.settings += answers_in_fixed_positions(*spec.foreign);
+  return spec;
+}
+
+/// For a function. A cache would repeat the first answer of one that has randomness.
+PlayerSpec cached_unless_random(PlayerSpec spec) {
+  ForeignNetwork& network = spec.foreign.value();
+  const std::string first = answers_in_fixed_positions(network);
+  network.is_cached = answers_in_fixed_positions(network) == first;
   return spec;
 }
 
@@ -172,11 +235,14 @@ void bind_players(py::module_& module) {
       .def(
           "game", [](const PlayerSpec& self) { return self.own_game(); },
           py::return_value_policy::reference)
+      .def("as_checkpoint", as_checkpoint)
+      .def("identified", identified)
+      .def("cached_unless_random", cached_unless_random)
       .def("weights", weights)
       .def("with_weights", with_weights)
       .def("architecture", architecture)
       .def("save", [](const PlayerSpec& self, const std::string& file) {
-        OutputFile(file).write(checkpoint_bytes(model_of(self)));
+        long_call([&] { OutputFile(file).write(checkpoint_bytes(model_of(self))); });
       });
   py::class_<Session>(module, "Session")
       .def(py::init<PlayerSpec, const Game&, int>())
@@ -185,6 +251,7 @@ void bind_players(py::module_& module) {
         return self.step(state, seed);
       });
   module.def("named_player", named_player);
+  module.def("checkpoint_player", checkpoint_player);
   module.def("function_player", function_player);
 }
 

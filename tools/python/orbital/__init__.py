@@ -1,11 +1,14 @@
 """Orbital: self-play for two-player board games. Its manual is docs/python.md.
 
 Names of games, players and keys are the command line's, and dictionaries are what `--json` prints.
-Bad input raises ValueError.
+Bad input raises ValueError, and warnings are of the category OrbitalWarning.
 """
+
+import atexit
 
 from . import _core
 from ._core import Batch, Game, State, registered_names
+from ._warnings import OrbitalWarning
 from .commands import learn, run, tournament, train
 from .data import Arrays, samples, selfplay
 from .games import load_game, load_plugin, state_of
@@ -17,6 +20,7 @@ __all__ = [
     "Arrays",
     "Batch",
     "Game",
+    "OrbitalWarning",
     "Player",
     "Position",
     "Rules",
@@ -34,4 +38,5 @@ __all__ = [
     "train",
 ]
 
+atexit.register(_core.end_long_calls)
 _core.load_plugins_of_environment()

@@ -89,7 +89,9 @@ def _run(
     for key, value in options.items():
         if value is not None and value is not False:
             words += ["--" + key.replace("_", "-")] + ([] if value is True else [word(value)])
-    specs = {key: player._spec for key, player in (players or {}).items()}
+    specs = {key: player._spec_for_games() for key, player in (players or {}).items()}
+    if options.get("out"):
+        specs = {key: spec.identified() for key, spec in specs.items()}
     needs_torch = command in _WITH_LIBTORCH or "backend=torch" in " ".join(words).lower()
     with beside_pytorch() if needs_torch else contextlib.nullcontext():
         printed = _core.command(words, specs, on_generation)

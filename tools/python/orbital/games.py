@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from . import _core
-from ._core import Game, State
+from ._core import Batch, Game, State
 from ._values import StrPath, with_options, word
 
 
@@ -24,3 +24,10 @@ def load_plugin(file: StrPath) -> list[str]:
 def state_of(record: Mapping[str, Any]) -> State:
     """The state that a record's `game`, `position` and `moves` describe."""
     return _core.read_state(json.dumps(record))
+
+
+def batch_of(game: Game, saved: list[str | list[int]]) -> Batch:
+    """Pickles of a `Batch` name this function. Each game is a position's text, or its actions."""
+    batch = Batch(game, len(saved))
+    batch._restore(saved)
+    return batch

@@ -1,5 +1,6 @@
 """Anything that chooses steps."""
 
+import copy
 import random
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -20,7 +21,8 @@ class Player:
     """A player by its name on the command line, such as "runs/a:sims=200" or "mcts".
 
     A model knows its game; `game` names it for others. `seed` decides the random choices of `step`,
-    and `threads` search together in `analyse`.
+    and `threads` search together in `analyse`. A copy or a pickle holds a model's weights, and goes
+    on with the same random choices.
     """
 
     def __init__(
@@ -32,14 +34,18 @@ class Player:
         threads: int = 1,
     ) -> None:
         given = None if game is None else load_game(game)
+        self._text = ""
+        self._function: tuple[Game, Function, str, int, bool] | None = None
+        self._finds_cache = False
         if isinstance(name, _core.PlayerSpec):
             self._spec = name
         else:
-            if "backend=torch" in word(name).lower():
-                expect_same_torch()
-            self._spec = _core.named_player(word(name), given)
+            self._text = word(name)
+            _expect_backend(self._text)
+            self._spec = _core.named_player(self._text, given)
         self.game = given or self._spec.game()
-        self._random = random.Random(whole_number("seed", seed, 0, 2**63 - 1))
+        self._seed = whole_number("seed", seed, 0, 2**63 - 1)
+        self._random = random.Random(self._seed)
         self._threads = whole_number("threads", threads, 1, 1024)
         self._sessions: dict[Game, _core.Session] = {}
 
@@ -50,8 +56,10 @@ class Player:
         function: Function,
         *,
         batch: int = 256,
-        cache: bool = True,
+        cache: bool | None = None,
         name: str = "function",
+        seed: int = 1,
+        threads: int = 1,
         **options: object,
     ) -> "Player":
         """Orbital's search around your own network.
@@ -60,14 +68,20 @@ class Player:
         It returns policy logits [n, actions], and the mover's probabilities of win, draw and loss
         [n, 3], as arrays or PyTorch tensors. It runs on the thread that called Orbital.
 
-        With `cache`, a position is not asked about again within one tournament or `selfplay`.
+        With `cache`, a position is not asked about again within one tournament or `selfplay`. By
+        default that holds if the function gives the same answers twice in a few positions.
         `options` are a model's: sims, ms, search, cpuct, temperature and proofs.
+        `seed` and `threads` are those of any player.
         """
         if not callable(function):
             raise ValueError(f"the function must be callable, not {function!r}")
         text = with_options("function", {"name": name, **options})
         batch = whole_number("batch", batch, 1, 65536)
-        return cls(_core.function_player(load_game(game), function, text, batch, bool(cache)))
+        parts = (load_game(game), function, text, batch, bool(cache))
+        player = cls(_core.function_player(*parts), seed=seed, threads=threads)
+        player._function = parts
+        player._finds_cache = cache is None
+        return player
 
     @property
     def name(self) -> str:
@@ -87,7 +101,8 @@ class Player:
 
     def with_weights(self, weights: Mapping[str, ArrayLike]) -> "Player":
         """This player with other values for all those tensors, calibrated anew for int8."""
-        return Player(self._spec.with_weights(dict(weights)), self.game, threads=self._threads)
+        spec = self._spec.with_weights(dict(weights))
+        return Player(spec, self.game, seed=self._seed, threads=self._threads)
 
     def save(self, file: StrPath) -> None:
         """Writes a model's checkpoint. A file that is there is kept under another name."""
@@ -96,6 +111,27 @@ class Player:
     def __repr__(self) -> str:
         return f"<Player {self.name}>"
 
+    def __getstate__(self) -> tuple[dict[str, Any], tuple[bytes, str, str] | None]:
+        plain = {key: each for key, each in vars(self).items() if key not in ("_spec", "_sessions")}
+        return {**plain, "_random": copy.copy(self._random)}, self._spec.as_checkpoint()
+
+    def __setstate__(self, state: tuple[dict[str, Any], tuple[bytes, str, str] | None]) -> None:
+        plain, model = state
+        vars(self).update(plain)
+        self._sessions = {}
+        if model is not None:
+            checkpoint, name, options = model
+            _expect_backend(options)
+            self._spec = _core.checkpoint_player(checkpoint, name, options)
+        elif self._function is not None:
+            self._spec = _core.function_player(*self._function)
+        else:
+            self._spec = _core.named_player(self._text, self.game)
+
+    def _spec_for_games(self) -> _core.PlayerSpec:
+        """Decided anew for each call, since a network may be put into training mode meanwhile."""
+        return self._spec.cached_unless_random() if self._finds_cache else self._spec
+
     def _session(self, state: State) -> _core.Session:
         if not isinstance(state, State):
             raise ValueError(f"a player needs a State, not {state!r}")
@@ -103,3 +139,8 @@ class Player:
         if game not in self._sessions:
             self._sessions[game] = _core.Session(self._spec, game, self._threads)
         return self._sessions[game]
+
+
+def _expect_backend(options: str) -> None:
+    if "backend=torch" in options.lower():
+        expect_same_torch()
