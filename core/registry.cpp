@@ -1,17 +1,27 @@
 #include "core/registry.hpp"
 
+#include <algorithm>
 #include <map>
 #include <mutex>
 
+#include "core/state.hpp"
+#include "core/support/files.hpp"
 #include "core/support/log.hpp"
+#include "core/support/random.hpp"
 #include "core/support/text.hpp"
 
 namespace orbital {
 namespace {
 
+constexpr const char* kRunningProgram = "/proc/self/exe";
+constexpr int kChecksumGames = 4;
+/// Faulty rules may never end a game.
+constexpr int kChecksumSteps = 500;
+
 struct Entry {
   GameInfo info;
   GameMaker create;
+  std::optional<GameCode> code{};
   bool is_loaded = false;
   /// By their full names.
   std::map<std::string, const Game*> variants{};
@@ -25,6 +35,9 @@ struct Registry {
   std::mutex mutex;
   std::vector<Entry> types;
   std::vector<std::unique_ptr<Game>> games;
+  /// A game keeps its code when a later one takes its name.
+  std::map<const Game*, GameCode> codes;
+  std::map<const Game*, std::uint64_t> rules_checksums;
 };
 
 Registry& registry() {
@@ -50,12 +63,32 @@ void add(Entry type) {
   registry().types.push_back(std::move(type));
 }
 
+/// Rules can also depend on what their code reads, such as a file or another library.
+std::uint64_t with_random_games(std::uint64_t sum, const Game& game) {
+  Random random(0);
+  for (int i = 0; i < kChecksumGames; ++i) {
+    State state(game);
+    while (!state.finished() && state.steps() < kChecksumSteps) {
+      const ActionList legal = state.legal_actions();
+      for (const Action action : legal) sum = derive_seed(sum, action);
+      state.play(random.pick(legal));
+      sum = checksum(state.text(), sum);
+    }
+    if (state.finished()) sum = derive_seed(sum, state.result()->value_for(Side::White));
+  }
+  return sum;
+}
+
 }  // namespace
 
-void register_game(GameType type) { add({std::move(type.info), type.create}); }
+void register_game(GameType type) {
+  std::error_code unknown;
+  add({std::move(type.info), type.create,
+       GameCode{std::filesystem::read_symlink(kRunningProgram, unknown).string()}});
+}
 
-void add_loaded_game(GameInfo info, GameMaker create) {
-  add({std::move(info), std::move(create), true});
+void add_loaded_game(GameInfo info, GameMaker create, GameCode code) {
+  add({std::move(info), std::move(create), std::move(code), true});
 }
 
 std::vector<GameInfo> registered_games() {
@@ -76,11 +109,35 @@ const Game& find_game(std::string_view name) {
     const GameOptions options(type.info,
                               colon == std::string_view::npos ? "" : name.substr(colon + 1));
     const Game*& game = type.variants[options.full_name()];
-    if (game == nullptr)
+    if (game == nullptr) {
       game = registry().games.emplace_back(type.create(type.info, options)).get();
+      if (type.code) registry().codes.emplace(game, *type.code);
+    }
     return *game;
   }
-  throw InputError("unknown game " + quote(base) + "; " + suggestion(base, known));
+  throw InputError("unknown game " + quote(base) + "; " + suggestion(base, known) +
+                   " (a game of your own needs --plugin FILE)");
+}
+
+std::optional<GameCode> code_of(const Game& game) {
+  const std::scoped_lock lock(registry().mutex);
+  const auto found = registry().codes.find(&game);
+  return found == registry().codes.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::uint64_t rules_checksum(const Game& game) {
+  const std::optional<GameCode> code = code_of(game);
+  if (!code) return 0;
+  std::unique_lock lock(registry().mutex);
+  std::map<const Game*, std::uint64_t>& known = registry().rules_checksums;
+  if (known.contains(&game)) return known.at(&game);
+  // A Python game waits for the interpreter, whose holder may be waiting for this lock.
+  lock.unlock();
+  const std::uint64_t sum = with_random_games(
+      code->checksum ? *code->checksum : checksum(read_file(kRunningProgram, kLargestGameCode)),
+      game);
+  lock.lock();
+  return known[&game] = std::max<std::uint64_t>(sum, 1);
 }
 
 const Game& with_option(const Game& game, std::string_view key, std::string_view value) {

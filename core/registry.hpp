@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,9 +16,19 @@ std::vector<GameType> built_in_games();
 
 using GameMaker = std::function<std::unique_ptr<Game>(const GameInfo&, const GameOptions&)>;
 
+inline constexpr std::size_t kLargestGameCode = std::size_t{1} << 31;
+
+/// The code of a game that is not built in.
+struct GameCode {
+  /// A file or a Python class, for people to read.
+  std::string source;
+  /// Nothing if the code is a part of the running program, whose file then stands for it.
+  std::optional<std::uint64_t> checksum{};
+};
+
 /// Adds a game that is loaded while the program runs. It replaces an earlier one of that kind and
 /// name, so that a notebook can load a game again; what holds the earlier game goes on working.
-void add_loaded_game(GameInfo info, GameMaker create);
+void add_loaded_game(GameInfo info, GameMaker create, GameCode code);
 
 /// Every game, in the order of registration.
 std::vector<GameInfo> registered_games();
@@ -24,6 +36,13 @@ std::vector<GameInfo> registered_games();
 /// The game named `NAME` or `NAME:key=value,...`. It lives as long as the program, and equal
 /// options give the same object.
 const Game& find_game(std::string_view name);
+
+/// Nothing for a built-in game.
+std::optional<GameCode> code_of(const Game& game);
+
+/// Changes when a game's code does, or what it does in a few random games. It is 0 for a built-in
+/// game, and for no other.
+std::uint64_t rules_checksum(const Game& game);
 
 /// The same game with one option changed.
 const Game& with_option(const Game& game, std::string_view key, std::string_view value);

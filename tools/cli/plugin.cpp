@@ -35,15 +35,20 @@ std::vector<std::string> load_plugin(const Path& file) {
   if (extension != ".cpp" && extension != ".cc" && extension != ".so")
     throw InputError("a plugin is a .cpp or a .so file, not " + quote(file.string()));
   open_to_read(file);
+  const PluginLibrary library =
+      extension == ".so"
+          ? PluginLibrary{absolute(file), checksum(read_file(file, kLargestGameCode))}
+          : compiled_plugin(file);
   std::vector<GameType> games;
-  open_plugin(extension == ".so" ? absolute(file) : compiled_plugin(file), file)(games);
+  open_plugin(library.file, file)(games);
 
   static std::mutex mutex;
   static std::map<std::string, decltype(GameType::create)> loaded;
   const std::scoped_lock lock(mutex);
   std::vector<std::string> names;
   for (const GameType& game : games) {
-    if (loaded[game.info.name] != game.create) add_loaded_game(game.info, game.create);
+    if (loaded[game.info.name] != game.create)
+      add_loaded_game(game.info, game.create, {file.string(), library.code_checksum});
     loaded[game.info.name] = game.create;
     names.push_back(game.info.name);
   }

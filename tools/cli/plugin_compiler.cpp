@@ -36,8 +36,9 @@ std::map<Path, std::string_view> public_headers() {
   return headers;
 }
 
-/// Of the files that the last compilation read, by its rule for Make. 0 if one is gone.
-std::uint64_t inputs_checksum(const Path& rule) {
+/// Of the files that the last compilation read, by its rule for Make. 0 if one is gone. Orbital's
+/// `headers` are left out, as they are in the name of the rule's folder.
+std::uint64_t inputs_checksum(const Path& rule, const Path& headers) {
   if (!exists(rule)) return 0;
   std::string text = read_file(rule, kLargestSource);
   for (const auto& [escaped, plain] :
@@ -47,13 +48,13 @@ std::uint64_t inputs_checksum(const Path& rule) {
   for (const std::string& word : split_words(text.substr(text.find(':') + 1))) {
     const Path file = replace_all(word, "\x1f", " ");
     if (!exists(file)) return 0;
-    sum = checksum(read_file(file, kLargestSource), sum);
+    if (!canonical(file).string().starts_with((weakly_canonical(headers) / "").string()))
+      sum = checksum(read_file(file, kLargestSource), sum);
   }
   return sum;
 }
 
-void compile(const Path& source, const Path& folder, const Path& rule, const Path& library) {
-  const Path headers = folder / "include";
+void compile(const Path& source, const Path& headers, const Path& rule, const Path& library) {
   for (const auto& [path, text] : public_headers()) {
     create_directories((headers / path).parent_path());
     write_file_if_changed(headers / path, text);
@@ -97,7 +98,7 @@ void compile(const Path& source, const Path& folder, const Path& rule, const Pat
 
 }  // namespace
 
-Path compiled_plugin(const Path& source) {
+PluginLibrary compiled_plugin(const Path& source) {
   const Path whole = canonical(source);
   std::uint64_t key = checksum(whole.string() + ORBITAL_VERSION + library_file().string());
   for (const auto& [path, text] : public_headers()) key = checksum(text, key);
@@ -108,13 +109,17 @@ Path compiled_plugin(const Path& source) {
 
   // Named by content, since a process that has loaded a path never reads it again.
   const Path rule = folder / "inputs.d";
-  const auto library = [&] { return folder / fmt::format("{:016x}.so", inputs_checksum(rule)); };
-  if (exists(library()) && inputs_checksum(rule) != 0) return library();
+  const Path headers = folder / "include";
+  const auto library = [&] {
+    const std::uint64_t sum = inputs_checksum(rule, headers);
+    return PluginLibrary{folder / fmt::format("{:016x}.so", sum), sum};
+  };
+  if (PluginLibrary kept = library(); kept.code_checksum != 0 && exists(kept.file)) return kept;
   const std::string before = read_file(whole, kLargestSource);
-  compile(whole, folder, rule, folder / "new.so");
+  compile(whole, headers, rule, folder / "new.so");
   if (!file_holds(whole, before))
     throw InputError(quote(source.string()) + " changed while it was compiled; try again");
-  rename(folder / "new.so", library());
+  rename(folder / "new.so", library().file);
   return library();
 }
 

@@ -143,7 +143,8 @@ void add_python_game(const py::object& checked) {
     return std::make_unique<PythonGame>(own, options, shape, kept);
   };
   create(info, GameOptions(info, ""));  // A layout that is too large is refused now.
-  add_loaded_game(info, create);
+  add_loaded_game(info, create,
+                  {text(checked.attr("source")), checked.attr("checksum").cast<std::uint64_t>()});
 }
 
 }  // namespace

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from . import _core
+from ._code import code_checksum
 from ._values import whole_number
 
 _MOST_LEGAL_ACTIONS = 512
@@ -77,6 +78,8 @@ class _Checked:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self.text = inspect.cleandoc(type(rules).__doc__ or "")
+        self.source = f"{type(rules).__module__}.{type(rules).__qualname__}"
+        self.checksum = code_checksum(rules)
         for key, most in {"rows": 26, "columns": 26, "actions": 65535, "max_turns": 10000}.items():
             whole_number(key, getattr(rules, key, None), 1, most)
         if not isinstance(getattr(rules, "name", None), str):
