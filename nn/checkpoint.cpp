@@ -191,16 +191,18 @@ TensorFile tensor_file(const Model& model) {
   return file;
 }
 
-int lowest_version(const Model& model) {
-  if (model.size.activation == Activation::Squared) return 3;
-  const auto [margin, cells] = model.architecture.heads();
-  return model.size.pooling > 0 || margin || cells ? 2 : 1;
-}
-
 }  // namespace
 
 std::string checkpoint_bytes(const Model& model) {
-  return to_safetensors(tensor_file(model), kFormat, lowest_version(model));
+  return to_safetensors(tensor_file(model), kFormat, kCheckpointVersion);
+}
+
+// Stored checksums are those of a file in the first version that could hold the model.
+std::uint64_t model_checksum(const Model& model) {
+  const auto [margin, cells] = model.architecture.heads();
+  int version = model.size.pooling > 0 || margin || cells ? 2 : 1;
+  if (model.size.activation == Activation::Squared) version = 3;
+  return checksum(to_safetensors(tensor_file(model), kFormat, version));
 }
 
 std::string half_checkpoint_bytes(const Model& model) {

@@ -9,7 +9,7 @@
 namespace orbital {
 
 /// Version 2 has extra heads and pooling in the tower, and version 3 squared layers and weights in
-/// float16. A model is written as the lowest version that holds it.
+/// float16.
 inline constexpr int kCheckpointVersion = 3;
 
 /// The game, input planes and action layout: what every exported file says about its model.
@@ -19,6 +19,9 @@ std::map<std::string, std::string> model_metadata(const Model& model);
 std::string checkpoint_bytes(const Model& model);
 /// The same in half the room, with the weights rounded to float16.
 std::string half_checkpoint_bytes(const Model& model);
+
+/// A model's lasting identity, which runs and tournaments store. No new format version changes it.
+std::uint64_t model_checksum(const Model& model);
 
 /// These throw an InputError that names the source and what is wrong with it.
 Model parse_checkpoint(std::string_view bytes, const std::string& source);

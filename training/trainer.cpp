@@ -35,7 +35,7 @@ constexpr double kWindowShare = 0.3;
 constexpr int kLastGainGames = 1200;
 
 std::uint64_t init_checksum(const TrainOptions& options) {
-  return options.init ? checksum(checkpoint_bytes(*options.init)) : 0;
+  return options.init ? model_checksum(*options.init) : 0;
 }
 
 Snapshot first_snapshot(const Config& config, const TrainOptions& options) {
