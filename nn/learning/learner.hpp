@@ -19,7 +19,7 @@ struct BatchRow {
   std::span<float> legal;   ///< [action]: 1 where legal.
   std::span<float> policy;  ///< [action]
   std::span<float> wdl;     ///< For the mover.
-  /// These two are empty without their heads. A margin of NaN leaves both out of the loss.
+  /// These two are empty without their heads. One that holds a NaN is left out of the loss.
   std::span<float> margin{};  ///< The mover's, as a share of the layout's range.
   std::span<float> cells{};   ///< [target, cell]
 };
@@ -76,6 +76,13 @@ class Learner {
   /// Learners that take their steps together must also ask for this together.
   virtual OptimiserState optimiser_state() const = 0;
 };
+
+using ChoosePrecision = Precision (*)(const LearnerOptions&);
+
+/// What a learner with these options uses on this machine. It is never `Auto`.
+inline Precision torch_precision(const LearnerOptions& options) {
+  return module_value<ChoosePrecision>("torch", "orbital_precision")(options);
+}
 
 using MakeLearner = std::unique_ptr<Learner> (*)(const Model&, const OptimiserState&,
                                                  const LearnerOptions&);

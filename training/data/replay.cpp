@@ -1,6 +1,7 @@
 #include "training/data/replay.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 namespace orbital {
@@ -47,6 +48,10 @@ void write_row(const Samples& samples, std::size_t index, const Symmetry& symmet
   std::ranges::copy(std::array{value.win, value.draw, value.loss}, row.wdl.begin());
   if (!row.margin.empty()) row.margin[0] = samples.margin(index);
   if (row.cells.empty()) return;
+  if (!samples.has_cell_targets(index)) {
+    std::ranges::fill(row.cells, std::numeric_limits<float>::quiet_NaN());
+    return;
+  }
   samples.cell_targets(index).for_each_mark(
       [&](int plane, int cell) { row.cells[plane * cells + symmetry.cells[cell]] = 1; });
 }

@@ -17,8 +17,9 @@ namespace {
 
 struct Header {
   std::array<char, 8> magic{'O', 'R', 'B', 'S', 'A', 'M', 'P', 'L'};
-  /// Version 2 ends with margins and cell targets. A game with neither is written as version 1.
-  std::uint64_t version = 2;
+  /// Version 2 ends with margins and cell targets, and version 3 with whether those cells are
+  /// known.
+  std::uint64_t version = 3;
   std::uint64_t words_each = 0;
   std::uint64_t samples = 0;
   std::uint64_t choices = 0;
@@ -77,16 +78,17 @@ std::span<const Samples::Choice> Samples::choices(std::size_t index) const {
 // target(t) = (1 - lambda) value(t) + lambda target(t + 1).
 void Samples::add_game(SelfPlayGame game, float lambda) {
   State& state = game.state;
-  const std::optional<Result> result = state.finished() ? state.result() : game.adjudicated;
+  const std::optional<Result> result = game.adjudicated ? game.adjudicated : state.result();
+  const bool is_played_out = state.finished() && !game.adjudicated;
   WhiteWdl target = result ? for_white(*result) : WhiteWdl{};
-  float margin = state.finished() ? state.margin_share() : std::numeric_limits<float>::quiet_NaN();
+  float margin = is_played_out ? state.margin_share() : std::numeric_limits<float>::quiet_NaN();
   const std::array end{state.cell_targets(Side::White), state.cell_targets(Side::Black)};
   for (const StepTargets& step : std::views::reverse(game.targets)) {
     state.undo();
     if (step.value) {
       target = step.is_final ? *step.value : (1 - lambda) * *step.value + lambda * target;
     }
-    if (step.margin)
+    if (step.margin && is_played_out)
       margin = step.is_final ? *step.margin : (1 - lambda) * *step.margin + lambda * margin;
     const ActionList legal = state.legal_actions();
     if (step.policy.size() < 2) continue;
@@ -95,6 +97,7 @@ void Samples::add_game(SelfPlayGame game, float lambda) {
       throw InputError("the legal steps of a position have changed");
     pack(words_, state.encoding());
     pack(target_words_, end[index_of(state.to_move())]);
+    if (flags_each() > 0) has_targets_.push_back(is_played_out ? 1 : 0);
     if (margins_each_ > 0) margins_.push_back(signed_for(state.to_move(), margin));
     values_.push_back(for_mover(target, state.to_move()));
     for (int i = 0; i < legal.size(); ++i) {
@@ -118,6 +121,7 @@ void Samples::append(const Samples& other, std::size_t first, std::size_t count)
   extend(margins_, other.margins_, first * margins_each_, end * margins_each_);
   extend(target_words_, other.target_words_, first * target_words_each(),
          end * target_words_each());
+  extend(has_targets_, other.has_targets_, first * flags_each(), end * flags_each());
   extend(choices_, other.choices_, first_choice, other.choice_ends_[end - 1]);
 }
 
@@ -129,12 +133,12 @@ std::string Samples::to_bytes() const {
   put(plain, choices_);
   put(plain, margins_);
   put(plain, target_words_);
+  put(plain, has_targets_);
   std::string body(ZSTD_compressBound(plain.size()), 0);
   const std::size_t length = ZSTD_compress(body.data(), body.size(), plain.data(), plain.size(), 1);
   if (ZSTD_isError(length) != 0) throw std::runtime_error(ZSTD_getErrorName(length));
   body.resize(length);
   Header header{.words_each = words_each(), .samples = size(), .choices = choices_.size()};
-  if (extra_bytes_each() == 0) header.version = 1;
   header.checksum = header.checksum_of(body);
   return std::string(reinterpret_cast<const char*>(&header), sizeof(header)) + body;
 }
@@ -157,8 +161,10 @@ Samples Samples::from_bytes(std::string_view bytes, const Layout& layout) {
   // for them.
   const std::size_t first_part = plain.size();
   plain.resize(first_part + header.samples * samples.extra_bytes_each());
-  if (ZSTD_decompress(plain.data(), plain.size(), bytes.data(), bytes.size()) !=
-      (header.version == 1 ? first_part : plain.size())) {
+  const std::size_t flags = header.samples * samples.flags_each();
+  const std::size_t length =
+      ZSTD_decompress(plain.data(), plain.size(), bytes.data(), bytes.size());
+  if (length != first_part && length != plain.size() - (header.version == 2 ? flags : 0)) {
     throw InputError("the samples cannot be unpacked");
   }
   std::string_view rest = plain;
@@ -168,6 +174,10 @@ Samples Samples::from_bytes(std::string_view bytes, const Layout& layout) {
   take(rest, samples.choices_, header.choices);
   take(rest, samples.margins_, header.samples * samples.margins_each_);
   take(rest, samples.target_words_, header.samples * samples.target_words_each());
+  take(rest, samples.has_targets_, flags);
+  // In version 2, only a margin of NaN marked a game that was not played out.
+  for (std::size_t i = 0; i < flags && header.version == 2 && length != first_part; ++i)
+    samples.has_targets_[i] = samples.margins_.empty() || !std::isnan(samples.margin(i)) ? 1 : 0;
   return samples;
 }
 

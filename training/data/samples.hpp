@@ -27,7 +27,8 @@ struct SelfPlayGame {
   /// One for each step since the start state.
   std::vector<StepTargets> targets;
   std::int64_t simulations = 0;
-  /// Of a recorded game that did not end on the board, if it is known.
+  /// The result of a recorded game that the board did not decide. If it is set, it holds even in a
+  /// finished state, whose margin and cells are then not learned.
   std::optional<Result> adjudicated{};
   /// Other ways on from its positions. The steps that they share with it have no targets.
   std::vector<SelfPlayGame> restarts{};
@@ -58,6 +59,8 @@ class Samples {
   MoverWdl value(std::size_t index) const { return values_[index]; }
   /// The mover's, in a game that has one. NaN if the game was not played out.
   float margin(std::size_t index) const { return margins_[index]; }
+  /// In a game that has cell targets: whether it was played out, so that they are known.
+  bool has_cell_targets(std::size_t index) const { return has_targets_[index] != 0; }
   Encoding cell_targets(std::size_t index) const;
 
   /// Adds every searched position with a choice, of a game and its restarts. A value target is the
@@ -81,8 +84,10 @@ class Samples {
   }
 
   std::size_t target_words_each() const { return Encoding::words_for(target_planes_, cells_); }
+  std::size_t flags_each() const { return target_planes_ > 0 ? 1 : 0; }
   std::size_t extra_bytes_each() const {
-    return target_words_each() * sizeof(std::uint64_t) + margins_each_ * sizeof(float);
+    return target_words_each() * sizeof(std::uint64_t) + margins_each_ * sizeof(float) +
+           flags_each();
   }
 
   int planes_;
@@ -95,6 +100,7 @@ class Samples {
   std::vector<Choice> choices_;
   std::vector<float> margins_;
   std::vector<std::uint64_t> target_words_;
+  std::vector<std::uint8_t> has_targets_;
 };
 
 }  // namespace orbital

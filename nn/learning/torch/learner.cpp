@@ -31,11 +31,13 @@ bool cpu_has_bfloat16() {
 #endif
 }
 
+Precision precision_in_use(const LearnerOptions& options) {
+  if (options.precision != Precision::Auto) return options.precision;
+  return options.device == "cpu" && cpu_has_bfloat16() ? Precision::BFloat16 : Precision::Float32;
+}
+
 at::ScalarType product_type(const LearnerOptions& options) {
-  const bool is_quicker = options.device == "cpu" && cpu_has_bfloat16();
-  const bool halves =
-      options.precision == Precision::Auto ? is_quicker : options.precision == Precision::BFloat16;
-  return halves ? at::kBFloat16 : at::kFloat;
+  return precision_in_use(options) == Precision::BFloat16 ? at::kBFloat16 : at::kFloat;
 }
 
 /// Each thread takes its own rows of the batch through the network. On networks this small, that
@@ -161,16 +163,19 @@ class TorchLearner final : public Learner {
       loss = loss + weight * part;
       return part.item<double>();
     };
-    const at::Tensor is_known = margin.eq(margin).all(1, true).to(device_, at::kFloat);
+    const auto is_known = [&](const at::Tensor& targets) {
+      return targets.eq(targets).all(1, true).to(device_, at::kFloat);
+    };
     if (heads.margin) {
-      losses.margin_loss = add_to_loss(
-          at::mse_loss(logits.margin.to(at::kFloat) * is_known, margin.nan_to_num().to(device_)),
-          options_.margin_weight);
+      losses.margin_loss = add_to_loss(at::mse_loss(logits.margin.to(at::kFloat) * is_known(margin),
+                                                    margin.nan_to_num().to(device_)),
+                                       options_.margin_weight);
     }
     if (heads.cells) {
-      losses.cell_loss = add_to_loss(at::binary_cross_entropy_with_logits(
-                                         logits.cells.to(at::kFloat), cells.to(device_), is_known),
-                                     options_.cell_weight);
+      losses.cell_loss = add_to_loss(
+          at::binary_cross_entropy_with_logits(logits.cells.to(at::kFloat),
+                                               cells.nan_to_num().to(device_), is_known(cells)),
+          options_.cell_weight);
     }
     const std::vector<at::Tensor> gradients =
         torch::autograd::grad({loss * kGradientUnit}, worker.parameters);
@@ -215,3 +220,4 @@ std::unique_ptr<Learner> make_learner(const Model& model, const OptimiserState& 
 }  // namespace orbital
 
 extern "C" const orbital::MakeLearner orbital_learner = orbital::make_learner;
+extern "C" const orbital::ChoosePrecision orbital_precision = orbital::precision_in_use;
