@@ -8,4 +8,3 @@ variants:
   shipped:
   narrow:
     network.channels: 96
-    learner.batch_size: 512

@@ -4,6 +4,7 @@
 #include "training/config/config_file.hpp"
 #include "training/players/player_spec.hpp"
 #include "training/run/run_identity.hpp"
+#include "training/study/experiment_file.hpp"
 #include "training/trainer.hpp"
 
 namespace orbital {
@@ -20,15 +21,27 @@ TEST(Auto, ConvolvesWhereManyCellsHaveStepsOfTheirOwn) {
     EXPECT_EQ(with_choices(asked(game), 2).network.kind, NetworkKind::Light) << game;
   for (const char* game : {"neutron", "connect4", "othello"})
     EXPECT_EQ(with_choices(asked(game), 2).network.kind, NetworkKind::Dense) << game;
-  EXPECT_EQ(with_choices(asked("go", {"network.channels=256"}), 2).network.kind,
-            NetworkKind::Dense);
 }
 
-TEST(Auto, SquaresAndPoolsOnlyWhereItChoosesTheWidth) {
-  EXPECT_EQ(with_choices(asked("atoms", {"network.kind=light"}), 2).network,
-            (NetworkSize{NetworkKind::Light, 4, 32, 2, Activation::Squared}));
-  EXPECT_EQ(with_choices(asked("atoms", {"network.kind=light", "network.channels=64"}), 2).network,
-            (NetworkSize{NetworkKind::Light, 4, 64, 0, Activation::Relu}));
+TEST(Auto, OneKeyChangesOneThing) {
+  for (const char* game : {"connect4", "go"}) {
+    const Config plain = with_choices(asked(game), 2);
+    for (const std::string change :
+         {"network.blocks=1", "network.channels=48", "network.pooling=1", "network.activation=relu",
+          "selfplay.games=7", "selfplay.sims=200", "selfplay.considered=3", "selfplay.restarts=0.1",
+          "replay.window=9", "learner.batch_size=64", "learner.reuse=9", "evaluation.share=0.4"}) {
+      EXPECT_THAT(config_differences(with_choices(asked(game, {change}), 2), plain),
+                  testing::ElementsAre(testing::StartsWith(replace_all(change, "=", ": "))));
+    }
+  }
+}
+
+TEST(Auto, TheExampleExperimentVariesOnlyTheWidth) {
+  const std::vector<Variant> variants =
+      load_experiment(source_folder() / "examples/experiment.yaml").variants;
+  EXPECT_THAT(config_differences(with_choices(variants.at(0).config, 2),
+                                 with_choices(variants.at(1).config, 2)),
+              testing::ElementsAre(testing::StartsWith("network.channels")));
 }
 
 TEST(Auto, HurriesOnlyCountedGamesWhereItConvolves) {
@@ -37,7 +50,6 @@ TEST(Auto, HurriesOnlyCountedGamesWhereItConvolves) {
     return std::pair(play.considered, play.decided_share);
   };
   EXPECT_EQ(thrift(asked("go")), std::pair(8, 0.25));
-  EXPECT_EQ(thrift(asked("go", {"selfplay.sims=200"})), std::pair(16, 0.25));
   EXPECT_EQ(thrift(asked("othello")), std::pair(16, 1.0));
   EXPECT_EQ(thrift(asked("atoms")), std::pair(16, 1.0));
 }

@@ -87,6 +87,17 @@ TEST(Config, HostileYamlIsRefusedQuickly) {
                  "limit of 1 MB");
 }
 
+TEST(Config, ALimitIsNamed) {
+  std::vector<std::string> players(64, "random");
+  EXPECT_EQ(parsed("evaluation.baselines: [" + join(players, ",") + "]").evaluation.baselines,
+            players);
+  players.emplace_back("greedy");
+  for (const std::string& list : {"[" + join(players, ",") + "]", join(players, " ")})
+    EXPECT_REFUSED(parsed("evaluation.baselines: " + list), "65 items, but the limit is 64");
+  EXPECT_REFUSED(parsed("seed: " + std::string(5000, '[') + std::string(5000, ']')),
+                 "nested deeper than the limit of 32");
+}
+
 TEST(Config, TheManualsTableIsGeneratedFromTheKeys) {
   std::string table = "| Key | Default | Range | Meaning |\n|---|---|---|---|\n";
   for (const ConfigKey& key : config_keys()) {

@@ -43,6 +43,8 @@ bool suits_convolutions(const Layout& layout, const GameSize& size) {
          (size.legal_steps >= 12 || layout.board_actions() >= 400);
 }
 
+/// No choice reads a key that was given, but for the game, the budget and `network.kind`. So two
+/// configs that differ in one key give runs that differ in only that.
 class Chooser {
  public:
   Chooser(Config config, int cores)
@@ -77,23 +79,25 @@ class Chooser {
   const Usual& usual() const { return is_dense() ? kDense : kLight; }
 
   /// The weights grow with the root of the work, as do the positions that it pays for.
+  double network_scale() const {
+    // A long game gives fewer results to learn from.
+    return std::pow(work_, 1.0 / 6) * (is_dense() && is_long_ ? 0.8 : 1);
+  }
+
+  int own_channels() const {
+    return multiple_of(is_dense() ? 32 : 16, usual().channels * network_scale(),
+                       is_dense() ? 64 : 32, is_dense() ? 1024 : 256);
+  }
+
   void choose_network() {
     NetworkSize& network = config_.network;
-    // A config that gives a width was fitted with plain layers, and dense ones unless it says so.
-    const bool is_free = is_open("network.channels");
-    const bool convolves = is_free && suits_convolutions(game_.layout(), size_);
+    const bool convolves = suits_convolutions(game_.layout(), size_);
     offer("network.kind", network.kind, convolves ? NetworkKind::Light : NetworkKind::Dense);
     offer("network.pooling", network.pooling, convolves && !is_dense() ? 2 : 0);
-    offer("network.activation", network.activation,
-          is_free ? Activation::Squared : Activation::Relu);
-    const double scale = std::pow(work_, 1.0 / 6);
-    // A long game gives fewer results to learn from.
-    const double restraint = is_dense() && is_long_ ? 0.8 : 1;
+    offer("network.activation", network.activation, Activation::Squared);
     offer("network.blocks", network.blocks,
-          multiple_of(1, usual().blocks * scale * restraint, 2, 20));
-    offer("network.channels", network.channels,
-          multiple_of(is_dense() ? 32 : 16, usual().channels * scale * restraint,
-                      is_dense() ? 64 : 32, is_dense() ? 1024 : 256));
+          multiple_of(1, usual().blocks * network_scale(), 2, 20));
+    offer("network.channels", network.channels, own_channels());
   }
 
   void choose_play() {
@@ -106,7 +110,7 @@ class Chooser {
     // Convolutions are dear, so they go to the likeliest steps, and to games that are still open.
     // That pays where a lead lasts until it is counted, and loses where one step can end the game.
     const bool is_thrifty = is_long_ && !is_dense() && game_.layout().has_margin();
-    offer("selfplay.considered", play.considered, is_thrifty && play.sims <= 16 ? 8 : 16);
+    offer("selfplay.considered", play.considered, is_thrifty ? 8 : 16);
     offer("selfplay.decided_share", play.decided_share, is_thrifty ? 0.25 : 1);
     offer("selfplay.restarts", play.restarts, is_long_ ? 0 : 0.5);
     offer("selfplay.value_scale", play.value_scale, is_long_ ? 0.5 : 0.3);
@@ -121,11 +125,11 @@ class Chooser {
   void choose_learner() {
     LearnerSettings& learner = config_.learner;
     const double rows_for_all_cores = std::min(16'384, cores_ * (is_dense() ? 128 : 32));
-    offer("learner.batch_size", learner.batch_size,
-          multiple_of(is_dense() ? 256 : 64, usual().batch * std::pow(work_, 0.25),
-                      std::max(rows_for_all_cores, usual().batch / 4), 16'384));
-    const double rate = 0.006 * std::sqrt(learner.batch_size / usual().batch) * usual().channels /
-                        config_.network.channels;
+    const int batch = multiple_of(is_dense() ? 256 : 64, usual().batch * std::pow(work_, 0.25),
+                                  std::max(rows_for_all_cores, usual().batch / 4), 16'384);
+    offer("learner.batch_size", learner.batch_size, batch);
+    const double rate =
+        0.006 * std::sqrt(batch / usual().batch) * usual().channels / own_channels();
     offer("learner.learning_rate", learner.learning_rate,
           two_digits(std::clamp(rate, 0.002, 0.007)));
     offer("learner.weight_decay", learner.weight_decay, is_dense() ? 0.1 : 0.05);

@@ -67,6 +67,9 @@ struct RatingSettings {
   std::string suite = "shipped";
 };
 
+/// Throws an InputError that names the limit if the list of `key` has too many items.
+void expect_short_list(const std::string& key, std::size_t items);
+
 /// Those that may be `auto`, which is their default.
 const std::set<std::string>& automatic_keys();
 

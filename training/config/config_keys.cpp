@@ -81,6 +81,7 @@ ConfigKey baselines_key() {
         // A list has an item on each line, and these may hold spaces.
         config.evaluation.baselines = text.ends_with('\n') ? split(text, '\n') : split_words(text);
         std::erase(config.evaluation.baselines, "");
+        expect_short_list("evaluation.baselines", config.evaluation.baselines.size());
       },
       [](const Config& config) { return json_line(config.evaluation.baselines); }};
 }
@@ -180,6 +181,12 @@ std::vector<ConfigKey> make_keys() {
 }
 
 }  // namespace
+
+void expect_short_list(const std::string& key, std::size_t items) {
+  constexpr std::size_t kLongestList = 64;
+  if (items > kLongestList)
+    throw InputError(fmt::format("{} has {} items, but the limit is {}", key, items, kLongestList));
+}
 
 std::string ConfigKey::fallback() const {
   static const Config defaults;

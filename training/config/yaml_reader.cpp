@@ -14,8 +14,6 @@
 namespace orbital {
 namespace {
 
-constexpr std::size_t kLongestList = 64;
-
 /// Reads a text without building anything. At a stray `,` yaml-cpp stands still and reports empty
 /// documents for ever, so `LoadAll` is safe only after this.
 class ProgressCheck final : public YAML::EventHandler {
@@ -34,23 +32,33 @@ class ProgressCheck final : public YAML::EventHandler {
   }
   void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/,
                        YAML::anchor_t /*anchor*/, YAML::EmitterStyle::value /*style*/) override {
-    count(mark);
+    descend(mark);
   }
-  void OnSequenceEnd() override {}
+  void OnSequenceEnd() override { --depth_; }
   void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t /*anchor*/,
                   YAML::EmitterStyle::value /*style*/) override {
-    count(mark);
+    descend(mark);
   }
-  void OnMapEnd() override {}
+  void OnMapEnd() override { --depth_; }
 
  private:
   static constexpr int kMostValues = 20'000;
+  static constexpr int kDeepest = 32;
 
   void count(const YAML::Mark& mark) {
     if (++values_ > kMostValues)
       throw YAML::ParserException(mark, fmt::format("more than {} values", kMostValues));
   }
 
+  void descend(const YAML::Mark& mark) {
+    count(mark);
+    if (++depth_ > kDeepest) {
+      throw YAML::ParserException(
+          mark, fmt::format("lists and maps are nested deeper than the limit of {}", kDeepest));
+    }
+  }
+
+  int depth_ = 0;
   int last_start_ = -1;
   int values_ = 0;
 };
@@ -74,11 +82,11 @@ std::string yaml_text(const std::string& name, const YAML::Node& node, bool may_
                       const std::string& range) {
   if (node.IsScalar()) return node.Scalar();
   const auto is_scalar = [](const YAML::Node& item) { return item.IsScalar(); };
-  if (!may_be_list || !node.IsSequence() || node.size() > kLongestList ||
-      !std::all_of(node.begin(), node.end(), is_scalar)) {
+  if (!may_be_list || !node.IsSequence() || !std::all_of(node.begin(), node.end(), is_scalar)) {
     throw InputError(
         fmt::format("{} needs {}: {}", name, may_be_list ? "a short list" : "one value", range));
   }
+  expect_short_list(name, node.size());
   std::string text;
   for (const YAML::Node& item : node) text += item.Scalar() + "\n";
   return text;
