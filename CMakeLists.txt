@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Orbital VERSION 0.2.0 LANGUAGES CXX)
+project(Orbital VERSION 0.3.0 LANGUAGES CXX)
 
 option(ORBITAL_TESTS "Build the tests" ON)
 option(ORBITAL_WERROR "Treat compiler warnings as errors" "$ENV{ORBITAL_WERROR}")
@@ -16,7 +16,7 @@ include(cmake/Embed.cmake)
 # Only what a game's author needs, with tools/orbital.hpp. These have to keep working in later
 # releases.
 set(public_headers
-  core/basics.hpp core/bits.hpp core/earlier_boards.hpp core/encoding.hpp core/error.hpp
+  core/basics.hpp core/bits.hpp core/earlier_boards.hpp core/encoding.hpp
   core/game.hpp core/game_rules.hpp core/options.hpp core/position_text.hpp core/symmetry.hpp
   core/wide_bits.hpp core/support/input_error.hpp core/support/scramble.hpp tools/program.hpp)
 

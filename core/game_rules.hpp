@@ -5,8 +5,8 @@
 #include <memory>
 #include <type_traits>
 
-#include "core/error.hpp"
 #include "core/game.hpp"
+#include "core/support/input_error.hpp"
 
 namespace orbital {
 

@@ -14,6 +14,13 @@ target_link_libraries(orbital_training
 set_source_files_properties(cluster/link.cpp PROPERTIES
   COMPILE_DEFINITIONS ORBITAL_HAS_MPI=$<IF:$<TARGET_EXISTS:orbital_mpi>,true,false>)
 
+set(stamp ${CMAKE_CURRENT_BINARY_DIR}/build_stamp.cpp)
+add_custom_target(orbital_build_stamp BYPRODUCTS ${stamp} COMMENT "Reading the commit" VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DCHECKOUT=${PROJECT_SOURCE_DIR} -DVERSION=${PROJECT_VERSION}
+          -DOUTPUT=${stamp} -P ${PROJECT_SOURCE_DIR}/cmake/BuildStamp.cmake)
+target_sources(orbital_training PRIVATE ${stamp})
+add_dependencies(orbital_training orbital_build_stamp)
+
 # Loaded only under mpirun: see cluster/link.hpp.
 if(MPI_FOUND AND NOT SKBUILD)
   add_library(orbital_mpi MODULE cluster/mpi/link.cpp)

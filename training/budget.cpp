@@ -24,7 +24,7 @@ Budget::Budget(const BudgetSettings& settings, double rating_share, RunState& st
       clock_(clock),
       earlier_seconds_(state.seconds),
       finished_minutes_(counts_cpu() ? state.finished_cpu_minutes : state.finished_minutes),
-      spent_before_(counts_cpu() ? state.cpu_seconds.value_or(0) : state.seconds) {
+      was_spent_(state.has_spent(settings)) {
   if (is_timed() && counts_cpu() && !state.cpu_seconds) {
     throw InputError("this run did not record its CPU time: give it minutes or generations");
   }
@@ -51,8 +51,9 @@ void Budget::record_time(int threads) {
 }
 
 bool Budget::is_spent() const {
-  if (!is_timed()) return state_.generation >= settings_.generations;
-  return finished_minutes_ >= settings_.limit().second || spent_before_ >= total();
+  if (!is_timed()) return state_.has_spent(settings_);
+  // Time that runs out between two generations does not end the run, which is still to be rated.
+  return was_spent_ || finished_minutes_ >= settings_.limit().second;
 }
 
 double Budget::longest_rating(bool is_last) const {

@@ -54,7 +54,7 @@ class Budget {
   double recorded_cpu_seconds_ = process_cpu_seconds();
   /// The largest budget of this kind that the run has seen to its end.
   double& finished_minutes_;
-  double spent_before_;
+  bool was_spent_;
   double selfplay_share_ = 0.25;
   double last_rated_progress_ = 0;
 };

@@ -15,6 +15,7 @@
 #include "training/learning.hpp"
 #include "training/memory_limit.hpp"
 #include "training/players/player_name.hpp"
+#include "training/provenance.hpp"
 #include "training/rating/run_ratings.hpp"
 #include "training/rating_games.hpp"
 #include "training/report/run_report.hpp"
@@ -50,6 +51,23 @@ Snapshot first_snapshot(const Config& config, const TrainOptions& options) {
   RunState state;
   state.init_checksum = init_checksum(options);
   return {std::move(state), std::move(model), ReplayWindow(game)};
+}
+
+/// Games that were played under other rules or yardsticks are no evidence beside the new ones.
+void drop_outdated_games(Snapshot& run, const Game& game, const Yardsticks& yardsticks) {
+  RunState& state = run.state;
+  const std::uint64_t rules = rules_checksum(game);
+  const std::uint64_t measures = yardsticks.checksum();
+  if (state.rules_checksum.value_or(rules) != rules) {
+    note("the rules have changed: the run keeps its weights, but not its earlier games or ratings");
+    run.replay = ReplayWindow(game);
+    state.tallies.clear();
+  } else if (state.yardsticks_checksum != 0 && state.yardsticks_checksum != measures) {
+    note("a baseline, the openings or the suite have changed, so the run's ratings start anew");
+    state.tallies.clear();
+  }
+  state.rules_checksum = rules;
+  state.yardsticks_checksum = measures;
 }
 
 /// Generations: play with frozen weights, learn, rate now and then, and commit.
@@ -169,6 +187,23 @@ class Trainer {
                                            : load_model(folder_.paths().checkpoints()[generation]);
   }
 
+  /// What the config asks of a rating, and what held it below that. `counts` were planned against
+  /// the earlier checkpoints, whose tallies come before those of the baselines.
+  Json games_asked(const std::vector<std::int64_t>& counts,
+                   const std::vector<Tally>& tallies) const {
+    const RatingSettings& asked = config_.evaluation;
+    std::set<std::string> causes;
+    for (std::size_t i = 0; i < tallies.size(); ++i) {
+      const std::int64_t wanted = i < counts.size() ? asked.games : asked.baseline_games;
+      const std::int64_t planned = i < counts.size() ? std::min(counts[i], wanted) : wanted;
+      if (planned < wanted) causes.insert("selfplay.games");
+      if (tallies[i].games() < planned) causes.insert("time");
+    }
+    return {{"games_asked", asked.games},
+            {"baseline_games_asked", asked.baseline_games},
+            {"games_cut_by", causes}};
+  }
+
   /// The newest checkpoint meets the one from half-way, the best, and the baselines.
   void rate(const Stopwatch& stage) {
     const RunState& state = run_.state;
@@ -197,6 +232,7 @@ class Trainer {
                                            played.tallies[counts.size() + i]);
     }
     metrics_.update(rate_newest(run_.state, games));
+    metrics_.update(games_asked(counts, played.tallies));
     metrics_["openings"] = name_of(yardsticks_.openings.kind);
 
     // For the user's eyes only: it is measured after the verdict.
@@ -233,15 +269,20 @@ void expect_known_players(const Config& config) {
 TrainResult train(const Config& asked, const TrainOptions& options) {
   const Stopwatch clock;
   expect_trainable(asked);
-  const Config config = config_for_run(RunPaths(options.folder), asked,
-                                       options.resources.copies * options.team->share().ranks);
+  if (!options.allows_programs) expect_no_programs(asked.evaluation);
+  const Game& game = find_game(asked.game);
+  const int ranks = options.team->share().ranks;
+  const Config config =
+      config_for_run(RunPaths(options.folder), asked, options.resources.copies * ranks);
   expect_trainable(config);
-  const Yardsticks yardsticks =
-      Yardsticks::load(config.evaluation, find_game(config.game), options.resources);
+  const Yardsticks yardsticks = Yardsticks::load(config.evaluation, game, options.resources);
   if (const auto free_bytes = free_memory())
     expect_fits_in_memory(config, options.resources.copies, *free_bytes);
-  int8::chosen_kernel();  // A wrong ORBITAL_KERNEL is refused before anything is written.
+  // A wrong ORBITAL_KERNEL and rules that throw are refused before anything is written.
+  int8::chosen_kernel();
+  rules_checksum(game);
   RunFolder folder(options.folder, asked);
+  if (!options.accepts_new_rules) expect_same_rules(folder.paths(), game);
   std::optional<Snapshot> resumed = folder.load();
   if (resumed && options.init && resumed->state.init_checksum != init_checksum(options)) {
     throw FolderTaken(folder.paths(), "a run that did not start from these --init weights");
@@ -254,21 +295,15 @@ TrainResult train(const Config& asked, const TrainOptions& options) {
     std::erase_if(run.state.automatic,
                   [&](const std::string& key) { return !asked.automatic.contains(key); });
     if (!run.state.automatic.empty()) note(describe_choices(asked, config));
+    run.state.earlier_budgets = budgets_before(folder.paths(), config.budget);
     folder.write_config(config);
     run.state.config = config_yaml(config);
-    const std::uint64_t before =
-        std::exchange(run.state.yardsticks_checksum, yardsticks.checksum());
-    if (before != 0 && before != yardsticks.checksum()) {
-      warn("a baseline, the openings or the suite have changed since the run's earlier ratings");
-    }
+    record_start(folder.paths(), config, options.resources, ranks, options.command);
+    drop_outdated_games(run, game, yardsticks);
   }
   folder.settle(run.state);
   RunReport report(folder.paths(), budget.is_spent() ? run_config(folder.paths()) : config);
   if (!budget.is_spent()) {
-    if (!asked.automatic.contains("selfplay.games") &&
-        config.evaluation.games > std::max(config.selfplay.games, RatingSettings{}.games)) {
-      warn(fmt::format("evaluation.games is held to selfplay.games, {}", config.selfplay.games));
-    }
     if (first_generation > 0) note(fmt::format("resuming after generation {}", first_generation));
     report.write_page(false);
     Trainer trainer(config, options, run, folder, budget, yardsticks);

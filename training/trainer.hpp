@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "core/support/json.hpp"
 #include "training/cluster/team.hpp"
@@ -20,6 +21,12 @@ struct TrainOptions {
   std::shared_ptr<const Model> init{};
   /// The ranks that share the work. This process must lead them.
   std::shared_ptr<Team> team = std::make_shared<Team>();
+  /// What the user typed, for `provenance.json`.
+  std::vector<std::string> command{};
+  /// Whether the config's baselines may be outside engines. Only the user can say so, never a file.
+  bool allows_programs = false;
+  /// Whether the run goes on although its game's code has changed.
+  bool accepts_new_rules = false;
 
   /// Is told the share of the run that is done, from any thread.
   std::function<void(double progress, std::string_view stage)> on_progress =

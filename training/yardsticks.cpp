@@ -24,6 +24,18 @@ std::optional<Suite> suite_named(const std::string& text, const Game& game) {
 
 }  // namespace
 
+void expect_no_programs(const RatingSettings& settings) {
+  for (const std::string& text : settings.baselines) {
+    if (!naming_the_key("baselines", [&] { return parse_player(text).is_outside_engine; }))
+      continue;
+    SpecOptions options = PlayerName(text).options;
+    const std::string program = options.take("cmd").value_or("");
+    const std::string command = program + " " + options.take("args").value_or("");
+    throw InputError("evaluation.baselines would run the program `" + printable(trim(command)) +
+                     "`; if you trust it, add --allow-programs");
+  }
+}
+
 Yardsticks Yardsticks::load(const RatingSettings& settings, const Game& game,
                             const Resources& resources) {
   Yardsticks loaded{
@@ -33,7 +45,7 @@ Yardsticks Yardsticks::load(const RatingSettings& settings, const Game& game,
   for (const std::string& text : settings.baselines) {
     loaded.baselines.push_back(naming_the_key("baselines", [&] {
       PlayerSpec baseline = ready_to_play(parse_player(text), game, resources);
-      player_factory(baseline, game, resources);
+      player_factory(baseline, game, resources)();
       return baseline;
     }));
   }

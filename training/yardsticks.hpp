@@ -7,13 +7,17 @@
 
 namespace orbital {
 
+/// Throws an InputError, with its command, if a baseline is an outside engine.
+void expect_no_programs(const RatingSettings& settings);
+
 /// What a run is measured with. None of it enters training.
 struct Yardsticks {
   std::vector<PlayerSpec> baselines;
   OpeningSource openings;
   std::optional<Suite> suite;
 
-  /// Reads all that `settings` name. Throws an InputError if one of them does not fit `game`.
+  /// Reads all that `settings` name, and starts each baseline once, outside engines too. Throws an
+  /// InputError if one of them does not fit `game`, or does not start.
   static Yardsticks load(const RatingSettings& settings, const Game& game,
                          const Resources& resources);
 

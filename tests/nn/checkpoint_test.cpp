@@ -16,8 +16,9 @@ class Checkpoint : public testing::Test {
   }
 
   /// With a right checksum, as a newer or a faulty writer would make it.
-  std::string rewritten(const std::function<void(TensorFile&)>& change, int version = 1) const {
-    TensorFile file = from_safetensors(bytes, "orbital-checkpoint", 1);
+  std::string rewritten(const std::function<void(TensorFile&)>& change,
+                        int version = kCheckpointVersion) const {
+    TensorFile file = from_safetensors(bytes, "orbital-checkpoint", kCheckpointVersion);
     change(file);
     return to_safetensors(file, "orbital-checkpoint", version);
   }
@@ -37,17 +38,26 @@ TEST_F(Checkpoint, RoundTrips) {
   EXPECT_EQ(checkpoint_bytes(loaded), bytes);
 }
 
-TEST_F(Checkpoint, IsOfTheLowestVersionThatHoldsIt) {
-  EXPECT_THAT(bytes, testing::HasSubstr(R"("format_version":"1")"));
-  for (const auto& [activation, version] :
-       {std::pair(Activation::Relu, '2'), {Activation::Squared, '3'}}) {
+TEST_F(Checkpoint, IsAlwaysOfTheNewestVersion) {
+  EXPECT_THAT(bytes, testing::HasSubstr(R"("format_version":"3")"));
+  for (const Activation activation : {Activation::Relu, Activation::Squared}) {
     const Model go = calibrated_random_model(find_game("go:size=5"),
                                              {NetworkKind::Light, 2, 4, 2, activation}, 1);
     const std::string written = checkpoint_bytes(go);
-    EXPECT_THAT(written, testing::HasSubstr(std::string(R"("format_version":")") + version));
+    EXPECT_THAT(written, testing::HasSubstr(R"("format_version":"3")"));
     EXPECT_EQ(load(written).size, go.size);
     EXPECT_EQ(load(written).architecture.layers(), go.architecture.layers());
     EXPECT_EQ(checkpoint_bytes(load(written)), written);
+  }
+}
+
+// Those releases stored the checksum of the file that they would write.
+TEST_F(Checkpoint, KeepsTheChecksumThatEarlierReleasesGaveItsModel) {
+  for (const std::string run : {"run.v2", "run.v2-width", "run.v2-squared"}) {
+    const Path file = test_data(run + "/best.safetensors");
+    EXPECT_EQ(model_checksum(load(checkpoint_bytes(load_checkpoint(file)))),
+              checksum(bytes_of(file)))
+        << run;
   }
 }
 

@@ -41,6 +41,7 @@ TEST_F(Experiments, TakeOtherBudgetsAndNameAStarvedRun) {
   const Json counted = json("experiment counted.yaml");
   EXPECT_EQ(std::pair(counted["budget"], counted["openings"]),
             std::pair(Json{{"generations", 3}}, Json("random")));
+  EXPECT_FALSE(counted.contains("minutes"));
   EXPECT_EQ(json_lines(bytes_of(folder / "experiments/counted/b/seed-1/metrics.jsonl")).size(), 3);
 
   // Four threads on one CPU.

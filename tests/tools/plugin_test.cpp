@@ -24,8 +24,28 @@ TEST_F(Plugin, IsCompiledOnceAndAgainWhenAHeaderChanges) {
   EXPECT_THAT(shell("cp cache/plugins/*/*.so built.so; " + perft + " --plugin built.so").out,
               HasSubstr("[16]"));
 
-  output("train breakthrough generations=1 selfplay.games=8 evaluation.baselines=[]" + flag);
+  const std::string small =
+      " breakthrough selfplay.games=8 network.channels=8 evaluation.baselines=[]" + flag;
+  const std::string balance = "balance" + small + " generations=1 --games 2 --seconds 0.01";
+  output("train" + small + " generations=1");
+  output(balance);
   expect_refusal("analyse runs/breakthrough", "unknown game 'breakthrough'");
+  expect_refusal("inspect runs/breakthrough", "--plugin");
+
+  folder.write("my $games/size.hpp", "#define SIZE (3 + 3)\n");
+  shell(perft + flag);
+  folder.write("e.yaml", "config: runs/breakthrough/config.yaml\nseeds: [1]\nvariants: {a: }");
+  shell("mkdir -p experiments/e/a; cp -r runs/breakthrough experiments/e/a/seed-1");
+  for (const std::string& command :
+       {"train" + small + " generations=1", "train" + small + " generations=2", balance,
+        "experiment e.yaml" + flag})
+    expect_refusal(command, "a run under other rules");
+  output("train" + small + " generations=2 --accept-new-rules");
+  output("train" + small + " generations=3");
+  const Json starts = parse_json(bytes_of(folder / "runs/breakthrough/provenance.json"));
+  ASSERT_EQ(starts.size(), 3);
+  EXPECT_NE(starts[0]["plugins"], starts[1]["plugins"]);
+  EXPECT_EQ(starts[1]["plugins"], starts[2]["plugins"]);
 
   folder.write("my $games/size.hpp", "#define SIZE 5\n");
   EXPECT_THAT(shell(perft + flag).out, HasSubstr("[13]"));

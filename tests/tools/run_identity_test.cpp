@@ -67,6 +67,39 @@ TEST_F(RunIdentity, ResumesWithInitBestWhenThatIsAnotherModelByNow) {
   expect_taken("train fresh/config.yaml --init best", "holds a run");
 }
 
+TEST_F(RunIdentity, AReleasedRunStillKnowsItsInitAndItsBaseline) {
+  for (const auto& [stored, name] : {std::pair{"run.v2-init", "old"}, {"run.v2-heads", "heads"}})
+    copy(test_data(stored), folder / name, std::filesystem::copy_options::recursive);
+  const Outcome resumed = shell("orbital train old/config.yaml --init heads generations=2");
+  EXPECT_EQ(resumed.status, 0) << resumed.errors;
+  EXPECT_THAT(resumed.errors, testing::StartsWith("resuming after generation 1"));
+}
+
+TEST_F(RunIdentity, NoFileStartsAProgramUnasked) {
+  shell(R"(printf '#!/bin/sh\ntouch mark\nexec orbital engine random\n' > e; chmod +x e)");
+  const std::string baselines = "evaluation.baselines: ['ugi:cmd=./e,args=-x,ms=1']";
+  const std::string small =
+      "game: neutron\ngenerations: 1\nnetwork.channels: 8\nselfplay.games: 2\n"
+      "evaluation.baseline_games: 2\nevaluation.suite: none\n";
+  folder.write("c.yaml", small + baselines);
+  folder.write("plain.yaml", small);
+  folder.write("nested.yaml", "config: c.yaml\nseeds: [1]\nplayer: sims=0\nvariants: {a: }");
+  folder.write("variant.yaml", "config: plain.yaml\nvariants:\n  a:\n  b:\n    " + baselines);
+  for (const char* command : {"train c.yaml", "experiment nested.yaml", "experiment variant.yaml"})
+    expect_refusal(command, "`./e -x`; if you trust it, add --allow-programs");
+  for (const char* name : {"mark", "runs", "experiments"}) EXPECT_FALSE(exists(folder / name));
+
+  for (const char* command :
+       {"train c.yaml --allow-programs", "experiment nested.yaml --allow-programs",
+        "train plain.yaml evaluation.baselines=ugi:cmd=./e,ms=1"}) {
+    output(command);
+    EXPECT_TRUE(remove(folder / "mark")) << command;
+  }
+  expect_refusal("train runs/c/config.yaml generations=2", "--allow-programs");
+  EXPECT_THAT(bytes_of(folder / "experiments/nested/a/seed-1/provenance.json"),
+              HasSubstr("experiment nested.yaml"));
+}
+
 TEST_F(RunIdentity, AdviceCanBePasted) {
   output(kTrain + std::string(R"(--out "bob's run")"));
   EXPECT_EQ(follow_advice(kTrain + std::string(R"(--out="bob's run/" seed=2)")).status, 0);

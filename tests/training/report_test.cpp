@@ -41,6 +41,34 @@ TEST_F(Report, DrawsEveryRatingFromTheLatestFit) {
   EXPECT_THAT(bytes_of(paths.report()), Not(HasSubstr(">100000<")));
 }
 
+TEST(Verdict, GivesItsGamesAndClaimsNothingFromTooFew) {
+  const auto verdict = [](int low, int high, int games) {
+    return progress_verdict({{"generation", 9},
+                             {"best", 9},
+                             {"gain", (low + high) / 2},
+                             {"gain_low", low},
+                             {"gain_high", high},
+                             {"gain_games", games}});
+  };
+  EXPECT_THAT(verdict(-10, 775, 12),
+              testing::AllOf(HasSubstr("too few games to tell"), HasSubstr("in 12 games")));
+  EXPECT_THAT(verdict(-15, 25, 1200),
+              testing::AllOf(HasSubstr("No gain shows"), HasSubstr("in 1200 games")));
+  EXPECT_THAT(verdict(10, 775, 12), HasSubstr("It still improves"));
+}
+
+TEST(Verdict, SaysWhyGamesAreMissing) {
+  Json metrics{{"gain_games", 400},
+               {"games_asked", 400},
+               {"baseline_games_asked", 100},
+               {"scores", {{"greedy", {{"games", 12}}}}},
+               {"games_cut_by", Json::array({"time"})}};
+  EXPECT_THAT(progress_verdict(metrics),
+              HasSubstr("played 12 of 100 games against greedy, as its time ran out."));
+  metrics["games_cut_by"] = Json::array();
+  EXPECT_EQ(rating_shortfall(metrics), "");
+}
+
 TEST_F(Report, StaysSmallInALongRun) {
   std::string metrics;
   for (int generation = 1; generation <= 20'000; ++generation) {

@@ -5,7 +5,8 @@
 #include "training/config/config_file.hpp"
 #include "training/match/match.hpp"
 #include "training/players/player_name.hpp"
-#include "training/run/run_paths.hpp"
+#include "training/report/run_report.hpp"
+#include "training/run/run_identity.hpp"
 
 namespace orbital {
 namespace {
@@ -155,12 +156,98 @@ TEST_F(Training, SelfPlayRunsBatchedThroughLibTorch) {
   EXPECT_EQ(parse_json(bytes_of(paths("run").metrics()))["games_by_rank"], Json::array({40}));
 }
 
+TEST_F(Training, RecordsEachStartThatTrains) {
+  TrainOptions first = options("run");
+  first.command = {"orbital", "train", "my config"};
+  config.budget.generations = 1;
+  train(config, first);
+  const std::string once = bytes_of(paths("run").provenance());
+  train(config, options("run"));
+  EXPECT_EQ(bytes_of(paths("run").provenance()), once);
+
+  config.budget.generations = 2;
+  train(config, {folder / "run"});
+  const Json starts = parse_json(bytes_of(paths("run").provenance()));
+  ASSERT_EQ(starts.size(), 2);
+  EXPECT_EQ(starts[0], parse_json(once)[0]);
+  EXPECT_EQ(starts[0]["command"], "orbital train 'my config'");
+  EXPECT_EQ(starts[0]["threads"], 2);
+  EXPECT_EQ(starts[1]["threads"], 1);
+  EXPECT_EQ(starts[1]["plugins"], Json::array());
+  EXPECT_THAT(starts[1]["precision"].get<std::string>(), testing::AnyOf("float32", "bfloat16"));
+  const Json stored = parse_json(bytes_of(test_data("run.v3/provenance.json")));
+  for (const auto& field : stored[0].items())
+    EXPECT_TRUE(starts[1].contains(field.key())) << field.key();
+}
+
+TEST_F(Training, KeepsAProvenanceThatItCannotRead) {
+  train_until("run", 1);
+  folder.write("run/provenance.json", "notes");
+  train_until("run", 2);
+  EXPECT_EQ(bytes_of(folder / "run/provenance.json.~1~"), "notes");
+  EXPECT_EQ(parse_json(bytes_of(paths("run").provenance())).size(), 1);
+}
+
+TEST_F(Training, StartsNoProgramByDefault) {
+  config.evaluation.baselines = {"random", "ugi:cmd=touch,args=" + (folder / "mark").string()};
+  EXPECT_REFUSED(train(config, options("run")), "`touch " + (folder / "mark").string() + "`");
+  EXPECT_TRUE(fs::is_empty(folder.path()));
+}
+
+TEST_F(Training, SaysWhenSelfPlaysGamesCapARating) {
+  apply_overrides(config, {"generations=1", "evaluation.games=100"});
+  train(config, options("run"));
+  EXPECT_EQ(
+      rating_shortfall(parse_json(bytes_of(paths("run").metrics()))),
+      "The rating played 40 of 100 games for the gain, as selfplay.games caps evaluation.games.");
+}
+
+TEST_F(Training, RatesAnewWhenABaselineHasChanged) {
+  config.budget.generations = 2;
+  train(config, options("rival"));
+  config.evaluation.baselines = {folder / "rival.safetensors"};
+  const auto train_against = [&](int rival) {
+    folder.write("rival.safetensors", bytes_of(paths("rival").checkpoints()[rival]));
+    train(config, options("run"));
+    ++config.budget.generations;
+    return newest_state(paths("run")).value().tallies.size();
+  };
+  EXPECT_EQ(train_against(1), 3);
+  EXPECT_EQ(train_against(1), 5);
+  EXPECT_EQ(train_against(2), 2);
+  EXPECT_EQ(
+      parse_json(split(trim(bytes_of(paths("run").metrics())), '\n').back())["ratings"].size(), 2);
+}
+
+TEST_F(Training, RunsAreComparableOnlyIfExtendedAlike) {
+  const auto compare = [&](const std::vector<std::string>& names) {
+    std::vector<PlannedRun> runs;
+    runs.reserve(names.size());
+    for (const std::string& name : names) runs.push_back({paths(name), config});
+    expect_comparable(runs);
+  };
+  config.budget.generations = 2;
+  train(config, options("a"));
+  train(config, options("b"));
+  train_until("stopped", 1);
+  EXPECT_NO_THROW(compare({"a", "stopped", "new"}));
+  config.budget.generations = 3;
+  for (const char* extended : {"a", "b"}) {
+    EXPECT_NO_THROW(compare({"a", "b"}));
+    train(config, options(extended));
+    EXPECT_REFUSED(compare({"new", "a"}), "extended from generations: 2, but");
+    EXPECT_REFUSED(compare({"a", "stopped"}), "stopped at generation 1");
+  }
+}
+
 TEST_F(Training, ARunOfEachVersionStillResumes) {
-  for (const std::string run : {"run.v1", "run.v2"}) {
+  for (const std::string run : {"run.v1", "run.v2", "run.v2-width", "run.v2-squared", "run.v3"}) {
     fs::copy(test_data(run), folder / run, fs::copy_options::recursive);
     Config stored = load_config(paths(run).config());
     const int generations = stored.budget.generations++;
+    const NetworkSize network = peek_checkpoint(paths(run).best()).size;
     const TrainResult result = train(stored, options(run));
+    EXPECT_EQ(run_config(paths(run)).network, network) << run;
     EXPECT_EQ(std::pair(result.resumed_from, result.generations),
               std::pair(generations, generations + 1));
   }

@@ -35,6 +35,7 @@ class BalanceCommand final : public Command {
                        plan_.solver_seconds = read_number("--seconds", value, 0.001, 1e7);
                      });
     arguments.text("--out", "DIR", folder_, "Where the runs and balance.html go (default balance)");
+    declare_allow_programs(arguments, allows_programs_);
     compute_.declare(arguments);
     declare_json(arguments, json_);
   }
@@ -64,8 +65,9 @@ class BalanceCommand final : public Command {
     std::vector<Config> configs;
     for (const std::string& name : games_) {
       Config config = balance_config(find_game(name));
-      if (apply_overrides(config, overrides_).contains("game"))
-        throw InputError("name each game by itself, without game=");
+      const std::set<std::string> typed = apply_overrides(config, overrides_);
+      if (typed.contains("evaluation.baselines")) allows_programs_ = true;
+      if (typed.contains("game")) throw InputError("name each game by itself, without game=");
       if (std::ranges::count(configs, config.game, &Config::game) > 0)
         throw InputError(quote(config.game) + " is named twice");
       expect_trainable(config);
@@ -75,15 +77,19 @@ class BalanceCommand final : public Command {
   }
 
   std::vector<Balance> study(const std::vector<Config>& configs, const Path& folder) const {
+    std::vector<PlannedRun> runs;
+    runs.reserve(configs.size());
     for (const Config& config : configs)
-      expect_comparable(RunPaths(folder / folder_name_for(config.game)), config);
+      runs.push_back({RunPaths(folder / folder_name_for(config.game)), config});
+    expect_comparable(runs);
     std::vector<Balance> variants;
-    for (const Config& config : configs) {
+    for (const auto& [paths, config] : runs) {
       note(fmt::format("game {} of {}: {}", variants.size() + 1, configs.size(),
                        printable(config.game)));
       ProgressBar bar;
-      TrainOptions options{folder / folder_name_for(config.game),
-                           compute_.resources(compute_.threads)};
+      TrainOptions options{paths.folder(), compute_.resources(compute_.threads)};
+      options.command = command_line;
+      options.allows_programs = allows_programs_;
       options.on_progress = [&](double done, std::string_view stage) { bar.update(done, stage); };
       variants.push_back(study_balance(config, options, plan_));
     }
@@ -95,6 +101,7 @@ class BalanceCommand final : public Command {
   BalancePlan plan_;
   std::optional<std::string> folder_;
   ComputeOptions compute_;
+  bool allows_programs_ = false;
   bool json_ = false;
 };
 

@@ -41,6 +41,7 @@ class ExperimentCommand final : public Command {
     arguments.positional("FILE", Arguments::Count::One, "The experiment",
                          Arguments::store_in(file_));
     arguments.text("--out", "DIR", folder_, "Where its runs go (default experiments/NAME)");
+    declare_allow_programs(arguments, allows_programs_);
     compute_.declare(arguments);
     declare_json(arguments, json_);
   }
@@ -49,6 +50,8 @@ class ExperimentCommand final : public Command {
     const Experiment experiment = load_experiment(file_);
     TrainOptions options{folder_ ? Path(*folder_) : "experiments" / Path(file_).stem(),
                          compute_.resources(compute_.threads)};
+    options.command = command_line;
+    options.allows_programs = allows_programs_;
     std::optional<ProgressBar> bar;
     options.on_progress = [&](double done, std::string_view stage) { bar->update(done, stage); };
     int number = 0;
@@ -90,13 +93,15 @@ class ExperimentCommand final : public Command {
            {"error_rate", measure_json(results[i].error_rate)}});
     }
     const Config& shared = experiment.variants.front().config;
-    return {{"game", shared.game},
-            {"minutes", shared.budget.minutes},
-            {"budget", {{shared.budget.limit().first, shared.budget.limit().second}}},
-            {"openings", name_of(experiment.openings.kind)},
-            {"seeds", experiment.seeds},
-            {"player", experiment.player},
-            {"variants", variants}};
+    const auto [unit, amount] = shared.budget.limit();
+    Json json{{"game", shared.game},
+              {"budget", {{unit, amount}}},
+              {"openings", name_of(experiment.openings.kind)},
+              {"seeds", experiment.seeds},
+              {"player", experiment.player},
+              {"variants", variants}};
+    if (unit == "minutes") json["minutes"] = amount;
+    return json;
   }
 
   static std::string view(const Experiment& experiment, const std::vector<VariantResult>& results) {
@@ -124,6 +129,7 @@ class ExperimentCommand final : public Command {
   std::string file_;
   std::optional<std::string> folder_;
   ComputeOptions compute_;
+  bool allows_programs_ = false;
   bool json_ = false;
 };
 

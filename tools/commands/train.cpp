@@ -42,14 +42,17 @@ std::string generation_line(const Json& metrics) {
       number("simulations") / number("selfplay_seconds") / 1000, number("policy_loss"),
       number("value_loss"));
   if (!metrics.contains("gain")) return line;
-  line += fmt::format("\n  gain {:+} ±{:.0f} Elo since generation {}", std::lround(number("gain")),
+  line += fmt::format("\n  {} games: gain {:+} ±{:.0f} Elo since generation {}",
+                      number("gain_games"), std::lround(number("gain")),
                       number("gain_high") - number("gain"), number("gain_since"));
   for (const auto& [name, score] : baseline_scores(metrics))
     line += fmt::format("  {} {:.0f}%", printable(name), 100 * score);
   if (metrics.contains("suite_error_rate"))
     line += "  errors " + percent(number("suite_error_rate"));
-  if (metrics["best"] == 0) return line + "  the --init model stays the best";
-  return metrics["best"] == metrics["generation"] ? line + "  new best" : line;
+  if (metrics["best"] == 0) line += "  the --init model stays the best";
+  if (metrics["best"] == metrics["generation"]) line += "  new best";
+  const std::string shortfall = rating_shortfall(metrics);
+  return shortfall.empty() ? line : line + "\n  " + shortfall;
 }
 
 class Train final : public Command {
@@ -65,6 +68,9 @@ class Train final : public Command {
     arguments.text("--out", "DIR", folder_, "The run's folder (default runs/NAME)");
     arguments.text("--minutes", "M", minutes_, "Fit the whole run to this wall-clock time");
     arguments.text("--init", "PLAYER", init_, "Start from this model's weights");
+    declare_allow_programs(arguments, allows_programs_);
+    arguments.flag("--accept-new-rules", accepts_new_rules_,
+                   "Go on with a run although its game's code has changed");
     compute_.declare(arguments);
     declare_json(arguments, json_);
   }
@@ -77,7 +83,12 @@ class Train final : public Command {
     }
     Config config = read_config();
     TrainOptions options{
-        .folder = folder(), .resources = compute_.resources(compute_.threads), .team = team};
+        .folder = folder(),
+        .resources = compute_.resources(compute_.threads),
+        .team = team,
+        .command = command_line,
+        .allows_programs = allows_programs_ || overridden_.contains("evaluation.baselines"),
+        .accepts_new_rules = accepts_new_rules_};
     if (const RunPaths run(options.folder); resumes_from_best(run)) {
       take_network_of(run, config);
     } else if (init_) {
@@ -203,6 +214,8 @@ class Train final : public Command {
   std::optional<std::string> minutes_;
   std::optional<std::string> init_;
   ComputeOptions compute_;
+  bool allows_programs_ = false;
+  bool accepts_new_rules_ = false;
   bool json_ = false;
   Json last_metrics_;
 };

@@ -20,8 +20,8 @@ constexpr std::size_t kMostParameters = 100'000'000;
 
 }  // namespace
 
-Config parse_config(const std::string& yaml, const std::string& source, const ConfigCheck& check) {
-  Config config;
+Config parse_config(const std::string& yaml, const std::string& source, const ConfigCheck& check,
+                    Config config) {
   YamlReader reader(source, "a config", "game: neutron", check);
   reader.read_document(yaml, [&](const YAML::Node& map) { reader.read_config_keys(map, config); });
   return config;

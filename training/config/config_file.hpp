@@ -12,9 +12,10 @@ namespace orbital {
 
 inline constexpr std::size_t kLargestConfig = kMegabyte;
 
-/// Reads YAML. `source` names it in errors, which also give the line and the key.
+/// Reads YAML. `source` names it in errors, which also give the line and the key. Keys that it
+/// lacks keep their values in `config`.
 Config parse_config(const std::string& yaml, const std::string& source,
-                    const ConfigCheck& check = {});
+                    const ConfigCheck& check = {}, Config config = {});
 
 /// A YAML file, seen from `folder`; or else a shipped config or a game by its name.
 Config load_config(const std::string& file_or_name, const ConfigCheck& check = {},

@@ -2,11 +2,38 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <set>
 
 #include "training/rating/ratings.hpp"
 #include "training/run/run_paths.hpp"
 
 namespace orbital {
+namespace {
+
+/// The Elo of the newest checkpoint, and of each that has games in the tallies, by generation.
+std::map<int, Interval> fit_checkpoints(const RunState& state, int baselines) {
+  std::set<int> players{baselines + static_cast<int>(state.rated.size()) - 1};
+  for (int i = 0; i < baselines; ++i) players.insert(i);
+  for (const Tally& tally : state.tallies) players.insert({tally.first, tally.second});
+  const auto place_of = [&](int player) {
+    return static_cast<int>(std::distance(players.begin(), players.find(player)));
+  };
+  std::vector<Tally> tallies = state.tallies;
+  for (Tally& tally : tallies) {
+    tally.first = place_of(tally.first);
+    tally.second = place_of(tally.second);
+  }
+  const Ratings ratings = fit_ratings(static_cast<int>(players.size()), tallies, 0);
+  std::map<int, Interval> elos;
+  for (const int player : players) {
+    if (player >= baselines)
+      elos[state.rated.at(player - baselines)] = ratings.elo[place_of(player)];
+  }
+  return elos;
+}
+
+}  // namespace
 
 Json rate_newest(RunState& state, const NewestGames& games) {
   if (state.rated.empty() && games.against_best) state.rated.push_back(0);
@@ -34,14 +61,13 @@ Json rate_newest(RunState& state, const NewestGames& games) {
   if (score > 0.5 || (score == 0.5 && state.best_generation > 0))
     state.best_generation = state.generation;
 
-  const Ratings ratings = fit_ratings(number_of(state.generation) + 1, state.tallies, 0);
+  const std::map<int, Interval> elos = fit_checkpoints(state, baselines);
   Json refitted = Json::object();
-  for (const int generation : state.rated) {
-    const Interval& elo = ratings.elo[number_of(generation)];
+  for (const auto& [generation, elo] : elos) {
     refitted[generation_name(generation)] = {std::lround(elo.value), std::lround(elo.low),
                                              std::lround(elo.high)};
   }
-  const Interval& elo = ratings.elo.back();
+  const Interval& elo = elos.at(state.generation);
 
   // From their own games alone, so that it hangs on no scale, and a tournament of the two agrees.
   const Tally& halfway = games.against_halfway;

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "core/support/line_reader.hpp"
+#include "core/support/text.hpp"
 #include "training/config/config_file.hpp"
 #include "training/report/chart.hpp"
 #include "training/report/page.hpp"
@@ -14,6 +15,8 @@ namespace orbital {
 namespace {
 
 constexpr int kMostRows = 400;
+/// In Elo. A wider interval around 0 also holds gains that are well worth more training.
+constexpr double kWidestTellingInterval = 100;
 constexpr const char* kElo = "rating/elo";
 constexpr const char* kEloLow = "rating_interval/low";
 constexpr const char* kEloHigh = "rating_interval/high";
@@ -24,6 +27,10 @@ constexpr const char* kHigh = "_interval/high";
 /// By default a missing field is not a number, and so is whatever is worked out from it.
 double number_in(const Json& object, const std::string& key, double missing = NAN) {
   return object.contains(key) && object[key].is_number() ? object[key].get<double>() : missing;
+}
+
+bool is_checkpoint(const Json& metrics, const std::string& opponent) {
+  return metrics.value("ratings", Json::object()).contains(opponent);
 }
 
 std::map<std::string, double> scalars_of(const Json& metrics) {
@@ -63,24 +70,49 @@ std::map<std::string, double> scalars_of(const Json& metrics) {
 
 std::string progress_verdict(const Json& metrics) {
   const auto field = [&](const char* key) { return number_in(metrics, key, 0); };
-  const char* answer = "No gain shows";
+  const bool is_wide = field("gain_high") - field("gain_low") > kWidestTellingInterval;
+  const char* answer = is_wide ? "There are too few games to tell" : "No gain shows";
   if (field("gain_low") > 0) answer = "It still improves";
   if (field("gain_high") < 0) answer = "It has become weaker";
   const std::string since =
       field("gain_since") > 0 ? fmt::format("generation {}", field("gain_since")) : "its start";
+  const std::string shortfall = rating_shortfall(metrics);
   return fmt::format(
-      "{}: generation {} is {:+} Elo against {} (95% interval {:+} to {:+}).{}", answer,
-      field("generation"), std::lround(field("gain")), since, std::lround(field("gain_low")),
-      std::lround(field("gain_high")),
+      "{}: generation {} is {:+} Elo against {} in {} games (95% interval {:+} to {:+}).{}{}",
+      answer, field("generation"), std::lround(field("gain")), since, field("gain_games"),
+      std::lround(field("gain_low")), std::lround(field("gain_high")),
+      shortfall.empty() ? "" : " " + shortfall,
       field("best") == 0 ? " The --init model has not been beaten, and stays the best." : "");
+}
+
+std::string rating_shortfall(const Json& metrics) {
+  std::vector<std::string> causes;
+  for (const Json& cause : metrics.value("games_cut_by", Json::array()))
+    causes.emplace_back(cause == "time" ? "its time ran out"
+                                        : "selfplay.games caps evaluation.games");
+  if (causes.empty()) return "";
+  std::vector<std::string> counts;
+  const auto add = [&](double played, const char* asked, const std::string& purpose) {
+    if (played < number_in(metrics, asked))
+      counts.push_back(
+          fmt::format("{} of {} games {}", played, number_in(metrics, asked), purpose));
+  };
+  add(number_in(metrics, "gain_games"), "games_asked", "for the gain");
+  const Json scores = metrics.value("scores", Json::object());
+  for (const auto& opponent : scores.items()) {
+    const bool is_best = is_checkpoint(metrics, opponent.key());
+    add(number_in(opponent.value(), "games"), is_best ? "games_asked" : "baseline_games_asked",
+        "against " + (is_best ? "the best" : printable(opponent.key())));
+  }
+  return fmt::format("The rating played {}, as {}.", join(counts, ", "), join(causes, " and "));
 }
 
 std::vector<std::pair<std::string, double>> baseline_scores(const Json& metrics) {
   std::vector<std::pair<std::string, double>> scores;
   const Json all = metrics.value("scores", Json::object());
   for (const auto& opponent : all.items()) {
-    const bool is_checkpoint = metrics.value("ratings", Json::object()).contains(opponent.key());
-    if (!is_checkpoint) scores.emplace_back(opponent.key(), number_in(opponent.value(), "score"));
+    if (!is_checkpoint(metrics, opponent.key()))
+      scores.emplace_back(opponent.key(), number_in(opponent.value(), "score"));
   }
   return scores;
 }
@@ -106,6 +138,7 @@ void RunReport::take_ratings(const Json& ratings) {
   if (ratings.empty()) return;
   for (Row& row : rows_) {
     const auto elo = ratings.find(generation_name(row.generation));
+    for (const char* tag : {kElo, kEloLow, kEloHigh}) row.scalars.erase(tag);
     if (elo == ratings.end()) continue;
     row.scalars[kElo] = elo->at(0);
     row.scalars[kEloLow] = elo->at(1);
@@ -181,7 +214,7 @@ void RunReport::write_page(bool is_finished) const {
 <details><summary>Config</summary><pre>{config}</pre></details>
 )",
       fmt::arg("name", html_text(paths_.name())), fmt::arg("game", html_text(config_.game)),
-      fmt::arg("progress", progress), fmt::arg("verdict", verdict_),
+      fmt::arg("progress", progress), fmt::arg("verdict", html_text(verdict_)),
       fmt::arg("openings", html_text(config_.evaluation.openings)),
       fmt::arg("status", is_finished ? "finished" : "not finished"), fmt::arg("charts", charts),
       fmt::arg("config", html_text(config_yaml(config_))));

@@ -13,6 +13,9 @@ namespace orbital {
 /// Whether a run still improves, in a sentence, by a rated line of its metrics.
 std::string progress_verdict(const Json& metrics);
 
+/// If a rating played fewer games than the config asks for, a sentence that says why. Else empty.
+std::string rating_shortfall(const Json& metrics);
+
 /// The newest checkpoint's score against each baseline, from 0 to 1. Empty if it was not rated.
 std::vector<std::pair<std::string, double>> baseline_scores(const Json& metrics);
 

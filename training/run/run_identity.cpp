@@ -5,9 +5,9 @@
 
 #include <fmt/format.h>
 
+#include "core/registry.hpp"
 #include "core/support/json.hpp"
 #include "core/support/line_reader.hpp"
-#include "core/support/log.hpp"
 #include "core/support/text.hpp"
 #include "nn/checkpoint.hpp"
 #include "training/config/automatic.hpp"
@@ -42,19 +42,43 @@ bool was_rated_against(const RunPaths& paths, const RunState& state,
   });
 }
 
+/// What runs did before each of these keys existed, whatever its default is now.
+Config config_before_newer_keys() {
+  Config config;
+  apply_overrides(
+      config, {"cpu_minutes=0", "network.pooling=0", "network.activation=relu", "network.growth=0",
+               "selfplay.opening_redraws=0", "selfplay.restarts=0", "selfplay.decided_share=1",
+               "learner.margin_weight=4", "learner.cell_weight=3", "learner.precision=auto",
+               "evaluation.openings=doubt", "evaluation.suite=shipped"});
+  return config;
+}
+
 /// A state of version 1 has no config, but its checkpoint and its ratings show a part of it.
 Config config_of(const RunPaths& paths, const std::optional<RunState>& state) {
   const bool is_recorded = state && !state->config.empty();
-  Config config =
-      is_recorded ? parse_config(state->config, "the run's state") : load_config(paths.config());
+  Config config = parse_config(
+      is_recorded ? state->config : read_file(paths.config(), kLargestConfig),
+      is_recorded ? "the run's state" : paths.config().string(), {}, config_before_newer_keys());
   if (state && !is_recorded) {
     const CheckpointLabel label = peek_checkpoint(paths.checkpoints()[state->best_generation]);
     config.game = label.game->name();
     config.fix_network(label.size);
   }
-  // A key that it lacks is newer than the run, and its default is what the run did.
   config.automatic.clear();
   return config;
+}
+
+void expect_no_larger_budget(const RunPaths& run, const BudgetSettings& budget) {
+  const auto [key, amount] = budget.limit();
+  const auto [earlier_key, earlier_amount] = run_config(run).budget.limit();
+  if (earlier_key != key || earlier_amount > amount) {
+    throw FolderTaken(run, fmt::format("a run with {} budget than {}: {}",
+                                       earlier_key == key ? "a larger" : "another", key, amount));
+  }
+}
+
+std::string describe_extensions(const std::vector<std::string>& budgets) {
+  return budgets.empty() ? "not extended" : "extended from " + join(budgets, ", then ");
 }
 
 }  // namespace
@@ -116,17 +140,46 @@ Config config_for_run(const RunPaths& paths, const Config& asked, int cores) {
   return config;
 }
 
-void expect_comparable(const RunPaths& run, const Config& config) {
-  if (!expect_same_run(run, config) || !newest_state(run)) return;
-  const auto [key, amount] = config.budget.limit();
-  const auto [earlier_key, earlier_amount] = run_config(run).budget.limit();
-  if (earlier_key != key || earlier_amount > amount) {
-    throw FolderTaken(run, fmt::format("a run with {} budget than {}: {}",
-                                       earlier_key == key ? "a larger" : "another", key, amount));
+void expect_same_rules(const RunPaths& paths, const Game& game) {
+  const std::optional<RunState> state = newest_state(paths);
+  if (!state || !state->rules_checksum || *state->rules_checksum == rules_checksum(game)) return;
+  throw FolderTaken(paths,
+                    fmt::format("a run under other rules: the code of {} has changed since it was "
+                                "trained (`train --accept-new-rules` lets it go on)",
+                                quote(game.name())));
+}
+
+std::vector<std::string> budgets_before(const RunPaths& paths, const BudgetSettings& budget) {
+  const std::optional<RunState> state = newest_state(paths);
+  if (!state) return {};
+  std::vector<std::string> budgets = state->earlier_budgets;
+  const BudgetSettings last = config_of(paths, state).budget;
+  if (last.limit() == budget.limit()) return budgets;
+  budgets.push_back(fmt::format("{}: {}", last.limit().first, last.limit().second));
+  if (!state->has_spent(last))
+    budgets.back() += fmt::format(" (stopped at generation {})", state->generation);
+  return budgets;
+}
+
+void expect_comparable(const std::vector<PlannedRun>& runs) {
+  std::vector<std::string> histories;
+  for (const auto& [paths, config] : runs) {
+    if (expect_same_run(paths, config) && newest_state(paths)) {
+      expect_same_rules(paths, find_game(config.game));
+      expect_no_larger_budget(paths, config.budget);
+    }
+    histories.push_back(describe_extensions(budgets_before(paths, config.budget)));
   }
-  if (earlier_amount < amount) {
-    warn("runs that are extended follow another learning-rate schedule than new ones");
-  }
+  const auto differs = std::ranges::adjacent_find(histories, std::not_equal_to());
+  if (differs == histories.end()) return;
+  std::size_t named = differs - histories.begin();
+  std::size_t other = named + 1;
+  if (histories[named] == describe_extensions({})) std::swap(named, other);
+  throw FolderTaken(
+      runs[named].paths,
+      fmt::format("a run that would be {}, but {} would be {}, so their learning "
+                  "rates would follow different schedules",
+                  histories[named], quote(runs[other].paths.folder().string()), histories[other]));
 }
 
 }  // namespace orbital

@@ -36,8 +36,19 @@ bool expect_same_run(const RunPaths& paths, const Config& config);
 /// it gets more time. Throws as `expect_same_run` does.
 Config config_for_run(const RunPaths& paths, const Config& asked, int cores);
 
-/// As `expect_same_run`, for a run that is to be compared with others, which may not have had a
-/// larger budget.
-void expect_comparable(const RunPaths& run, const Config& config);
+/// Throws FolderTaken if the run in the folder was trained on other code than `game` has now.
+void expect_same_rules(const RunPaths& paths, const Game& game);
+
+/// What `RunState::earlier_budgets` becomes if the run in the folder goes on under `budget`.
+std::vector<std::string> budgets_before(const RunPaths& paths, const BudgetSettings& budget);
+
+struct PlannedRun {
+  RunPaths paths;
+  Config config;
+};
+
+/// As `expect_same_run` and `expect_same_rules`, for runs that are to be compared. None may have
+/// had a larger budget, and all must come to theirs by the same extensions.
+void expect_comparable(const std::vector<PlannedRun>& runs);
 
 }  // namespace orbital

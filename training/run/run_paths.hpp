@@ -33,6 +33,7 @@ class RunPaths {
   std::string name() const;
   Path config() const { return folder_ / "config.yaml"; }
   Path metrics() const { return folder_ / "metrics.jsonl"; }
+  Path provenance() const { return folder_ / "provenance.json"; }
   Path report() const { return folder_ / "report.html"; }
   /// TensorBoard's events, in a file that was begun at `time`.
   Path events(std::int64_t time) const;

@@ -8,7 +8,7 @@ namespace orbital {
 namespace {
 
 constexpr const char* kFormat = "orbital-run-state";
-constexpr int kVersion = 2;
+constexpr int kVersion = 3;
 
 /// Names each plain field once, for both writing and reading.
 template <class State, class Visit>
@@ -29,23 +29,34 @@ void for_each_field(State& state, Visit visit) {
   visit("optimiser_steps", state.optimiser.steps);
 }
 
+/// Those that a state of an earlier version may lack.
 template <class State, class Visit>
-void for_each_field_since_version_2(State& state, Visit visit) {
+void for_each_later_field(State& state, Visit visit) {
   visit("config", state.config);
   visit("automatic", state.automatic);
   visit("offered_seconds", state.offered_seconds);
   visit("finished_cpu_minutes", state.finished_cpu_minutes);
   visit("yardsticks_checksum", state.yardsticks_checksum);
+  visit("earlier_budgets", state.earlier_budgets);
 }
 
 }  // namespace
 
+bool RunState::has_spent(const BudgetSettings& budget) const {
+  if (budget.generations > 0) return generation >= budget.generations;
+  const bool counts_cpu = budget.cpu_minutes > 0;
+  const double minutes = budget.limit().second;
+  return (counts_cpu ? finished_cpu_minutes : finished_minutes) >= minutes ||
+         (counts_cpu ? cpu_seconds.value_or(0) : seconds) >= 60 * minutes;
+}
+
 std::string run_state_bytes(const RunState& state) {
   Json fields;
   if (state.cpu_seconds) fields["cpu_seconds"] = *state.cpu_seconds;
+  if (state.rules_checksum) fields["rules_checksum"] = *state.rules_checksum;
   const auto store = [&](const char* name, const auto& value) { fields[name] = value; };
   for_each_field(state, store);
-  for_each_field_since_version_2(state, store);
+  for_each_later_field(state, store);
   const std::vector<std::int64_t> shape{std::ssize(state.optimiser.mean)};
   return to_safetensors({{{"state", json_line(fields)}},
                          {{"mean", {shape, state.optimiser.mean}},
@@ -59,10 +70,12 @@ RunState parse_run_state(std::string_view bytes) {
   RunState state;
   try {
     for_each_field(state, [&](const char* name, auto& value) { fields.at(name).get_to(value); });
-    for_each_field_since_version_2(
-        state, [&](const char* name, auto& value) { value = fields.value(name, value); });
+    for_each_later_field(state,
+                         [&](const char* name, auto& value) { value = fields.value(name, value); });
     state.cpu_seconds.reset();
     if (fields.contains("cpu_seconds")) state.cpu_seconds = fields["cpu_seconds"].get<double>();
+    if (fields.contains("rules_checksum"))
+      state.rules_checksum = fields["rules_checksum"].get<std::uint64_t>();
   } catch (const Json::exception&) {
     throw InputError("it lacks a part of the run's state");
   }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "nn/learning/learner.hpp"
+#include "training/config/config.hpp"
 #include "training/data/tally.hpp"
 
 namespace orbital {
@@ -25,6 +26,10 @@ struct RunState {
   std::int64_t positions = 0;
   /// Of the checkpoint that `--init` gave, or 0.
   std::uint64_t init_checksum = 0;
+  /// Of the game that it was last trained on. Versions 1 and 2 did not record it.
+  std::optional<std::uint64_t> rules_checksum;
+  /// Those that it was trained under before its present budget, in words.
+  std::vector<std::string> earlier_budgets;
 
   double seconds = 0;
   /// Of the leading process, on all its threads. Unknown in a run that began in version 1.
@@ -42,12 +47,15 @@ struct RunState {
 
   /// The checkpoints that have been rated. In `tallies` they are numbered after the baselines.
   std::vector<int> rated;
+  /// The games since the rules or the yardsticks last changed.
   std::vector<Tally> tallies;
   /// Of what the baselines, the openings and the suite were made of, or 0 if that is not known.
   std::uint64_t yardsticks_checksum = 0;
   OptimiserState optimiser;
 
   int first_in_window() const { return generation - window_generations + 1; }
+  /// Whether a budget was at its end when the last generation was recorded.
+  bool has_spent(const BudgetSettings& budget) const;
 };
 
 std::string run_state_bytes(const RunState& state);

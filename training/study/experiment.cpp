@@ -76,10 +76,14 @@ void train_variants(const Experiment& experiment, const TrainOptions& options,
       }
     }
   };
+  std::vector<PlannedRun> runs;
   for_each_run([&](const Variant& variant, const Path& folder) {
-    Yardsticks::load(variant.config.evaluation, find_game(variant.config.game), options.resources);
-    expect_comparable(RunPaths(folder), variant.config);
+    if (!options.allows_programs) expect_no_programs(variant.config.evaluation);
+    runs.push_back({RunPaths(folder), variant.config});
   });
+  expect_comparable(runs);
+  for (const Variant& variant : experiment.variants)
+    Yardsticks::load(variant.config.evaluation, find_game(variant.config.game), options.resources);
   torch_inference();  // Or else the first run would pay for loading it.
   for_each_run([&](const Variant& variant, const Path& folder) {
     TrainOptions run = options;

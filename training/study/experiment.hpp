@@ -30,7 +30,7 @@ Path experiment_run(const Path& folder, const Variant& variant, std::int64_t see
 
 /// Trains what is not finished yet, one run at a time, under `options.folder`. It takes all
 /// variants for each seed in turn, so that a machine whose speed drifts favours none. Throws
-/// FolderTaken, before any training, if a run there has another config or had a larger budget.
+/// FolderTaken, before any training, if the runs there could not be compared fairly.
 void train_variants(const Experiment& experiment, const TrainOptions& options,
                     const std::function<void(const Variant&, std::int64_t seed)>& on_run);
 
