@@ -115,7 +115,7 @@ show_build_progress() {
   [[ ! -t 2 ]] || on_terminal=true
   while IFS= read -r line; do
     case $line in
-      *"Re-checking globbed"* | *"no work to do"* | *"Built target"*) ;;
+      *"Re-checking globbed"* | *"no work to do"* | *"Built target"* | *"Reading the commit"*) ;;
       \[*) if $on_terminal; then printf '\r\033[K%s' "${line:0:78}"; else printf '%s\n' "$line"; fi ;;
       *) printf '%s\n' "$line" ;;
     esac

@@ -7,13 +7,13 @@
 #include "core/state.hpp"
 #include "core/support/files.hpp"
 #include "core/support/log.hpp"
+#include "core/support/machine.hpp"
 #include "core/support/random.hpp"
 #include "core/support/text.hpp"
 
 namespace orbital {
 namespace {
 
-constexpr const char* kRunningProgram = "/proc/self/exe";
 constexpr int kChecksumGames = 4;
 /// Faulty rules may never end a game.
 constexpr int kChecksumSteps = 500;

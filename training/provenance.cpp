@@ -1,13 +1,13 @@
 #include "training/provenance.hpp"
 
 #include <algorithm>
-#include <fstream>
 
 #include <fmt/format.h>
 
 #include "core/registry.hpp"
 #include "core/support/json.hpp"
 #include "core/support/log.hpp"
+#include "core/support/machine.hpp"
 #include "core/support/output_file.hpp"
 #include "core/support/text.hpp"
 #include "nn/inference/int8/kernel_choice.hpp"
@@ -21,19 +21,6 @@ constexpr int kProvenanceVersion = 1;
 constexpr std::size_t kLargestProvenance = 256 * kMegabyte;
 
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
-/// Linux gives an ARM processor no name, but the numbers of its maker and its design.
-std::string cpu_name() {
-  std::vector<std::string> numbers;
-  std::ifstream info("/proc/cpuinfo");
-  for (std::string line; std::getline(info, line) && !line.empty();) {
-    const std::string value(trim(line.substr(line.find(':') + 1)));
-    if (line.starts_with("model name")) return value;
-    if (line.starts_with("CPU implementer")) numbers.push_back("implementer " + value);
-    if (line.starts_with("CPU part")) numbers.push_back("part " + value);
-  }
-  return join(numbers, ", ");
-}
 
 Json plugins_of(const Game& game) {
   Json plugins = Json::array();

@@ -20,6 +20,8 @@ struct Outcome {
   int for_white = 0;
   std::uint64_t fingerprint = 0;
   std::int64_t simulations = 0;
+  /// Only an outside engine forfeits, and only the leader runs those.
+  bool is_forfeit = false;
 
   auto operator<=>(const Outcome&) const = default;
 };
@@ -74,7 +76,8 @@ std::vector<Outcome> play_share(const MatchPlan& plan, std::optional<double> sec
   play_matches(plan, [&](const MatchGame& game) {
     outcomes.push_back({plan.pairings[game.pairing].second, game.round, game.scored.for_white,
                         game.scored.fingerprint,
-                        game.played.simulations + game.played.state.steps()});
+                        game.played.simulations + game.played.state.steps(),
+                        game.scored.is_forfeit});
     ++counts[game.pairing];
     on_progress(0);
     return !clock.has_passed(seconds) || !may_stop();
@@ -134,7 +137,7 @@ RatingGames play_rating_games(Team& team, Task task, const std::vector<std::int6
   std::int64_t simulations = 0;
   for (const Outcome& game : outcomes) {
     const int white = game.round % 2 == 0 ? 0 : game.opponent;
-    scorer.add({white, game.opponent - white, game.for_white, game.fingerprint});
+    scorer.add({white, game.opponent - white, game.for_white, game.fingerprint, game.is_forfeit});
     simulations += game.simulations;
   }
   return {scorer.tallies(), simulations};

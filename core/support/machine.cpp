@@ -64,6 +64,19 @@ std::optional<std::uint64_t> free_memory(const Path& root) {
   return std::max<std::int64_t>(0, std::ranges::min(limits));
 }
 
+// Linux gives an ARM processor no name, but the numbers of its maker and its design.
+std::string cpu_name() {
+  std::vector<std::string> numbers;
+  std::ifstream info("/proc/cpuinfo");
+  for (std::string line; std::getline(info, line) && !line.empty();) {
+    const std::string value(trim(line.substr(line.find(':') + 1)));
+    if (line.starts_with("model name")) return value;
+    if (line.starts_with("CPU implementer")) numbers.push_back("implementer " + value);
+    if (line.starts_with("CPU part")) numbers.push_back("part " + value);
+  }
+  return join(numbers, ", ");
+}
+
 bool has_arm_dot_product() {
 #ifdef __aarch64__
   return (::getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0;

@@ -17,6 +17,9 @@ std::optional<std::uint64_t> free_memory(const Path& root = "/");
 /// The CPUs' worth of time that this process's control groups allow it, rounded up.
 std::optional<int> cpu_quota(const Path& root = "/");
 
+inline constexpr const char* kRunningProgram = "/proc/self/exe";
+
+std::string cpu_name();
 bool has_arm_dot_product();
 
 /// Zero bytes that take memory only where they are touched, for `munmap` to free.

@@ -10,6 +10,9 @@ namespace {
 void add_fields(const Json& json, const std::string& path, std::set<std::string>& fields) {
   fields.insert(path);
   if (!json.is_null()) fields.insert(path + ": " + json.type_name());
+  // One game gives no interval.
+  if (json.is_null() && (path.ends_with("/low") || path.ends_with("/high")))
+    fields.insert(path + ": number");
   if (!json.is_structured()) return;
   for (const auto& [key, value] : json.items())
     add_fields(value, path + "/" + (json.is_array() ? "*" : key), fields);

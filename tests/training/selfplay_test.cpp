@@ -226,7 +226,9 @@ TEST(SelfPlay, HurriesOnlyThroughDecidedGames) {
         State(find_game("go:size=5")),
         fake_setup(Selection::Gumbel, 8, [=](const State&) { return value; }),
         {.games = 20, .decided_share = 0.25}, [&](std::int64_t, const SelfPlayGame& one) {
-          for (const StepTargets& step : one.targets | std::views::take(12) | std::views::drop(1)) {
+          for (const StepTargets& step : std::span(one.targets)
+                                             .first(std::min<std::size_t>(12, one.targets.size()))
+                                             .subspan(1)) {
             ++steps;
             learned += step.policy.empty() ? 0 : 1;
           }

@@ -1,7 +1,5 @@
 #include "training/selfplay/selfplay.hpp"
 
-#include <ranges>
-
 #include <fmt/format.h>
 
 #include "core/records/record_files.hpp"

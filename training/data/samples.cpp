@@ -4,7 +4,6 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
-#include <ranges>
 
 #include <zstd.h>
 
@@ -83,7 +82,8 @@ void Samples::add_game(SelfPlayGame game, float lambda) {
   WhiteWdl target = result ? for_white(*result) : WhiteWdl{};
   float margin = is_played_out ? state.margin_share() : std::numeric_limits<float>::quiet_NaN();
   const std::array end{state.cell_targets(Side::White), state.cell_targets(Side::Black)};
-  for (const StepTargets& step : std::views::reverse(game.targets)) {
+  for (; !game.targets.empty(); game.targets.pop_back()) {
+    const StepTargets& step = game.targets.back();
     state.undo();
     if (step.value) {
       target = step.is_final ? *step.value : (1 - lambda) * *step.value + lambda * target;

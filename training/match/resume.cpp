@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "core/registry.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/log.hpp"
 #include "core/support/text.hpp"
@@ -61,7 +62,8 @@ TournamentFacts Contest::facts() const {
     book.push_back(Json::array({opening.position, opening.actions}));
   const Opening first = Opening::of(start);
   return {.opening_kind = name_of(openings.kind),
-          .start_checksum = checksum_text(Json::array({first.position, first.actions, 0})),
+          .start_checksum = checksum_text(
+              Json::array({first.position, first.actions, rules_checksum(start.game())})),
           .book_checksum = book.empty() ? "" : checksum_text(book)};
 }
 

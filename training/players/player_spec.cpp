@@ -19,8 +19,8 @@ constexpr std::size_t kLargestCache = 64 * kMegabyte;
 }  // namespace
 
 std::string player_checksum(const PlayerSpec& spec) {
-  return fmt::format(
-      "{:016x}", checksum(spec.settings, spec.model ? checksum(checkpoint_bytes(*spec.model)) : 0));
+  return fmt::format("{:016x}",
+                     checksum(spec.settings, spec.model ? model_checksum(*spec.model) : 0));
 }
 
 std::shared_ptr<const Model> load_model(const Path& file) {

@@ -46,7 +46,8 @@ Json rate_newest(RunState& state, const NewestGames& games) {
   };
   Json scores = Json::object();
   const auto add = [&](const std::string& name, int opponent, Tally tally) {
-    scores[name] = {{"score", tally.score()}, {"games", tally.games()}};
+    scores[name] = {
+        {"score", tally.score()}, {"games", tally.games()}, {"forfeits", tally.forfeits[1]}};
     tally.first = number_of(state.generation);
     tally.second = opponent;
     state.tallies.push_back(tally);

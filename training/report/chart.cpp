@@ -1,7 +1,5 @@
 #include "training/report/chart.hpp"
 
-#include <ranges>
-
 #include <fmt/format.h>
 
 namespace orbital {
@@ -77,7 +75,8 @@ std::string line_svg(const ChartLine& line, const Axis& across, const Axis& up) 
     dots += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="2.2"/>)", across.place(point.minutes),
                         up.place(point.y.value));
   }
-  for (const ChartPoint& point : std::views::reverse(line.points)) band += at(point, point.y.low);
+  for (auto point = line.points.rbegin(); point != line.points.rend(); ++point)
+    band += at(*point, point->y.low);
   const bool has_band = line.points.back().y.high > line.points.back().y.low;
   return fmt::format(R"({}<polyline points="{}"/>{})",
                      has_band ? fmt::format(R"(<polygon points="{}"/>)", band) : "", middle, dots);

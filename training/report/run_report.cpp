@@ -66,6 +66,28 @@ std::map<std::string, double> scalars_of(const Json& metrics) {
   return scalars;
 }
 
+std::string missing_games(const Json& metrics) {
+  std::vector<std::string> causes;
+  for (const Json& cause : metrics.value("games_cut_by", Json::array()))
+    causes.emplace_back(cause == "time" ? "its time ran out"
+                                        : "selfplay.games caps evaluation.games");
+  if (causes.empty()) return "";
+  std::vector<std::string> counts;
+  const auto add = [&](double played, const char* asked, const std::string& purpose) {
+    if (played < number_in(metrics, asked))
+      counts.push_back(
+          fmt::format("{} of {} games {}", played, number_in(metrics, asked), purpose));
+  };
+  add(number_in(metrics, "gain_games"), "games_asked", "for the gain");
+  const Json scores = metrics.value("scores", Json::object());
+  for (const auto& opponent : scores.items()) {
+    const bool is_best = is_checkpoint(metrics, opponent.key());
+    add(number_in(opponent.value(), "games"), is_best ? "games_asked" : "baseline_games_asked",
+        "against " + (is_best ? "the best" : printable(opponent.key())));
+  }
+  return fmt::format("The rating played {}, as {}.", join(counts, ", "), join(causes, " and "));
+}
+
 }  // namespace
 
 std::string progress_verdict(const Json& metrics) {
@@ -86,25 +108,13 @@ std::string progress_verdict(const Json& metrics) {
 }
 
 std::string rating_shortfall(const Json& metrics) {
-  std::vector<std::string> causes;
-  for (const Json& cause : metrics.value("games_cut_by", Json::array()))
-    causes.emplace_back(cause == "time" ? "its time ran out"
-                                        : "selfplay.games caps evaluation.games");
-  if (causes.empty()) return "";
-  std::vector<std::string> counts;
-  const auto add = [&](double played, const char* asked, const std::string& purpose) {
-    if (played < number_in(metrics, asked))
-      counts.push_back(
-          fmt::format("{} of {} games {}", played, number_in(metrics, asked), purpose));
-  };
-  add(number_in(metrics, "gain_games"), "games_asked", "for the gain");
+  std::string text = missing_games(metrics);
   const Json scores = metrics.value("scores", Json::object());
   for (const auto& opponent : scores.items()) {
-    const bool is_best = is_checkpoint(metrics, opponent.key());
-    add(number_in(opponent.value(), "games"), is_best ? "games_asked" : "baseline_games_asked",
-        "against " + (is_best ? "the best" : printable(opponent.key())));
+    if (const double forfeits = number_in(opponent.value(), "forfeits", 0); forfeits > 0)
+      text += fmt::format(" {} forfeited {} of its games.", printable(opponent.key()), forfeits);
   }
-  return fmt::format("The rating played {}, as {}.", join(counts, ", "), join(causes, " and "));
+  return std::string(trim(text));
 }
 
 std::vector<std::pair<std::string, double>> baseline_scores(const Json& metrics) {

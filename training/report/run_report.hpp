@@ -13,7 +13,7 @@ namespace orbital {
 /// Whether a run still improves, in a sentence, by a rated line of its metrics.
 std::string progress_verdict(const Json& metrics);
 
-/// If a rating played fewer games than the config asks for, a sentence that says why. Else empty.
+/// Says which games of a rating were not played, or were forfeited. It is empty if there were none.
 std::string rating_shortfall(const Json& metrics);
 
 /// The newest checkpoint's score against each baseline, from 0 to 1. Empty if it was not rated.

@@ -1,7 +1,6 @@
 #include "training/run/run_identity.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 #include <fmt/format.h>
 
@@ -87,8 +86,9 @@ FolderTaken::FolderTaken(const RunPaths& paths, const std::string& content, Path
     : InputError(quote(paths.folder().string()) + " holds " + content), weights(std::move(model)) {}
 
 std::optional<RunState> newest_state(const RunPaths& paths) {
-  const std::vector<int> generations = paths.states().generations();
-  for (const int generation : std::views::reverse(generations)) {
+  std::vector<int> generations = paths.states().generations();
+  std::ranges::reverse(generations);
+  for (const int generation : generations) {
     try {
       RunState state = parse_run_state(read_file(paths.states()[generation], kLargestRunFile));
       peek_checkpoint(paths.checkpoints()[state.best_generation]);
