@@ -58,12 +58,15 @@ struct TorchLogits {
   at::Tensor cells;   ///< [batch, target x cell]
 };
 
-/// `input` is [batch, plane x cell]; `parameters` are as `split_parameters` gives them.
+/// `input` is [batch, plane x cell] or [batch, plane, row, column], and `parameters` come from
+/// `split_parameters`. The TorchScript export traces this function, so it must not read the size
+/// of the batch or branch on a tensor's values.
 inline TorchLogits run_network(const Architecture& architecture,
                                const std::vector<at::Tensor>& parameters, const at::Tensor& input) {
   const Layout& layout = architecture.layout();
   std::vector<at::Tensor> tensors{
-      input.view({-1, layout.plane_count(), layout.rows, layout.columns})};
+      input.dim() == 4 ? input
+                       : input.view({-1, layout.plane_count(), layout.rows, layout.columns})};
   auto parameter = parameters.begin();
   for (int i = 0; i < architecture.layer_count(); ++i) {
     const Layer& layer = architecture.layers()[i];

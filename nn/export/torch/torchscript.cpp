@@ -1,8 +1,8 @@
 #include <sstream>
 
 #include <torch/csrc/jit/api/module.h>
+#include <torch/csrc/jit/frontend/tracer.h>
 
-#include "core/support/text.hpp"
 #include "nn/checkpoint.hpp"
 #include "nn/export/export.hpp"
 #include "nn/torch/network.hpp"
@@ -10,61 +10,41 @@
 namespace orbital {
 namespace {
 
-std::string variable(int tensor) { return tensor == 0 ? "input" : "x" + std::to_string(tensor); }
-
-/// The TorchScript expression of the layer that makes tensor `number`.
-std::string expression(const Layer& layer, int number, const Architecture& architecture) {
-  std::string in = variable(layer.input);
-  const std::string suffix = std::to_string(number);
-  const std::string parameters = ", self.weight" + suffix + ", self.bias" + suffix;
-  std::string out;
-  if (layer.kind == Layer::Kind::Pool) {
-    out = in + ".mean([2, 3])";
-  } else if (layer.kind == Layer::Kind::Dense) {
-    out = "torch.linear(" + in + ".flatten(1)" + parameters + ")";
-  } else {
-    std::string padding = layer.kernel == 1 ? "[0, 0]" : "[1, 1]";
-    if (architecture.layout().wraps && layer.kernel > 1) {
-      in = "torch.cat([" + in + "[:, :, :, -1:], " + in + ", " + in + "[:, :, :, :1]], 3)";
-      padding = "[1, 0]";
-    }
-    out = "torch.conv2d(" + in + parameters + ", [1, 1], " + padding + ")";
-  }
-  if (layer.add) out += " + " + variable(*layer.add);
-  if (architecture.spreads(number - 1)) out += "[:, :, None, None]";
-  if (layer.squared)
-    return "torch.clamp(" + out + ", 0, " + std::to_string(kSquaredClip) + ").square()";
-  return layer.relu ? "torch.relu(" + out + ")" : out;
+/// Gives the module a `forward` method, by tracing `run_network` on one empty position.
+void trace_forward(torch::jit::Module& module, const Architecture& architecture,
+                   const std::vector<at::Tensor>& parameters) {
+  const Layout& layout = architecture.layout();
+  const auto forward = [&](torch::jit::Stack inputs) -> torch::jit::Stack {
+    const TorchLogits logits = run_network(architecture, parameters, inputs[0].toTensor());
+    std::vector<c10::IValue> outputs{logits.policy, logits.value.softmax(1)};
+    if (logits.margin.defined()) outputs.emplace_back(logits.margin * layout.margin_range);
+    if (logits.cells.defined()) outputs.emplace_back(logits.cells.sigmoid());
+    return {c10::ivalue::Tuple::create(std::move(outputs))};
+  };
+  const at::Tensor example = at::zeros({1, layout.plane_count(), layout.rows, layout.columns});
+  const auto unnamed = [](const at::Tensor&) { return std::string(); };
+  const auto traced = torch::jit::tracer::trace({example}, forward, unnamed, /*strict=*/true,
+                                                /*force_outplace=*/false, &module, {"input"});
+  module.type()->addMethod(module._ivalue()->compilation_unit()->create_function(
+      c10::QualifiedName(*module.type()->name(), "forward"), traced.first->graph));
 }
 
 std::string torchscript_export(const Model& model) {
   use_one_torch_thread();
   const Architecture& architecture = model.architecture;
-  const std::vector<at::Tensor> parts =
+  std::vector<at::Tensor> parameters =
       split_parameters(architecture, to_tensor(model.parameters, at::kCPU));
-  auto part = parts.begin();
   torch::jit::Module module("Orbital");
   module.register_attribute("training", c10::BoolType::get(), false);
-  std::string source = "def forward(self, input: Tensor):\n";
+  auto parameter = parameters.begin();
   for (int number = 1; number <= architecture.layer_count(); ++number) {
-    const Layer& layer = architecture.layers()[number - 1];
-    if (layer.kind != Layer::Kind::Pool) {
-      module.register_parameter("weight" + std::to_string(number), (part++)->clone(), false);
-      module.register_parameter("bias" + std::to_string(number), (part++)->clone(), false);
+    if (architecture.layers()[number - 1].kind == Layer::Kind::Pool) continue;
+    for (const char* name : {"weight", "bias"}) {
+      *parameter = parameter->clone();
+      module.register_parameter(name + std::to_string(number), *parameter++, false);
     }
-    source += "    " + variable(number) + " = ";
-    source += expression(layer, number, architecture) + "\n";
   }
-  std::vector<std::string> policy;
-  for (const int tensor : architecture.policy()) policy.push_back(variable(tensor) + ".flatten(1)");
-  source += "    return torch.cat([" + join(policy, ", ") + "], 1), torch.softmax(" +
-            variable(architecture.value()) + ".flatten(1), 1)";
-  const auto [margin, cells] = architecture.heads();
-  if (margin)
-    source += ", " + variable(*margin) + ".flatten(1) * " +
-              std::to_string(architecture.layout().margin_range);
-  if (cells) source += ", torch.sigmoid(" + variable(*cells) + ".flatten(1))";
-  module.define(source + "\n");
+  trace_forward(module, architecture, parameters);
 
   torch::jit::ExtraFilesMap extra_files;
   for (const auto& [key, value] : model_metadata(model)) {
