@@ -6,6 +6,7 @@
 
 #include "core/support/input_error.hpp"
 #include "core/support/text.hpp"
+#include "core/wide_bits.hpp"
 
 namespace orbital {
 
@@ -51,21 +52,11 @@ int PositionText::phase_among(const std::vector<std::string>& phases) const {
 Bitboard PositionText::cells_of(char piece) const {
   if (join(rows, "").size() > 64)
     throw InputError("cells_of holds at most 64 cells; WideBitboard::read holds more");
-  Bitboard cells = 0;
-  int cell = 0;
-  for (std::size_t row = rows.size(); row-- > 0;) {
-    for (const char held : rows[row]) {
-      if (held == piece) cells |= cell_bit(cell);
-      ++cell;
-    }
-  }
-  return cells;
+  return WideBitboard<1>::read(*this, piece).words[0];
 }
 
 void PositionText::place(char piece, Bitboard cells) {
-  const std::size_t columns = rows.front().size();
-  for_each_cell(
-      cells, [&](int cell) { rows.at(rows.size() - 1 - cell / columns)[cell % columns] = piece; });
+  WideBitboard<1>{{cells}}.place(*this, piece);
 }
 
 std::string PositionText::drawing(std::string_view files) const {
