@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,6 +10,7 @@
 #include "core/encoding.hpp"
 #include "core/options.hpp"
 #include "core/position_text.hpp"
+#include "core/presentation.hpp"
 #include "core/symmetry.hpp"
 
 namespace orbital {
@@ -22,41 +22,6 @@ enum class Repetition { Ignored, EndsGame, Forbidden };
 struct HistoryRules {
   Repetition repetition = Repetition::Ignored;
   int max_turns = 0;  ///< 0 for no limit.
-};
-
-/// How the page paints a board. With `Lines`, pieces stand where they cross.
-enum class Surface { Chequered, Plain, Lines };
-
-/// What a game has beyond its rules. Other code asks this, and never a game's name.
-struct GameOffers {
-  /// For a player, with the options in force: paragraphs, `- ` lists and `**bold**`.
-  std::string rules{};
-  /// Whose home each cell is, in the order of a position's text: `W`, `B` or `.`. It may end early.
-  std::string homes{};
-  /// The rows of a position's text are concentric rings, lettered from the outermost.
-  bool has_rings = false;
-  /// The steps that turn the ring whose letter ends the phase, and by how many cells clockwise.
-  std::map<std::string, int> turning_steps{};
-  std::string solver{};  ///< The one of Orbital's special solvers that knows these very rules.
-  /// In the order of a position's text. By default `a1` is at the bottom left.
-  std::vector<std::string> cell_names{};
-  /// Its players write steps with nothing between them, and leave out passes: `F5D6C3`.
-  bool has_transcripts = false;
-  /// Its number in SGF, 1 for Go and 2 for Othello, which also gives it GTP. Else 0.
-  int sgf_number = 0;
-  /// A picture for the rules: the board after these steps, under the default options.
-  std::string picture_steps{};
-  std::string picture_caption{};
-  Surface surface = Surface::Chequered;
-};
-
-/// What a player should be told of a position, beyond its pieces. Any part may be empty.
-struct Remarks {
-  std::string standing{};  ///< A sentence, such as the score.
-  std::string task{};      ///< A sentence on what the mover is to do.
-  std::string ending{};    ///< Why it is over, to follow "White wins: ".
-  /// The names of cells to point out, such as a winning line.
-  std::vector<std::string> cells{};
 };
 
 /// A game with its options set. Authors write a plain struct (see `GameRules`) and never derive

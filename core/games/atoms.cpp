@@ -10,16 +10,6 @@ namespace orbital {
 namespace {
 
 constexpr const char* kName = "atoms";
-constexpr const char* kRules =
-    R"(First take turns to **drop** 11 atoms each. After the first, each must touch exactly one atom. Diagonal neighbours touch too.
-
-Then take turns to **move** an atom one cell, to where it touches as many atoms as before.{}
-
-- After the last drop, and after each move, every atom {} **vanishes**.
-- You win if your move empties the board, or if your opponent cannot move.
-- {}
-
-It is a draw {}after {} turns.)";
 
 constexpr int kSize = 8;
 constexpr int kCells = kSize * kSize;
@@ -78,7 +68,7 @@ Counts touches(Bitboard atoms) {
 }
 
 /// An action is `direction * 64 + from` for a move, and `8 * 64 + cell` for a drop.
-class Atoms {
+class AtomsRules {
  public:
   struct Position {
     Bitboard own = 0;
@@ -102,42 +92,12 @@ class Atoms {
              Option::max_turns()}};
   }
 
-  explicit Atoms(const GameOptions& options)
+  explicit AtomsRules(const GameOptions& options)
       : sacrifice_(options.flag("sacrifice")),
         molecules_(options.text("stability") == "molecule"),
         history_{
             options.text("repetition") == "draw" ? Repetition::EndsGame : Repetition::Forbidden,
             options.integer("max_turns")} {}
-
-  GameOffers offers() const {
-    return {.rules = fmt::format(
-                kRules, sacrifice_ ? " It may also move away from all others." : "",
-                molecules_ ? "whose whole group is of one colour" : "that touches no enemy",
-                history_.repetition == Repetition::Forbidden
-                    ? "You may not bring up a position for the third time."
-                    : "A position that comes up for the third time is a draw.",
-                sacrifice_ ? "" : "when two atoms are left, or ", history_.max_turns),
-            .picture_steps = "d4 e5 f5 c3 b3 g6 d6",
-            .picture_caption = "Each new atom has touched exactly one other."};
-  }
-
-  Remarks remarks(const Position& position) const {
-    const bool white_moves = position.mover == Side::White;
-    const int white = std::popcount(white_moves ? position.own : position.enemy);
-    const int black = std::popcount(position.atoms()) - white;
-    Remarks made{fmt::format("Atoms: White {}, Black {}.", white, black), "Move an atom.",
-                 white_moves ? "White cannot move" : "Black cannot move"};
-    if (position.phase == Phase::Drop) {
-      made.standing =
-          fmt::format("Drops left: White {}, Black {}.", kAtomsEach - white, kAtomsEach - black);
-      made.task = "Drop an atom.";
-    } else if (position.atoms() == 0) {
-      made.ending = "the last atoms vanished";
-    } else if (!sacrifice_ && white + black == 2) {
-      made.ending = "only two atoms are left";
-    }
-    return made;
-  }
 
   static Layout layout() {
     const std::vector<std::string> directions = direction_names();
@@ -216,17 +176,9 @@ class Atoms {
   static PositionText format(const Position& position) {
     PositionText text = PositionText::empty(kSize, kSize, position.mover,
                                             position.phase == Phase::Drop ? "drop" : "move");
-    const bool white_moves = position.mover == Side::White;
-    text.place(white_moves ? 'w' : 'b', position.own);
-    text.place(white_moves ? 'b' : 'w', position.enemy);
+    text.place(name_of(position.mover).front(), position.own);
+    text.place(name_of(opponent(position.mover)).front(), position.enemy);
     return text;
-  }
-
-  static std::string drawing(const Position& position) {
-    std::string drawn = format(position).drawing();
-    if (position.phase == Phase::Move) return drawn;
-    const int left = drops_left(position);
-    return drawn + fmt::format("left to drop: white {}, black {}\n", left / 2, (left + 1) / 2);
   }
 
   std::optional<Result> result(const Position& position) const {
@@ -308,7 +260,7 @@ class Atoms {
     return worth;
   }
 
- private:
+ protected:
   static int drops_left(const Position& position) {
     return 2 * kAtomsEach - std::popcount(position.atoms());
   }
@@ -399,6 +351,59 @@ class Atoms {
   bool sacrifice_;
   bool molecules_;
   HistoryRules history_;
+};
+
+constexpr const char* kRulesText =
+    R"(First take turns to **drop** 11 atoms each. After the first, each must touch exactly one atom. Diagonal neighbours touch too.
+
+Then take turns to **move** an atom one cell, to where it touches as many atoms as before.{}
+
+- After the last drop, and after each move, every atom {} **vanishes**.
+- You win if your move empties the board, or if your opponent cannot move.
+- {}
+
+It is a draw {}after {} turns.)";
+
+/// Adds to the rules how the game is shown to people.
+struct Atoms : AtomsRules {
+  using AtomsRules::AtomsRules;
+
+  GameOffers offers() const {
+    return {.rules = fmt::format(
+                kRulesText, sacrifice_ ? " It may also move away from all others." : "",
+                molecules_ ? "whose whole group is of one colour" : "that touches no enemy",
+                history_.repetition == Repetition::Forbidden
+                    ? "You may not bring up a position for the third time."
+                    : "A position that comes up for the third time is a draw.",
+                sacrifice_ ? "" : "when two atoms are left, or ", history_.max_turns),
+            .picture_steps = "d4 e5 f5 c3 b3 g6 d6",
+            .picture_caption = "Each new atom has touched exactly one other."};
+  }
+
+  Remarks remarks(const Position& position) const {
+    const bool white_moves = position.mover == Side::White;
+    const int white = std::popcount(white_moves ? position.own : position.enemy);
+    const int black = std::popcount(position.atoms()) - white;
+    Remarks made{fmt::format("Atoms: White {}, Black {}.", white, black), "Move an atom.",
+                 white_moves ? "White cannot move" : "Black cannot move"};
+    if (position.phase == Phase::Drop) {
+      made.standing =
+          fmt::format("Drops left: White {}, Black {}.", kAtomsEach - white, kAtomsEach - black);
+      made.task = "Drop an atom.";
+    } else if (position.atoms() == 0) {
+      made.ending = "the last atoms vanished";
+    } else if (!sacrifice_ && white + black == 2) {
+      made.ending = "only two atoms are left";
+    }
+    return made;
+  }
+
+  static std::string drawing(const Position& position) {
+    std::string drawn = format(position).drawing();
+    if (position.phase == Phase::Move) return drawn;
+    const int left = drops_left(position);
+    return drawn + fmt::format("left to drop: white {}, black {}\n", left / 2, (left + 1) / 2);
+  }
 };
 
 }  // namespace

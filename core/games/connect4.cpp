@@ -10,10 +10,6 @@ namespace orbital {
 namespace {
 
 constexpr const char* kName = "connect4";
-constexpr const char* kRules =
-    R"(Take turns to drop a disc into a column. It falls to the lowest empty cell.
-
-The first with **four in a line** wins: across, up or diagonally. A full board is a draw.)";
 
 constexpr int kNorth = 0;
 /// The first four of `kDirections` lie on four different lines.
@@ -22,7 +18,7 @@ constexpr int kLines = 4;
 enum Plane { OwnPieces, EnemyPieces, Playable, OwnThreats, EnemyThreats, EvenCellsLeft };
 
 /// On a grid that the compiler knows, the two functions below take half the time.
-constexpr BitGrid kUsualGrid(6, 7);
+constexpr BitGrid kStandardGrid(6, 7);
 
 [[gnu::always_inline]] inline bool has_four_on(const BitGrid& grid, Bitboard pieces) {
   Bitboard fours = 0;
@@ -50,7 +46,7 @@ constexpr BitGrid kUsualGrid(6, 7);
 }
 
 /// An action is the cell where the piece lands.
-class ConnectFour {
+class ConnectFourRules {
  public:
   struct Position {
     Bitboard own = 0;
@@ -66,28 +62,10 @@ class ConnectFour {
     return {kName, "four in a line, with gravity", {std::move(width), std::move(height)}};
   }
 
-  explicit ConnectFour(const GameOptions& options)
+  explicit ConnectFourRules(const GameOptions& options)
       : width_(options.integer("width")),
         height_(checked_height(options)),
         grid_(height_, width_) {}
-
-  static GameOffers offers() {
-    return {.rules = kRules,
-            .solver = "connect4",
-            .picture_steps = "2 3 3 4 4 5 4 5 5 7 5",
-            .picture_caption = "White wins on a diagonal.",
-            .surface = Surface::Plain};
-  }
-
-  Remarks remarks(const Position& position) const {
-    Remarks made{.task = "Drop a disc."};
-    for (const Bitboard pieces : {position.own, position.enemy}) {
-      for_each_cell(pieces & completing(pieces),
-                    [&](int cell) { made.cells.push_back(cell_name(cell, width_)); });
-    }
-    made.ending = made.cells.empty() ? "the board is full" : "four in a line";
-    return made;
-  }
 
   Layout layout() const {
     return {.rows = height_,
@@ -119,13 +97,9 @@ class ConnectFour {
 
   PositionText format(const Position& position) const {
     PositionText text = PositionText::empty(height_, width_, position.mover, "drop");
-    const bool white_moves = position.mover == Side::White;
-    text.place(white_moves ? 'w' : 'b', position.own);
-    text.place(white_moves ? 'b' : 'w', position.enemy);
+    text.place(name_of(position.mover).front(), position.own);
+    text.place(name_of(opponent(position.mover)).front(), position.enemy);
     return text;
-  }
-  std::string drawing(const Position& position) const {
-    return format(position).drawing("123456789");
   }
 
   std::optional<Result> result(const Position& position) const {
@@ -168,7 +142,7 @@ class ConnectFour {
     return worth(position.own) - worth(position.enemy);
   }
 
- private:
+ protected:
   static int checked_height(const GameOptions& options) {
     const int width = options.integer("width");
     const int height = options.integer("height");
@@ -189,17 +163,49 @@ class ConnectFour {
     return supported(position) & empty_cells(position);
   }
 
-  bool is_usual() const { return width_ == 7 && height_ == 6; }
+  bool is_standard() const { return width_ == 7 && height_ == 6; }
   bool has_four(Bitboard pieces) const {
-    return is_usual() ? has_four_on(kUsualGrid, pieces) : has_four_on(grid_, pieces);
+    return is_standard() ? has_four_on(kStandardGrid, pieces) : has_four_on(grid_, pieces);
   }
   Bitboard completing(Bitboard pieces) const {
-    return is_usual() ? completing_on(kUsualGrid, pieces) : completing_on(grid_, pieces);
+    return is_standard() ? completing_on(kStandardGrid, pieces) : completing_on(grid_, pieces);
   }
 
   int width_;
   int height_;
   BitGrid grid_;
+};
+
+constexpr const char* kRulesText =
+    R"(Take turns to drop a disc into a column. It falls to the lowest empty cell.
+
+The first with **four in a line** wins: across, up or diagonally. A full board is a draw.)";
+
+/// Adds to the rules how the game is shown to people.
+struct ConnectFour : ConnectFourRules {
+  using ConnectFourRules::ConnectFourRules;
+
+  static GameOffers offers() {
+    return {.rules = kRulesText,
+            .solver = "connect4",
+            .picture_steps = "2 3 3 4 4 5 4 5 5 7 5",
+            .picture_caption = "White wins on a diagonal.",
+            .surface = Surface::Plain};
+  }
+
+  Remarks remarks(const Position& position) const {
+    Remarks made{.task = "Drop a disc."};
+    for (const Bitboard pieces : {position.own, position.enemy}) {
+      for_each_cell(pieces & completing(pieces),
+                    [&](int cell) { made.cells.push_back(cell_name(cell, width_)); });
+    }
+    made.ending = made.cells.empty() ? "the board is full" : "four in a line";
+    return made;
+  }
+
+  std::string drawing(const Position& position) const {
+    return format(position).drawing("123456789");
+  }
 };
 
 }  // namespace

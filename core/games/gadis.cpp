@@ -11,14 +11,6 @@ namespace orbital {
 namespace {
 
 constexpr const char* kName = "gadis";
-constexpr const char* kRules =
-    R"(Bring your pawns to your opponent's start cells on the rim. There each **scores**, and stays. A cell takes {}, once its owner's pawns have left.
-
-- Move a pawn one cell: along its track, inward or outward. It never enters your own start cells.
-- Capture a pawn by moving onto it. If you can capture, **you must**. Pawns on start cells are safe.
-- When your pawn enters another inner track, turn that track by one cell, with all its pawns.
-
-The game ends when a player has no pawn left to move, at the third repetition, or after {} turns. **The higher score wins.**)";
 
 constexpr int kTracks = 4;
 constexpr int kRim = 0;
@@ -54,7 +46,7 @@ enum Plane {
 
 /// An action is `way * cells + from`, where a cell is `track * sectors + sector`; then come `cw`
 /// and `ccw`. Where half a turn of the rim swaps the colours, Black sees the board from his side.
-class Gadis {
+class GadisRules {
  public:
   /// As the mover sees it.
   struct Position {
@@ -76,7 +68,7 @@ class Gadis {
              Option::max_turns()}};
   }
 
-  explicit Gadis(const GameOptions& options)
+  explicit GadisRules(const GameOptions& options)
       : rim_(checked_rim(options.text("rim"))),
         sectors_(static_cast<int>(rim_.size())),
         cells_(kTracks * sectors_),
@@ -89,31 +81,6 @@ class Gadis {
     own_starts_ = {white, rotated(black, view_shift_)};
     enemy_starts_ = {black, rotated(white, view_shift_)};
     ordinary_ = ring_ & ~(white | black);
-  }
-
-  GameOffers offers() const {
-    return {.rules = fmt::format(kRules, capacity_ == 2 ? "two" : "one", max_turns_),
-            .homes = rim_,
-            .has_rings = true,
-            .turning_steps = {{"cw", 1}, {"ccw", -1}},
-            .picture_steps = "a3-b3",
-            .picture_caption = "White has moved inward, and must now turn track b."};
-  }
-
-  Remarks remarks(const Position& position) const {
-    Position white = position;
-    if (position.mover == Side::Black) change_sides(white);
-    const bool has_pawns = pawn_count(white.own, white) > own_score(white);
-    Remarks made{fmt::format("Scored: White {}, Black {}.", own_score(white), enemy_score(white)),
-                 "Move a pawn.",
-                 fmt::format("{} has no pawn left to move, and the score is counted",
-                             has_pawns ? "Black" : "White")};
-    ActionList captures;
-    add_captures(position, captures);
-    if (!captures.empty()) made.task = "A capture is forced.";
-    if (position.turning != kNoTrack)
-      made.task = fmt::format("Turn track {}.", letter(position.turning));
-    return made;
   }
 
   Layout layout() const {
@@ -199,30 +166,6 @@ class Gadis {
       write(position.enemy[track], 'b', 'B');
     }
     return text;
-  }
-
-  std::string drawing(Position position) const {
-    const PositionText text = format(position);
-    const auto line = [&](const std::string& label, auto cell_text, std::string_view remark) {
-      std::string drawn = fmt::format("{:>6} ", label);
-      for (int sector = 0; sector < sectors_; ++sector) {
-        drawn += fmt::format("{:>3}", cell_text(sector));
-      }
-      return drawn + (remark.empty() ? "" : "   ") + std::string(remark) + '\n';
-    };
-    std::string drawn =
-        line("sector", [](int sector) { return sector + 1; }, "clockwise, in a loop");
-    drawn +=
-        line("start", [&](int sector) { return rim_[sector] == '.' ? ' ' : rim_[sector]; }, "");
-    for (int track = 0; track < kTracks; ++track) {
-      const std::string_view remark = track == position.turning ? "must turn: cw or ccw" : "";
-      drawn += line(
-          {letter(track)}, [&](int sector) { return text.rows[track][sector]; },
-          track == kRim ? "the rim; W and B are two pawns" : remark);
-    }
-    if (position.mover == Side::Black) change_sides(position);
-    return drawn +
-           fmt::format("scored: white {}, black {}\n", own_score(position), enemy_score(position));
   }
 
   std::optional<Side> leader(const Position& position) const {
@@ -321,7 +264,7 @@ class Gadis {
            pawn_count(position.enemy, position);
   }
 
- private:
+ protected:
   struct Move {
     int from_track;
     int from_sector;
@@ -493,6 +436,69 @@ class Gadis {
   /// By mover, in his view.
   std::array<Ring, 2> own_starts_{};
   std::array<Ring, 2> enemy_starts_{};
+};
+
+constexpr const char* kRulesText =
+    R"(Bring your pawns to your opponent's start cells on the rim. There each **scores**, and stays. A cell takes {}, once its owner's pawns have left.
+
+- Move a pawn one cell: along its track, inward or outward. It never enters your own start cells.
+- Capture a pawn by moving onto it. If you can capture, **you must**. Pawns on start cells are safe.
+- When your pawn enters another inner track, turn that track by one cell, with all its pawns.
+
+The game ends when a player has no pawn left to move, at the third repetition, or after {} turns. **The higher score wins.**)";
+
+/// Adds to the rules how the game is shown to people.
+struct Gadis : GadisRules {
+  using GadisRules::GadisRules;
+
+  GameOffers offers() const {
+    return {.rules = fmt::format(kRulesText, capacity_ == 2 ? "two" : "one", max_turns_),
+            .homes = rim_,
+            .has_rings = true,
+            .turning_steps = {{"cw", 1}, {"ccw", -1}},
+            .picture_steps = "a3-b3",
+            .picture_caption = "White has moved inward, and must now turn track b."};
+  }
+
+  Remarks remarks(const Position& position) const {
+    Position white = position;
+    if (position.mover == Side::Black) change_sides(white);
+    const bool has_pawns = pawn_count(white.own, white) > own_score(white);
+    Remarks made{fmt::format("Scored: White {}, Black {}.", own_score(white), enemy_score(white)),
+                 "Move a pawn.",
+                 fmt::format("{} has no pawn left to move, and the score is counted",
+                             has_pawns ? "Black" : "White")};
+    ActionList captures;
+    add_captures(position, captures);
+    if (!captures.empty()) made.task = "A capture is forced.";
+    if (position.turning != kNoTrack)
+      made.task = fmt::format("Turn track {}.", letter(position.turning));
+    return made;
+  }
+
+  std::string drawing(Position position) const {
+    const PositionText text = format(position);
+    const auto line = [&](const std::string& label, auto cell_text, std::string_view remark) {
+      std::string drawn = fmt::format("{:>6} ", label);
+      for (int sector = 0; sector < sectors_; ++sector) {
+        drawn += fmt::format("{:>3}", cell_text(sector));
+      }
+      return drawn + (remark.empty() ? "" : "   ") + std::string(remark) + '\n';
+    };
+    std::string drawn =
+        line("sector", [](int sector) { return sector + 1; }, "clockwise, in a loop");
+    drawn +=
+        line("start", [&](int sector) { return rim_[sector] == '.' ? ' ' : rim_[sector]; }, "");
+    for (int track = 0; track < kTracks; ++track) {
+      const std::string_view remark = track == position.turning ? "must turn: cw or ccw" : "";
+      drawn += line(
+          {letter(track)}, [&](int sector) { return text.rows[track][sector]; },
+          track == kRim ? "the rim; W and B are two pawns" : remark);
+    }
+    if (position.mover == Side::Black) change_sides(position);
+    return drawn +
+           fmt::format("scored: white {}, black {}\n", own_score(position), enemy_score(position));
+  }
 };
 
 }  // namespace

@@ -12,14 +12,6 @@ namespace orbital {
 namespace {
 
 constexpr const char* kName = "go";
-constexpr const char* kRules = R"(Take turns to place a stone where lines cross, or pass.
-
-- Stones of one colour that touch along the lines form a group. A group with no empty point beside it is **captured**.
-- You may not leave your own group without such a point, nor bring back an earlier board.
-
-Two passes in a row end the game, as do {} turns. Each player counts their stones, and the empty points that only they surround. White adds {}, and **the larger count wins**.
-
-Every stone on the board counts, so capture dead ones before you pass.)";
 
 constexpr std::string_view kColumns = "abcdefghjklmnopqrst";
 constexpr int kNoKo = -1;
@@ -63,7 +55,7 @@ double read_komi(const GameOptions& options) {
 }
 
 template <int Words>
-class Go {
+class GoRules {
   using Points = WideBitboard<Words>;
   using Stones = typename GoBoard<Words>::Stones;
   using Groups = typename GoBoard<Words>::Groups;
@@ -81,34 +73,12 @@ class Go {
 
   static GameInfo info() { return go_info(); }
 
-  explicit Go(const GameOptions& options)
+  explicit GoRules(const GameOptions& options)
       : size_(options.integer("size")),
         komi_(read_komi(options)),
         max_turns_(options.text("max_turns") == "auto" ? 3 * size_ * size_
                                                        : options.integer("max_turns", 1, 10'000)),
         board_(size_) {}
-
-  GameOffers offers() const {
-    GameOffers made{.rules = fmt::format(kRules, max_turns_, komi_),
-                    .sgf_number = 1,
-                    .picture_steps = "d5 e5 e6 f6 f5 g5 e4",
-                    .picture_caption = "Black's stone on e4 has captured the one on e5.",
-                    .surface = Surface::Lines};
-    for (int row = size_ - 1; row >= 0; --row) {
-      for (int column = 0; column < size_; ++column)
-        made.cell_names.push_back(point_name(row * size_ + column));
-    }
-    return made;
-  }
-
-  Remarks remarks(const Position& position) const {
-    Stones areas = board_.areas(position);
-    if (position.mover == Side::White) areas = areas.swapped();
-    return {fmt::format("Area: Black {}, White {} + {}.", areas.own.count(), areas.enemy.count(),
-                        komi_),
-            position.passes == 1 ? "Another pass ends the game." : "Place a stone, or pass.",
-            "both passed, and the board is counted"};
-  }
 
   Layout layout() const {
     return {.rows = size_,
@@ -153,9 +123,9 @@ class Go {
     if (text.side == Side::Black) std::swap(position.own, position.enemy);
     const Points empty = board_.empty(position);
     for (const Points& stones : {position.own, position.enemy}) {
-      const Points smothered = board_.smothered(stones, empty);
-      if (smothered.any())
-        throw InputError("the group at " + point_name(smothered.first()) + " has no liberty");
+      const Points dead = board_.without_liberties(stones, empty);
+      if (dead.any())
+        throw InputError("the group at " + point_name(dead.first()) + " has no liberty");
     }
     if (!text.phase.starts_with("ko:")) {
       position.passes = text.phase_among({"play", "passed", "ended", "ko:POINT"});
@@ -178,8 +148,6 @@ class Go {
     position.enemy.place(text, name_of(opponent(position.mover)).front());
     return text;
   }
-
-  std::string drawing(const Position& position) const { return format(position).drawing(kColumns); }
 
   double white_margin(const Position& position) const {
     return margin_of(position, board_.areas(position));
@@ -266,7 +234,7 @@ class Go {
     return static_cast<int>(2 * sign_of(position.mover) * white_margin(position));
   }
 
- private:
+ protected:
   static int sign_of(Side side) { return side == Side::White ? 1 : -1; }
   static std::uint64_t key_of(int point, Side side) {
     return feature_key(2 * point + index_of(side));
@@ -294,6 +262,49 @@ class Go {
   double komi_;
   int max_turns_;
   GoBoard<Words> board_;
+};
+
+constexpr const char* kRulesText = R"(Take turns to place a stone where lines cross, or pass.
+
+- Stones of one colour that touch along the lines form a group. A group with no empty point beside it is **captured**.
+- You may not leave your own group without such a point, nor bring back an earlier board.
+
+Two passes in a row end the game, as do {} turns. Each player counts their stones, and the empty points that only they surround. White adds {}, and **the larger count wins**.
+
+Every stone on the board counts, so capture dead ones before you pass.)";
+
+/// Adds to the rules how the game is shown to people.
+template <int Words>
+struct Go : GoRules<Words> {
+  using Rules = GoRules<Words>;
+  using Rules::Rules;
+  using typename Rules::Position;
+
+  GameOffers offers() const {
+    GameOffers made{.rules = fmt::format(kRulesText, this->max_turns_, this->komi_),
+                    .sgf_number = 1,
+                    .picture_steps = "d5 e5 e6 f6 f5 g5 e4",
+                    .picture_caption = "Black's stone on e4 has captured the one on e5.",
+                    .surface = Surface::Lines};
+    for (int row = this->size_ - 1; row >= 0; --row) {
+      for (int column = 0; column < this->size_; ++column)
+        made.cell_names.push_back(this->point_name(row * this->size_ + column));
+    }
+    return made;
+  }
+
+  Remarks remarks(const Position& position) const {
+    auto areas = this->board_.areas(position);
+    if (position.mover == Side::White) areas = areas.swapped();
+    return {fmt::format("Area: Black {}, White {} + {}.", areas.own.count(), areas.enemy.count(),
+                        this->komi_),
+            position.passes == 1 ? "Another pass ends the game." : "Place a stone, or pass.",
+            "both passed, and the board is counted"};
+  }
+
+  std::string drawing(const Position& position) const {
+    return this->format(position).drawing(kColumns);
+  }
 };
 
 }  // namespace

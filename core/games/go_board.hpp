@@ -44,7 +44,7 @@ class GoBoard {
   }
 
   /// Those of `colour` whose groups have no liberty among `free`.
-  Points smothered(const Points& colour, const Points& free) const {
+  Points without_liberties(const Points& colour, const Points& free) const {
     return colour & ~grid_.flood(colour & grid_.beside(free), colour);
   }
 
@@ -70,7 +70,7 @@ class GoBoard {
     const Points stone = Points::of(point);
     const Points free = empty(stones) & ~stone;
     const Points suspects = grid_.beside(stone) & stones.enemy & ~grid_.beside(free);
-    return suspects.any() ? smothered(grid_.flood(suspects, stones.enemy), free) : Points{};
+    return suspects.any() ? without_liberties(grid_.flood(suspects, stones.enemy), free) : Points{};
   }
 
   /// Where the mover's stone would capture nothing, and have at most one liberty.

@@ -10,22 +10,6 @@ namespace orbital {
 namespace {
 
 constexpr const char* kName = "neutron";
-constexpr const char* kRules =
-    R"(Bring the red {0} to **your own home row**, where your pawns start, and you win. Bring it to the other home row, and you lose.
-
-- On your turn, move the {0}, and then one of your pawns. White's first turn is a pawn only.
-- A pawn slides straight or diagonally, as far as it can. {1} Nothing is captured.
-- If you cannot move, you lose.{2}
-
-It is a draw when a position comes up for the third time, or after {3} turns.)";
-/// In the order of `FullRow`.
-constexpr std::array kFullRowRules{
-    "\n- If you end a turn with all your pawns on your home row, you lose.",
-    "\n- If you end a turn with all your pawns on your home row, you lose. So you do if the red "
-    "piece fills its last cell.",
-    "\n- You also win by filling the other home row with your pawns. The red piece may fill one "
-    "cell of it.",
-    ""};
 
 enum class FullRow { Loses, Strict, Invade, Allowed };
 enum class Phase : std::uint16_t { Neutron, Pawn };
@@ -39,7 +23,7 @@ FullRow full_row_named(const std::string& name) {
 
 /// An action is `direction * cells + from`, as the mover sees the board.
 template <bool kBobail>
-class Neutron {
+class NeutronRules {
  public:
   /// The board as the mover sees it: his home row is row 0.
   struct Position {
@@ -62,7 +46,7 @@ class Neutron {
              Option::max_turns()}};
   }
 
-  explicit Neutron(const GameOptions& options)
+  explicit NeutronRules(const GameOptions& options)
       : size_(options.integer("size")),
         cells_(size_ * size_),
         max_turns_(options.integer("max_turns")),
@@ -74,38 +58,6 @@ class Neutron {
       touching_[cell] = grid_.around(cell_bit(cell));
       for (int d = 0; d < 8; ++d) steps_[d * cells_ + cell] = {cell, d};
     }
-  }
-
-  GameOffers offers() const {
-    return {.rules = fmt::format(kRules, info().name,
-                                 kBobail ? "The bobail moves one cell." : "So does the neutron.",
-                                 kFullRowRules[static_cast<int>(full_row_)], max_turns_),
-            .homes = std::string(size_, 'B').append(cells_ - 2 * size_, '.').append(size_, 'W'),
-            .solver = size_ == 5 ? info().name : "",
-            .picture_steps = kBobail ? "a1-a4 c3-c4 c5-a3 c4-c5" : "a1-a4 c3-a1",
-            .picture_caption =
-                kBobail ? "Black left a gap at home. White moved the bobail into it, and so lost."
-                        : "White left a gap at home. Black slid the neutron into it, and so lost."};
-  }
-
-  Remarks remarks(const Position& position) const {
-    Remarks made{.task = position.phase == Phase::Pawn ? "Move a pawn."
-                                                       : "Move the " + info().name + "."};
-    const std::optional<Result> end = result(position);
-    if (!end) return made;
-    const char* winner = end->winner == Side::White ? "White" : "Black";
-    const char* loser = end->winner == Side::White ? "Black" : "White";
-    if (end->reason == "blocked") {
-      made.ending = fmt::format("{} cannot move", loser);
-    } else if (end->reason == "full_row") {
-      made.ending = fmt::format("{}'s home row is full", loser);
-    } else {
-      made.ending = fmt::format("the {} is on {}'s home row", info().name, winner);
-      made.cells = {cell_name(
-          position.mover == Side::White ? position.neutron : flipped_cell(position.neutron),
-          size_)};
-    }
-    return made;
   }
 
   Layout layout() const {
@@ -209,7 +161,7 @@ class Neutron {
     return 4 * nearness + 2 * room + (position.phase == Phase::Neutron ? freedom : -freedom);
   }
 
- private:
+ protected:
   static constexpr int kMaxCells = 49;
 
   struct Step {
@@ -306,6 +258,67 @@ class Neutron {
   Bitboard enemy_home_;
   std::array<Bitboard, kMaxCells> touching_{};
   std::array<Step, 8 * kMaxCells> steps_{};
+};
+
+constexpr const char* kRulesText =
+    R"(Bring the red {0} to **your own home row**, where your pawns start, and you win. Bring it to the other home row, and you lose.
+
+- On your turn, move the {0}, and then one of your pawns. White's first turn is a pawn only.
+- A pawn slides straight or diagonally, as far as it can. {1} Nothing is captured.
+- If you cannot move, you lose.{2}
+
+It is a draw when a position comes up for the third time, or after {3} turns.)";
+/// In the order of `FullRow`.
+constexpr std::array kFullRowTexts{
+    "\n- If you end a turn with all your pawns on your home row, you lose.",
+    "\n- If you end a turn with all your pawns on your home row, you lose. So you do if the red "
+    "piece fills its last cell.",
+    "\n- You also win by filling the other home row with your pawns. The red piece may fill one "
+    "cell of it.",
+    ""};
+
+/// Adds to the rules how the game is shown to people.
+template <bool kBobail>
+struct Neutron : NeutronRules<kBobail> {
+  using Rules = NeutronRules<kBobail>;
+  using Rules::info, Rules::result;
+  using Rules::Rules;
+  using typename Rules::Position;
+
+  GameOffers offers() const {
+    return {.rules = fmt::format(kRulesText, info().name,
+                                 kBobail ? "The bobail moves one cell." : "So does the neutron.",
+                                 kFullRowTexts[static_cast<int>(full_row_)], max_turns_),
+            .homes = std::string(size_, 'B').append(cells_ - 2 * size_, '.').append(size_, 'W'),
+            .solver = size_ == 5 ? info().name : "",
+            .picture_steps = kBobail ? "a1-a4 c3-c4 c5-a3 c4-c5" : "a1-a4 c3-a1",
+            .picture_caption =
+                kBobail ? "Black left a gap at home. White moved the bobail into it, and so lost."
+                        : "White left a gap at home. Black slid the neutron into it, and so lost."};
+  }
+
+  Remarks remarks(const Position& position) const {
+    Remarks made{.task = position.phase == Phase::Pawn ? "Move a pawn."
+                                                       : "Move the " + info().name + "."};
+    const std::optional<Result> end = result(position);
+    if (!end) return made;
+    const char* winner = end->winner == Side::White ? "White" : "Black";
+    const char* loser = end->winner == Side::White ? "Black" : "White";
+    if (end->reason == "blocked") {
+      made.ending = fmt::format("{} cannot move", loser);
+    } else if (end->reason == "full_row") {
+      made.ending = fmt::format("{}'s home row is full", loser);
+    } else {
+      made.ending = fmt::format("the {} is on {}'s home row", info().name, winner);
+      made.cells = {cell_name(
+          position.mover == Side::White ? position.neutron : flipped_cell(position.neutron),
+          size_)};
+    }
+    return made;
+  }
+
+ private:
+  using Rules::size_, Rules::cells_, Rules::max_turns_, Rules::full_row_, Rules::flipped_cell;
 };
 
 }  // namespace

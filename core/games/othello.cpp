@@ -11,15 +11,11 @@ namespace orbital {
 namespace {
 
 constexpr const char* kName = "othello";
-constexpr const char* kRules =
-    R"(Place a disc so that a straight line of your opponent's discs lies between it and another of yours. All such lines turn to your colour.
-
-If you cannot turn any disc, you pass. When neither can, **the one with more discs wins**.)";
 
 enum Plane { OwnDiscs, EnemyDiscs, OwnSteps, EnemySteps, EmptyCells, EvenCellsLeft };
 
 /// Cell 0 is at the bottom left, as in every game, though Othello's players call that a8.
-class Othello {
+class OthelloRules {
  public:
   struct Position {
     Bitboard own = 0;
@@ -34,29 +30,8 @@ class Othello {
             {Option::choice("size", {"8", "6", "4"}, "the side of the board")}};
   }
 
-  explicit Othello(const GameOptions& options)
+  explicit OthelloRules(const GameOptions& options)
       : size_(options.integer("size")), grid_(size_, size_) {}
-
-  GameOffers offers() const {
-    GameOffers made{.rules = kRules,
-                    .has_transcripts = true,
-                    .sgf_number = 2,
-                    .picture_steps = "f5 d6 c3 d3 c4 f4",
-                    .picture_caption = "White's disc on f4 has turned the marked ones.",
-                    .surface = Surface::Plain};
-    for (int cell = 0; cell < pass(); ++cell) made.cell_names.push_back(cell_name(cell, size_));
-    return made;
-  }
-
-  Remarks remarks(const Position& position) const {
-    const bool white_moves = position.mover == Side::White;
-    return {fmt::format("Discs: Black {}, White {}.",
-                        std::popcount(white_moves ? position.enemy : position.own),
-                        std::popcount(white_moves ? position.own : position.enemy)),
-            steps_of(position.own, position.enemy) == 0 ? "No disc can be turned, so pass."
-                                                        : "Place a disc.",
-            "neither can move, and the discs are counted"};
-  }
 
   Layout layout() const {
     return {.rows = size_,
@@ -90,16 +65,9 @@ class Othello {
     return text;
   }
 
-  std::string drawing(const Position& position) const {
-    std::string drawn = std::string("    a b c d e f g h").substr(0, 3 + 2 * size_) + '\n';
-    int rank = 0;
-    for (const std::string& row : format(position).rows)
-      drawn += fmt::format("{:>2}  {}\n", ++rank, fmt::join(row, " "));
-    return drawn;
-  }
-
   std::optional<Result> result(const Position& position) const {
-    if (steps_of(position.own, position.enemy) != 0 || steps_of(position.enemy, position.own) != 0)
+    if (placements(position.own, position.enemy) != 0 ||
+        placements(position.enemy, position.own) != 0)
       return std::nullopt;
     const double margin = white_margin(position);
     return margin == 0 ? Result::draw("discs")
@@ -114,7 +82,7 @@ class Othello {
   }
 
   void legal_actions(const Position& position, ActionList& legal) const {
-    for_each_cell(steps_of(position.own, position.enemy), [&](int cell) { legal.add(cell); });
+    for_each_cell(placements(position.own, position.enemy), [&](int cell) { legal.add(cell); });
     if (legal.empty()) legal.add(pass());
   }
 
@@ -136,8 +104,8 @@ class Othello {
   void encode(const Position& position, Encoding& encoding) const {
     encoding.mark_all(OwnDiscs, position.own);
     encoding.mark_all(EnemyDiscs, position.enemy);
-    encoding.mark_all(OwnSteps, steps_of(position.own, position.enemy));
-    encoding.mark_all(EnemySteps, steps_of(position.enemy, position.own));
+    encoding.mark_all(OwnSteps, placements(position.own, position.enemy));
+    encoding.mark_all(EnemySteps, placements(position.enemy, position.own));
     encoding.mark_all(EmptyCells, empty_cells(position));
     if (std::popcount(empty_cells(position)) % 2 == 0) encoding.fill(EvenCellsLeft);
   }
@@ -151,12 +119,12 @@ class Othello {
     const Bitboard corners =
         cell_bit(0) | cell_bit(size_ - 1) | cell_bit(pass() - size_) | cell_bit(pass() - 1);
     const auto worth = [&](Bitboard own, Bitboard enemy) {
-      return 10 * std::popcount(own & corners) + std::popcount(steps_of(own, enemy));
+      return 10 * std::popcount(own & corners) + std::popcount(placements(own, enemy));
     };
     return worth(position.own, position.enemy) - worth(position.enemy, position.own);
   }
 
- private:
+ protected:
   int pass() const { return size_ * size_; }
   Bitboard empty_cells(const Position& position) const {
     return grid_.all() & ~(position.own | position.enemy);
@@ -192,7 +160,7 @@ class Othello {
     size_ == 6 ? for_each_line_on<6>(from, discs, visit) : for_each_line_on<4>(from, discs, visit);
   }
 
-  Bitboard steps_of(Bitboard own, Bitboard enemy) const {
+  Bitboard placements(Bitboard own, Bitboard enemy) const {
     Bitboard ends = 0;
     for_each_line(own, enemy, [&](Bitboard /*line*/, Bitboard beyond) { ends |= beyond; });
     return ends & grid_.all() & ~(own | enemy);
@@ -200,6 +168,46 @@ class Othello {
 
   int size_;
   BitGrid grid_;
+};
+
+constexpr const char* kRulesText =
+    R"(Place a disc so that a straight line of your opponent's discs lies between it and another of yours. All such lines turn to your colour.
+
+If you cannot turn any disc, you pass. When neither can, **the one with more discs wins**.)";
+
+/// Adds to the rules how the game is shown to people.
+struct Othello : OthelloRules {
+  using OthelloRules::OthelloRules;
+
+  GameOffers offers() const {
+    GameOffers made{.rules = kRulesText,
+                    .has_transcripts = true,
+                    .sgf_number = 2,
+                    .picture_steps = "f5 d6 c3 d3 c4 f4",
+                    .picture_caption = "White's disc on f4 has turned the marked ones.",
+                    .surface = Surface::Plain};
+    for (int cell = 0; cell < size_ * size_; ++cell)
+      made.cell_names.push_back(cell_name(cell, size_));
+    return made;
+  }
+
+  Remarks remarks(const Position& position) const {
+    const bool white_moves = position.mover == Side::White;
+    return {fmt::format("Discs: Black {}, White {}.",
+                        std::popcount(white_moves ? position.enemy : position.own),
+                        std::popcount(white_moves ? position.own : position.enemy)),
+            placements(position.own, position.enemy) == 0 ? "No disc can be turned, so pass."
+                                                          : "Place a disc.",
+            "neither can move, and the discs are counted"};
+  }
+
+  std::string drawing(const Position& position) const {
+    std::string drawn = std::string("    a b c d e f g h").substr(0, 3 + 2 * size_) + '\n';
+    int rank = 0;
+    for (const std::string& row : format(position).rows)
+      drawn += fmt::format("{:>2}  {}\n", ++rank, fmt::join(row, " "));
+    return drawn;
+  }
 };
 
 }  // namespace

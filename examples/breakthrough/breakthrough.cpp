@@ -11,7 +11,7 @@ using namespace orbital;
 constexpr std::array kWays{7, 0, 1};
 constexpr int kStraight = 1;
 
-class Breakthrough {
+class BreakthroughRules {
  public:
   /// The board as the mover sees it: he always moves up.
   struct Position {
@@ -27,16 +27,8 @@ class Breakthrough {
             {Option::integer("size", 6, 4, 8, "the side of the board")}};
   }
 
-  explicit Breakthrough(const GameOptions& options)
+  explicit BreakthroughRules(const GameOptions& options)
       : size_(options.integer("size")), grid_(size_, size_) {}
-
-  GameOffers offers() const {
-    return {.rules =
-                "Move a pawn one row forward, straight or diagonally. It captures only "
-                "diagonally.\n\nThe first to reach the far row **wins**. A player with no pawn "
-                "left loses.",
-            .homes = std::string(size_, 'B').append(cells() - 2 * size_, '.').append(size_, 'W')};
-  }
 
   Layout layout() const {
     return {.rows = size_,
@@ -109,7 +101,7 @@ class Breakthrough {
     return std::popcount(position.own) - std::popcount(position.enemy);
   }
 
- private:
+ protected:
   int cells() const { return size_ * size_; }
   Bitboard origin(Action action) const { return cell_bit(action % cells()); }
   Bitboard target(Action action) const {
@@ -128,6 +120,19 @@ class Breakthrough {
 
   int size_;
   BitGrid grid_;
+};
+
+/// Adds to the rules how the game is shown to people.
+struct Breakthrough : BreakthroughRules {
+  using BreakthroughRules::BreakthroughRules;
+
+  GameOffers offers() const {
+    return {.rules =
+                "Move a pawn one row forward, straight or diagonally. It captures only "
+                "diagonally.\n\nThe first to reach the far row **wins**. A player with no pawn "
+                "left loses.",
+            .homes = std::string(size_, 'B').append(cells() - 2 * size_, '.').append(size_, 'W')};
+  }
 };
 
 }  // namespace
