@@ -16,7 +16,6 @@ constexpr Side opponent(Side side) { return side == Side::White ? Side::Black : 
 constexpr int index_of(Side side) { return static_cast<int>(side); }
 constexpr std::string_view name_of(Side side) { return side == Side::White ? "white" : "black"; }
 
-/// How a game ended.
 struct Result {
   std::optional<Side> winner;
   std::string_view reason;  ///< Must be a string literal.
@@ -27,7 +26,7 @@ struct Result {
   }
   static constexpr Result draw(std::string_view reason) { return {std::nullopt, reason, 0}; }
 
-  /// 1, 0 or -1 as `side` won, drew or lost.
+  /// Gives 1, 0 or -1 as `side` won, drew or lost.
   constexpr int value_for(Side side) const {
     if (!winner) return 0;
     return *winner == side ? 1 : -1;
@@ -35,10 +34,11 @@ struct Result {
   bool operator==(const Result&) const = default;
 };
 
-/// One step, as its index in the network's policy. What it means depends on the position.
+/// A step is one decision, and an action is its index in the policy. Its meaning depends on the
+/// position.
 using Action = std::uint16_t;
 
-/// The legal steps of one position, held without allocating.
+/// Holds a position's legal steps without allocating.
 class ActionList {
  public:
   static constexpr int kCapacity = 512;

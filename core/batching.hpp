@@ -2,11 +2,11 @@
 
 namespace orbital {
 
-/// How many positions an evaluator wants at once to run at full speed.
+/// Says how large a batch an evaluator needs for full speed.
 struct Batching {
-  /// From different games, where a batch changes nothing but the time.
+  /// Batching positions from different games changes no result.
   int games = 1;
-  /// From one tree, where the leaves of a batch are chosen blind to each other.
+  /// Leaves from one tree are chosen without each other's evaluations.
   int leaves = 1;
 };
 

@@ -10,7 +10,7 @@
 
 namespace orbital {
 
-/// One bit a cell: bit `row * columns + column`.
+/// A cell's bit is `row * columns + column`.
 using Bitboard = std::uint64_t;
 
 constexpr Bitboard cell_bit(int cell) { return Bitboard{1} << cell; }
@@ -25,17 +25,16 @@ constexpr void for_each_cell(Bitboard cells, Visit visit) {
   for (; cells != 0; cells &= cells - 1) visit(std::countr_zero(cells));
 }
 
-/// A direction on a grid. Rows count up from White's side, columns from his left.
+/// Rows count up from White's side, columns from his left.
 struct Direction {
   int row;
   int column;
 };
 
-/// Clockwise from north, so `(d + 4) % 8` is the opposite of `d`.
+/// Directions run clockwise from north, so `(d + 4) % 8` is the opposite of `d`.
 inline constexpr std::array<Direction, 8> kDirections{
     {{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}}};
 
-/// In the order of `kDirections`.
 inline std::vector<std::string> direction_names() {
   return {"n", "ne", "e", "se", "s", "sw", "w", "nw"};
 }
@@ -59,17 +58,16 @@ class BitGrid {
   }
 
   constexpr Bitboard all() const { return all_; }
-  /// What a step in `direction` adds to a cell's number.
+  /// Moving one cell in `direction` adds this to a cell's number.
   constexpr int offset(int direction) const { return offset_[direction]; }
-  /// The cells one step in `direction` from `cells`.
   constexpr Bitboard shift(Bitboard cells, int direction) const {
     return std::rotl(cells & has_neighbour_[direction], offset_[direction]);
   }
-  /// The cells from which a step in `direction` reaches `cells`.
+  /// Gives the cells that `shift` would move onto `cells`.
   constexpr Bitboard shift_back(Bitboard cells, int direction) const {
     return std::rotr(cells, offset_[direction]) & has_neighbour_[direction];
   }
-  /// The cells that touch any of `cells`.
+  /// Gives the neighbours in all eight directions.
   constexpr Bitboard around(Bitboard cells) const {
     Bitboard touching = 0;
     for (int d = 0; d < 8; ++d) touching |= shift(cells, d);

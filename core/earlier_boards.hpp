@@ -8,11 +8,11 @@
 
 namespace orbital {
 
-/// Random bits for one feature of a board, such as a black stone on a point. A board's key is the
-/// exclusive or of its features' keys.
+/// Gives the Zobrist key of one feature of a board, such as a black stone on a point. A board's key
+/// is the exclusive or of its features' keys.
 constexpr std::uint64_t feature_key(int feature) { return scramble(kGoldenRatio * (feature + 1)); }
 
-/// The keys of all boards that a game has had so far, the present one too, for rules like superko.
+/// Holds the keys of a game's boards so far, including the present one, for rules like superko.
 class EarlierBoards {
  public:
   bool contains(std::uint64_t key) const {
@@ -20,7 +20,7 @@ class EarlierBoards {
     return std::find(keys_.data(), keys_.data() + size_, key) != keys_.data() + size_;
   }
 
-  // The rest is Orbital's own.
+  // A game's rules need only `contains`.
 
   void make_room(int boards) {
     keys_.resize(boards);
@@ -36,7 +36,7 @@ class EarlierBoards {
   static constexpr std::size_t kSlots = 4096;
 
   std::vector<std::uint64_t> keys_;
-  /// By a key's low bits, so that most questions need not look through the keys.
+  /// Counts the keys by their low bits, so that most lookups need no scan.
   std::vector<std::uint16_t> counts_;
   int size_ = 0;
 };

@@ -13,8 +13,8 @@
 
 namespace orbital {
 
-/// What a network sees and answers: planes of bits over a grid, and actions as planes over the
-/// same grid, followed by a few that belong to no cell.
+/// A network's inputs are planes of bits over a grid. Its actions are planes over the same grid,
+/// followed by any that belong to no cell.
 struct Layout {
   int rows = 0;
   int columns = 0;
@@ -22,10 +22,9 @@ struct Layout {
   std::vector<std::string> planes;
   std::vector<std::string> action_planes;
   std::vector<std::string> extra_actions{};
-  /// Planes that the end of a game marks, such as who owns each cell. Foreseeing them helps to
-  /// learn.
+  /// These auxiliary targets mark the end of a game, such as who owns each cell.
   std::vector<std::string> cell_targets{};
-  /// About the largest margin, in a game that has one. By default it is the number of cells.
+  /// Margins are divided by this, which is about the largest. The default is the number of cells.
   double margin_range = 0;
 
   int cells() const { return rows * columns; }
@@ -38,8 +37,8 @@ struct Layout {
   bool operator==(const Layout&) const = default;
 };
 
-/// One position as a network sees it: a bit for each plane and cell. Bits keep the cache key, the
-/// replay window and the first layer small.
+/// Holds a network's input for one position, as a bit for each plane and cell. Bits keep the cache
+/// key, the replay window and the first layer small.
 class Encoding {
  public:
   static constexpr int kMaxWords = 128;

@@ -11,22 +11,22 @@
 
 namespace orbital {
 
-/// A position that waits for an evaluation, and the place for its answer.
+/// Holds a position to evaluate, and receives the evaluation.
 struct Query {
-  /// An evaluator may play on it, but leaves it as it found it.
+  /// An evaluator may play on the state, but must restore it.
   State* state = nullptr;
   ActionList legal;
   Encoding input;
-  /// For evaluators that draw random numbers.
+  /// Seeds any random numbers that the evaluator draws.
   std::uint64_t seed = 0;
 
-  /// One for each legal action, in their order. They are finite and sum to 1.
+  /// The priors are in the order of `legal`, are finite and sum to 1.
   std::array<float, ActionList::kCapacity> priors;
   MoverWdl wdl;
-  /// The mover's at the end, as in `State::margin_share`.
+  /// Predicts the mover's final margin, in the units of `State::margin_share`.
   float margin = 0;
 
-  /// Makes this a question about `position`, which must not be finished.
+  /// Fills in the inputs from `position`, which must not be finished.
   void ask(State& position) {
     state = &position;
     position.legal_actions(legal);
@@ -34,7 +34,7 @@ struct Query {
   }
 };
 
-/// What guides a search. One object serves one thread.
+/// Gives a search its priors and values. One object serves one thread.
 class Evaluator {
  public:
   virtual ~Evaluator() = default;

@@ -15,20 +15,20 @@
 
 namespace orbital {
 
-/// What happens when a position comes up at the start of a turn for the third time.
+/// Says what happens when a position comes up at the start of a turn for the third time.
 enum class Repetition { Ignored, EndsGame, Forbidden };
 
-/// The rules that depend on a game's history. `State` applies them, so no game has to.
+/// `State` applies these rules, so that no position needs to hold its history.
 struct HistoryRules {
   Repetition repetition = Repetition::Ignored;
-  int max_turns = 0;  ///< 0 for no limit.
+  int max_turns = 0;  ///< 0 means no limit.
 };
 
-/// A game with its options set. Authors write a plain struct (see `GameRules`) and never derive
-/// from this; everything else reads it through `State`. Immutable, so threads share it.
+/// A `Game` has its options set. Authors write a plain struct (see `GameRules`) instead of deriving
+/// from it, and other code reads it through `State`. It is immutable, so threads share it.
 class Game {
  public:
-  /// A position is `position_words()` of these, equal exactly when the positions are.
+  /// A position takes `position_words()` words. Equal positions have equal words.
   using Word = std::uint64_t;
 
   struct Status {
@@ -42,7 +42,7 @@ class Game {
 
   const GameInfo& info() const { return info_; }
   const GameOptions& options() const { return options_; }
-  /// With the options that differ from their defaults: `neutron:size=7`.
+  /// Includes the options that differ from their defaults: `neutron:size=7`.
   const std::string& name() const { return options_.full_name(); }
   const Layout& layout() const { return layout_; }
   /// The identity comes first.
@@ -63,12 +63,12 @@ class Game {
   virtual int heuristic(const Word* position) const = 0;
   virtual GameOffers offers() const { return {}; }
   virtual Remarks remarks(const Word* /*position*/) const { return {}; }
-  /// By how much White leads on the board, in a game that counts that.
+  /// Gives White's lead on the board, if the game keeps a score.
   virtual std::optional<double> margin(const Word* /*position*/) const { return std::nullopt; }
   virtual void encode_cell_targets(const Word* /*end*/, Side /*viewer*/,
                                    Encoding& /*targets*/) const {}
 
-  /// Whether its legal steps depend on the boards so far. Only then do the next two serve.
+  /// `board_key` and `legal_actions_after` matter only where this is true, as under superko.
   bool reads_earlier_boards() const { return reads_earlier_boards_; }
   virtual std::uint64_t board_key(const Word* /*position*/) const { return 0; }
   virtual void legal_actions_after(const Word* position, const EarlierBoards& /*earlier*/,

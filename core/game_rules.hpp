@@ -10,23 +10,13 @@
 
 namespace orbital {
 
-/// The game contract: what an author's struct provides. `orbital check` tests the parts that a
-/// compiler cannot.
+/// A game's struct must have the members that this concept lists. `orbital check` tests what a
+/// compiler cannot. docs/adding-a-game.md gives the signatures of the optional members:
 ///
-/// These members are optional:
-///   std::vector<Symmetry> symmetries() const        all but the identity
-///   HistoryRules history_rules() const              repetition and the turn limit
-///   std::optional<Side> leader(position) const      who wins when those end the game
-///   int heuristic(position) const                   for `alphabeta`; above 0 favours the mover
-///   std::string drawing(position) const             replaces the plain grid
-///   GameOffers offers() const                       its rules in words, its board, a solver
-///   Remarks remarks(position) const                 the score, the task and the ending in words
-///   double white_margin(position) const             by how much White leads on the board
-///   void encode_cell_targets(end, Side viewer, Encoding&) const    marks the layout's
-///   `cell_targets` Action first_ending_action() const              no lower action ends a game
-///   std::uint64_t board_key(position) const         with the next, for rules like superko
-///   void legal_actions(position, const EarlierBoards&, ActionList&) const
-///   void encode(position, int turns_left, Encoding&) const    in place of the shorter `encode`
+/// - History: `history_rules`, `leader`, `board_key`, and `legal_actions` with `EarlierBoards`.
+/// - Learning: `symmetries`, `white_margin`, `encode_cell_targets`, and `encode` with `turns_left`.
+/// - Search: `heuristic` and `first_ending_action`.
+/// - Presentation: `offers`, `remarks` and `drawing`.
 template <class Rules>
 concept GameRules = requires(const Rules rules, const typename Rules::Position position,
                              typename Rules::Position changed, const PositionText text,
@@ -38,7 +28,7 @@ concept GameRules = requires(const Rules rules, const typename Rules::Position p
   { rules.parse(text) } -> std::same_as<typename Rules::Position>;
   { rules.format(position) } -> std::same_as<PositionText>;
   { rules.to_move(position) } -> std::same_as<Side>;
-  // From the position alone. A position without a result has a legal step.
+  // Reads no history. A position without a result has a legal step.
   { rules.result(position) } -> std::same_as<std::optional<Result>>;
   // Adds to an empty list. This, `play` and `encode` do not allocate.
   rules.legal_actions(position, legal);
@@ -199,7 +189,7 @@ class GameAdapter final : public Game {
   Rules rules_;
 };
 
-/// A game before its options are chosen.
+/// Makes a game once its options are chosen.
 struct GameType {
   GameInfo info;
   std::unique_ptr<Game> (*create)(const GameInfo&, const GameOptions&) = nullptr;

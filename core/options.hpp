@@ -7,24 +7,22 @@
 
 namespace orbital {
 
-/// One option of a game, as in `neutron:size=7`.
+/// Declares one option of a game, as in `neutron:size=7`.
 struct Option {
   enum class Kind { Choice, Integer, Text };
 
   std::string key;
   std::string help;
   Kind kind = Kind::Text;
-  /// The default first. For a choice these are all; otherwise they are those that `check` tries.
+  /// The default comes first. A choice lists every value, and other kinds those that `check` tries.
   std::vector<std::string> values;
   int low = 0;
   int high = 0;
 
-  /// The first value is the default.
   static Option choice(std::string key, std::vector<std::string> values, std::string help);
   static Option integer(std::string key, int fallback, int low, int high, std::string help);
-  /// Any text: the game's constructor refuses what is wrong. The first example is the default.
+  /// Takes any text, so the game's constructor must refuse what is wrong.
   static Option text(std::string key, std::vector<std::string> examples, std::string help);
-  /// The usual `max_turns`.
   static Option max_turns();
 };
 
@@ -37,7 +35,7 @@ struct GameInfo {
   int encoding_version = 1;
 };
 
-/// A game's options, checked and with defaults filled in.
+/// Holds a game's options, checked and with defaults filled in.
 class GameOptions {
  public:
   /// `text` is what follows the colon in a game's name.
@@ -49,7 +47,7 @@ class GameOptions {
   int integer(std::string_view key, int low, int high) const;
   double number(std::string_view key, double low, double high) const;
   bool flag(std::string_view key) const { return text(key) == "true"; }
-  /// The game's name, with the options that differ from their defaults.
+  /// Gives the game's name, with the options that differ from their defaults.
   const std::string& full_name() const { return full_name_; }
 
  private:

@@ -9,9 +9,9 @@
 
 namespace orbital {
 
-/// A position as people write it: `BOARD SIDE PHASE`.
+/// Holds a position as people write it: `BOARD SIDE PHASE`.
 struct PositionText {
-  std::vector<std::string> rows;  ///< Top row first, `.` for an empty cell.
+  std::vector<std::string> rows;  ///< The top row comes first, and `.` is an empty cell.
   Side side = Side::White;
   std::string phase;
 
@@ -21,18 +21,18 @@ struct PositionText {
 
   /// Throws an InputError unless the board has this shape, and holds only `pieces` and dots.
   void expect_board(int row_count, int column_count, std::string_view pieces) const;
-  /// The index of the phase among `phases`, or an InputError.
+  /// Gives the index of the phase, or throws an InputError.
   int phase_among(const std::vector<std::string>& phases) const;
 
-  /// The cells that hold `piece`. Cell 0 is a1, at the bottom left.
+  /// Cell 0 is a1, at the bottom left.
   Bitboard cells_of(char piece) const;
   void place(char piece, Bitboard cells);
 
-  /// The board with its ranks numbered and its files lettered, or labelled by `files`.
+  /// Numbers the ranks, and labels the columns with `files`.
   std::string drawing(std::string_view files = "abcdefghijklmnopqrstuvwxyz") const;
 };
 
-/// A grid cell's name, such as `c3`.
+/// Gives a name such as `c3`.
 std::string cell_name(int cell, int columns);
 
 }  // namespace orbital

@@ -1,6 +1,6 @@
 #pragma once
 
-// What a game may say beyond its rules. Search and training read none of it.
+// A game may describe itself with these. None of them changes its rules.
 
 #include <map>
 #include <string>

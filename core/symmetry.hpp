@@ -6,8 +6,8 @@
 
 namespace orbital {
 
-/// A way to relabel the board that keeps the rules. It may change the start position. Each list
-/// gives the image of an index. Training shows the network every sample under a random one.
+/// A symmetry relabels the board and keeps the rules. It may change the start position. Each list
+/// gives the image of an index. Training shows the network every sample under a random symmetry.
 struct Symmetry {
   std::vector<int> cells;
   std::vector<int> planes;
@@ -22,17 +22,17 @@ struct Symmetry {
   Encoding apply(const Encoding& encoding) const;
 };
 
-/// A flip of a grid. The transpose comes first, and needs a square grid.
+/// The transpose comes first, and needs a square grid.
 struct GridFlip {
   bool columns = false;
   bool rows = false;
   bool transpose = false;
 };
 
-/// The symmetry of a flip. With `directed`, the first eight action planes are `kDirections`.
+/// With `directed`, the first eight action planes are `kDirections`.
 Symmetry flip_symmetry(const Layout& layout, GridFlip flip, bool directed = false);
 
-/// The seven flips and turns of a square grid.
+/// Gives all seven but the identity.
 std::vector<Symmetry> square_symmetries(const Layout& layout, bool directed = false);
 
 }  // namespace orbital

@@ -4,15 +4,15 @@
 
 namespace orbital {
 
-/// Win, draw and loss probabilities. The tag says whose they are, so that White's and the mover's
-/// cannot be mixed up: a player often makes two steps in a row, and depth tells nothing.
+/// Holds win, draw and loss probabilities. The tag keeps White's apart from the mover's: a player
+/// may make two steps in a row, so depth does not tell whose they are.
 template <class Whose>
 struct Wdl {
   float win = 0;
   float draw = 0;
   float loss = 0;
 
-  /// From -1 for a certain loss to 1 for a certain win.
+  /// Runs from -1 for a certain loss to 1 for a certain win.
   float value() const { return win - loss; }
 
   friend Wdl operator+(Wdl a, Wdl b) { return {a.win + b.win, a.draw + b.draw, a.loss + b.loss}; }
@@ -21,7 +21,7 @@ struct Wdl {
   }
   bool operator==(const Wdl&) const = default;
 
-  /// The certain outcome 1, 0 or -1.
+  /// `outcome` is 1, 0 or -1.
   static Wdl certain(int outcome) {
     return {outcome > 0 ? 1.0F : 0.0F, outcome == 0 ? 1.0F : 0.0F, outcome < 0 ? 1.0F : 0.0F};
   }

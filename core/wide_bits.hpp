@@ -10,7 +10,7 @@
 
 namespace orbital {
 
-/// A bitboard of `64 * Words` cells: bit `row * columns + column`.
+/// Holds `64 * Words` cells. A cell's bit is `row * columns + column`.
 template <int Words>
 struct WideBitboard {
   std::array<Bitboard, Words> words{};
@@ -32,7 +32,7 @@ struct WideBitboard {
     for (const Bitboard word : words) total += std::popcount(word);
     return total;
   }
-  /// The lowest cell. There must be one.
+  /// Gives the lowest cell, which must exist.
   constexpr int first() const {
     int word = 0;
     while (words[word] == 0) ++word;
@@ -46,7 +46,7 @@ struct WideBitboard {
       for_each_cell(words[word], [&](int bit) { visit(64 * word + bit); });
   }
 
-  /// These add `by`, from 1 to 63, to each cell's number, or take it away.
+  /// Both shifts need `by` to be from 1 to 63.
   constexpr WideBitboard operator<<(int by) const {
     WideBitboard image;
     for (int i = 0; i < Words; ++i)
@@ -76,7 +76,6 @@ struct WideBitboard {
   }
   bool operator==(const WideBitboard&) const = default;
 
-  /// The cells of a position's text that hold `piece`.
   static WideBitboard read(const PositionText& text, char piece) {
     WideBitboard cells;
     int cell = 0;
@@ -121,7 +120,7 @@ class WideGrid {
 
   constexpr const Cells& all() const { return all_; }
 
-  /// The cells one step from `cells`, in one of `kDirections`.
+  /// Moves `cells` by one, in one of `kDirections`.
   constexpr Cells shift(Cells cells, int direction) const {
     const Direction way = kDirections[direction];
     if (way.column != 0) cells &= way.column > 0 ? has_east_ : has_west_;
@@ -129,14 +128,14 @@ class WideGrid {
     return (by > 0 ? cells << by : cells >> -by) & all_;
   }
 
-  /// The cells that share a side with any of `cells`.
+  /// Gives the cells that share a side with any of `cells`.
   [[gnu::always_inline]] constexpr Cells beside(const Cells& cells) const {
     return ((cells & has_east_) << 1 | (cells & has_west_) >> 1 | cells << columns_ |
             cells >> columns_) &
            all_;
   }
 
-  /// Those that share a side with at least two.
+  /// Gives the cells that share a side with at least two of `cells`.
   constexpr Cells beside_two(const Cells& cells) const {
     const Cells east = (cells & has_east_) << 1;
     const Cells west = (cells & has_west_) >> 1;
@@ -145,7 +144,7 @@ class WideGrid {
     return ((east & west) | (north & south) | ((east | west) & (north | south))) & all_;
   }
 
-  /// `seeds`, and all of `within` that they reach from side to side.
+  /// Flood-fills `within` from `seeds`, in four directions. The result includes the seeds.
   constexpr Cells flood(Cells seeds, const Cells& within) const {
     for (Cells reached = seeds; reached.any(); seeds |= reached)
       reached = beside(reached) & within & ~seeds;

@@ -17,7 +17,7 @@ Floats = NDArray[np.float32]
 
 def main(name: str = "connect4", games: str = "16384") -> None:
     game = orbital.load_game(name)
-    # Each logit sums a few inputs. A product would keep BLAS's threads spinning on our cores.
+    # Each logit sums a few inputs. A matrix product would leave BLAS's threads spinning.
     inputs = int(np.prod(game.observation_tensor_shape()))
     summed = np.random.default_rng(1).integers(0, inputs, (4, game.num_distinct_actions()))
     sizes: list[int] = []

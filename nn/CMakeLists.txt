@@ -2,7 +2,7 @@ include(inference/int8/Kernels.cmake)
 orbital_folder(nn EXCLUDE "torch/|onnx/|${foreign_kernels}")
 target_link_libraries(orbital_nn PUBLIC orbital_core PRIVATE Eigen3::Eigen)
 
-# Loaded on first use: LibTorch takes 0.3 s and over 100 MB, which commands that only play need not pay.
+# LibTorch is loaded on first use, which saves commands that only play 0.3 s and over 100 MB.
 add_library(orbital_torch MODULE
   inference/torch/backend.cpp learning/torch/learner.cpp export/torch/torchscript.cpp)
 target_link_libraries(orbital_torch PRIVATE ${TORCH_LIBRARIES})
@@ -13,6 +13,6 @@ target_link_libraries(orbital_onnx PRIVATE onnx_proto protobuf::libprotobuf)
 
 foreach(module orbital_torch orbital_onnx)
   target_link_libraries(${module} PRIVATE orbital_library)
-  # They only pass work on to their libraries, whose headers are slow to optimise.
+  # The modules only pass work on to their libraries, whose headers are slow to optimise.
   target_compile_options(${module} PRIVATE -O1)
 endforeach()

@@ -13,32 +13,31 @@ namespace orbital {
 enum class NetworkKind {
   Conv,
   Dense,
-  /// Convolutions of which only the first of each block is 3x3. That pays for twice the channels.
+  /// Only the first convolution of each block is 3x3, which pays for twice the channels.
   Light,
 };
 
-/// In the order of `NetworkKind`.
+/// `NetworkKind` indexes the names.
 const std::vector<std::string>& network_kind_names();
 
-/// Of the first layer of each block.
+/// Applies to the first layer of each block.
 enum class Activation {
   Relu,
-  /// A ReLU that is clipped at `kSquaredClip`, then squared. A square holds products of its inputs,
+  /// The ReLU is clipped at `kSquaredClip`, then squared. A square holds products of its inputs,
   /// such as "this piece and that one", which ReLUs need many channels for (So et al. 2021,
-  /// "Primer"). The clip keeps a deep tower finite, and int8's steps fine.
+  /// "Primer"). The clip keeps a deep tower finite, and int8's resolution fine.
   Squared,
 };
 inline constexpr float kSquaredClip = 2;
 
-/// In the order of `Activation`.
+/// `Activation` indexes the names.
 const std::vector<std::string>& activation_names();
 
-/// The few numbers from which a residual network is laid out.
 struct NetworkSize {
   NetworkKind kind = NetworkKind::Dense;
   int blocks = 0;
   int channels = 0;
-  /// Above 0, every so many blocks of convolutions also see the mean of the whole board.
+  /// Every so many blocks of convolutions have global pooling. With 0, none has.
   int pooling = 0;
   Activation activation = Activation::Relu;
 
@@ -49,8 +48,8 @@ struct NetworkSize {
   }
 };
 
-/// One layer: its operation, then an optional add, then an optional ReLU. Tensors are numbered: 0
-/// is the input, and layer `i` makes tensor `i + 1`.
+/// A layer applies its operation, then an optional add, then an optional ReLU. Tensors are
+/// numbered: 0 is the input, and layer `i` makes tensor `i + 1`.
 struct Layer {
   enum class Kind { Conv, Dense, Pool };
 
@@ -58,11 +57,11 @@ struct Layer {
   Kind kind = Kind::Dense;
   int input = 0;
   int channels = 0;
-  int kernel = 1;  ///< Of a convolution: 1 or 3.
-  /// A tensor of the same shape, or one without cells, which is added to every cell.
+  int kernel = 1;  ///< A convolution's kernel is 1 or 3 wide.
+  /// The added tensor has the output's shape, or has no cells and is added to every cell.
   std::optional<int> add{};
   bool relu = true;
-  /// Whether that ReLU is `Activation::Squared`.
+  /// Makes the ReLU `Activation::Squared`.
   bool squared = false;
 
   int taps() const { return kernel * kernel; }
@@ -71,17 +70,17 @@ struct Layer {
 
 struct TensorShape {
   int channels = 0;
-  int cells = 1;  ///< 1 after a dense or a pooling layer.
+  int cells = 1;  ///< A dense or a pooling layer gives 1.
   bool on_board = false;
 
   int size() const { return channels * cells; }
   bool operator==(const TensorShape&) const = default;
 };
 
-/// Where a layer's parameters lie among all of a network's. Weights are in PyTorch's order:
+/// Says where a layer's parameters lie among all of a network's. Weights are in PyTorch's order:
 /// [out, in, row, column] for a convolution, and [out, in channel x cell] for a dense layer.
 struct ParameterSlot {
-  std::vector<std::int64_t> weight_shape;  ///< Empty for a pooling layer.
+  std::vector<std::int64_t> weight_shape;  ///< A pooling layer's is empty.
   std::size_t weights = 0;
   std::size_t bias = 0;
   std::size_t end = 0;
@@ -90,15 +89,15 @@ struct ParameterSlot {
   std::size_t fan_in() const { return weight_count() / (end - bias); }
 };
 
-/// The tensors that only some games' networks give.
+/// Only some games' networks give these tensors.
 struct ExtraHeads {
-  /// The mover's margin at the end, as a share of the layout's range.
+  /// Predicts the mover's final margin, as a share of the layout's range.
   std::optional<int> margin{};
-  /// The logits of the layout's cell targets. A search does not need them.
+  /// Holds the logits of the cell targets, which a search does not need.
   std::optional<int> cells{};
 };
 
-/// A network as a list of layers. The learner, each back end and each exporter walk this list, so a
+/// A network is a list of layers. The learner, each back end and each exporter walk this list, so a
 /// new architecture is a new list.
 class Architecture {
  public:
@@ -107,7 +106,6 @@ class Architecture {
   Architecture(Layout layout, std::vector<Layer> layers, std::vector<int> policy, int value,
                ExtraHeads heads = {});
 
-  /// The same layers on other inputs.
   Architecture with_layout(Layout layout) const {
     return {std::move(layout), layers_, policy_, value_, heads_};
   }
@@ -121,9 +119,9 @@ class Architecture {
   int layer_count() const { return static_cast<int>(layers_.size()); }
   const TensorShape& shape(int tensor) const { return shapes_[tensor]; }
   const ParameterSlot& slot(int layer) const { return slots_[layer]; }
-  /// Whether other layers may read it. Those tensors are never negative, as int8 needs.
+  /// Layers may read only hidden tensors, which are never negative, as int8 needs.
   bool is_hidden(int tensor) const;
-  /// Whether the layer adds a tensor without cells to each of its own cells.
+  /// Tells whether the layer's added tensor is broadcast to every cell.
   bool spreads(int layer) const {
     return layers_[layer].add && shapes_[*layers_[layer].add] != shapes_[layer + 1];
   }
@@ -131,7 +129,7 @@ class Architecture {
   std::size_t parameter_count() const { return slots_.back().end; }
   std::int64_t multiply_adds() const;
 
-  /// The cell that a convolution's tap reads from `cell`, or nothing off the board.
+  /// A tap is one place in a kernel. Gives the cell that it reads, or nothing off the board.
   std::optional<int> tap_source(int cell, int tap, int kernel) const;
 
  private:
@@ -147,8 +145,7 @@ class Architecture {
   std::vector<ParameterSlot> slots_;
 };
 
-/// A residual tower with heads for the policy, for win, draw and loss, and for what else the layout
-/// has.
+/// Builds a residual tower with a policy head, a value head and the layout's extra heads.
 Architecture residual_network(const Layout& layout, const NetworkSize& size);
 
 }  // namespace orbital

@@ -26,7 +26,7 @@ Model random_model(const Game& game, const NetworkSize& size, std::uint64_t seed
     const Layer& layer = architecture.layers()[i];
     const ParameterSlot& slot = architecture.slot(i);
     if (layer.kind == Layer::Kind::Pool) continue;
-    double gain = layer.squared ? 0.6 : 1;  // That leaves few of its sums beyond the clip.
+    double gain = layer.squared ? 0.6 : 1;  // At 0.6, few sums reach the clip.
     if (layer.add && !architecture.spreads(i)) gain = initial == Initial::FullSize ? 0.5 : 0;
     if (!layer.relu && initial == Initial::ForTraining) gain = 0.05;
     draw(slot.weights, slot.bias, gain * std::sqrt(6.0 / static_cast<double>(slot.fan_in())));

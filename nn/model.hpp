@@ -8,17 +8,16 @@
 
 namespace orbital {
 
-/// What running a network in int8 needs.
 struct Quantisation {
-  /// By tensor, then by channel: the value of one step of a hidden tensor's 0 to 127.
+  /// A hidden value is its integer, from 0 to 127, times `scales[tensor][channel]`.
   std::vector<std::vector<float>> scales;
-  /// How far int8's probabilities were from float's on the calibration positions, from 0 to 1.
+  /// Measures how far int8's probabilities were from float's in calibration, from 0 to 1.
   float error = 0;
   /// Another program has changed the weights since the scales were found.
   bool is_stale = false;
 };
 
-/// A network for a game, in plain memory: what a checkpoint holds.
+/// Holds a checkpoint's network in plain memory.
 struct Model {
   const Game* game;
   NetworkSize size;
@@ -43,27 +42,27 @@ enum class Initial {
   FullSize,
 };
 
-/// A model with random weights, not yet calibrated.
+/// The model is not yet calibrated.
 Model random_model(const Game& game, const NetworkSize& size, std::uint64_t seed, Initial initial);
 
 /// Widens a model whose game has gained input planes. Their weights are zero, so it plays as
 /// before.
 void add_unread_planes(Model& model);
 
-/// Copies numbers that lie as the parameters of `from` do into their places for `to`, whose layers
-/// of the same names are at least as wide. Old outputs read nothing from new inputs.
+/// Copies one value for each parameter of `from` to its place in `to`, whose layers of the same
+/// names are at least as wide. Old outputs give new inputs zero weight.
 void carry_over(const Architecture& from, std::span<const float> values, const Architecture& to,
                 std::span<float> places);
 
-/// A deeper or wider network that gives the same answers, not yet calibrated. New blocks start as
+/// Makes a deeper or wider network with the same answers, not yet calibrated. New blocks start as
 /// the identity, and new channels unread (Chen, Goodfellow and Shlens 2016, "Net2Net").
 Model grown(const Model& model, const NetworkSize& size, std::uint64_t seed);
 
-/// The same weights for another size of its game, not yet calibrated for that. Throws an InputError
-/// unless only convolutions and pooling read the board.
+/// Moves the weights to another board size, without calibrating. Throws an InputError unless only
+/// convolutions and pooling read the board.
 Model on_other_board(Model model, const Game& game);
 
-/// The same game with the same inputs and actions, whatever its other options.
+/// The game, its inputs and its actions must be the same. Other options may differ.
 bool can_play(const Game& trained_on, const Game& game);
 /// Throws an InputError unless a model of `own` can play `game`; warns if the options differ.
 void expect_fits(const Game& own, const Game& game);

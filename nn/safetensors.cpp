@@ -45,7 +45,7 @@ std::string stored_bytes(const std::string& name, TensorFile::Tensor& tensor) {
   return std::string(bytes_of(halves));
 }
 
-/// Of the content and not of the bytes, so that a file survives another program's saving it again.
+/// Hashes the content and not the bytes, so that another program may save the file again.
 std::string content_checksum(const TensorFile& file) {
   std::uint64_t sum = 0;
   for (const auto& [key, value] : file.metadata) {
@@ -153,7 +153,7 @@ std::string to_safetensors(TensorFile file, const std::string& format, int versi
   file.metadata["format_version"] = std::to_string(version);
   Json header{{"__metadata__", nullptr}};
   std::string data;
-  // The halves come last, so that every number lies at a multiple of its size.
+  // The float16 tensors come last, so that every number lies at a multiple of its size.
   for (const bool halves : {false, true}) {
     for (auto& [name, tensor] : file.tensors) {
       if (tensor.is_half != halves) continue;

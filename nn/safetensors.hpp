@@ -12,16 +12,15 @@ namespace orbital {
 
 using Metadata = std::map<std::string, std::string>;
 
-/// In place of a checksum, it says that another program has changed the file on purpose.
+/// A program that changes a file on purpose writes this in place of the checksum.
 inline constexpr std::string_view kEdited = "edited";
 
-/// A safetensors file of float32 or float16 tensors, whose metadata carries a format, a version and
-/// a checksum.
+/// The tensors are float32 or float16, and the metadata carries a format, a version and a checksum.
 struct TensorFile {
   struct Tensor {
     std::vector<std::int64_t> shape;
     std::vector<float> values;
-    /// Whether the file holds it in float16, to which writing rounds it.
+    /// Writing rounds the values to float16.
     bool is_half = false;
   };
 
@@ -40,9 +39,9 @@ std::string to_safetensors(TensorFile file, const std::string& format, int versi
 /// or something else than `format`.
 TensorFile from_safetensors(std::string_view bytes, const std::string& format, int version);
 
-/// A file's bytes up to the end of its header, or enough of them to refuse it.
+/// Reads to the end of the header, or far enough to refuse the file.
 std::string read_safetensors_start(const Path& path);
-/// The metadata of a file of `size` bytes, from those alone. It refuses what the header shows.
+/// Reads the metadata from the `start` of a file of `size` bytes. Throws if the header is bad.
 Metadata peek_safetensors(std::string_view start, std::size_t size, const std::string& format,
                           int version);
 

@@ -30,7 +30,7 @@ enum Plane {
   HeldOnce,
   CanMove,
   DropPhase,
-  DropsLeftBits,  // Five planes, lowest bit first.
+  DropsLeftBits,  // It takes five planes, lowest bit first.
   OwnTargets = DropsLeftBits + 5,
   EnemyTargets,
   CanMoveTwoWays,
@@ -40,12 +40,12 @@ enum Plane {
   CanCapture,
   CaptureTargets,
   Threatened,
-  SafeMoves,  // Eight planes, by direction.
+  SafeMoves,
   RemovingMoves = SafeMoves + 8,
   PlaneCount = RemovingMoves + 8,
 };
 
-/// A small number for every cell at once: one bitboard for each binary digit.
+/// Holds a small count for every cell, as one bitboard for each binary digit.
 struct Counts {
   std::array<Bitboard, 4> digits{};
 
@@ -59,7 +59,6 @@ struct Counts {
   }
 };
 
-/// How many of `atoms` touch each cell.
 Counts touches(Bitboard atoms) {
   Counts counts;
 #pragma GCC unroll 8
@@ -251,7 +250,7 @@ class AtomsRules {
     }
   }
 
-  /// Atoms, then moves: a player who runs out of either is blocked.
+  /// Counts atoms and moves, since a player who runs out of either is blocked.
   int heuristic(const Position& position) const {
     int worth = 4 * (std::popcount(position.own) - std::popcount(position.enemy));
     for (const Bitboard movers : movers_by_direction(position.atoms(), touches(position.atoms()))) {
@@ -268,8 +267,7 @@ class AtomsRules {
     return atoms == 0 ? kGrid.all() : counts.equal_to(1) & ~atoms;
   }
 
-  /// The atoms, of either colour, that can move in each direction. The target counts the atom
-  /// itself among its touches, so it must have one more than the atom has.
+  /// The target cell touches the mover too, so its count must be one more than the atom's.
   std::array<Bitboard, 8> movers_by_direction(Bitboard atoms, const Counts& counts) const {
     Counts needed = counts;
     needed.add_one(kGrid.all());
@@ -292,15 +290,14 @@ class AtomsRules {
     return any;
   }
 
-  /// What each side's moves would do, were it to move: a small network cannot work that out. After
-  /// a safe move the atom still touches an enemy. A removing one leaves an enemy with none to
-  /// touch.
+  /// Marks what each side's moves would do, which a small network cannot work out. After a safe
+  /// move the atom still touches an enemy. A removing move makes an enemy vanish.
   void encode_moves(const Position& position, const Counts& counts, Bitboard held_once,
                     Encoding& encoding) const {
     const std::array<Bitboard, 8> movers = movers_by_direction(position.atoms(), counts);
     const Bitboard near_own = kGrid.around(position.own);
     const Bitboard near_enemy = kGrid.around(position.enemy);
-    // The atoms that alone hold an enemy, by the direction in which it lies.
+    // A holder is the only opposing neighbour of the atom in that direction.
     std::array<Bitboard, 8> holders;
 #pragma GCC unroll 8
     for (int d = 0; d < 8; ++d) {
@@ -364,7 +361,6 @@ Then take turns to **move** an atom one cell, to where it touches as many atoms 
 
 It is a draw {}after {} turns.)";
 
-/// Adds to the rules how the game is shown to people.
 struct Atoms : AtomsRules {
   using AtomsRules::AtomsRules;
 

@@ -17,7 +17,7 @@ constexpr int kLines = 4;
 
 enum Plane { OwnPieces, EnemyPieces, Playable, OwnThreats, EnemyThreats, EvenCellsLeft };
 
-/// On a grid that the compiler knows, the two functions below take half the time.
+/// Finding lines takes half the time on a grid that the compiler knows.
 constexpr BitGrid kStandardGrid(6, 7);
 
 [[gnu::always_inline]] inline bool has_four_on(const BitGrid& grid, Bitboard pieces) {
@@ -30,7 +30,7 @@ constexpr BitGrid kStandardGrid(6, 7);
   return fours != 0;
 }
 
-/// The cells that would make four in a line with `pieces`.
+/// Finds the cells that would make four in a line with `pieces`.
 [[gnu::always_inline]] inline Bitboard completing_on(const BitGrid& grid, Bitboard pieces) {
   Bitboard cells = 0;
 #pragma GCC unroll 4
@@ -58,7 +58,7 @@ class ConnectFourRules {
   static GameInfo info() {
     Option width = Option::integer("width", 7, 4, 9, "columns");
     Option height = Option::integer("height", 6, 4, 9, "rows; width x (height + 1) is at most 64");
-    height.values.back() = "8";  // The tallest board at the default width.
+    height.values.back() = "8";  // No taller board fits the default width.
     return {kName, "four in a line, with gravity", {std::move(width), std::move(height)}};
   }
 
@@ -130,7 +130,6 @@ class ConnectFourRules {
     if (std::popcount(empty) % 2 == 0) encoding.fill(EvenCellsLeft);
   }
 
-  /// Threats, then pieces in the middle column.
   int heuristic(const Position& position) const {
     const auto worth = [&](Bitboard pieces) {
       int central = 0;
@@ -181,7 +180,6 @@ constexpr const char* kRulesText =
 
 The first with **four in a line** wins: across, up or diagonally. A full board is a draw.)";
 
-/// Adds to the rules how the game is shown to people.
 struct ConnectFour : ConnectFourRules {
   using ConnectFourRules::ConnectFourRules;
 

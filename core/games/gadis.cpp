@@ -18,7 +18,7 @@ constexpr int kNoTrack = 0;  // The rim never turns, so its number is free to me
 constexpr std::array kTurnsLeftLevels{4, 16, 64};
 constexpr int kLeadLevels = 3;
 
-/// One bit for each sector of a track.
+/// Holds a bit for each sector of a track.
 using Ring = std::uint32_t;
 
 enum Way { Inward, Outward, Clockwise, Anticlockwise, WayCount };
@@ -48,7 +48,7 @@ enum Plane {
 /// and `ccw`. Where half a turn of the rim swaps the colours, Black sees the board from his side.
 class GadisRules {
  public:
-  /// As the mover sees it.
+  /// Holds the board as the mover sees it.
   struct Position {
     std::array<Ring, kTracks> own{};
     std::array<Ring, kTracks> enemy{};
@@ -115,7 +115,7 @@ class GadisRules {
             .extra_actions = {"cw", "ccw"}};
   }
 
-  /// The turns and mirrors of the board that leave the rim as it is.
+  /// Every rotation or mirror that keeps the rim's pattern is a symmetry.
   std::vector<Symmetry> symmetries() const {
     std::vector<Symmetry> found;
     for (int shift = 0; shift < sectors_; ++shift) {
@@ -258,7 +258,6 @@ class GadisRules {
                  encoding);
   }
 
-  /// Scored pawns, then pawns that still may score.
   int heuristic(const Position& position) const {
     return 2 * (own_score(position) - enemy_score(position)) + pawn_count(position.own, position) -
            pawn_count(position.enemy, position);
@@ -296,7 +295,7 @@ class GadisRules {
     return letter(track) + std::to_string(sector + 1);
   }
 
-  /// Clockwise by `shift` sectors, from 0 to a whole turn.
+  /// Rotates clockwise. `shift` is from 0 to `sectors_`.
   Ring rotated(Ring ring, int shift) const {
     return ((ring << shift) | (ring >> (sectors_ - shift))) & ring_;
   }
@@ -433,7 +432,7 @@ class GadisRules {
   Ring ring_;
   Ring ordinary_ = 0;
   int view_shift_ = 0;
-  /// By mover, in his view.
+  /// The start cells are indexed by the mover, and lie in his view.
   std::array<Ring, 2> own_starts_{};
   std::array<Ring, 2> enemy_starts_{};
 };
@@ -447,7 +446,6 @@ constexpr const char* kRulesText =
 
 The game ends when a player has no pawn left to move, at the third repetition, or after {} turns. **The higher score wins.**)";
 
-/// Adds to the rules how the game is shown to people.
 struct Gadis : GadisRules {
   using GadisRules::GadisRules;
 

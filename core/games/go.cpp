@@ -62,7 +62,7 @@ class GoRules {
 
  public:
   struct Position : Stones {
-    /// Of the stones alone (Zobrist 1970, "A new hashing method with application for game
+    /// Hashes only the stones (Zobrist 1970, "A new hashing method with application for game
     /// playing").
     std::uint64_t key = 0;
     std::int16_t ko = kNoKo;
@@ -273,7 +273,6 @@ Two passes in a row end the game, as do {} turns. Each player counts their stone
 
 Every stone on the board counts, so capture dead ones before you pass.)";
 
-/// Adds to the rules how the game is shown to people.
 template <int Words>
 struct Go : GoRules<Words> {
   using Rules = GoRules<Words>;

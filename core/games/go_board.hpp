@@ -1,6 +1,6 @@
 #pragma once
 
-// What the stones on a Go board mean: groups, captures, ladders and areas.
+// Finds a Go board's groups, captures, ladders and areas.
 
 #include <array>
 
@@ -13,7 +13,7 @@ class GoBoard {
  public:
   using Points = WideBitboard<Words>;
 
-  /// As the side to move sees them.
+  /// `own` belongs to the side to move.
   struct Stones {
     Points own;
     Points enemy;
@@ -21,18 +21,18 @@ class GoBoard {
     Stones swapped() const { return {enemy, own}; }
   };
 
-  /// One colour's groups.
   struct Groups {
-    /// The stones of those with one, two and three liberties.
+    /// Entry `i` holds the stones of the groups with `i + 1` liberties.
     std::array<Points, 3> by_liberties;
-    /// Of those that have only one.
+    /// Holds the liberty of each group in atari.
     Points last_liberties;
   };
 
   struct Ladders {
-    /// Stones that a ladder takes: in atari with their own side to move, or else with the other.
+    /// A ladder takes these stones: from atari if their side is to move, or else from two
+    /// liberties.
     Points stones;
-    /// Where the mover starts such a ladder.
+    /// The mover can start a working ladder at these points.
     Points starts;
   };
 
@@ -43,7 +43,7 @@ class GoBoard {
     return !(grid_.beside(Points::of(point)) & ~by).any();
   }
 
-  /// Those of `colour` whose groups have no liberty among `free`.
+  /// Only the `free` points count as liberties.
   Points without_liberties(const Points& colour, const Points& free) const {
     return colour & ~grid_.flood(colour & grid_.beside(free), colour);
   }
@@ -60,7 +60,7 @@ class GoBoard {
     return groups;
   }
 
-  /// Where the mover's stone would have a liberty, or win one by a capture.
+  /// A point is open if the mover's stone would have a liberty there, or win one by a capture.
   Points open_points(const Stones& stones, const Groups& own, const Groups& enemy) const {
     const Points free = empty(stones);
     return free & (grid_.beside(free | (stones.own & ~own.by_liberties[0])) | enemy.last_liberties);
@@ -73,7 +73,7 @@ class GoBoard {
     return suspects.any() ? without_liberties(grid_.flood(suspects, stones.enemy), free) : Points{};
   }
 
-  /// Where the mover's stone would capture nothing, and have at most one liberty.
+  /// In a self-atari the mover's stone captures nothing, and has at most one liberty.
   Points self_ataris(const Stones& stones, const Groups& own, const Groups& enemy) const {
     const Points free = empty(stones);
     const Points safe_stones = stones.own & ~(own.by_liberties[0] | own.by_liberties[1]);
@@ -104,7 +104,7 @@ class GoBoard {
     return found;
   }
 
-  /// Each side's stones, with the empty regions that touch only those.
+  /// A side's area is its stones, and the empty regions that touch no others.
   Stones areas(const Stones& stones) const {
     const Points own = grid_.flood(stones.own, empty(stones));
     const Points enemy = grid_.flood(stones.enemy, empty(stones));

@@ -25,7 +25,7 @@ FullRow full_row_named(const std::string& name) {
 template <bool kBobail>
 class NeutronRules {
  public:
-  /// The board as the mover sees it: his home row is row 0.
+  /// Holds the board as the mover sees it: his home row is row 0.
   struct Position {
     Bitboard own = 0;
     Bitboard enemy = 0;
@@ -152,7 +152,8 @@ class NeutronRules {
     if (position.phase == Phase::Pawn) encoding.fill(PawnPhase);
   }
 
-  /// Whoever moves the neutron next likes it free and near his home, with room on his home row.
+  /// Favours a neutron near home, room on the home row, and landings for whoever moves the neutron
+  /// next.
   int heuristic(const Position& position) const {
     const int nearness = size_ / 2 - position.neutron / size_;
     const int freedom = std::popcount(neutron_landings(position));
@@ -184,8 +185,8 @@ class NeutronRules {
     return true;
   }
 
-  /// Where a piece stops, or nowhere if it cannot move. It has no branch that depends on the board,
-  /// which matters more than the wasted shifts.
+  /// Gives the cell where a piece stops, or 0 if it cannot move. Wasted shifts cost less than
+  /// branches that depend on the board.
   Bitboard slide(Bitboard piece, int direction, Bitboard empty, bool one_cell) const {
     Bitboard path = grid_.shift(piece, direction) & empty;
     if (one_cell) return path;
@@ -216,7 +217,7 @@ class NeutronRules {
     return fills(position.enemy, position, own_home_);
   }
 
-  /// The endings of `strict` and `invade`, which come before all others.
+  /// The endings of `strict` and `invade` come before all others.
   std::optional<Side> early_full_row_winner(const Position& position) const {
     const Bitboard neutron = cell_bit(position.neutron);
     if (full_row_ == FullRow::Invade) {
@@ -268,7 +269,7 @@ constexpr const char* kRulesText =
 - If you cannot move, you lose.{2}
 
 It is a draw when a position comes up for the third time, or after {3} turns.)";
-/// In the order of `FullRow`.
+/// `FullRow` indexes these.
 constexpr std::array kFullRowTexts{
     "\n- If you end a turn with all your pawns on your home row, you lose.",
     "\n- If you end a turn with all your pawns on your home row, you lose. So you do if the red "
@@ -277,7 +278,6 @@ constexpr std::array kFullRowTexts{
     "cell of it.",
     ""};
 
-/// Adds to the rules how the game is shown to people.
 template <bool kBobail>
 struct Neutron : NeutronRules<kBobail> {
   using Rules = NeutronRules<kBobail>;

@@ -74,7 +74,7 @@ class OthelloRules {
                        : Result::win(margin > 0 ? Side::White : Side::Black, "discs");
   }
 
-  /// The empty cells go to the leader.
+  /// The empty cells count for the leader.
   double white_margin(const Position& position) const {
     const int lead = std::popcount(position.own) - std::popcount(position.enemy);
     const int empty = lead == 0 ? 0 : std::popcount(empty_cells(position));
@@ -114,7 +114,6 @@ class OthelloRules {
     targets.mark_all(0, viewer == end.mover ? end.own : end.enemy);
   }
 
-  /// Corners, then the number of steps.
   int heuristic(const Position& position) const {
     const Bitboard corners =
         cell_bit(0) | cell_bit(size_ - 1) | cell_bit(pass() - size_) | cell_bit(pass() - 1);
@@ -135,7 +134,7 @@ class OthelloRules {
   template <int kSize, class Visit>
   static void for_each_line_on(Bitboard from, Bitboard discs, Visit visit) {
     constexpr Bitboard kLeftEdge = first_bits(kSize * kSize) / first_bits(kSize);
-    // A run that is not upright cannot lie on a side edge, so none wraps round it.
+    // A run that is not vertical cannot lie on a side edge, so none wraps round it.
     const Bitboard inner = discs & ~(kLeftEdge | kLeftEdge << (kSize - 1));
     const auto follow = [&](Bitboard open, auto shifted) {
       const Bitboard pairs = open & shifted(open, 1);
@@ -153,7 +152,7 @@ class OthelloRules {
     }
   }
 
-  /// Constant shifts are much the quickest.
+  /// Dispatches on the size, because constant shifts are much quicker.
   template <class Visit>
   void for_each_line(Bitboard from, Bitboard discs, Visit visit) const {
     if (size_ == 8) return for_each_line_on<8>(from, discs, visit);
@@ -175,7 +174,6 @@ constexpr const char* kRulesText =
 
 If you cannot turn any disc, you pass. When neither can, **the one with more discs wins**.)";
 
-/// Adds to the rules how the game is shown to people.
 struct Othello : OthelloRules {
   using OthelloRules::OthelloRules;
 

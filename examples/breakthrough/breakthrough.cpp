@@ -1,4 +1,4 @@
-// Breakthrough, by Dan Troyka. A pawn steps forward, straight or diagonally, and captures only
+// Breakthrough, by Dan Troyka. A pawn moves forward, straight or diagonally, and captures only
 // diagonally. The first to reach the far row wins; a player with no pawn left loses.
 
 #include <orbital.hpp>
@@ -7,13 +7,13 @@ namespace {
 
 using namespace orbital;
 
-/// Forward left, forward and forward right, among `kDirections`.
+/// A pawn moves north-west, north or north-east, as `kDirections` numbers them.
 constexpr std::array kWays{7, 0, 1};
 constexpr int kStraight = 1;
 
 class BreakthroughRules {
  public:
-  /// The board as the mover sees it: he always moves up.
+  /// Holds the board as the mover sees it: he always moves up.
   struct Position {
     Bitboard own = 0;
     Bitboard enemy = 0;

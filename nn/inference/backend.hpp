@@ -10,7 +10,6 @@
 
 namespace orbital {
 
-/// A network's raw answers for a batch.
 struct Logits {
   std::vector<float> policy;  ///< [position, action]
   std::vector<float> value;   ///< [position, 3]: win, draw and loss for the mover.
@@ -24,7 +23,7 @@ struct Logits {
   bool operator==(const Logits&) const = default;
 };
 
-/// One way to run a network. One object serves one thread.
+/// Runs a network. One object serves one thread.
 class Backend {
  public:
   virtual ~Backend() = default;

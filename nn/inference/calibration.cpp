@@ -14,12 +14,13 @@
 namespace orbital {
 namespace {
 
-/// By tensor, then by channel.
+/// Holds the largest activation, by tensor and channel.
 using Peaks = std::vector<std::vector<float>>;
 
-/// Other positions will reach a little higher than these did.
+/// Activations in play reach a little higher than in calibration.
 constexpr float kHeadroom = 1.1F;
-/// A channel that was quiet here may not be elsewhere, so it gets a share of its tensor's range.
+/// A channel that was quiet in calibration may not stay so, and gets at least this share of its
+/// tensor's range.
 constexpr float kSmallestShare = 0.25F;
 
 void raise_peaks(std::vector<float>& peaks, std::span<const float> values) {
@@ -34,7 +35,7 @@ std::vector<float> scales_from(std::vector<float> peaks) {
   return peaks;
 }
 
-/// The total variation distance of the priors or of the outcomes, whichever is larger.
+/// Gives the total variation distance of the priors or of the outcomes, whichever is larger.
 float distance(const Logits& a, const Logits& b, std::span<const Action> legal) {
   std::vector<float> first(legal.size());
   std::vector<float> second(legal.size());
@@ -86,7 +87,7 @@ void calibrate(Model& model, std::span<const CalibrationPosition> positions, int
     for (const Peaks& seen : peaks) raise_peaks(peaks[0][tensor], seen[tensor]);
     if (architecture.is_hidden(tensor)) scales[tensor] = scales_from(peaks[0][tensor]);
     if (!architecture.layers()[tensor - 1].squared) continue;
-    // The top of int8's range is then the clip, so the kernels need no other.
+    // With the clip at the top of int8's range, saturation does the clipping.
     for (float& scale : scales[tensor])
       scale = std::min(scale, kSquaredClip * kSquaredClip / int8::kLargestValue);
   }

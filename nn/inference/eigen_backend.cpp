@@ -11,7 +11,7 @@ namespace orbital {
 /// Tensors are [channel, cell] in column-major order, so each cell's channels lie together.
 struct EigenNetwork::Prepared {
   struct Parameters {
-    /// A column for each (tap or cell, channel) of the input.
+    /// Has a column for each (tap or cell, channel) of the input.
     Eigen::MatrixXf weights;
     Eigen::VectorXf bias;
   };

@@ -8,10 +8,10 @@
 
 namespace orbital {
 
-/// Is shown every tensor that a layer makes, as [cell, channel].
+/// Receives every tensor that a layer makes, as [cell, channel].
 using TensorObserver = std::function<void(int tensor, std::span<const float> values)>;
 
-/// Float inference without LibTorch.
+/// Runs a network in float without LibTorch.
 class EigenNetwork {
  public:
   explicit EigenNetwork(const Model& model);

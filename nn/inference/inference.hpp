@@ -13,10 +13,10 @@ namespace orbital {
 
 enum class BackendKind { Int8, Eigen, Torch };
 
-/// In the order of `BackendKind`.
+/// `BackendKind` indexes the names.
 const std::vector<std::string>& backend_names();
 
-/// What running networks needs of LibTorch's module.
+/// The LibTorch module exports these for inference.
 struct TorchInference {
   const char* version;
   int (*gpu_count)();
@@ -30,12 +30,11 @@ inline const TorchInference& torch_inference() {
 /// Checks `cpu`, `cuda` or `cuda:N`, and that LibTorch can use it. Returns it in lower case.
 std::string checked_device(const std::string& device);
 
-/// With no `kind`: `torch` on a GPU, else `int8`, or `eigen` with a warning if the network
+/// The default is `torch` on a GPU and `int8` on a CPU, or `eigen` with a warning if the network
 /// quantises badly. Only `torch` uses the device.
 BackendFactory make_backends(const Model& model, std::optional<BackendKind> kind,
                              const std::string& device);
 
-/// Evaluators that ask a network.
 EvaluatorFactory network_evaluators(BackendFactory backends);
 
 }  // namespace orbital

@@ -23,7 +23,7 @@ inline void softmax(std::span<float> values) {
   for (float& value : values) value /= total;
 }
 
-/// The priors of the legal actions of one position of a batch; the other logits play no part.
+/// Takes the softmax over the legal actions of one position of a batch.
 inline void legal_priors(const Logits& logits, std::size_t position, std::span<const Action> legal,
                          std::span<float> priors) {
   const std::size_t actions = logits.policy.size() / (logits.value.size() / 3);
@@ -33,7 +33,7 @@ inline void legal_priors(const Logits& logits, std::size_t position, std::span<c
   softmax(priors.first(legal.size()));
 }
 
-/// Finite, and not far beyond the layout's range.
+/// The margin is finite, and not far beyond the layout's range.
 inline float margin_of(const Logits& logits, std::size_t position) {
   const float margin = logits.margin[position];
   return std::isnan(margin) ? 0 : std::clamp(margin, -1.5F, 1.5F);

@@ -11,7 +11,7 @@
 
 namespace orbital {
 
-/// The parallelism is ours: inside each of our threads LibTorch gets one.
+/// Orbital runs its own threads, so LibTorch must start no more.
 inline void use_one_torch_thread() {
   thread_local bool done = false;
   if (!std::exchange(done, true) && at::get_num_threads() != 1) at::set_num_threads(1);
@@ -28,7 +28,7 @@ inline std::vector<float> to_vector(const at::Tensor& tensor) {
   return {here.data_ptr<float>(), here.data_ptr<float>() + here.numel()};
 }
 
-/// Each layer's weights and then its bias, as views of all the parameters.
+/// Gives each layer's weights and then its bias, as views of `all`.
 inline std::vector<at::Tensor> split_parameters(const Architecture& architecture,
                                                 const at::Tensor& all) {
   std::vector<at::Tensor> parts;
@@ -53,7 +53,7 @@ inline at::Tensor convolve(at::Tensor in, const at::Tensor& weights, const at::T
 struct TorchLogits {
   at::Tensor policy;  ///< [batch, action]
   at::Tensor value;   ///< [batch, 3]
-  /// These two are undefined without their heads.
+  /// `margin` and `cells` are undefined without their heads.
   at::Tensor margin;  ///< [batch, 1]
   at::Tensor cells;   ///< [batch, target x cell]
 };
@@ -73,7 +73,7 @@ inline TorchLogits run_network(const Architecture& architecture,
     const at::Tensor& in = tensors[layer.input];
     at::Tensor out;
     if (layer.kind == Layer::Kind::Pool) {
-      // With the channels last, so that its gradient lies in memory as the convolutions' do.
+      // The channels go last, so that the gradient has the convolutions' memory layout.
       out = in.permute({0, 2, 3, 1}).flatten(1, 2).sum(1) / layout.cells();
     } else {
       out = layer.kind == Layer::Kind::Conv ? convolve(in, parameter[0], parameter[1], layout.wraps)

@@ -22,9 +22,9 @@ class Cache {
   explicit Cache(std::size_t max_bytes)
       : entries_(std::max<std::size_t>(1, max_bytes / sizeof(Entry))) {}
 
-  /// Never 0, which marks an empty entry.
+  /// A key is never 0, which marks an empty entry.
   static std::uint64_t key_of(const Query& query) {
-    if (query.legal.size() > kMostPriors) return 1;  // Not worth hashing: it is never looked up.
+    if (query.legal.size() > kMostPriors) return 1;  // This key is never looked up.
     const std::uint64_t actions =
         checksum(as_bytes<Action>({query.legal.begin(), query.legal.end()}));
     return checksum(as_bytes(query.input.words()), actions) | 1;
@@ -54,7 +54,7 @@ class Cache {
   }
 
  private:
-  /// What fits in two cache lines. Positions with more steps seldom recur, and are not stored.
+  /// An entry fits in two cache lines. Positions with more steps seldom recur, and are not stored.
   static constexpr int kMostPriors = 25;
 
   struct Entry {

@@ -17,7 +17,7 @@ void SequentialHalving::begin(const Node& root, const SearchSettings& settings, 
   }
   std::ranges::sort(candidates_, {},
                     [](const Candidate& c) { return std::pair(-c.noisy_logit, c.edge); });
-  racing_ = static_cast<int>(std::clamp<std::int64_t>(budget, 1, settings.considered));
+  active_ = static_cast<int>(std::clamp<std::int64_t>(budget, 1, settings.considered));
   budget_left_ = budget;
   selections_each_ = 0;
   drop_proven(root);
@@ -27,12 +27,12 @@ void SequentialHalving::begin(const Node& root, const SearchSettings& settings, 
 void SequentialHalving::drop_proven(const Node& root) {
   std::erase_if(candidates_,
                 [&](const Candidate& c) { return root.edges()[c.edge].estimate.proof.known; });
-  racing_ = std::min(racing_, static_cast<int>(candidates_.size()));
+  active_ = std::min(active_, static_cast<int>(candidates_.size()));
 }
 
-void SequentialHalving::sort_racing(const Node& root, const SearchSettings& settings) {
+void SequentialHalving::sort_active(const Node& root, const SearchSettings& settings) {
   const QTransform sigma(root, settings);
-  std::ranges::sort(candidates_.begin(), candidates_.begin() + racing_, {},
+  std::ranges::sort(candidates_.begin(), candidates_.begin() + active_, {},
                     [&](const Candidate& c) {
                       return std::pair(-c.noisy_logit - sigma(root.edges()[c.edge]), c.edge);
                     });
@@ -41,23 +41,23 @@ void SequentialHalving::sort_racing(const Node& root, const SearchSettings& sett
 // Karnin, Koren and Somekh 2013, "Almost optimal exploration in multi-armed bandits": each of the
 // ceil(log2 m) rounds gets an equal part of the budget, and here of what earlier rounds left.
 void SequentialHalving::start_round() {
-  const int racing = std::max(racing_, 2);
-  const int rounds_left = std::bit_width(static_cast<unsigned>(racing - 1));
-  selections_each_ += std::max<std::int64_t>(1, budget_left_ / rounds_left / racing);
+  const int active = std::max(active_, 2);
+  const int rounds_left = std::bit_width(static_cast<unsigned>(active - 1));
+  selections_each_ += std::max<std::int64_t>(1, budget_left_ / rounds_left / active);
 }
 
 int SequentialHalving::select(const Node& root, const SearchSettings& settings) {
   drop_proven(root);
   for (;;) {
-    const auto behind = std::ranges::min_element(candidates_.begin(), candidates_.begin() + racing_,
+    const auto behind = std::ranges::min_element(candidates_.begin(), candidates_.begin() + active_,
                                                  {}, &Candidate::selected);
     if (behind->selected < selections_each_) {
       ++behind->selected;
       --budget_left_;
       return behind->edge;
     }
-    sort_racing(root, settings);
-    if (racing_ > 2) racing_ = (racing_ + 1) / 2;
+    sort_active(root, settings);
+    if (active_ > 2) active_ = (active_ + 1) / 2;
     start_round();
   }
 }
@@ -70,7 +70,7 @@ void SequentialHalving::cancel(int edge) {
 
 int SequentialHalving::winner(const Node& root, const SearchSettings& settings) {
   drop_proven(root);
-  sort_racing(root, settings);
+  sort_active(root, settings);
   return candidates_.front().edge;
 }
 

@@ -8,17 +8,17 @@
 
 namespace orbital {
 
-/// Gumbel root selection: draws steps without replacement, shares the budget out in rounds, and
-/// keeps the better half after each. A step that is proven gives its place to the next.
+/// Selects at a Gumbel root: it samples steps without replacement, divides the budget into rounds,
+/// and keeps the better half after each. A proven step gives its place to the next.
 class SequentialHalving {
  public:
   void begin(const Node& root, const SearchSettings& settings, std::int64_t budget, Random random);
 
-  /// The edge for the next simulation. The root must have an unproven edge.
+  /// Picks the next simulation's edge. The root must have an unproven edge.
   int select(const Node& root, const SearchSettings& settings);
   /// Takes back a selection whose simulation did not happen.
   void cancel(int edge);
-  /// The best edge that is still in the race. The root must not be proven.
+  /// Gives the best active edge. The root must not be proven.
   int winner(const Node& root, const SearchSettings& settings);
 
  private:
@@ -29,12 +29,12 @@ class SequentialHalving {
   };
 
   void drop_proven(const Node& root);
-  void sort_racing(const Node& root, const SearchSettings& settings);
+  void sort_active(const Node& root, const SearchSettings& settings);
   void start_round();
 
-  /// The first `racing_` are in the race; the rest wait in order of merit.
+  /// The first `active_` get simulations, and the rest wait, best first.
   std::vector<Candidate> candidates_;
-  int racing_ = 0;
+  int active_ = 0;
   std::int64_t budget_left_ = 0;
   std::int64_t selections_each_ = 0;
 };

@@ -12,13 +12,13 @@ namespace {
 
 /// A step with e times the visits of another may have this much less value, and still be preferred.
 constexpr float kVisitCredit = 0.1F;
-/// Where a margin counts, a proven step may have this much less value. So the noise in a network's
-/// margins does not keep a finished game going.
+/// Where a margin counts, a proven step gets this bonus, so that noise in a network's margins does
+/// not prolong a decided game.
 constexpr float kProofCredit = 0.01F;
-/// An outcome that is this likely counts as alike to a proven one.
-constexpr float kSure = 0.97F;
+/// An outcome that is this likely is treated as proven.
+constexpr float kNearlyCertain = 0.97F;
 
-auto merit(const Edge& edge, Side mover, const SearchSettings& settings) {
+auto ranking_key(const Edge& edge, Side mover, const SearchSettings& settings) {
   const auto visits = static_cast<float>(edge.visits);
   const float value = edge.visits > 0 ? edge.value(mover) : 0;
   // The values of rollouts are too noisy to overrule visits.
@@ -30,7 +30,7 @@ auto merit(const Edge& edge, Side mover, const SearchSettings& settings) {
 }  // namespace
 
 bool is_better(const Edge& a, const Edge& b, Side mover, const SearchSettings& settings) {
-  return merit(a, mover, settings) > merit(b, mover, settings);
+  return ranking_key(a, mover, settings) > ranking_key(b, mover, settings);
 }
 
 int or_proven_edge(const Node& node, int chosen) {
@@ -39,8 +39,8 @@ int or_proven_edge(const Node& node, int chosen) {
   if (edge.estimate.proof.known || proven == nullptr || !node.is_open(*proven)) return chosen;
   const MoverWdl chances = for_mover(edge.estimate.wdl, node.mover);
   const Proof& proof = proven->estimate.proof;
-  if (proof.loses(node.mover) && chances.loss < kSure) return chosen;
-  const bool is_risked = proof.wins(node.mover) && chances.win < kSure;
+  if (proof.loses(node.mover) && chances.loss < kNearlyCertain) return chosen;
+  const bool is_risked = proof.wins(node.mover) && chances.win < kNearlyCertain;
   const float credit = node.counts_margin ? kProofCredit : 0;
   if (!is_risked && edge.value(node.mover) >= proven->value(node.mover) + credit) return chosen;
   return static_cast<int>(proven - node.edges().data());

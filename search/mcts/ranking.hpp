@@ -1,6 +1,6 @@
 #pragma once
 
-// Reading a finished search: which steps are best, and how sure it is.
+// These functions read the best steps, the policy and the value from a finished search.
 
 #include <optional>
 #include <vector>
@@ -11,28 +11,27 @@
 
 namespace orbital {
 
-/// Whether `a` is the better step: the largest and then quickest proven win, else the step that is
-/// not proven to lose and has the best value and the most visits, else the smallest and then
-/// slowest loss.
+/// Proven wins come first, by margin and then speed. Steps that are not proven to lose follow, by
+/// value and visits. Losses come last, the smallest and then the slowest first.
 bool is_better(const Edge& a, const Edge& b, Side mover, const SearchSettings& settings);
-/// The edge `chosen`, or the best proven one if that is worth more. No margin makes up for risking
+/// Returns `chosen`, or the best proven edge if that is worth more. No margin makes up for risking
 /// a proven win, or for giving up a game that is not yet lost.
 int or_proven_edge(const Node& node, int chosen);
 
-/// The best edge by `is_better`, or else such a proven one.
+/// Picks the best edge by `is_better`, and then applies `or_proven_edge`.
 int most_promising_edge(const Node& node, const SearchSettings& settings);
 
-/// `first`, and the best steps that follow it as far as the tree knows them.
+/// Gives the principal variation that starts with `first`.
 std::vector<Action> main_line(const Tree& tree, const Edge& first, const SearchSettings& settings);
 
-/// The search's policy, one entry an edge: even among the best proven steps if one of those is
-/// best, else Gumbel's improved policy or the share of visits.
+/// Gives a probability for each edge: uniform over the best proven steps if one of them is best,
+/// and otherwise Gumbel's improved policy or the share of visits.
 std::vector<float> search_policy(const Node& node, const SearchSettings& settings);
 
-/// An index drawn from `policy` to the power of 1 / `temperature`; at 0, the largest.
+/// Samples from `policy` to the power of 1 / `temperature`. At 0 it takes the largest.
 int sample_policy(std::span<const float> policy, float temperature, Random& random);
 
-/// The value of playing by `policy`, or nothing if the step was forced and so not searched.
+/// Gives the value of playing by `policy`, or nothing if the step was forced and so not searched.
 std::optional<Estimate> search_value(const Node& node, const std::vector<float>& policy);
 
 }  // namespace orbital

@@ -6,7 +6,7 @@
 
 namespace orbital {
 
-/// Even priors, and the result of one game of random steps.
+/// Gives uniform priors, and the result of one random playout.
 std::unique_ptr<Evaluator> make_rollout_evaluator();
 
 }  // namespace orbital

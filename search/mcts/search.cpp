@@ -14,8 +14,7 @@ namespace {
 /// Keeps every step within reach of a long search, and its logarithm finite.
 constexpr float kSmallestPrior = 1e-9F;
 
-/// Proves the steps that end the game.
-void look_ahead(Node& node, State& state) {
+void prove_ending_steps(Node& node, State& state) {
   const Action first_ending = state.first_ending_action();
   for (Edge& edge : node.edges()) {
     if (edge.action < first_ending) continue;
@@ -26,8 +25,8 @@ void look_ahead(Node& node, State& state) {
   node.update_proof();
 }
 
-/// As `Query::ask`, but the node already has the legal steps.
-void ask(Query& query, State& state, const Node& node) {
+/// Unlike `Query::ask`, it reuses the node's legal steps.
+void fill_query(Query& query, State& state, const Node& node) {
   query.state = &state;
   query.legal.clear();
   for (const Edge& edge : node.edges()) query.legal.add(edge.action);
@@ -37,8 +36,7 @@ void ask(Query& query, State& state, const Node& node) {
 /// A position that is decided, or has one step left worth trying, needs no evaluation.
 bool is_forced(const Node& node) { return node.proof.known || node.open_edges() == 1; }
 
-/// A search mostly follows the last one by a step, which is quicker to play than a history is to
-/// copy.
+/// A search is usually one step on from the last, and playing that step is quicker than copying.
 void catch_up(std::optional<State>& copy, const State& state) {
   if (!copy || !state.continues(*copy)) {
     copy = state;
@@ -70,7 +68,7 @@ std::optional<NodeId> Search::find_in_tree(const State& state) const {
 void Search::begin(const State& state, std::int64_t simulations, std::uint64_t seed) {
   const std::optional<NodeId> kept = find_in_tree(state);
   catch_up(root_state_, state);
-  // A tree that has filled the memory is dropped, unless it holds a proof: it would leave no room.
+  // A full tree would leave no room to search, so it is dropped unless it holds a proof.
   if (kept && (!out_of_memory_ || tree_.node(*kept).proof.known)) {
     tree_.reroot(*kept);
   } else {
@@ -79,7 +77,7 @@ void Search::begin(const State& state, std::int64_t simulations, std::uint64_t s
   }
   Node& top = tree_.node(kRoot);
   // Even without proofs, a win that is one step away is taken.
-  if (!settings_.proofs) look_ahead(top, *root_state_);
+  if (!settings_.proofs) prove_ending_steps(top, *root_state_);
   if (settings_.exhaustive && !top.evaluated) top.stage = Node::Stage::NeedsEvaluation;
   search_number_ = ++searches_begun;
   const bool lacks_budget =
@@ -100,12 +98,12 @@ void Search::start_halving() {
   }
 }
 
-std::optional<NodeId> Search::add_node(State& state, bool looks_ahead) {
+std::optional<NodeId> Search::add_node(State& state, bool proves_endings) {
   const std::optional<NodeId> id = tree_.add(state.to_move(), state.legal_actions());
   if (!id) return std::nullopt;
   Node& node = tree_.node(*id);
   node.counts_margin = state.game().layout().has_margin();
-  if (looks_ahead) look_ahead(node, state);
+  if (proves_endings) prove_ending_steps(node, state);
   if (is_forced(node)) node.stage = Node::Stage::Ready;
   return id;
 }
@@ -129,7 +127,7 @@ int Search::select(Node& node, Descent& descent) {
   return select_uct(node, settings_, static_cast<int>(descent.query.seed % node.edge_count));
 }
 
-// It holds one node's lock at a time, so threads cannot deadlock, and it does not recurse.
+// A descent holds one node's lock at a time, so threads cannot deadlock, and does not recurse.
 Search::Gathered Search::gather(Descent& descent) {
   if (aborted_.load(std::memory_order_relaxed)) return Gathered::Done;
   if (descent.state_) descent.state_->rewind(descent.root_steps_);
@@ -148,7 +146,7 @@ Search::Gathered Search::gather(Descent& descent) {
       node->stage = Node::Stage::BeingEvaluated;
       lock.unlock();
       descent.leaf_ = node;
-      ask(descent.query, state, *node);
+      fill_query(descent.query, state, *node);
       return Gathered::Leaf;
     }
     if (node->stage == Node::Stage::BeingEvaluated) {
@@ -171,7 +169,7 @@ Search::Gathered Search::gather(Descent& descent) {
     }
     state.play(edge.action);
     if (state.finished()) {
-      // With proofs, `look_ahead` has caught this.
+      // Only a search without proofs gets here.
       known = {for_white(*state.result()), {}, state.margin_share()};
       break;
     }
@@ -186,12 +184,12 @@ Search::Gathered Search::gather(Descent& descent) {
     node = &tree_.node(edge.child);
   }
   back_up(descent, known);
-  return Gathered::Settled;
+  return Gathered::Complete;
 }
 
 bool Search::gather_to_leaf(Descent& descent) {
   Gathered gathered = gather(descent);
-  while (gathered == Gathered::Settled) gathered = gather(descent);
+  while (gathered == Gathered::Complete) gathered = gather(descent);
   return gathered == Gathered::Leaf;
 }
 

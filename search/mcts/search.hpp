@@ -11,7 +11,7 @@
 
 namespace orbital {
 
-/// One simulation on its way through the tree. Each caller of `Search::gather` brings its own.
+/// Holds one simulation's path through the tree. Each caller of `Search::gather` brings its own.
 class Descent {
  public:
   Query query;
@@ -30,16 +30,16 @@ class Descent {
   Node* leaf_ = nullptr;
 };
 
-/// Monte Carlo tree search that owns no thread, network or clock: it hands out leaves and takes
-/// their evaluations. So it serves one game, many games in a batch, and many threads on one tree.
-/// `gather`, `apply` and `abort` may run on any threads at once; everything else needs the search
-/// at rest.
+/// This Monte Carlo tree search owns no thread, network or clock: it hands out leaves and takes
+/// their evaluations. The same code thus serves one game, a batch of games, and many threads on one
+/// tree. `gather`, `apply` and `abort` may run on any threads at once; everything else needs the
+/// search at rest.
 class Search {
  public:
   enum class Gathered {
     Leaf,       ///< Evaluate `descent.query`, then call `apply`.
-    Settled,    ///< The simulation reached a known result, and is complete.
-    Collision,  ///< It met a leaf that is being evaluated. Try again when that is applied.
+    Complete,   ///< The simulation reached a known result, and is complete.
+    Collision,  ///< The leaf is already being evaluated. Try again after its `apply`.
     Done,       ///< The budget or the memory is used up, or the best step is clear.
   };
   static constexpr std::int64_t kMostSimulations = 2'000'000'000;
@@ -47,13 +47,13 @@ class Search {
   Search(const SearchSettings& settings, std::size_t max_bytes);
 
   /// Starts on a state that is not finished. If it follows from the last one, its subtree is kept.
-  /// `kMostSimulations` is no budget to share out, so PUCT then stands in for Gumbel.
+  /// `kMostSimulations` means no limit, and PUCT then replaces Gumbel, which needs a budget.
   void begin(const State& state, std::int64_t simulations, std::uint64_t seed);
   /// Makes the next `begin` start afresh.
   void forget() { tree_.clear(); }
 
   Gathered gather(Descent& descent);
-  /// For a caller that has the search to itself: false once it is done.
+  /// Returns false once the search is done. No other descent may be in flight.
   bool gather_to_leaf(Descent& descent);
   void apply(Descent& descent);
   /// Ends the search when a leaf will never be applied. The next `begin` starts afresh.
@@ -62,16 +62,16 @@ class Search {
   const SearchSettings& settings() const { return settings_; }
   const Tree& tree() const { return tree_; }
   const Node& root() const { return tree_.node(kRoot); }
-  /// Completed since `begin`. The root's own evaluation is not one. Safe to read at any time.
+  /// Counts those completed since `begin`, without the root's evaluation. Any thread may read it.
   std::int64_t simulations() const { return completed_.load(std::memory_order_relaxed); }
   bool is_out_of_memory() const { return out_of_memory_; }
 
-  /// The root edge to play.
+  /// Gives the index of the root edge to play.
   int best_edge();
 
  private:
   std::optional<NodeId> find_in_tree(const State& state) const;
-  std::optional<NodeId> add_node(State& state, bool looks_ahead);
+  std::optional<NodeId> add_node(State& state, bool proves_endings);
   bool is_done(const Node& top) const;
   int select(Node& node, Descent& descent);
   void start_halving();
@@ -88,7 +88,7 @@ class Search {
   std::atomic<bool> out_of_memory_ = false;
   std::atomic<bool> aborted_ = false;
   alignas(kCacheLine) std::atomic<std::int64_t> completed_ = 0;
-  /// These two are guarded by the root's lock.
+  /// The root's lock guards `started_` and `halving_`.
   std::int64_t started_ = 0;
   SequentialHalving halving_;
 };

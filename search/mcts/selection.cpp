@@ -10,7 +10,7 @@ namespace {
 
 constexpr float kLowest = std::numeric_limits<float>::lowest();
 
-/// The unproven edge with the highest `score(edge, index)`. A proven one has nothing left to teach.
+/// Maximises `score(edge, index)`. It skips proven edges, whose values cannot change.
 template <class Score>
 int best_unproven_edge(const Node& node, Score score) {
   int best = 0;
@@ -28,7 +28,7 @@ int best_unproven_edge(const Node& node, Score score) {
 
 float started(const Edge& edge) { return static_cast<float>(edge.visits + edge.pending); }
 
-/// Counts the simulations on their way as losses, which sends other threads elsewhere.
+/// Counts the simulations in flight as losses, which sends other threads elsewhere.
 float value_with_virtual_loss(const Edge& edge, Side mover) {
   if (edge.pending == 0) return edge.value(mover);
   return (edge.value(mover) * static_cast<float>(edge.visits) - static_cast<float>(edge.pending)) /
@@ -86,7 +86,7 @@ void improved_policy(const Node& node, const SearchSettings& settings, std::span
   for (std::size_t i = 0; i < edges.size(); ++i) policy[i] /= total;
 }
 
-// The same paper's rule below the root: argmax of policy(a) - N(a) / (1 + sum N).
+// Below the root, Danihelka et al. 2022 take the argmax of policy(a) - N(a) / (1 + sum N).
 int select_gumbel(const Node& node, const SearchSettings& settings) {
   std::array<float, ActionList::kCapacity> policy;
   improved_policy(node, settings, policy);
@@ -96,10 +96,9 @@ int select_gumbel(const Node& node, const SearchSettings& settings) {
       node, [&](const Edge& edge, int i) { return policy[i] * total - started(edge); });
 }
 
-// Silver et al. 2017, "Mastering the game of Go without human knowledge":
-// argmax of Q + c P sqrt(sum N) / (1 + N).
-// The policy learns Gumbel's sharp targets, so a search that trusts it fully seldom finds where it
-// is wrong. Hence the square roots of the priors.
+// Silver et al. 2017, "Mastering the game of Go without human knowledge": argmax of Q + c P
+// sqrt(sum N) / (1 + N). P is the normalised square root of the prior: the policy learns Gumbel's
+// sharp targets, and a search that trusted it fully would seldom find its mistakes.
 int select_puct(const Node& node, const SearchSettings& settings) {
   std::array<float, ActionList::kCapacity> softened;
   float open_weight = 0;

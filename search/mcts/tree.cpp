@@ -33,8 +33,8 @@ std::optional<NodeId> Tree::add(Side mover, const ActionList& actions) {
   return first;
 }
 
-// A child always lies after its parent. So one pass in address order meets every kept node after
-// its parent has moved, and has left it the slot of the edge that points to it.
+// A child lies after its parent, so one pass in address order is enough. A parent that moves leaves
+// each child the new slot of the edge that points to it.
 void Tree::reroot(NodeId id) {
   if (id == kRoot) return;
   std::size_t kept = 0;

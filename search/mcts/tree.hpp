@@ -8,8 +8,8 @@
 
 namespace orbital {
 
-/// The arena that holds a search's nodes. A tree and not a graph: each node has one history, so
-/// repetition is exact.
+/// Holds a search's nodes in one block. Transpositions are not merged, so each node has one history
+/// and repetition is exact.
 class Tree {
  public:
   explicit Tree(std::size_t max_bytes);
@@ -19,11 +19,11 @@ class Tree {
   bool empty() const { return used_ == 0; }
   std::size_t bytes() const { return used_ * sizeof(Node); }
 
-  /// A node with an edge for each action, or nothing if the arena is full. Any thread may call it.
+  /// Adds a node with an edge for each action, unless the tree is full. Any thread may call it.
   std::optional<NodeId> add(Side mover, const ActionList& actions);
 
   void clear() { used_ = 0; }
-  /// Keeps only the subtree of `id`, moved to the front so that no second arena is needed.
+  /// Keeps only the subtree of `id`, moved to the front so that no second block is needed.
   void reroot(NodeId id);
 
  private:

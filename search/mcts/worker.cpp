@@ -15,11 +15,11 @@ void SearchWorker::run(Search& search, const std::function<bool()>& should_stop)
   using enum Search::Gathered;
   for (;;) {
     throw_if_cancelled();
-    // The leaves of a batch are chosen blind to each other, which would spoil a small tree.
+    // A large batch would spoil a small tree, since its leaves are chosen before any is evaluated.
     const auto wanted = std::min(std::ssize(descents_), 1 + search.simulations() / 8);
     batch_.clear();
     Search::Gathered last = Leaf;
-    for (int tries = 0; tries < wanted && (last == Leaf || last == Settled); ++tries) {
+    for (int tries = 0; tries < wanted && (last == Leaf || last == Complete); ++tries) {
       Descent& descent = descents_[batch_.size()];
       last = search.gather(descent);
       if (last == Leaf) batch_.push_back(&descent.query);

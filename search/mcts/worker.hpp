@@ -8,14 +8,13 @@
 
 namespace orbital {
 
-/// One thread's share of a search: it gathers leaves, has them evaluated, and applies the answers.
-/// Several may work on the same search at once.
+/// Gathers, evaluates and applies leaves on one thread. Several workers may share a search.
 class SearchWorker {
  public:
   explicit SearchWorker(std::unique_ptr<Evaluator> evaluator);
 
-  /// Works until the search is done, or `should_stop` says so. That is asked between batches, once
-  /// there has been a simulation.
+  /// Runs until the search is done. After the first simulation, it asks `should_stop` between
+  /// batches.
   void run(Search& search, const std::function<bool()>& should_stop);
 
   Evaluator& evaluator() { return *evaluator_; }

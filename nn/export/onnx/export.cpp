@@ -7,7 +7,7 @@
 namespace orbital {
 namespace {
 
-// Old enough for the ONNX libraries of both Debian and conda-forge.
+// These versions are old enough for the ONNX libraries of both Debian and conda-forge.
 constexpr int kIrVersion = 8;
 constexpr int kOpset = 17;
 
@@ -100,7 +100,7 @@ class GraphWriter {
     return name;
   }
 
-  /// Of the newest node.
+  /// Adds an attribute to the newest node.
   onnx::AttributeProto& attribute(const char* name, onnx::AttributeProto::AttributeType type) {
     onnx::AttributeProto& added = *graph_.mutable_node(graph_.node_size() - 1)->add_attribute();
     added.set_name(name);

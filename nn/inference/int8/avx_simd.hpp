@@ -8,8 +8,8 @@
 
 namespace orbital::int8 {
 
-/// What the kernels with 256-bit vectors have in common. `Own` is a type of the kernel's file, so
-/// that each file compiles its own copy, for its own instructions.
+/// The kernels with 256-bit vectors share this. `Own` is a type of the kernel's file, so that each
+/// file compiles its own copy, for its own instructions.
 template <class Own>
 struct AvxSimd {  // NOLINT(bugprone-crtp-constructor-accessibility): it is never made
   static constexpr int kLanes = 8;

@@ -50,7 +50,7 @@ class Int8Backend final : public Backend {
   Batching batching() const override { return {.games = static_cast<int>(workspaces_.size())}; }
 
  private:
-  /// One position's tensors. Each is in `hidden` or in `logits`.
+  /// Holds one position's tensors, each in `hidden` or in `logits`.
   struct Workspace {
     std::vector<Aligned<std::uint8_t>> hidden;
     std::vector<Aligned<float>> logits;
@@ -129,7 +129,7 @@ class Int8Backend final : public Backend {
   const Architecture& architecture_;
   std::vector<Spacing> spacings_;
   std::vector<Workspace> workspaces_;
-  /// By layer, then by workspace.
+  /// Each layer has a job for each workspace.
   std::vector<std::vector<Job>> jobs_;
 };
 

@@ -6,8 +6,8 @@
 
 namespace orbital::int8 {
 
-/// Integer inference for a calibrated model. Integer sums do not depend on their order, so the
-/// answers do not depend on batch size, thread count or kernel.
+/// The model must be calibrated. Integer sums do not depend on their order, so the answers do not
+/// depend on batch size, thread count or kernel.
 BackendFactory backends(const Model& model, const Kernel& kernel);
 
 }  // namespace orbital::int8

@@ -1,7 +1,7 @@
 #pragma once
 
-// What the int8 kernels are given. It is plain data with no inline code, because the kernels are
-// compiled for instruction sets that the rest of the program must not come to depend on.
+// This header has no inline code, because the kernels are compiled for instruction sets that the
+// rest of the program must not come to depend on.
 
 #include <cstdint>
 
@@ -12,25 +12,26 @@ inline constexpr int kLargestValue = 127;
 /// A multiply-add takes this many input channels at once.
 inline constexpr int kGroup = 4;
 /// Output channels are padded to a multiple of this.
-inline constexpr int kChannelStep = 16;
+inline constexpr int kChannelMultiple = 16;
 inline constexpr int kMostTileCells = 6;
 inline constexpr int kMostTaps = 9;
 
-/// Cells whose sums are held in registers together. Explicit sources need no padded board, skip the
-/// taps that fall off it, and make a wrap cost nothing.
+/// A tile is the cells whose sums are in registers together. Listing their sources needs no padded
+/// board, skips the taps that fall off it, and makes a wrap free.
 struct Tile {
   int cell_count;
   int tap_count;
   int cells[kMostTileCells];
   int taps[kMostTaps];
-  /// The cell that each tap reads for each cell. One past the board is a cell of zeros.
+  /// Gives the cell that each tap reads for each cell. One past the board is a cell of zeros.
   int sources[kMostTaps][kMostTileCells];
 };
 
-/// One layer on one position. Tensors are [cell, channel].
+/// A job runs one layer on one position. Tensors are [cell, channel].
 struct Job {
   const std::uint8_t* input;
-  /// Of one cell for a convolution, and of the whole input for a dense layer.
+  /// Counts the input groups: of one cell for a convolution, and of the whole input for a dense
+  /// layer.
   int groups;
   int channels;
   int taps;
@@ -41,19 +42,19 @@ struct Job {
   const float* scale;
   const float* bias;
   const std::uint8_t* added;
-  /// From one cell of `added` to the next: 0 gives every cell the same.
+  /// The cells of `added` lie this far apart. With 0, every cell adds the same.
   int added_spacing;
   const float* added_scale;
-  /// Either this takes the rounded and clamped result, or `logits` the plain one.
+  /// Either `hidden` takes the rounded and clamped result, or `logits` the plain one.
   std::uint8_t* hidden;
   float* logits;
   const Tile* tiles;
   int tile_count;
-  /// Room for `groups` numbers and one more.
+  /// Has room for `groups` numbers and one more.
   int* scratch;
-  /// Whether most groups of the input are zero, as those of an encoding are.
+  /// Most groups of the input are zero, as those of an encoding are.
   bool is_sparse;
-  /// Whether a result above 0 is squared before it is rounded.
+  /// A result above 0 is squared before it is rounded.
   bool is_squared;
 };
 
@@ -63,16 +64,15 @@ struct Kernel {
   int conv_block;
   int dense_block;
   void (*convolve)(const Job&);
-  /// One layer on several positions.
   void (*dense)(const Job* jobs, int count);
 };
 
 const Kernel& portable_kernel();
-/// On x86-64 only, and only if the CPU has the instructions.
+/// These exist on x86-64 only, and the CPU must have their instructions.
 const Kernel& avx2_kernel();
 const Kernel& avxvnni_kernel();
 const Kernel& vnni_kernel();
-/// The same on 64-bit Arm.
+/// This exists on 64-bit Arm only, and the CPU must have its instructions.
 const Kernel& neon_kernel();
 
 }  // namespace orbital::int8

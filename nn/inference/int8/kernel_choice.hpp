@@ -6,10 +6,11 @@
 
 namespace orbital::int8 {
 
-/// The kernels that this CPU can run, fastest first.
+/// Lists the kernels that this CPU can run, fastest first.
 std::vector<const Kernel*> runnable_kernels();
 
-/// The fastest, or the one that `ORBITAL_KERNEL` names. An InputError if that cannot run here.
+/// Gives the fastest, or the one that `ORBITAL_KERNEL` names. Throws an InputError if it cannot
+/// run.
 const Kernel& chosen_kernel();
 
 }  // namespace orbital::int8

@@ -1,7 +1,7 @@
 #pragma once
 
-// The loops of every int8 kernel. Each kernel's file supplies `Simd`, its few vector operations, as
-// a type of its own, so no compiled code is shared between instruction sets.
+// Every int8 kernel uses these loops. Each kernel's file supplies `Simd`, its few vector
+// operations, as a type of its own, so no compiled code is shared between instruction sets.
 
 #include <cstring>
 
@@ -31,7 +31,7 @@ class KernelLoops {
     dense_blocks<Simd::kDenseBlock>(jobs, tiled, count, 0);
   }
 
-  /// Leaves their number in the scratch space, followed by the groups.
+  /// Writes the number of non-zero groups to the scratch space, and then their indices.
   static void list_active_groups(const Job& job) {
     int* const active = job.scratch + 1;
     const std::uint8_t* const input = job.input;
@@ -61,7 +61,7 @@ class KernelLoops {
         convolve_tile<kBlock, Simd::kTileCells>(job, job.tiles[i], first);
       }
     }
-    if constexpr (kBlock > kChannelStep) convolve_blocks<kBlock / 2>(job, first);
+    if constexpr (kBlock > kChannelMultiple) convolve_blocks<kBlock / 2>(job, first);
   }
 
   template <int kBlock, int kCells>
@@ -102,7 +102,7 @@ class KernelLoops {
       for (int i = 0; i < tiled; i += kTilePositions) dense_tile<kBlock>(jobs + i, first);
       for (int i = tiled; i < count; ++i) dense_block<kBlock>(jobs[i], first);
     }
-    if constexpr (kBlock > kChannelStep) dense_blocks<kBlock / 2>(jobs, tiled, count, first);
+    if constexpr (kBlock > kChannelMultiple) dense_blocks<kBlock / 2>(jobs, tiled, count, first);
   }
 
   template <int kBlock>
@@ -144,7 +144,7 @@ class KernelLoops {
     finish(job, sums, 0, first);
   }
 
-  /// The only float arithmetic. Its order is fixed, so that every kernel rounds alike.
+  /// All float arithmetic is here, in a fixed order, so that every kernel rounds alike.
   template <int kVectors>
   [[gnu::always_inline]] static void finish(const Job& shared, const Sums (&sums)[kVectors],
                                             int cell, int first) {

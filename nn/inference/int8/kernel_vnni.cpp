@@ -12,7 +12,7 @@ struct Vnni {
   static constexpr int kConvBlock = 64;
   static constexpr int kDenseBlock = 128;
 
-  // Not __m512i, whose lanes are 64 bits: GCC would copy every sum to and fro in the inner loop.
+  // With __m512i, whose lanes are 64 bits, GCC would copy every sum in the inner loop.
   using Sums [[gnu::vector_size(64)]] = int;
 
   static Sums broadcast(std::uint32_t four) { return Sums{} + static_cast<int>(four); }

@@ -54,8 +54,8 @@ std::vector<Tile> plan_tiles(const Architecture& architecture, const Layer& laye
   return tiles;
 }
 
-/// Quantises one output channel's weights into their block, and returns the value of one step.
-/// A "place" is a tap of a convolution, or a cell of a dense layer's input.
+/// Quantises one output channel's weights into their block, and returns their scale. A "place" is a
+/// tap of a convolution, or a cell of a dense layer's input.
 float pack_channel(std::span<const float> weights, const std::vector<float>& input_scales,
                    const Spacing& input, int block_size, std::int8_t* packed) {
   const std::size_t places = weights.size() / input_scales.size();
@@ -65,25 +65,25 @@ float pack_channel(std::span<const float> weights, const std::vector<float>& inp
       largest = std::max(largest, std::abs(weight * input_scales[channel]));
     }
   }
-  const float step = largest / kLargestValue;
-  if (!std::isnormal(step)) return 0;
+  const float scale = largest / kLargestValue;
+  if (!std::isnormal(scale)) return 0;
   for (std::size_t channel = 0; channel < input_scales.size(); ++channel) {
     for (std::size_t place = 0; place < places; ++place) {
       const std::size_t in = place * input.cell + channel * input.channel;
-      const float steps = weights[channel * places + place] * input_scales[channel] / step;
+      const float scaled = weights[channel * places + place] * input_scales[channel] / scale;
       packed[in / kGroup * block_size * kGroup + in % kGroup] =
-          static_cast<std::int8_t>(std::rint(steps));
+          static_cast<std::int8_t>(std::rint(scaled));
     }
   }
-  return step;
+  return scale;
 }
 
 }  // namespace
 
 Spacing spacing_of(const Architecture& architecture, int tensor) {
   const TensorShape& shape = architecture.shape(tensor);
-  const int step = tensor == 0 ? kGroup : kChannelStep;
-  const auto padded = [&](int count) { return (count + step - 1) / step * step; };
+  const int multiple = tensor == 0 ? kGroup : kChannelMultiple;
+  const auto padded = [&](int count) { return (count + multiple - 1) / multiple * multiple; };
   const auto reads_board = [](const Layer& layer) {
     return layer.input == 0 && layer.kind != Layer::Kind::Dense;
   };
@@ -130,10 +130,10 @@ PackedLayer pack_layer(const Model& model, int index, const Kernel& kernel) {
       block = std::min(is_conv ? kernel.conv_block : kernel.dense_block,
                        static_cast<int>(std::bit_floor(static_cast<unsigned>(channels - first))));
     }
-    const float step =
+    const float scale =
         pack_channel(model.weights(index).subspan(out * fan_in, fan_in), input_scales, input, block,
                      &packed.weights[first * channel_bytes + (out - first) * kGroup]);
-    packed.scale[out] = step / output_scale(out);
+    packed.scale[out] = scale / output_scale(out);
     packed.bias[out] = model.bias(index)[out] / output_scale(out);
     if (layer.add) packed.added_scale[out] = scales[*layer.add][out] / output_scale(out);
   }

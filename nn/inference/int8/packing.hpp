@@ -29,22 +29,21 @@ struct LineAllocator {
 template <class Item>
 using Aligned = std::vector<Item, LineAllocator<Item>>;
 
-/// A layer's parameters as a kernel reads them: see `Job`.
+/// Holds a layer's parameters as a kernel reads them: see `Job`.
 struct PackedLayer {
   int groups = 0;
   Aligned<std::int8_t> weights;
-  /// For a pooling layer: from the sum over the cells to the output.
+  /// In a pooling layer, it turns the sum over the cells into the output.
   Aligned<float> scale;
   Aligned<float> bias;
   Aligned<float> added_scale;
   std::vector<Tile> tiles;
 };
 
-/// Where a tensor's values lie.
+/// Holds a tensor's strides, and its size with padding.
 struct Spacing {
   int cell = 0;
   int channel = 0;
-  /// With the padding.
   int size = 0;
 };
 

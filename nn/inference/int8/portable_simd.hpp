@@ -7,7 +7,7 @@
 
 namespace orbital::int8 {
 
-/// Plain C++: the reference for the other kernels, and the kernel for other processors.
+/// This plain C++ is the reference for the other kernels, and runs on any processor.
 struct Portable {
   static constexpr int kLanes = 16;
   static constexpr int kTileCells = 1;
@@ -53,7 +53,7 @@ struct Portable {
   }
   static Floats to_floats(const Sums& sums) { return load(sums.lanes); }
 
-  /// Written as the vector instructions compare, so that even a NaN gives the same byte.
+  /// Compares as the vector instructions do, so that even a NaN gives the same byte.
   static Floats positive(Floats values) {
     for (float& value : values.lanes) value = value > 0 ? value : 0;
     return values;

@@ -1,4 +1,4 @@
-// The search's choices, drawn over the board.
+// Draws the search's best steps over the board.
 
 import { percent, svg } from "./dom.js";
 import { polar } from "./geometry.js";

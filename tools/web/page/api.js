@@ -1,4 +1,4 @@
-// What the server answers: see docs/browser.md.
+// Calls the server, whose answers are described in docs/browser.md.
 
 /** @typedef {"white" | "black"} Side */
 /** @typedef {[number, number, number]} Wdl */
@@ -8,7 +8,7 @@
  * @property {string} name
  * @property {Side} side
  * @property {number[]} cells The cells to pick, in order.
- * @property {boolean} [falls] Any cell of its column stands for it.
+ * @property {boolean} [falls] A click anywhere in its column picks it.
  * @property {{ring: number, by: number}} [turn] It turns a ring by so many cells clockwise.
  */
 
@@ -86,14 +86,14 @@
 /** @typedef {{player: string, checkpoint?: number, sims: number}} Thinker */
 
 const RETRY_MILLISECONDS = 700;
-/** The server cancelled it, or a proxy could not reach the server. */
+/** A request that was cancelled, or that a proxy could not deliver, is tried again. */
 const PASSING_FAILURES = [409, 502, 503, 504];
-/** The server reads no more, and a file's first game is all that is wanted. */
+/** The server reads no more of a file, and only its first game is needed. */
 const LONGEST_FILE = 250_000;
 /** The server drops a client's search when its next one arrives. */
 const CLIENT = String(Math.random());
 
-/** Says `lost` when the server stops answering, and `back` when it answers. */
+/** Fires `lost` when the server stops answering, and `back` when it answers. */
 export const connection = new EventTarget();
 
 /** @type {(milliseconds: number) => Promise<void>} */

@@ -23,7 +23,7 @@ const PIECE_NAMES = {
 };
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
-/** In pixels. A shorter move is a click. */
+/** A drag of fewer pixels is a click. */
 const SHORTEST_DRAG = 8;
 
 /**
@@ -150,7 +150,7 @@ export class BoardPanel {
   }
 
   /**
-   * The cells outlive a view, so that the keyboard stays on one.
+   * The cells outlive a view, so that one keeps the keyboard's focus.
    * @param {View} view
    * @param {Geometry} geometry
    */
@@ -165,7 +165,7 @@ export class BoardPanel {
       path.tabIndex = cell === 0 ? 0 : -1;
       path.addEventListener("click", () => {
         this.#setTabStop(cell);
-        // So the arrow keys go on walking through the game.
+        // Without the focus here, the arrow keys still walk through the game.
         path.blur();
         this.#handlers.onPick([cell]);
       });
@@ -273,7 +273,7 @@ export class BoardPanel {
     this.#held.replaceChildren();
     this.#shown?.pieces[press.cell]?.classList.remove("lifted");
     const cell = this.#cellOf(target);
-    // Let go on its own cell, it is a click, which picks it.
+    // A piece that is dropped on its own cell counts as clicked.
     this.#handlers.onPick(cell < 0 || cell === press.cell ? [] : [press.cell, cell]);
   }
 

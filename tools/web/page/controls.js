@@ -1,4 +1,4 @@
-// The parts of the page that choose a game and its players.
+// These controls choose a game and its players.
 
 import { byId, capitalised, html, replaceButtons } from "./dom.js";
 import { forgetWarnings, showBeside } from "./notices.js";
@@ -16,7 +16,7 @@ const select = (id) => byId(id, HTMLSelectElement);
 /** @type {(game: string) => string} */
 export const withoutOptions = (game) => game.split(":")[0];
 
-/** As they follow a game's name. */
+/** Gives the options as they are written after a game's name. */
 export const chosenOptions = () =>
   [...new FormData(byId("setup", HTMLFormElement))]
     .map(([key, value]) => `${key}=${String(value)}`)
@@ -84,7 +84,7 @@ export function showCatalogue(catalogue, before) {
  */
 export function showSettings(scene, before) {
   const { settings, catalogue, view } = scene;
-  // Not while the keyboard is on its way through the list.
+  // The list is left alone while the user moves through it by keyboard.
   if (!select("side").dataset.isBrowsed) select("side").value = scene.side;
   for (const role of ROLES) {
     const { id, checkpoint, checkpoints } = scene[role];

@@ -1,4 +1,4 @@
-// The parts of the page that show a game's course: its steps, the graph and the review.
+// Shows a game's steps, the graph and the review.
 
 import { button, byId, html, percent, replaceButtons, svg } from "./dom.js";
 import { sharedSteps } from "./lines.js";
@@ -48,7 +48,7 @@ function showGraph(values, mistakes, at, onJump) {
 }
 
 /**
- * A row for the main line, and one for each side line from where it parts.
+ * Makes a row for the main line, and one for each side line from where it parts.
  * @param {Scene} scene
  * @param {Verdict[]} mistakes
  * @param {OnJump} onJump

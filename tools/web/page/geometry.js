@@ -1,4 +1,4 @@
-// Where a board's cells lie. A cell is about 100 units wide.
+// Lays out a board's cells. A cell is about 100 units wide.
 
 import { svg } from "./dom.js";
 
@@ -74,7 +74,7 @@ export function gridGeometry({ rows, columns, cells, surface }, numbersColumns, 
 }
 
 /**
- * Clockwise from the top, in sectors.
+ * The angle runs clockwise from the top, in sectors.
  * @type {(radius: number, sector: number, sectors: number) => Point}
  */
 export function polar(radius, sector, sectors) {

@@ -1,4 +1,4 @@
-// What the user's steps do to a game's main line and side lines.
+// Edits a game's main line and side lines.
 
 /** @typedef {import("./link.js").Settings} Settings */
 /** @typedef {Pick<Settings, "lines" | "line" | "at">} Lines */
@@ -50,7 +50,7 @@ export const promoted = ({ lines, line, at }) => ({
 });
 
 /**
- * How many steps come before the last turn of a side that `counts`, or 0.
+ * Counts the steps before the last turn of a side that `counts`, or gives 0.
  * @type {(steps: import("./api.js").Step[], counts: (side: string) => boolean) => number}
  */
 export function startOfLastTurn(steps, counts) {

@@ -9,7 +9,7 @@
  * @property {number} at How many of its steps are on the board.
  * @property {string} [side] Whom the user plays: white, black, both or neither. By default, who moves first.
  * @property {string} [player] A listed id, and for one checkpoint of a run ` @` and its number.
- * @property {string} [analyst] The same.
+ * @property {string} [analyst] It is written like `player`.
  * @property {number} sims
  * @property {boolean} hints
  * @property {boolean} [turned] The board is the other way round than usual.
@@ -35,7 +35,7 @@ export function readLink() {
     position: link.get("position") ?? undefined,
     lines,
     line,
-    // Past the end, since a transcript has more steps than words.
+    // The default is past the end, since one word of a transcript holds many steps.
     at: number("at", Infinity, Infinity),
     side: ["white", "black", "both", "neither"].find((side) => side === link.get("side")),
     player: link.get("player") ?? undefined,

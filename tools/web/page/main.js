@@ -1,4 +1,4 @@
-// What each control does.
+// Connects each control to its action.
 
 import { askToOpen, askToSave } from "./api.js";
 import { chosenOptions, watchSettings, withoutOptions } from "./controls.js";
@@ -15,7 +15,7 @@ import { review } from "./thinking.js";
 
 const STUDY = "You now play both sides. To face the computer, choose a side under Players.";
 
-/** What each game's tab showed when it was left. @type {Map<string, Partial<Settings>>} */
+/** Keeps what each game's tab last showed. @type {Map<string, Partial<Settings>>} */
 const leftBehind = new Map();
 let reviewing = new AbortController();
 

@@ -1,11 +1,11 @@
-// Messages. They lie over the page, so that nothing moves when one comes.
+// Messages lie over the page, so that nothing moves when one comes.
 
 import { connection } from "./api.js";
 import { button, byId, capitalised, html } from "./dom.js";
 
 /** @type {Set<string>} */
 const dismissed = new Set();
-/** Those that outlast a scene. @type {Set<string>} */
+/** These messages outlast a scene. @type {Set<string>} */
 const lasting = new Set();
 /** @type {string[]} */
 let current = [];
@@ -37,7 +37,7 @@ function draw() {
 }
 
 /**
- * Replaces those of the last scene. One that was dismissed stays away until it has ceased to hold.
+ * Replaces the last scene's messages. A dismissed one stays hidden for as long as it applies.
  * @param {(string | undefined)[]} messages
  */
 export function showNotices(messages) {
@@ -47,13 +47,13 @@ export function showNotices(messages) {
   draw();
 }
 
-/** Until the next scene. @param {unknown} message */
+/** Shows a message until the next scene. @param {unknown} message */
 export function announce(message) {
   current.push(textOf(message));
   draw();
 }
 
-/** Until the game or a player changes. @param {string[]} warnings */
+/** Keeps them until the game or a player changes. @param {string[]} warnings */
 export function keepWarnings(warnings) {
   for (const warning of warnings) lasting.add(textOf(warning));
   draw();
@@ -65,7 +65,7 @@ export function forgetWarnings() {
 
 /**
  * @param {string} id The place beside a field.
- * @param {unknown} [error] Nothing clears it.
+ * @param {unknown} [error] Leaving it out clears the message.
  */
 export function showBeside(id, error) {
   const place = byId(id, HTMLElement);

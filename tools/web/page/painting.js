@@ -1,4 +1,4 @@
-// A position as shapes: the board, its pieces, and what the last turn did.
+// Draws the board, its pieces, and what the last turn did.
 
 import { svg } from "./dom.js";
 import { gridGeometry, ringGeometry } from "./geometry.js";

@@ -1,4 +1,4 @@
-// The parts of the page that speak of the position on the board.
+// These panels describe the position on the board.
 
 import { button, byId, capitalised, html, percent, replaceButtons } from "./dom.js";
 import { keepWarnings } from "./notices.js";
@@ -76,7 +76,7 @@ function showMainLines({ played }, analysis) {
  * moves under the pointer.
  * @param {View} view
  * @param {Analysis | undefined} analysis
- * @param {((name: string) => void) | undefined} onStep Nothing while the computer is to move.
+ * @param {((name: string) => void) | undefined} onStep It is undefined on the computer's turn.
  */
 export function showAnalysis(view, analysis, onStep) {
   showMainLines(view, analysis);

@@ -1,4 +1,4 @@
-// A game's rules, for a player.
+// Shows a game's rules.
 
 import { byId, capitalised, html, svg } from "./dom.js";
 import { drawPosition, geometryOf } from "./painting.js";

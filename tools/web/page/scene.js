@@ -1,4 +1,4 @@
-// From settings to all that the server says of them.
+// A scene is the page's settings, with all that the server says about them.
 
 import { askCatalogue, askPosition } from "./api.js";
 
@@ -10,14 +10,14 @@ import { askCatalogue, askPosition } from "./api.js";
 
 /**
  * @typedef {object} Scene
- * @property {Settings & {game: string}} settings As far as their steps are legal.
+ * @property {Settings & {game: string}} settings Their lines end before any illegal step.
  * @property {Catalogue} catalogue
  * @property {import("./api.js").View} view
  * @property {import("./api.js").Step[][]} lines
  * @property {string} side
  * @property {Choice} player
  * @property {Choice} analyst
- * @property {string[]} notices Where it differs from what was asked for.
+ * @property {string[]} notices They say how the scene differs from the request.
  * @property {boolean} isCutShort
  */
 
@@ -74,7 +74,7 @@ function playersOf(wanted, { players, game }) {
 
 /**
  * @param {Settings} wanted
- * @param {Catalogue} [known] It serves while the same game goes on.
+ * @param {Catalogue} [known] It is reused while the game is the same.
  * @returns {Promise<Scene>}
  */
 export async function loadScene(wanted, known) {

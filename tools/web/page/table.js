@@ -1,4 +1,4 @@
-// The game on the page. Actions change it one after another, and each sees what the last one left.
+// Holds the game on the page. Actions change it one at a time, in order.
 
 import { pause } from "./api.js";
 import { BoardPanel } from "./board.js";
@@ -18,12 +18,12 @@ import { analyse, askComputer, fillGraph } from "./thinking.js";
 /**
  * @typedef {object} Manner
  * @property {"push" | "replace" | "keep"} [address] `push` lets Back return to what was there.
- * @property {boolean} [computerMoves] Whether it takes its turn. By default, at a line's end.
+ * @property {boolean} [computerMoves] By default the computer moves only at a line's end.
  * @property {boolean} [isLent] The computer makes this step, whoever is to move.
  * @property {string} [notice]
  */
 
-/** Long enough to see the step before the computer's. */
+/** The computer waits, so that the user sees the step before its own. */
 const PAUSE_MILLISECONDS = 600;
 
 /** @type {Scene | undefined} */
@@ -52,7 +52,7 @@ export function act(action, onError = announce) {
 }
 
 /**
- * Queues what an address says. Of a wrong one, the good part is shown, and the address stays.
+ * Queues an address's settings. If some are wrong, the rest are shown and the address stays.
  * @param {Settings} wanted
  */
 export function follow(wanted) {
@@ -71,7 +71,7 @@ export function follow(wanted) {
 }
 
 /**
- * For use within an action. If the server refuses the change, the page keeps what it has.
+ * Only an action may call this. If the server refuses the change, the page keeps what it has.
  * @type {(changed: Partial<Settings>, manner?: Manner) => Promise<void> | undefined}
  */
 export const change = (changed, manner = {}) =>

@@ -1,4 +1,4 @@
-// The searches behind a scene, and what is remembered of them.
+// Requests a scene's searches, and caches their results.
 
 import { askAnalysis, askReview } from "./api.js";
 import { lineOf } from "./scene.js";
@@ -10,25 +10,25 @@ import { lineOf } from "./scene.js";
 /** The graph asks about every position of a game, so it asks less of each. */
 const MOST_GRAPH_SIMULATIONS = 400;
 
-/** For White. @type {Map<string, Wdl>} */
+/** The values are White's. @type {Map<string, Wdl>} */
 const values = new Map();
-/** By the steps up to the judged one. @type {Map<string, import("./api.js").Verdict>} */
+/** The key holds the steps up to the judged one. @type {Map<string, import("./api.js").Verdict>} */
 const verdicts = new Map();
 
 /** @type {(choice: Choice, sims: number) => import("./api.js").Thinker} */
 const thinker = ({ id, checkpoint }, sims) => ({ player: id, checkpoint, sims });
 
-/** Another analyst, or another effort, knows nothing yet. @type {(scene: Scene, count: number) => string} */
+/** Each analyst and budget has its own entries. @type {(scene: Scene, count: number) => string} */
 const keyOf = ({ settings, analyst }, count) =>
   JSON.stringify([lineOf(settings, count), thinker(analyst, settings.sims)]);
 
-/** Before the first step and after each. @type {(scene: Scene) => (Wdl | undefined)[]} */
+/** Gives a value at the start and after each step. @type {(scene: Scene) => (Wdl | undefined)[]} */
 export const valuesOf = (scene) =>
   [0, ...scene.lines[scene.settings.line]].map((_, count) =>
     scene.settings.hints ? values.get(keyOf(scene, count)) : undefined,
   );
 
-/** One for each step. @type {(scene: Scene) => (import("./api.js").Verdict | undefined)[]} */
+/** Gives one for each step. @type {(scene: Scene) => (import("./api.js").Verdict | undefined)[]} */
 export const verdictsOf = (scene) =>
   scene.lines[scene.settings.line].map((_, i) => verdicts.get(keyOf(scene, i + 1)));
 
