@@ -10,16 +10,6 @@ namespace orbital {
 namespace {
 
 constexpr const char* kName = "atoms";
-constexpr const char* kRules =
-    R"(First take turns to **drop** 11 atoms each. After the first, each must touch exactly one atom. Diagonal neighbours touch too.
-
-Then take turns to **move** an atom one cell, to where it touches as many atoms as before.{}
-
-- After the last drop, and after each move, every atom {} **vanishes**.
-- You win if your move empties the board, or if your opponent cannot move.
-- {}
-
-It is a draw {}after {} turns.)";
 
 constexpr int kSize = 8;
 constexpr int kCells = kSize * kSize;
@@ -40,7 +30,7 @@ enum Plane {
   HeldOnce,
   CanMove,
   DropPhase,
-  DropsLeftBits,  // Five planes, lowest bit first.
+  DropsLeftBits,  // It takes five planes, lowest bit first.
   OwnTargets = DropsLeftBits + 5,
   EnemyTargets,
   CanMoveTwoWays,
@@ -50,12 +40,12 @@ enum Plane {
   CanCapture,
   CaptureTargets,
   Threatened,
-  SafeMoves,  // Eight planes, by direction.
+  SafeMoves,
   RemovingMoves = SafeMoves + 8,
   PlaneCount = RemovingMoves + 8,
 };
 
-/// A small number for every cell at once: one bitboard for each binary digit.
+/// Holds a small count for every cell, as one bitboard for each binary digit.
 struct Counts {
   std::array<Bitboard, 4> digits{};
 
@@ -69,7 +59,6 @@ struct Counts {
   }
 };
 
-/// How many of `atoms` touch each cell.
 Counts touches(Bitboard atoms) {
   Counts counts;
 #pragma GCC unroll 8
@@ -78,7 +67,7 @@ Counts touches(Bitboard atoms) {
 }
 
 /// An action is `direction * 64 + from` for a move, and `8 * 64 + cell` for a drop.
-class Atoms {
+class AtomsRules {
  public:
   struct Position {
     Bitboard own = 0;
@@ -102,42 +91,12 @@ class Atoms {
              Option::max_turns()}};
   }
 
-  explicit Atoms(const GameOptions& options)
+  explicit AtomsRules(const GameOptions& options)
       : sacrifice_(options.flag("sacrifice")),
         molecules_(options.text("stability") == "molecule"),
         history_{
             options.text("repetition") == "draw" ? Repetition::EndsGame : Repetition::Forbidden,
             options.integer("max_turns")} {}
-
-  GameOffers offers() const {
-    return {.rules = fmt::format(
-                kRules, sacrifice_ ? " It may also move away from all others." : "",
-                molecules_ ? "whose whole group is of one colour" : "that touches no enemy",
-                history_.repetition == Repetition::Forbidden
-                    ? "You may not bring up a position for the third time."
-                    : "A position that comes up for the third time is a draw.",
-                sacrifice_ ? "" : "when two atoms are left, or ", history_.max_turns),
-            .picture_steps = "d4 e5 f5 c3 b3 g6 d6",
-            .picture_caption = "Each new atom has touched exactly one other."};
-  }
-
-  Remarks remarks(const Position& position) const {
-    const bool white_moves = position.mover == Side::White;
-    const int white = std::popcount(white_moves ? position.own : position.enemy);
-    const int black = std::popcount(position.atoms()) - white;
-    Remarks made{fmt::format("Atoms: White {}, Black {}.", white, black), "Move an atom.",
-                 white_moves ? "White cannot move" : "Black cannot move"};
-    if (position.phase == Phase::Drop) {
-      made.standing =
-          fmt::format("Drops left: White {}, Black {}.", kAtomsEach - white, kAtomsEach - black);
-      made.task = "Drop an atom.";
-    } else if (position.atoms() == 0) {
-      made.ending = "the last atoms vanished";
-    } else if (!sacrifice_ && white + black == 2) {
-      made.ending = "only two atoms are left";
-    }
-    return made;
-  }
 
   static Layout layout() {
     const std::vector<std::string> directions = direction_names();
@@ -216,17 +175,9 @@ class Atoms {
   static PositionText format(const Position& position) {
     PositionText text = PositionText::empty(kSize, kSize, position.mover,
                                             position.phase == Phase::Drop ? "drop" : "move");
-    const bool white_moves = position.mover == Side::White;
-    text.place(white_moves ? 'w' : 'b', position.own);
-    text.place(white_moves ? 'b' : 'w', position.enemy);
+    text.place(name_of(position.mover).front(), position.own);
+    text.place(name_of(opponent(position.mover)).front(), position.enemy);
     return text;
-  }
-
-  static std::string drawing(const Position& position) {
-    std::string drawn = format(position).drawing();
-    if (position.phase == Phase::Move) return drawn;
-    const int left = drops_left(position);
-    return drawn + fmt::format("left to drop: white {}, black {}\n", left / 2, (left + 1) / 2);
   }
 
   std::optional<Result> result(const Position& position) const {
@@ -299,7 +250,7 @@ class Atoms {
     }
   }
 
-  /// Atoms, then moves: a player who runs out of either is blocked.
+  /// Counts atoms and moves, since a player who runs out of either is blocked.
   int heuristic(const Position& position) const {
     int worth = 4 * (std::popcount(position.own) - std::popcount(position.enemy));
     for (const Bitboard movers : movers_by_direction(position.atoms(), touches(position.atoms()))) {
@@ -308,7 +259,7 @@ class Atoms {
     return worth;
   }
 
- private:
+ protected:
   static int drops_left(const Position& position) {
     return 2 * kAtomsEach - std::popcount(position.atoms());
   }
@@ -316,8 +267,7 @@ class Atoms {
     return atoms == 0 ? kGrid.all() : counts.equal_to(1) & ~atoms;
   }
 
-  /// The atoms, of either colour, that can move in each direction. The target counts the atom
-  /// itself among its touches, so it must have one more than the atom has.
+  /// The target cell touches the mover too, so its count must be one more than the atom's.
   std::array<Bitboard, 8> movers_by_direction(Bitboard atoms, const Counts& counts) const {
     Counts needed = counts;
     needed.add_one(kGrid.all());
@@ -340,15 +290,14 @@ class Atoms {
     return any;
   }
 
-  /// What each side's moves would do, were it to move: a small network cannot work that out. After
-  /// a safe move the atom still touches an enemy. A removing one leaves an enemy with none to
-  /// touch.
+  /// Marks what each side's moves would do, which a small network cannot work out. After a safe
+  /// move the atom still touches an enemy. A removing move makes an enemy vanish.
   void encode_moves(const Position& position, const Counts& counts, Bitboard held_once,
                     Encoding& encoding) const {
     const std::array<Bitboard, 8> movers = movers_by_direction(position.atoms(), counts);
     const Bitboard near_own = kGrid.around(position.own);
     const Bitboard near_enemy = kGrid.around(position.enemy);
-    // The atoms that alone hold an enemy, by the direction in which it lies.
+    // A holder is the only opposing neighbour of the atom in that direction.
     std::array<Bitboard, 8> holders;
 #pragma GCC unroll 8
     for (int d = 0; d < 8; ++d) {
@@ -399,6 +348,58 @@ class Atoms {
   bool sacrifice_;
   bool molecules_;
   HistoryRules history_;
+};
+
+constexpr const char* kRulesText =
+    R"(First take turns to **drop** 11 atoms each. After the first, each must touch exactly one atom. Diagonal neighbours touch too.
+
+Then take turns to **move** an atom one cell, to where it touches as many atoms as before.{}
+
+- After the last drop, and after each move, every atom {} **vanishes**.
+- You win if your move empties the board, or if your opponent cannot move.
+- {}
+
+It is a draw {}after {} turns.)";
+
+struct Atoms : AtomsRules {
+  using AtomsRules::AtomsRules;
+
+  GameOffers offers() const {
+    return {.rules = fmt::format(
+                kRulesText, sacrifice_ ? " It may also move away from all others." : "",
+                molecules_ ? "whose whole group is of one colour" : "that touches no enemy",
+                history_.repetition == Repetition::Forbidden
+                    ? "You may not bring up a position for the third time."
+                    : "A position that comes up for the third time is a draw.",
+                sacrifice_ ? "" : "when two atoms are left, or ", history_.max_turns),
+            .picture_steps = "d4 e5 f5 c3 b3 g6 d6",
+            .picture_caption = "Each new atom has touched exactly one other."};
+  }
+
+  Remarks remarks(const Position& position) const {
+    const bool white_moves = position.mover == Side::White;
+    const int white = std::popcount(white_moves ? position.own : position.enemy);
+    const int black = std::popcount(position.atoms()) - white;
+    Remarks made{fmt::format("Atoms: White {}, Black {}.", white, black), "Move an atom.",
+                 white_moves ? "White cannot move" : "Black cannot move"};
+    if (position.phase == Phase::Drop) {
+      made.standing =
+          fmt::format("Drops left: White {}, Black {}.", kAtomsEach - white, kAtomsEach - black);
+      made.task = "Drop an atom.";
+    } else if (position.atoms() == 0) {
+      made.ending = "the last atoms vanished";
+    } else if (!sacrifice_ && white + black == 2) {
+      made.ending = "only two atoms are left";
+    }
+    return made;
+  }
+
+  static std::string drawing(const Position& position) {
+    std::string drawn = format(position).drawing();
+    if (position.phase == Phase::Move) return drawn;
+    const int left = drops_left(position);
+    return drawn + fmt::format("left to drop: white {}, black {}\n", left / 2, (left + 1) / 2);
+  }
 };
 
 }  // namespace

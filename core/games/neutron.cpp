@@ -10,22 +10,6 @@ namespace orbital {
 namespace {
 
 constexpr const char* kName = "neutron";
-constexpr const char* kRules =
-    R"(Bring the red {0} to **your own home row**, where your pawns start, and you win. Bring it to the other home row, and you lose.
-
-- On your turn, move the {0}, and then one of your pawns. White's first turn is a pawn only.
-- A pawn slides straight or diagonally, as far as it can. {1} Nothing is captured.
-- If you cannot move, you lose.{2}
-
-It is a draw when a position comes up for the third time, or after {3} turns.)";
-/// In the order of `FullRow`.
-constexpr std::array kFullRowRules{
-    "\n- If you end a turn with all your pawns on your home row, you lose.",
-    "\n- If you end a turn with all your pawns on your home row, you lose. So you do if the red "
-    "piece fills its last cell.",
-    "\n- You also win by filling the other home row with your pawns. The red piece may fill one "
-    "cell of it.",
-    ""};
 
 enum class FullRow { Loses, Strict, Invade, Allowed };
 enum class Phase : std::uint16_t { Neutron, Pawn };
@@ -39,9 +23,9 @@ FullRow full_row_named(const std::string& name) {
 
 /// An action is `direction * cells + from`, as the mover sees the board.
 template <bool kBobail>
-class Neutron {
+class NeutronRules {
  public:
-  /// The board as the mover sees it: his home row is row 0.
+  /// Holds the board as the mover sees it: his home row is row 0.
   struct Position {
     Bitboard own = 0;
     Bitboard enemy = 0;
@@ -62,7 +46,7 @@ class Neutron {
              Option::max_turns()}};
   }
 
-  explicit Neutron(const GameOptions& options)
+  explicit NeutronRules(const GameOptions& options)
       : size_(options.integer("size")),
         cells_(size_ * size_),
         max_turns_(options.integer("max_turns")),
@@ -74,38 +58,6 @@ class Neutron {
       touching_[cell] = grid_.around(cell_bit(cell));
       for (int d = 0; d < 8; ++d) steps_[d * cells_ + cell] = {cell, d};
     }
-  }
-
-  GameOffers offers() const {
-    return {.rules = fmt::format(kRules, info().name,
-                                 kBobail ? "The bobail moves one cell." : "So does the neutron.",
-                                 kFullRowRules[static_cast<int>(full_row_)], max_turns_),
-            .homes = std::string(size_, 'B').append(cells_ - 2 * size_, '.').append(size_, 'W'),
-            .solver = size_ == 5 ? info().name : "",
-            .picture_steps = kBobail ? "a1-a4 c3-c4 c5-a3 c4-c5" : "a1-a4 c3-a1",
-            .picture_caption =
-                kBobail ? "Black left a gap at home. White moved the bobail into it, and so lost."
-                        : "White left a gap at home. Black slid the neutron into it, and so lost."};
-  }
-
-  Remarks remarks(const Position& position) const {
-    Remarks made{.task = position.phase == Phase::Pawn ? "Move a pawn."
-                                                       : "Move the " + info().name + "."};
-    const std::optional<Result> end = result(position);
-    if (!end) return made;
-    const char* winner = end->winner == Side::White ? "White" : "Black";
-    const char* loser = end->winner == Side::White ? "Black" : "White";
-    if (end->reason == "blocked") {
-      made.ending = fmt::format("{} cannot move", loser);
-    } else if (end->reason == "full_row") {
-      made.ending = fmt::format("{}'s home row is full", loser);
-    } else {
-      made.ending = fmt::format("the {} is on {}'s home row", info().name, winner);
-      made.cells = {cell_name(
-          position.mover == Side::White ? position.neutron : flipped_cell(position.neutron),
-          size_)};
-    }
-    return made;
   }
 
   Layout layout() const {
@@ -200,7 +152,8 @@ class Neutron {
     if (position.phase == Phase::Pawn) encoding.fill(PawnPhase);
   }
 
-  /// Whoever moves the neutron next likes it free and near his home, with room on his home row.
+  /// Favours a neutron near home, room on the home row, and landings for whoever moves the neutron
+  /// next.
   int heuristic(const Position& position) const {
     const int nearness = size_ / 2 - position.neutron / size_;
     const int freedom = std::popcount(neutron_landings(position));
@@ -209,7 +162,7 @@ class Neutron {
     return 4 * nearness + 2 * room + (position.phase == Phase::Neutron ? freedom : -freedom);
   }
 
- private:
+ protected:
   static constexpr int kMaxCells = 49;
 
   struct Step {
@@ -232,8 +185,8 @@ class Neutron {
     return true;
   }
 
-  /// Where a piece stops, or nowhere if it cannot move. It has no branch that depends on the board,
-  /// which matters more than the wasted shifts.
+  /// Gives the cell where a piece stops, or 0 if it cannot move. Wasted shifts cost less than
+  /// branches that depend on the board.
   Bitboard slide(Bitboard piece, int direction, Bitboard empty, bool one_cell) const {
     Bitboard path = grid_.shift(piece, direction) & empty;
     if (one_cell) return path;
@@ -264,7 +217,7 @@ class Neutron {
     return fills(position.enemy, position, own_home_);
   }
 
-  /// The endings of `strict` and `invade`, which come before all others.
+  /// The endings of `strict` and `invade` come before all others.
   std::optional<Side> early_full_row_winner(const Position& position) const {
     const Bitboard neutron = cell_bit(position.neutron);
     if (full_row_ == FullRow::Invade) {
@@ -306,6 +259,66 @@ class Neutron {
   Bitboard enemy_home_;
   std::array<Bitboard, kMaxCells> touching_{};
   std::array<Step, 8 * kMaxCells> steps_{};
+};
+
+constexpr const char* kRulesText =
+    R"(Bring the red {0} to **your own home row**, where your pawns start, and you win. Bring it to the other home row, and you lose.
+
+- On your turn, move the {0}, and then one of your pawns. White's first turn is a pawn only.
+- A pawn slides straight or diagonally, as far as it can. {1} Nothing is captured.
+- If you cannot move, you lose.{2}
+
+It is a draw when a position comes up for the third time, or after {3} turns.)";
+/// `FullRow` indexes these.
+constexpr std::array kFullRowTexts{
+    "\n- If you end a turn with all your pawns on your home row, you lose.",
+    "\n- If you end a turn with all your pawns on your home row, you lose. So you do if the red "
+    "piece fills its last cell.",
+    "\n- You also win by filling the other home row with your pawns. The red piece may fill one "
+    "cell of it.",
+    ""};
+
+template <bool kBobail>
+struct Neutron : NeutronRules<kBobail> {
+  using Rules = NeutronRules<kBobail>;
+  using Rules::info, Rules::result;
+  using Rules::Rules;
+  using typename Rules::Position;
+
+  GameOffers offers() const {
+    return {.rules = fmt::format(kRulesText, info().name,
+                                 kBobail ? "The bobail moves one cell." : "So does the neutron.",
+                                 kFullRowTexts[static_cast<int>(full_row_)], max_turns_),
+            .homes = std::string(size_, 'B').append(cells_ - 2 * size_, '.').append(size_, 'W'),
+            .solver = size_ == 5 ? info().name : "",
+            .picture_steps = kBobail ? "a1-a4 c3-c4 c5-a3 c4-c5" : "a1-a4 c3-a1",
+            .picture_caption =
+                kBobail ? "Black left a gap at home. White moved the bobail into it, and so lost."
+                        : "White left a gap at home. Black slid the neutron into it, and so lost."};
+  }
+
+  Remarks remarks(const Position& position) const {
+    Remarks made{.task = position.phase == Phase::Pawn ? "Move a pawn."
+                                                       : "Move the " + info().name + "."};
+    const std::optional<Result> end = result(position);
+    if (!end) return made;
+    const char* winner = end->winner == Side::White ? "White" : "Black";
+    const char* loser = end->winner == Side::White ? "Black" : "White";
+    if (end->reason == "blocked") {
+      made.ending = fmt::format("{} cannot move", loser);
+    } else if (end->reason == "full_row") {
+      made.ending = fmt::format("{}'s home row is full", loser);
+    } else {
+      made.ending = fmt::format("the {} is on {}'s home row", info().name, winner);
+      made.cells = {cell_name(
+          position.mover == Side::White ? position.neutron : flipped_cell(position.neutron),
+          size_)};
+    }
+    return made;
+  }
+
+ private:
+  using Rules::size_, Rules::cells_, Rules::max_turns_, Rules::full_row_, Rules::flipped_cell;
 };
 
 }  // namespace
