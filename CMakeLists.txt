@@ -17,7 +17,8 @@ include(cmake/Embed.cmake)
 # releases.
 set(public_headers
   core/basics.hpp core/bits.hpp core/earlier_boards.hpp core/encoding.hpp
-  core/game.hpp core/game_rules.hpp core/options.hpp core/position_text.hpp core/symmetry.hpp
+  core/game.hpp core/game_rules.hpp core/options.hpp core/position_text.hpp core/presentation.hpp
+  core/symmetry.hpp
   core/wide_bits.hpp core/support/input_error.hpp core/support/scramble.hpp tools/program.hpp)
 
 add_subdirectory(core)
