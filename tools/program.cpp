@@ -5,6 +5,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "core/plugins/plugin.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/interrupt.hpp"
 #include "core/support/log.hpp"
@@ -12,7 +13,6 @@
 #include "nn/inference/inference.hpp"
 #include "nn/inference/int8/kernel_choice.hpp"
 #include "tools/cli/command.hpp"
-#include "tools/cli/plugin.hpp"
 #include "tools/dispatch.hpp"
 #include "training/cluster/link.hpp"
 

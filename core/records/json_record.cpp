@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 
 #include "core/notation.hpp"
-#include "core/record.hpp"
+#include "core/position_line.hpp"
 #include "core/support/text.hpp"
 
 namespace orbital {

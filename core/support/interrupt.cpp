@@ -22,8 +22,8 @@ std::atomic<int> groups_starting = 0;
 
 /// A handler may post to a semaphore, and do little else.
 sem_t wake_up;
-enum class Speaker { None, Waiting, Called };
-std::atomic<Speaker> speaker = Speaker::None;
+enum class HandlerState { None, Waiting, Called };
+std::atomic<HandlerState> handler_state = HandlerState::None;
 std::atomic<bool> owns_signals = false;
 
 void replace_group(pid_t from, pid_t to) {
@@ -47,8 +47,8 @@ void die_as_usual(int signal) {
 }
 
 void exit_now(int /*signal*/) {
-  if (Speaker waiting = Speaker::Waiting;
-      speaker.compare_exchange_strong(waiting, Speaker::Called)) {
+  if (HandlerState waiting = HandlerState::Waiting;
+      handler_state.compare_exchange_strong(waiting, HandlerState::Called)) {
     ::sem_post(&wake_up);
     return;
   }
@@ -71,16 +71,16 @@ void exit_on_interrupt() {
   }
 }
 
-LastWords::LastWords(std::function<void()> speak) {
+InterruptHandler::InterruptHandler(std::function<void()> handle) {
   if (!owns_signals) return;
   ::sem_init(&wake_up, 0, 0);
-  speaker = Speaker::Waiting;
-  thread_ = std::thread([speak = std::move(speak)] {
+  handler_state = HandlerState::Waiting;
+  thread_ = std::thread([handle = std::move(handle)] {
     while (::sem_wait(&wake_up) != 0) {
     }
-    if (speaker != Speaker::Called) return;
+    if (handler_state != HandlerState::Called) return;
     try {
-      speak();
+      handle();
     } catch (const std::exception& error) {
       note(std::string("error: ") + error.what());
     }
@@ -88,10 +88,10 @@ LastWords::LastWords(std::function<void()> speak) {
   });
 }
 
-LastWords::~LastWords() {
+InterruptHandler::~InterruptHandler() {
   if (!thread_.joinable()) return;
-  Speaker waiting = Speaker::Waiting;
-  speaker.compare_exchange_strong(waiting, Speaker::None);
+  HandlerState waiting = HandlerState::Waiting;
+  handler_state.compare_exchange_strong(waiting, HandlerState::None);
   ::sem_post(&wake_up);
   thread_.join();
 }

@@ -13,14 +13,14 @@ inline constexpr int kInterruptedStatus = 130;
 /// finished, because every file is written atomically or line by line.
 void exit_on_interrupt();
 
-/// While it lives, such an exit first calls `speak` on a thread of its own. A second signal does
+/// While it lives, such an exit first calls `handle` on a thread of its own. A second signal does
 /// not wait for that. One may live at a time.
-class LastWords {
+class InterruptHandler {
  public:
-  explicit LastWords(std::function<void()> speak);
-  LastWords(const LastWords&) = delete;
-  LastWords& operator=(const LastWords&) = delete;
-  ~LastWords();
+  explicit InterruptHandler(std::function<void()> handle);
+  InterruptHandler(const InterruptHandler&) = delete;
+  InterruptHandler& operator=(const InterruptHandler&) = delete;
+  ~InterruptHandler();
 
  private:
   std::thread thread_;

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "core/support/module.hpp"
-#include "core/support/share.hpp"
+#include "core/support/rank_share.hpp"
 #include "nn/model.hpp"
 
 namespace orbital {
@@ -44,7 +44,7 @@ struct LearnerOptions {
   int shards = 0;
   /// This learner's place among several that take every step together, and how they replace their
   /// numbers by the sums of all.
-  Share share{};
+  RankShare share{};
   std::function<void(std::span<std::int32_t>)> sum_over_ranks{};
 };
 

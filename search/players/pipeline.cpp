@@ -14,14 +14,14 @@ namespace {
 
 constexpr int kCallsAtOnce = 2;
 /// For one turn at the lock.
-constexpr std::size_t kMostAskersAtOnce = 32;
+constexpr std::size_t kMostActorsAtOnce = 32;
 
 /// Every worker does whatever is to be done, so none depends on another having started.
 class Pipeline {
  public:
-  Pipeline(std::span<Asker* const> askers, std::span<const EvaluatorFactory> evaluators,
+  Pipeline(std::span<Actor* const> actors, std::span<const EvaluatorFactory> evaluators,
            int threads)
-      : threads_(threads), ready_(askers.begin(), askers.end()) {
+      : threads_(threads), ready_(actors.begin(), actors.end()) {
     for (const EvaluatorFactory& factory : evaluators) {
       lanes_.push_back(
           {&factory, static_cast<std::size_t>(factory ? factory()->batching().games : 1), {}});
@@ -60,8 +60,8 @@ class Pipeline {
   using Evaluators = std::vector<std::unique_ptr<Evaluator>>;
 
   struct Waiting {
-    Asker* asker;
-    Asker::Question question;
+    Actor* actor;
+    Actor::Request request;
   };
   /// The queries for one evaluator.
   struct Lane {
@@ -87,35 +87,35 @@ class Pipeline {
     changed_.notify_one();  // Another worker takes up what this one would have done.
     std::vector<Query*> queries(batch.size());
     std::ranges::transform(batch, queries.begin(),
-                           [](const Waiting& one) { return one.question.query; });
+                           [](const Waiting& one) { return one.request.query; });
     evaluator.evaluate(queries);
     lock.lock();
     --calls_;
-    for (const Waiting& one : batch) ready_.push_back(one.asker);
+    for (const Waiting& one : batch) ready_.push_back(one.actor);
     changed_.notify_all();
   }
 
   void advance(const Evaluators& evaluators, Lock& lock) {
-    const std::vector<Asker*> askers =
-        take(ready_, std::clamp<std::size_t>(ready_.size() / threads_ / 2, 1, kMostAskersAtOnce));
+    const std::vector<Actor*> actors =
+        take(ready_, std::clamp<std::size_t>(ready_.size() / threads_ / 2, 1, kMostActorsAtOnce));
     ++advancing_;
     lock.unlock();
     std::vector<Waiting> asked;
-    for (Asker* asker : askers) {
-      Asker::Question question = asker->next();
-      while (question.query != nullptr && evaluators[question.evaluator]->recall(*question.query))
-        question = asker->next();
-      if (question.query != nullptr) asked.push_back({asker, question});
+    for (Actor* actor : actors) {
+      Actor::Request request = actor->next();
+      while (request.query != nullptr && evaluators[request.evaluator]->recall(*request.query))
+        request = actor->next();
+      if (request.query != nullptr) asked.push_back({actor, request});
     }
     lock.lock();
     --advancing_;
-    for (const Waiting& one : asked) lanes_[one.question.evaluator].waiting.push_back(one);
+    for (const Waiting& one : asked) lanes_[one.request.evaluator].waiting.push_back(one);
   }
 
   int threads_;
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::deque<Asker*> ready_;
+  std::deque<Actor*> ready_;
   std::vector<Lane> lanes_;
   int advancing_ = 0;
   int calls_ = 0;
@@ -124,9 +124,9 @@ class Pipeline {
 
 }  // namespace
 
-void run_pipeline(std::span<Asker* const> askers, std::span<const EvaluatorFactory> evaluators,
+void run_pipeline(std::span<Actor* const> actors, std::span<const EvaluatorFactory> evaluators,
                   int threads) {
-  Pipeline pipeline(askers, evaluators, threads);
+  Pipeline pipeline(actors, evaluators, threads);
   run_workers(
       threads + kCallsAtOnce, [&](int /*worker*/) { pipeline.work(); }, [&] { pipeline.stop(); });
 }

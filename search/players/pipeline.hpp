@@ -7,25 +7,25 @@
 namespace orbital {
 
 /// Work, such as one game after another, that pauses whenever it needs an evaluation.
-class Asker {
+class Actor {
  public:
-  struct Question {
+  struct Request {
     /// Null once the work is done.
     Query* query = nullptr;
     /// The number of the evaluator that is to answer.
     int evaluator = 0;
   };
 
-  virtual ~Asker() = default;
-  /// Goes on from the answer to its last question. Any thread may call it, one at a time.
-  virtual Question next() = 0;
+  virtual ~Actor() = default;
+  /// Goes on from the answer to its last request. Any thread may call it, one at a time.
+  virtual Request next() = 0;
 };
 
-/// Runs the askers to their ends on `threads` threads, for evaluators that wait on a slow, wide
+/// Runs the actors to their ends on `threads` threads, for evaluators that wait on a slow, wide
 /// device. Two more threads do that waiting, so one batch is ready while another is evaluated. A
 /// batch goes out when it is full, or when nothing else can happen. An evaluator that is never
 /// asked may be empty.
-void run_pipeline(std::span<Asker* const> askers, std::span<const EvaluatorFactory> evaluators,
+void run_pipeline(std::span<Actor* const> actors, std::span<const EvaluatorFactory> evaluators,
                   int threads);
 
 }  // namespace orbital

@@ -26,7 +26,7 @@ class Player {
   virtual Action choose(const State& state) = 0;
   /// As `choose`, but it may return a query instead, to be asked again once that is answered. So
   /// one call of a costly network can serve many games.
-  virtual std::variant<Action, Query*> choose_or_ask(const State& state) { return choose(state); }
+  virtual std::variant<Action, Query*> choose_or_query(const State& state) { return choose(state); }
   /// Answers the queries of this player, and of others from the same factory.
   virtual void answer(std::span<Query* const> /*queries*/) {}
 

@@ -19,7 +19,7 @@ Searcher::Searcher(const SearchSetup& setup, int threads)
     : limits_(setup.limits),
       temperature_(setup.temperature),
       search_(setup.settings, setup.tree_bytes),
-      asks_(setup.asks) {
+      is_pipelined_(setup.is_pipelined) {
   for (int i = 0; i < threads; ++i) workers_.emplace_back(setup.evaluators());
 }
 
@@ -49,12 +49,12 @@ Action Searcher::choose(const State& state) {
   return chosen_action();
 }
 
-std::variant<Action, Query*> Searcher::choose_or_ask(const State& state) {
-  if (!asks_) return choose(state);
-  const bool is_answered = std::exchange(has_asked_, true);
+std::variant<Action, Query*> Searcher::choose_or_query(const State& state) {
+  if (!is_pipelined_) return choose(state);
+  const bool is_answered = std::exchange(awaits_answer_, true);
   if (limits_.simulations == 0) {
     if (!is_answered) return &ask_raw_policy(state);
-    has_asked_ = false;
+    awaits_answer_ = false;
     return raw_policy_choice();
   }
   if (is_answered) {
@@ -63,7 +63,7 @@ std::variant<Action, Query*> Searcher::choose_or_ask(const State& state) {
     search_.begin(state, limits_.simulations, random().bits());
   }
   if (search_.gather_to_leaf(descent_)) return &descent_.query;
-  has_asked_ = false;
+  awaits_answer_ = false;
   simulations_ += search_.simulations();
   return chosen_action();
 }

@@ -27,8 +27,8 @@ struct SearchSetup {
   float temperature = 0;
   std::size_t tree_bytes = std::size_t{64} << 20;
   /// Whether the evaluators wait on a device, so that many games should share their calls. Then
-  /// `choose_or_ask` hands its queries out.
-  bool asks = false;
+  /// `choose_or_query` hands its queries out.
+  bool is_pipelined = false;
 
   /// How many trees for whole searches of `game` fit into `tree_bytes`.
   std::int64_t room_for_trees(const Game& game) const;
@@ -41,7 +41,7 @@ class Searcher final : public Player {
 
   void new_game(std::uint64_t seed) override;
   Action choose(const State& state) override;
-  std::variant<Action, Query*> choose_or_ask(const State& state) override;
+  std::variant<Action, Query*> choose_or_query(const State& state) override;
   void answer(std::span<Query* const> queries) override { evaluator().evaluate(queries); }
   std::int64_t simulations() const override { return simulations_; }
 
@@ -63,8 +63,8 @@ class Searcher final : public Player {
   Search search_;
   std::vector<SearchWorker> workers_;
   std::int64_t simulations_ = 0;
-  bool asks_;
-  bool has_asked_ = false;
+  bool is_pipelined_;
+  bool awaits_answer_ = false;
   Descent descent_;
   std::optional<State> raw_state_;
 };

@@ -16,7 +16,7 @@ std::unique_ptr<Solver> make_solver(const Game& game, const SolverLimits& limits
 }
 
 std::unique_ptr<Solver> make_general_solver(const Game& game, SolverLimits limits) {
-  if (!limits.seconds && !limits.positions) limits.seconds = kUsualSolverSeconds;
+  if (!limits.seconds && !limits.positions) limits.seconds = kDefaultSolverSeconds;
   // A game that can go round in circles needs one of these rules to end.
   const HistoryRules& rules = game.history_rules();
   const bool has_circles = rules.repetition != Repetition::Ignored || rules.max_turns > 0;

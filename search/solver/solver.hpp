@@ -8,7 +8,7 @@
 namespace orbital {
 
 /// For a question to a general solver that is given no limit. Special solvers then have none.
-inline constexpr double kUsualSolverSeconds = 120;
+inline constexpr double kDefaultSolverSeconds = 120;
 
 /// True also if the solver's table has yet to be built.
 bool has_special_solver(const Game& game);

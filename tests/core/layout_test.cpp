@@ -107,7 +107,7 @@ TEST(SourceLayout, EveryFolderKeepsItsPlace) {
 TEST(SourceLayout, APlantedFaultIsFound) {
   for (const auto& [file, header, fault] : std::vector<std::array<std::string, 3>>{
            {"training/config/config_keys.cpp", "training/players/player_name.hpp", "includes"},
-           {"training/match/match.cpp", "training/rating/ratings.hpp", "includes"},
+           {"training/match/match.cpp", "training/arena/ratings.hpp", "includes"},
            {"nn/inference/inference.cpp", "search/mcts/cache.hpp", "includes"},
            {"nn/inference/inference.cpp", "nn/torch/network.hpp", "includes"},
            {"core/game.hpp", "core/state.hpp", "is in a cycle"},

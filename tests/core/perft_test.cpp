@@ -1,6 +1,6 @@
 #include "core/checks/perft.hpp"
 
-#include "core/record.hpp"
+#include "core/position_line.hpp"
 #include "tests/support/helpers.hpp"
 #include "tests/support/reference_data.hpp"
 

@@ -1,4 +1,4 @@
-#include "core/record.hpp"
+#include "core/position_line.hpp"
 #include "core/records/json_record.hpp"
 #include "core/support/line_reader.hpp"
 #include "tests/support/helpers.hpp"

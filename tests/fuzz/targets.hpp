@@ -7,7 +7,7 @@
 #include <string>
 
 #include "core/notation.hpp"
-#include "core/record.hpp"
+#include "core/position_line.hpp"
 #include "core/records/json_record.hpp"
 #include "core/records/record_files.hpp"
 #include "core/registry.hpp"

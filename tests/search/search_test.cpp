@@ -1,6 +1,6 @@
 #include <numeric>
 
-#include "core/record.hpp"
+#include "core/position_line.hpp"
 #include "search/mcts/cache.hpp"
 #include "search/mcts/ranking.hpp"
 #include "search/mcts/rollout.hpp"

@@ -14,7 +14,7 @@ TEST_F(Experiments, TrainEveryVariantOnceAndTellABadOneApart) {
   folder.write("in/rates.yaml", R"(
 variants:
   frozen: {learner: {learning_rate: 1e-7}}
-  "Usual: 1, 2":
+  "ReferenceSettings: 1, 2":
 Config: base.yaml
 minutes: 0.03
 seeds: [4, 7]
@@ -23,7 +23,7 @@ games: 400)");
   const Json first = json("experiment in/rates.yaml");
   const Json& frozen = first["variants"][0];
   const Json& usual = first["variants"][1];
-  EXPECT_EQ(usual["runs"][1], "experiments/rates/Usual: 1, 2/seed-7");
+  EXPECT_EQ(usual["runs"][1], "experiments/rates/ReferenceSettings: 1, 2/seed-7");
   EXPECT_THAT(bytes_of(folder / "experiments/rates/frozen/seed-7/config.yaml"),
               testing::AllOf(testing::HasSubstr("seed: 7"), testing::HasSubstr("minutes: 0.03")));
   EXPECT_GT(usual["elo"]["mean"], frozen["elo"]["mean"]);

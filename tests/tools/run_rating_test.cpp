@@ -1,4 +1,4 @@
-// A run says whether it still improves, by the yardsticks that the user chooses.
+// A run says whether it still improves, by the evaluation_set that the user chooses.
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
+#include "core/views/board_view.hpp"
 #include "tests/support/helpers.hpp"
 #include "tools/web/api.hpp"
-#include "tools/web/board_view.hpp"
 #include "tools/web/guard.hpp"
-#include "training/match/best_model.hpp"
-#include "training/match/match.hpp"
+#include "training/arena/best_model.hpp"
+#include "training/arena/match.hpp"
 
 namespace orbital {
 namespace {

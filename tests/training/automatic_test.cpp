@@ -2,10 +2,10 @@
 
 #include "tests/support/helpers.hpp"
 #include "training/config/config_file.hpp"
+#include "training/loop/trainer.hpp"
 #include "training/players/player_spec.hpp"
 #include "training/run/run_identity.hpp"
 #include "training/study/experiment_file.hpp"
-#include "training/trainer.hpp"
 
 namespace orbital {
 namespace {

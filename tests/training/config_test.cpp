@@ -2,7 +2,7 @@
 
 #include "tests/support/helpers.hpp"
 #include "training/config/config_file.hpp"
-#include "training/trainer.hpp"
+#include "training/loop/trainer.hpp"
 
 namespace orbital {
 namespace {

@@ -1,7 +1,7 @@
-#include "training/match/doubt.hpp"
+#include "training/arena/doubt.hpp"
 
 #include "tests/support/helpers.hpp"
-#include "training/match/match.hpp"
+#include "training/arena/match.hpp"
 #include "training/players/player_name.hpp"
 
 namespace orbital {

@@ -7,7 +7,7 @@
 #include "search/players/baselines.hpp"
 #include "tests/support/evaluators.hpp"
 #include "tests/support/helpers.hpp"
-#include "training/match/match.hpp"
+#include "training/arena/match.hpp"
 #include "training/selfplay/sampled_games.hpp"
 
 namespace orbital {
@@ -52,7 +52,7 @@ class Device {
 SearchSetup on(Device& device) {
   SearchSetup setup = fake_setup(Selection::Gumbel, 8);
   setup.evaluators = device.evaluators();
-  setup.asks = true;
+  setup.is_pipelined = true;
   return setup;
 }
 

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "core/support/random.hpp"
-#include "training/rating/sprt.hpp"
+#include "training/arena/sprt.hpp"
 
 namespace orbital {
 namespace {

@@ -1,7 +1,7 @@
 #include "tests/support/helpers.hpp"
 #include "training/config/automatic.hpp"
 #include "training/config/config_file.hpp"
-#include "training/memory_limit.hpp"
+#include "training/loop/memory_limit.hpp"
 #include "training/report/run_report.hpp"
 
 namespace orbital {

@@ -1,6 +1,6 @@
 #include "tests/support/helpers.hpp"
-#include "training/budget.hpp"
-#include "training/learning.hpp"
+#include "training/loop/budget.hpp"
+#include "training/loop/learner_settings.hpp"
 
 namespace orbital {
 namespace {

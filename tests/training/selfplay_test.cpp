@@ -9,8 +9,8 @@
 #include "search/players/baselines.hpp"
 #include "tests/support/evaluators.hpp"
 #include "tests/support/helpers.hpp"
+#include "training/arena/openings.hpp"
 #include "training/data/replay.hpp"
-#include "training/match/openings.hpp"
 #include "training/selfplay/sampled_games.hpp"
 
 namespace orbital {

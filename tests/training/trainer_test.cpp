@@ -1,9 +1,9 @@
-#include "training/trainer.hpp"
+#include "training/loop/trainer.hpp"
 
 #include "nn/checkpoint.hpp"
 #include "tests/support/helpers.hpp"
+#include "training/arena/match.hpp"
 #include "training/config/config_file.hpp"
-#include "training/match/match.hpp"
 #include "training/players/player_name.hpp"
 #include "training/report/run_report.hpp"
 #include "training/run/run_identity.hpp"

@@ -4,7 +4,7 @@
 
 #include "core/support/stopwatch.hpp"
 #include "search/mcts/cache.hpp"
-#include "training/learning.hpp"
+#include "training/loop/learner_settings.hpp"
 #include "training/selfplay/sampled_games.hpp"
 
 namespace orbital {

@@ -1,9 +1,9 @@
 #include "core/support/input_error.hpp"
-#include "tools/cli/batch.hpp"
-#include "tools/cli/per_game.hpp"
 #include "tools/terminal/analysis_view.hpp"
 #include "tools/terminal/output.hpp"
-#include "training/match/best_model.hpp"
+#include "training/arena/best_model.hpp"
+#include "training/batch.hpp"
+#include "training/per_game.hpp"
 #include "training/players/analysts.hpp"
 
 namespace orbital {

@@ -8,7 +8,7 @@
 #include "nn/checkpoint.hpp"
 #include "tools/cli/common_options.hpp"
 #include "tools/terminal/output.hpp"
-#include "training/match/best_model.hpp"
+#include "training/arena/best_model.hpp"
 
 namespace orbital {
 namespace {

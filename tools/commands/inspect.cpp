@@ -3,7 +3,7 @@
 #include "core/support/json.hpp"
 #include "tools/cli/common_options.hpp"
 #include "tools/terminal/output.hpp"
-#include "training/match/best_model.hpp"
+#include "training/arena/best_model.hpp"
 
 namespace orbital {
 namespace {

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "core/record.hpp"
+#include "core/position_line.hpp"
 #include "core/records/record_files.hpp"
 #include "core/registry.hpp"
 #include "core/support/call.hpp"
@@ -8,10 +8,10 @@
 #include "tools/cli/common_options.hpp"
 #include "tools/terminal/output.hpp"
 #include "tools/terminal/progress.hpp"
+#include "training/arena/best_model.hpp"
 #include "training/config/automatic.hpp"
 #include "training/config/config_file.hpp"
 #include "training/data/recorded_games.hpp"
-#include "training/match/best_model.hpp"
 #include "training/run/run_paths.hpp"
 #include "training/study/imitation.hpp"
 

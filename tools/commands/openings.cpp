@@ -1,15 +1,15 @@
 #include <fmt/format.h>
 
-#include "core/record.hpp"
+#include "core/position_line.hpp"
 #include "core/records/json_record.hpp"
 #include "core/records/record_files.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/log.hpp"
 #include "core/support/output_file.hpp"
 #include "tools/cli/common_options.hpp"
-#include "training/match/best_model.hpp"
-#include "training/match/doubt.hpp"
-#include "training/match/match.hpp"
+#include "training/arena/best_model.hpp"
+#include "training/arena/doubt.hpp"
+#include "training/arena/match.hpp"
 
 namespace orbital {
 namespace {

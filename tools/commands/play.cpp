@@ -1,6 +1,6 @@
 #include "tools/cli/common_options.hpp"
 #include "tools/terminal/terminal_game.hpp"
-#include "training/match/best_model.hpp"
+#include "training/arena/best_model.hpp"
 #include "training/players/analysts.hpp"
 
 namespace orbital {

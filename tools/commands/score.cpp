@@ -7,8 +7,8 @@
 #include "tools/cli/common_options.hpp"
 #include "tools/terminal/output.hpp"
 #include "tools/terminal/progress.hpp"
-#include "training/match/best_model.hpp"
-#include "training/rating/suite.hpp"
+#include "training/arena/best_model.hpp"
+#include "training/arena/suite.hpp"
 
 namespace orbital {
 namespace {

@@ -12,8 +12,8 @@
 #include "tools/terminal/output.hpp"
 #include "tools/terminal/progress.hpp"
 #include "tools/terminal/standings.hpp"
-#include "training/match/best_model.hpp"
-#include "training/match/match.hpp"
+#include "training/arena/best_model.hpp"
+#include "training/arena/match.hpp"
 #include "training/selfplay/sampled_games.hpp"
 
 namespace orbital {

@@ -6,7 +6,7 @@
 #include "tools/terminal/output.hpp"
 #include "tools/web/guard.hpp"
 #include "tools/web/server.hpp"
-#include "training/match/best_model.hpp"
+#include "training/arena/best_model.hpp"
 
 namespace orbital {
 namespace {

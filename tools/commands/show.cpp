@@ -1,8 +1,8 @@
 #include "core/notation.hpp"
-#include "core/record.hpp"
-#include "tools/cli/batch.hpp"
+#include "core/position_line.hpp"
 #include "tools/terminal/analysis_view.hpp"
 #include "tools/terminal/output.hpp"
+#include "training/batch.hpp"
 
 namespace orbital {
 namespace {

@@ -5,12 +5,12 @@
 #include "core/support/output_file.hpp"
 #include "search/solver/solver.hpp"
 #include "search/solver/table.hpp"
-#include "tools/cli/batch.hpp"
-#include "tools/cli/per_game.hpp"
 #include "tools/terminal/analysis_view.hpp"
 #include "tools/terminal/output.hpp"
 #include "tools/terminal/progress.hpp"
-#include "training/match/best_model.hpp"
+#include "training/arena/best_model.hpp"
+#include "training/batch.hpp"
+#include "training/per_game.hpp"
 #include "training/players/player_name.hpp"
 #include "training/study/suite_writer.hpp"
 
@@ -18,7 +18,7 @@ namespace orbital {
 namespace {
 
 /// Whose games give a suite, unless a special solver can play them.
-constexpr const char* kUsualSource = "alphabeta:depth=2";
+constexpr const char* kDefaultSource = "alphabeta:depth=2";
 
 Json solution_json(Solver& solver, const State& state) {
   const std::vector<StepOutcome> settled = solver.outcomes(state);
@@ -75,7 +75,7 @@ class Solve final : public Command {
         fmt::format("Positions to search for one of those (default {})", SuitePlan().effort));
     arguments.option("--seconds", "S",
                      fmt::format("Time for each position (default {}; no limit in Connect Four)",
-                                 kUsualSolverSeconds),
+                                 kDefaultSolverSeconds),
                      [this](const std::string& value) {
                        seconds_ = read_number("--seconds", value, 0.001, 1e7);
                      });
@@ -164,7 +164,7 @@ class Solve final : public Command {
                    .seconds = seconds_};
     plan.effort = effort_.value_or(plan.effort);
     if (!source && (effort_ || seconds_ || !has_special_solver(game)))
-      source = parse_player(kUsualSource);
+      source = parse_player(kDefaultSource);
     if (source) {
       // A player's trees need far less than a solver.
       const Resources resources = compute_.resources(compute_.threads, 8);

@@ -7,11 +7,11 @@
 #include "core/support/input_error.hpp"
 #include "core/support/interrupt.hpp"
 #include "core/support/log.hpp"
-#include "tools/cli/entrants.hpp"
-#include "tools/commands/early_end.hpp"
 #include "tools/commands/table_options.hpp"
 #include "tools/terminal/progress.hpp"
-#include "training/match/resume.hpp"
+#include "training/arena/entrants.hpp"
+#include "training/arena/resume.hpp"
+#include "training/arena/stopping_rule.hpp"
 
 namespace orbital {
 namespace {
@@ -120,7 +120,7 @@ class Tournament final : public Command {
 
   void play(MatchPlan& plan, const State& start, const OpeningSource& source, OutputFile* writer) {
     std::mutex counting;
-    const LastWords table_so_far([&] {
+    const InterruptHandler table_so_far([&] {
       counting.lock();  // For good, so the table is that of the file.
       if (standings_.summary.results.games() > 0) report(*plan.game, true);
     });

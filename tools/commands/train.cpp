@@ -11,13 +11,13 @@
 #include "tools/cli/folder_advice.hpp"
 #include "tools/terminal/output.hpp"
 #include "tools/terminal/progress.hpp"
+#include "training/arena/best_model.hpp"
 #include "training/config/config_file.hpp"
-#include "training/match/best_model.hpp"
+#include "training/loop/trainer.hpp"
 #include "training/players/player_name.hpp"
 #include "training/report/run_report.hpp"
 #include "training/run/run_identity.hpp"
 #include "training/run/run_paths.hpp"
-#include "training/trainer.hpp"
 
 namespace orbital {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "training/match/best_model.hpp"
+#include "training/arena/best_model.hpp"
 
 namespace orbital {
 

@@ -4,11 +4,11 @@
 #include <fmt/ranges.h>
 
 #include "core/notation.hpp"
-#include "core/record.hpp"
+#include "core/position_line.hpp"
 #include "core/registry.hpp"
+#include "core/views/board_view.hpp"
 #include "tools/python/bindings.hpp"
 #include "tools/python/observation.hpp"
-#include "tools/web/board_view.hpp"
 
 namespace orbital::python {
 namespace {

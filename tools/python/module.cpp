@@ -1,6 +1,6 @@
 #include <system_error>
 
-#include "tools/cli/plugin.hpp"
+#include "core/plugins/plugin.hpp"
 #include "tools/dispatch.hpp"
 #include "tools/program.hpp"
 #include "tools/python/bindings.hpp"

@@ -9,7 +9,7 @@
 #include "nn/inference/calibration.hpp"
 #include "tools/python/function_network.hpp"
 #include "tools/python/long_call.hpp"
-#include "training/match/best_model.hpp"
+#include "training/arena/best_model.hpp"
 #include "training/players/analysts.hpp"
 
 namespace orbital::python {

@@ -4,8 +4,8 @@
 #include "tools/python/bindings.hpp"
 #include "tools/python/long_call.hpp"
 #include "tools/python/observation.hpp"
+#include "training/arena/best_model.hpp"
 #include "training/data/replay.hpp"
-#include "training/match/best_model.hpp"
 #include "training/run/run_paths.hpp"
 #include "training/selfplay/sampled_games.hpp"
 

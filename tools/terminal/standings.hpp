@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "core/support/json.hpp"
-#include "training/match/standings.hpp"
-#include "training/rating/ratings.hpp"
+#include "training/arena/ratings.hpp"
+#include "training/arena/standings.hpp"
 
 namespace orbital {
 

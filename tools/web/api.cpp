@@ -7,21 +7,21 @@
 #include <fmt/format.h>
 
 #include "core/notation.hpp"
-#include "core/record.hpp"
+#include "core/position_line.hpp"
 #include "core/records/json_record.hpp"
 #include "core/records/record_files.hpp"
 #include "core/registry.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/stopwatch.hpp"
 #include "core/support/text.hpp"
+#include "core/views/board_view.hpp"
 #include "nn/checkpoint.hpp"
-#include "tools/web/board_view.hpp"
 #include "training/players/analysts.hpp"
 
 namespace orbital {
 namespace {
 
-constexpr std::int64_t kUsualSimulations = 1000;
+constexpr std::int64_t kDefaultSimulations = 1000;
 constexpr std::int64_t kMostSimulations = 200'000;
 /// A game with its options is never freed.
 constexpr std::size_t kMostGameNames = 1000;
@@ -183,7 +183,7 @@ Json Api::think(const Json& request, const Game& game, int positions,
   const std::int64_t simulations =
       request.contains("sims")
           ? read_integer("sims", json_line(request["sims"]), 1, kMostSimulations)
-          : kUsualSimulations;
+          : kDefaultSimulations;
   const auto call = std::make_shared<Call>();
   if (const auto client = text_field(request, "client")) {
     const std::scoped_lock lock(clients_mutex_);

@@ -7,7 +7,7 @@
 #include "core/support/input_error.hpp"
 #include "search/solver/solver.hpp"
 #include "tools/web/levels.hpp"
-#include "training/match/best_model.hpp"
+#include "training/arena/best_model.hpp"
 
 namespace orbital {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/support/share.hpp"
+#include "core/support/rank_share.hpp"
 
 namespace orbital {
 
@@ -15,7 +15,7 @@ class Link {
  public:
   virtual ~Link() = default;
 
-  virtual Share share() const = 0;
+  virtual RankShare share() const = 0;
   virtual void send(int rank, std::string_view bytes) = 0;
   virtual std::string receive(int rank) = 0;
   /// Every rank calls these two together. The first gives all of them rank 0's bytes.

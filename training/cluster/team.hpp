@@ -38,7 +38,7 @@ class Team {
   /// Dismisses the other ranks. In the middle of a task it cannot, and the exit ends the job.
   ~Team();
 
-  Share share() const { return link_ ? link_->share() : Share{}; }
+  RankShare share() const { return link_ ? link_->share() : RankShare{}; }
   bool leads() const { return share().rank == 0; }
 
   /// Starts the other ranks on their shares. The leader does its own, and then calls `collect`.

@@ -15,20 +15,20 @@ namespace {
 
 constexpr int kTrialGames = 32;
 /// The run that the rules start from: ten minutes on two cores.
-constexpr double kUsualCpuMinutes = 20;
+constexpr double kReferenceCpuMinutes = 20;
 constexpr double kLongGame = 40;
 constexpr double kMostGames = 262'144;
 
 /// What suits that run.
-struct Usual {
+struct ReferenceSettings {
   double blocks;
   double channels;
   double batch;
   double positions_each_generation;
   double window;
 };
-constexpr Usual kDense{4, 192, 2048, 50'000, 1'000'000};
-constexpr Usual kLight{4, 32, 256, 16'000, 500'000};
+constexpr ReferenceSettings kDense{4, 192, 2048, 50'000, 1'000'000};
+constexpr ReferenceSettings kLight{4, 32, 256, 16'000, 500'000};
 
 int multiple_of(int step, double value, double low, double high) {
   return step * static_cast<int>(std::lround(std::clamp(value, low, high) / step));
@@ -56,7 +56,7 @@ class Chooser {
     const auto [unit, amount] = config_.budget.limit();
     if (unit == "generations") return;
     cores_ = cores;
-    work_ = amount * (unit == "minutes" ? cores : 1) / kUsualCpuMinutes;
+    work_ = amount * (unit == "minutes" ? cores : 1) / kReferenceCpuMinutes;
   }
 
   Config choose() && {
@@ -76,7 +76,7 @@ class Chooser {
   }
 
   bool is_dense() const { return config_.network.kind == NetworkKind::Dense; }
-  const Usual& usual() const { return is_dense() ? kDense : kLight; }
+  const ReferenceSettings& reference() const { return is_dense() ? kDense : kLight; }
 
   /// The weights grow with the root of the work, as do the positions that it pays for.
   double network_scale() const {
@@ -85,7 +85,7 @@ class Chooser {
   }
 
   int own_channels() const {
-    return multiple_of(is_dense() ? 32 : 16, usual().channels * network_scale(),
+    return multiple_of(is_dense() ? 32 : 16, reference().channels * network_scale(),
                        is_dense() ? 64 : 32, is_dense() ? 1024 : 256);
   }
 
@@ -96,22 +96,22 @@ class Chooser {
     offer("network.pooling", network.pooling, convolves && !is_dense() ? 2 : 0);
     offer("network.activation", network.activation, Activation::Squared);
     offer("network.blocks", network.blocks,
-          multiple_of(1, usual().blocks * network_scale(), 2, 20));
+          multiple_of(1, reference().blocks * network_scale(), 2, 20));
     offer("network.channels", network.channels, own_channels());
   }
 
   void choose_play() {
     SelfPlaySettings& play = config_.selfplay;
-    const double games =
-        usual().positions_each_generation * std::sqrt(work_) / std::clamp(size_.steps, 24.0, 100.0);
+    const double games = reference().positions_each_generation * std::sqrt(work_) /
+                         std::clamp(size_.steps, 24.0, 100.0);
     offer("selfplay.games", play.games,
           multiple_of(32, games, std::min(32.0 * cores_, kMostGames), kMostGames));
     offer("selfplay.sims", play.sims, is_long_ ? 16 : 32);
     // Convolutions are dear, so they go to the likeliest steps, and to games that are still open.
     // That pays where a lead lasts until it is counted, and loses where one step can end the game.
-    const bool is_thrifty = is_long_ && !is_dense() && game_.layout().has_margin();
-    offer("selfplay.considered", play.considered, is_thrifty ? 8 : 16);
-    offer("selfplay.decided_share", play.decided_share, is_thrifty ? 0.25 : 1);
+    const bool saves_search = is_long_ && !is_dense() && game_.layout().has_margin();
+    offer("selfplay.considered", play.considered, saves_search ? 8 : 16);
+    offer("selfplay.decided_share", play.decided_share, saves_search ? 0.25 : 1);
     offer("selfplay.restarts", play.restarts, is_long_ ? 0 : 0.5);
     offer("selfplay.value_scale", play.value_scale, is_long_ ? 0.5 : 0.3);
     // Good play in a short game keeps to a few lines. In a long one, a random step spoils many.
@@ -119,17 +119,17 @@ class Chooser {
     offer("selfplay.explore", play.explore,
           two_digits(std::clamp(18 / (size_.steps * size_.steps), 0.008, 0.15)));
     offer("replay.window", config_.replay_window,
-          multiple_of(10'000, usual().window * std::pow(work_, 0.75), 1e5, 1e7));
+          multiple_of(10'000, reference().window * std::pow(work_, 0.75), 1e5, 1e7));
   }
 
   void choose_learner() {
     LearnerSettings& learner = config_.learner;
     const double rows_for_all_cores = std::min(16'384, cores_ * (is_dense() ? 128 : 32));
-    const int batch = multiple_of(is_dense() ? 256 : 64, usual().batch * std::pow(work_, 0.25),
-                                  std::max(rows_for_all_cores, usual().batch / 4), 16'384);
+    const int batch = multiple_of(is_dense() ? 256 : 64, reference().batch * std::pow(work_, 0.25),
+                                  std::max(rows_for_all_cores, reference().batch / 4), 16'384);
     offer("learner.batch_size", learner.batch_size, batch);
     const double rate =
-        0.006 * std::sqrt(batch / usual().batch) * usual().channels / own_channels();
+        0.006 * std::sqrt(batch / reference().batch) * reference().channels / own_channels();
     offer("learner.learning_rate", learner.learning_rate,
           two_digits(std::clamp(rate, 0.002, 0.007)));
     offer("learner.weight_decay", learner.weight_decay, is_dense() ? 0.1 : 0.05);

@@ -57,7 +57,7 @@ struct LearnerSettings {
   Precision precision = Precision::Auto;
 };
 
-struct RatingSettings {
+struct EvaluationSettings {
   double share = 0.1;
   int games = 400;
   int sims = 32;
@@ -84,7 +84,7 @@ struct Config {
   SelfPlaySettings selfplay;
   int replay_window = 500'000;
   LearnerSettings learner;
-  RatingSettings evaluation;
+  EvaluationSettings evaluation;
   /// The keys whose members mean nothing until `with_choices` has filled them in.
   std::set<std::string> automatic = automatic_keys();
 

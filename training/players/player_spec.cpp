@@ -47,7 +47,7 @@ SearchSetup search_setup(const PlayerSpec& spec, const Game& game, const Resourc
   }
   const bool is_on_gpu = spec.model && resources.device != "cpu" &&
                          options.backend.value_or(BackendKind::Torch) == BackendKind::Torch;
-  setup.asks = (spec.foreign || is_on_gpu) && !options.milliseconds;
+  setup.is_pipelined = (spec.foreign || is_on_gpu) && !options.milliseconds;
   const bool is_cached = spec.model || (spec.foreign && spec.foreign->is_cached);
   const std::size_t cache = is_cached ? cache_bytes(resources) : 0;
   if (is_cached) setup.evaluators = with_cache(setup.evaluators, cache);

@@ -106,7 +106,7 @@ std::optional<Snapshot> RunFolder::load() const {
       exists(paths_.best()) ? paths_.best() : paths_.checkpoints()[checkpoints.back()]);
 }
 
-void RunFolder::settle_metrics(int last_generation) const {
+void RunFolder::roll_back_metrics(int last_generation) const {
   std::string kept;
   int unread = 0;
   // A kill can cut the last line short, or leave that of a generation which does not count.
@@ -125,7 +125,7 @@ void RunFolder::settle_metrics(int last_generation) const {
   write_file_if_changed(paths_.metrics(), kept);
 }
 
-void RunFolder::settle(const RunState& state) const {
+void RunFolder::roll_back_to(const RunState& state) const {
   // A model is dropped unseen only if a kill left it, or if it is a copy of one that stays.
   const NumberedFiles checkpoints = paths_.checkpoints();
   for (const int generation : checkpoints.generations()) {
@@ -142,7 +142,7 @@ void RunFolder::settle(const RunState& state) const {
     remove_generations(files, [&](int generation) { return generation > state.generation; });
     fs::remove(partial_path(files[state.generation + 1]));
   }
-  settle_metrics(state.generation);
+  roll_back_metrics(state.generation);
   if (state.generation > 0) publish_best(state.best_generation);
 }
 

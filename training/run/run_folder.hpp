@@ -32,7 +32,7 @@ class RunFolder {
   /// The newest generation that is whole, or nothing if none was finished.
   std::optional<Snapshot> load() const;
   /// Makes the files agree with `state`: drops what came after it, and what a kill left half done.
-  void settle(const RunState& state) const;
+  void roll_back_to(const RunState& state) const;
   void write_config(const Config& config) const;
   /// Before the first commit: it stands as checkpoint 0 until it is beaten, and after.
   void keep_initial_model(const Model& model) const;
@@ -43,7 +43,7 @@ class RunFolder {
 
  private:
   Snapshot load_generation(int generation) const;
-  void settle_metrics(int last_generation) const;
+  void roll_back_metrics(int last_generation) const;
   void publish_best(int generation) const;
   void thin(const RunState& state);
 

@@ -36,7 +36,7 @@ void for_each_later_field(State& state, Visit visit) {
   visit("automatic", state.automatic);
   visit("offered_seconds", state.offered_seconds);
   visit("finished_cpu_minutes", state.finished_cpu_minutes);
-  visit("yardsticks_checksum", state.yardsticks_checksum);
+  visit("yardsticks_checksum", state.evaluation_checksum);
   visit("earlier_budgets", state.earlier_budgets);
 }
 

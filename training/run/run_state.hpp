@@ -47,10 +47,10 @@ struct RunState {
 
   /// The checkpoints that have been rated. In `tallies` they are numbered after the baselines.
   std::vector<int> rated;
-  /// The games since the rules or the yardsticks last changed.
+  /// The games since the rules or the evaluation_set last changed.
   std::vector<Tally> tallies;
   /// Of what the baselines, the openings and the suite were made of, or 0 if that is not known.
-  std::uint64_t yardsticks_checksum = 0;
+  std::uint64_t evaluation_checksum = 0;
   OptimiserState optimiser;
 
   int first_in_window() const { return generation - window_generations + 1; }

@@ -25,7 +25,7 @@ constexpr int kMostStepsBack = 2;
 constexpr std::int64_t kMostBatchesUnderWay = 8;
 
 /// What the games of one `self_play` share.
-struct Round {
+struct SelfPlayJob {
   const State& start;
   const SearchSetup& setup;
   const SelfPlayPlan& plan;
@@ -34,20 +34,17 @@ struct Round {
 };
 
 /// One game after another, paused whenever its search needs an evaluation.
-class GameInProgress final : public Asker {
+class SelfPlayActor final : public Actor {
  public:
-  GameInProgress(Round& round, std::size_t tree_bytes)
-      : round_(round),
-        setup_(round.setup),
-        plan_(round.plan),
-        search_(setup_.settings, tree_bytes) {}
+  SelfPlayActor(SelfPlayJob& job, std::size_t tree_bytes)
+      : job_(job), setup_(job.setup), plan_(job.plan), search_(setup_.settings, tree_bytes) {}
 
-  Question next() override {
+  Request next() override {
     if (game_) apply();
     while (!advance()) {
-      const std::optional<std::int64_t> number = round_.games.next();
+      const std::optional<std::int64_t> number = job_.games.next();
       if (!number) return {};
-      if (plan_.should_stop()) round_.games.cancel();
+      if (plan_.should_stop()) job_.games.cancel();
       begin(*number);
     }
     return {&descent_.query};
@@ -57,7 +54,7 @@ class GameInProgress final : public Asker {
   void begin(std::int64_t number) {
     number_ = number;
     random_ = Random(derive_seed(plan_.seed, plan_.share.job(number)));
-    game_.emplace(SelfPlayGame{round_.start, {}});
+    game_.emplace(SelfPlayGame{job_.start, {}});
     // Redraws keep the length, so that the first positions are played even if they are decided.
     opening_steps_ = random_.below(plan_.opening_steps + 1);
     redraws_left_ = opening_steps_ > 0 ? plan_.opening_redraws : 0;
@@ -92,7 +89,7 @@ class GameInProgress final : public Asker {
       search_.forget();
       begin_search();
     } else {
-      round_.sink(number_, *std::exchange(first_, std::nullopt));
+      job_.sink(number_, *std::exchange(first_, std::nullopt));
     }
   }
 
@@ -103,7 +100,7 @@ class GameInProgress final : public Asker {
     const int mistake = random_.weighted(mistakes_);
     const int shared = std::max(0, mistake - random_.below(kMostStepsBack + 1));
     SelfPlayGame restart{game_->state, std::vector<StepTargets>(shared)};
-    restart.state.rewind(round_.start.steps() + shared);
+    restart.state.rewind(job_.start.steps() + shared);
     return restart;
   }
 
@@ -170,7 +167,7 @@ class GameInProgress final : public Asker {
     game_->state.play(root.edges()[edge].action);
   }
 
-  Round& round_;
+  SelfPlayJob& job_;
   const SearchSetup& setup_;
   const SelfPlayPlan& plan_;
   Search search_;
@@ -190,33 +187,33 @@ class GameInProgress final : public Asker {
 
 /// Up to `wanted` games at once, as long as each has room for whole searches in the memory of so
 /// many threads.
-std::deque<GameInProgress> games_at_once(Round& round, std::int64_t wanted, int threads) {
+std::deque<SelfPlayActor> games_at_once(SelfPlayJob& job, std::int64_t wanted, int threads) {
   const std::int64_t count = std::max<std::int64_t>(
-      1, std::min(wanted, threads * round.setup.room_for_trees(round.start.game())));
-  std::deque<GameInProgress> games;
-  while (std::ssize(games) < count)
-    games.emplace_back(round, round.setup.tree_bytes * threads / count);
+      1, std::min(wanted, threads * job.setup.room_for_trees(job.start.game())));
+  std::deque<SelfPlayActor> games;
+  while (std::ssize(games) < count) games.emplace_back(job, job.setup.tree_bytes * threads / count);
   return games;
 }
 
-std::vector<Asker*> askers_of(std::deque<GameInProgress>& games) {
-  std::vector<Asker*> askers(games.size());
-  std::ranges::transform(games, askers.begin(), [](Asker& game) { return &game; });
-  return askers;
+std::vector<Actor*> actors_of(std::deque<SelfPlayActor>& games) {
+  std::vector<Actor*> actors(games.size());
+  std::ranges::transform(games, actors.begin(), [](Actor& game) { return &game; });
+  return actors;
 }
 
 /// For an evaluator that computes on the thread that calls it.
-void play_interleaved(Round& round, int worker) {
-  const SelfPlayPlan& plan = round.plan;
-  const std::unique_ptr<Evaluator> evaluator = round.setup.evaluators();
-  const std::int64_t own = Share{worker, plan.threads}.count_of(plan.share.count_of(plan.games));
-  std::deque<GameInProgress> games =
-      games_at_once(round, std::min<std::int64_t>(own, evaluator->batching().games), 1);
+void play_interleaved(SelfPlayJob& job, int worker) {
+  const SelfPlayPlan& plan = job.plan;
+  const std::unique_ptr<Evaluator> evaluator = job.setup.evaluators();
+  const std::int64_t own =
+      RankShare{worker, plan.threads}.count_of(plan.share.count_of(plan.games));
+  std::deque<SelfPlayActor> games =
+      games_at_once(job, std::min<std::int64_t>(own, evaluator->batching().games), 1);
   std::vector<Query*> batch;
-  for (std::vector<Asker*> playing = askers_of(games); !playing.empty();) {
+  for (std::vector<Actor*> playing = actors_of(games); !playing.empty();) {
     throw_if_cancelled();
     batch.clear();
-    for (Asker*& game : playing) {
+    for (Actor*& game : playing) {
       if (batch.emplace_back(game->next().query) == nullptr) game = nullptr;
     }
     std::erase(playing, nullptr);
@@ -230,16 +227,16 @@ void play_interleaved(Round& round, int worker) {
 void self_play(const State& start, const SearchSetup& setup, const SelfPlayPlan& plan,
                const GameSink& sink) {
   const std::int64_t count = plan.share.count_of(plan.games);
-  Round round{start, setup, plan, sink, JobCounter(count)};
-  if (setup.asks) {
+  SelfPlayJob job{start, setup, plan, sink, JobCounter(count)};
+  if (setup.is_pipelined) {
     const std::int64_t most = kMostBatchesUnderWay * setup.evaluators()->batching().games;
-    std::deque<GameInProgress> games = games_at_once(round, std::min(count, most), plan.threads);
-    run_pipeline(askers_of(games), {&setup.evaluators, 1}, plan.threads);
+    std::deque<SelfPlayActor> games = games_at_once(job, std::min(count, most), plan.threads);
+    run_pipeline(actors_of(games), {&setup.evaluators, 1}, plan.threads);
     return;
   }
   run_workers(
-      plan.threads, [&](int worker) { play_interleaved(round, worker); },
-      [&] { round.games.cancel(); });
+      plan.threads, [&](int worker) { play_interleaved(job, worker); },
+      [&] { job.games.cancel(); });
 }
 
 }  // namespace orbital

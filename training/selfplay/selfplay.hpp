@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/support/share.hpp"
+#include "core/support/rank_share.hpp"
 #include "search/players/searcher.hpp"
 #include "training/data/samples.hpp"
 
@@ -23,7 +23,7 @@ struct SelfPlayPlan {
   /// Asked as each game begins. Once it says so, no more do.
   std::function<bool()> should_stop = [] { return false; };
   /// Which of the games to play.
-  Share share{};
+  RankShare share{};
   /// Once a game is decided, only this share of its steps gets a whole search, and a policy target.
   double decided_share = 1;
   /// The chance that a game, or a restart of it, is played again from near a position whose value

@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "training/match/summary.hpp"
-#include "training/trainer.hpp"
+#include "training/arena/summary.hpp"
+#include "training/loop/trainer.hpp"
 
 namespace orbital {
 

@@ -3,7 +3,7 @@
 #include <system_error>
 #include <utility>
 
-#include "training/match/summary.hpp"
+#include "training/arena/summary.hpp"
 
 namespace orbital {
 namespace {

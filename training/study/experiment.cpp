@@ -6,11 +6,11 @@
 #include "core/support/log.hpp"
 #include "core/support/random.hpp"
 #include "core/support/text.hpp"
-#include "training/match/match.hpp"
+#include "training/arena/match.hpp"
+#include "training/arena/ratings.hpp"
+#include "training/loop/evaluation_set.hpp"
 #include "training/players/player_name.hpp"
-#include "training/rating/ratings.hpp"
 #include "training/run/run_identity.hpp"
-#include "training/yardsticks.hpp"
 
 namespace orbital {
 namespace {
@@ -83,7 +83,8 @@ void train_variants(const Experiment& experiment, const TrainOptions& options,
   });
   expect_comparable(runs);
   for (const Variant& variant : experiment.variants)
-    Yardsticks::load(variant.config.evaluation, find_game(variant.config.game), options.resources);
+    EvaluationSet::load(variant.config.evaluation, find_game(variant.config.game),
+                        options.resources);
   torch_inference();  // Or else the first run would pay for loading it.
   for_each_run([&](const Variant& variant, const Path& folder) {
     TrainOptions run = options;

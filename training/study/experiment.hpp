@@ -1,7 +1,7 @@
 #pragma once
 
+#include "training/loop/trainer.hpp"
 #include "training/study/experiment_file.hpp"
-#include "training/trainer.hpp"
 
 namespace orbital {
 

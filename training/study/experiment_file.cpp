@@ -10,8 +10,8 @@
 #include "core/support/text.hpp"
 #include "training/config/config_file.hpp"
 #include "training/config/yaml_reader.hpp"
+#include "training/loop/trainer.hpp"
 #include "training/players/player_name.hpp"
-#include "training/trainer.hpp"
 
 namespace orbital {
 namespace {

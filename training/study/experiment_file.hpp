@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "training/arena/openings.hpp"
+#include "training/arena/suite.hpp"
 #include "training/config/config.hpp"
-#include "training/match/openings.hpp"
-#include "training/rating/suite.hpp"
 
 namespace orbital {
 

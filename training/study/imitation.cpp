@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "core/support/log.hpp"
-#include "training/learning.hpp"
+#include "training/loop/learner_settings.hpp"
 
 namespace orbital {
 namespace {

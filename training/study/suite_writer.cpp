@@ -15,7 +15,7 @@
 #include "search/players/baselines.hpp"
 #include "search/solver/solver.hpp"
 #include "search/solver/table.hpp"
-#include "training/rating/suite.hpp"
+#include "training/arena/suite.hpp"
 
 namespace orbital {
 namespace {

@@ -1,4 +1,4 @@
-#include "core/record.hpp"
+#include "core/position_line.hpp"
 #include "tests/support/helpers.hpp"
 
 namespace orbital {

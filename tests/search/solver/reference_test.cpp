@@ -1,6 +1,6 @@
 #include <span>
 
-#include "core/record.hpp"
+#include "core/position_line.hpp"
 #include "tests/search/solver/solver_helpers.hpp"
 #include "tests/support/reference_data.hpp"
 

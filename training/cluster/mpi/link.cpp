@@ -123,7 +123,7 @@ class MpiLink final : public Link {
     MPI_Comm_size(ranks_, &share_.ranks);
   }
 
-  Share share() const override { return share_; }
+  RankShare share() const override { return share_; }
 
   void send(int rank, std::string_view bytes) override {
     MPI_Request request = MPI_REQUEST_NULL;
@@ -168,7 +168,7 @@ class MpiLink final : public Link {
 
  private:
   MPI_Comm ranks_ = MPI_COMM_NULL;
-  Share share_;
+  RankShare share_;
 };
 
 }  // namespace

@@ -1,0 +1,164 @@
+#include "core/views/board_view.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include <fmt/format.h>
+
+#include "core/position_line.hpp"
+#include "core/support/text.hpp"
+
+namespace orbital {
+namespace {
+
+class Board {
+ public:
+  explicit Board(const State& state) : offers_(state.game().offers()) {
+    const PositionText text = state.position_text();
+    rows_ = static_cast<int>(text.rows.size());
+    columns_ = static_cast<int>(text.rows.at(0).size());
+    names_ = offers_.cell_names;
+    for (int cell = static_cast<int>(names_.size()); cell < rows_ * columns_; ++cell) {
+      const int row = cell / columns_;
+      const int column = cell % columns_;
+      names_.push_back(offers_.has_rings
+                           ? fmt::format("{}{}", static_cast<char>('a' + row), column + 1)
+                           : cell_name((rows_ - 1 - row) * columns_ + column, columns_));
+    }
+  }
+
+  Json json(const State& state) const {
+    const std::string pieces = pieces_of(state);
+    Json cells = Json::array();
+    for (int cell = 0; cell < std::ssize(names_); ++cell) {
+      cells.push_back(
+          {{"name", names_[cell]}, {"piece", pieces.substr(cell, 1)}, {"home", home_of(cell)}});
+    }
+    return {
+        {"shape", offers_.has_rings ? "rings" : "grid"},
+        {"surface", std::array{"chequered", "plain", "lines"}[static_cast<int>(offers_.surface)]},
+        {"rows", rows_},
+        {"columns", columns_},
+        {"cells", cells}};
+  }
+
+  /// A step's cells are those in its name, or else the one cell that it changes.
+  Json step_json(State& state, Action action) const {
+    const std::string name = state.step_name(action);
+    Json step{{"name", name}, {"side", name_of(state.to_move())}, {"cells", cells_named_in(name)}};
+    if (!step["cells"].empty()) return step;
+    if (offers_.turning_steps.contains(name)) {
+      step["turn"] = {{"ring", state.position_text().phase.back() - 'a'},
+                      {"by", offers_.turning_steps.at(name)}};
+    } else if (const std::vector<int> changed = cells_changed_by(state, action);
+               changed.size() == 1) {
+      step["cells"] = changed;
+      step["falls"] = parse_integer(name) == changed[0] % columns_ + 1;
+    }
+    return step;
+  }
+
+  /// The pieces that the last step removed or turned, apart from the one that it moved away.
+  Json losses_json(State state, const Json& step) const {
+    const std::string after = pieces_of(state);
+    state.undo();
+    std::string before = pieces_of(state);
+    Json losses = Json::array();
+    if (step.contains("turn")) return losses;
+    const std::vector<int> cells = step["cells"];
+    // The piece that moved or was placed may itself have vanished.
+    const char mover = name_of(state.to_move()).front();
+    if (!cells.empty() && before[cells.back()] == '.' && after[cells.back()] == '.')
+      before[cells.back()] = mover;
+    for (int cell = 0; cell < std::ssize(before); ++cell) {
+      const bool is_lost =
+          before[cell] != '.' && std::tolower(before[cell]) != std::tolower(after.at(cell));
+      if (is_lost && (cells.size() < 2 || cell != cells[0]))
+        losses.push_back({{"cell", cell}, {"piece", before.substr(cell, 1)}});
+    }
+    return losses;
+  }
+
+  std::vector<int> cells_called(const std::vector<std::string>& names) const {
+    return cells_named_in(join(names, " "));
+  }
+
+ private:
+  static std::string pieces_of(const State& state) { return join(state.position_text().rows, ""); }
+
+  /// Whose home row or start cell it is.
+  Json home_of(int cell) const {
+    if (cell >= std::ssize(offers_.homes) || offers_.homes[cell] == '.') return nullptr;
+    return name_of(offers_.homes[cell] == 'W' ? Side::White : Side::Black);
+  }
+
+  std::vector<int> cells_named_in(const std::string& step) const {
+    const std::string name = lower_case(step);
+    std::vector<int> cells;
+    for (std::size_t start = 0; start < name.size(); ++start) {
+      const std::size_t end = name.find_first_not_of("0123456789", start + 1);
+      const auto found = std::ranges::find(names_, name.substr(start, end - start));
+      if (found != names_.end()) cells.push_back(static_cast<int>(found - names_.begin()));
+    }
+    return cells;
+  }
+
+  static std::vector<int> cells_changed_by(State& state, Action action) {
+    const std::string before = pieces_of(state);
+    state.play(action);
+    const std::string after = pieces_of(state);
+    state.undo();
+    std::vector<int> cells;
+    for (int cell = 0; cell < std::ssize(before); ++cell) {
+      if (before[cell] != after.at(cell)) cells.push_back(cell);
+    }
+    return cells;
+  }
+
+  GameOffers offers_;
+  int rows_;
+  int columns_;
+  std::vector<std::string> names_;
+};
+
+/// Who won and why.
+std::string ending_in_words(const State& state, const Remarks& remarks) {
+  const Result& result = *state.result();
+  std::string why = remarks.ending.empty() ? replace_all(result.reason, "_", " ") : remarks.ending;
+  if (result.reason == "repetition") why = "the position came up for the third time";
+  if (result.reason == "turn_limit") why = "the last turn has been played";
+  if (!result.winner) return "A draw: " + why + ".";
+  const std::optional<double> margin = state.margin();
+  return fmt::format("{} wins{}: {}.", result.winner == Side::White ? "White" : "Black",
+                     margin ? fmt::format(" by {}", std::abs(*margin)) : "", why);
+}
+
+}  // namespace
+
+Json board_view(const State& state) {
+  const Board board(state);
+  State walk = state;
+  Json legal = Json::array();
+  for (const Action action : state.legal_actions()) legal.push_back(board.step_json(walk, action));
+  Json played = Json::array();
+  for (walk.rewind(0); walk.steps() < state.steps();) {
+    const Action action = state.action_at(walk.steps());
+    played.push_back(board.step_json(walk, action));
+    walk.play(action);
+  }
+  const Remarks remarks = state.remarks();
+  return {{"game", state.game().name()},
+          {"position", state.text()},
+          {"to_move", name_of(state.to_move())},
+          {"phase", state.position_text().phase},
+          {"result", result_json(state)},
+          {"board", board.json(state)},
+          {"legal", legal},
+          {"played", played},
+          {"losses", played.empty() ? Json::array() : board.losses_json(state, played.back())},
+          {"marked", board.cells_called(remarks.cells)},
+          {"standing", remarks.standing},
+          {"task", state.finished() ? ending_in_words(state, remarks) : remarks.task}};
+}
+
+}  // namespace orbital

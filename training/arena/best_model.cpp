@@ -1,0 +1,163 @@
+#include "training/arena/best_model.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/support/input_error.hpp"
+#include "core/support/log.hpp"
+#include "core/support/shipped.hpp"
+#include "core/support/stopwatch.hpp"
+#include "core/support/text.hpp"
+#include "training/arena/match.hpp"
+#include "training/run/run_paths.hpp"
+
+namespace orbital {
+namespace {
+
+constexpr int kGames = 100;
+constexpr int kSimulations = 32;
+
+std::string shipped_path(const Game& game) { return "models/" + game.info().name + ".safetensors"; }
+
+void pass_over(const InputError& error) {
+  warn(std::string("Orbital passes over a run: ") + error.what());
+}
+
+/// Finds the strongest model by letting each challenge the holder.
+class Ladder {
+ public:
+  Ladder(const Game& game, Resources resources, std::optional<double> seconds)
+      : game_(game), resources_(std::move(resources)), seconds_(seconds) {}
+
+  /// Returns nothing if no model loads.
+  std::optional<PlayerSpec> winner(const std::vector<AvailableModel>& models) {
+    const AvailableModel* holder = nullptr;
+    for (const AvailableModel& challenger : models) {
+      try {
+        if (holder != nullptr && !is_stronger(challenger, *holder)) continue;
+        holding_ = challenger.load();
+        holder = &challenger;
+      } catch (const InputError& error) {
+        pass_over(error);
+      }
+    }
+    return holding_;
+  }
+
+ private:
+  bool is_late() const {
+    if (!clock_.has_passed(seconds_)) return false;
+    warn("the matches for the strongest model ran out of time; `orbital inspect best --game " +
+         game_.name() + "` finishes them");
+    return true;
+  }
+
+  /// The verdict is kept under the content of both models, so a run that trains on is judged anew.
+  bool is_stronger(const AvailableModel& challenger, const AvailableModel& holder) const {
+    if (challenger.label.checksum == holder.label.checksum) return false;
+    const std::uint64_t key =
+        checksum(challenger.label.checksum + holder.label.checksum + game_.name());
+    const Path won = cache_folder() / "verdicts-v2" / fmt::format("{:016x}.won", key);
+    const Path lost = Path(won).replace_extension(".lost");
+    std::error_code ignored;
+    if (exists(won, ignored) || exists(lost, ignored)) return exists(won, ignored);
+    if (is_late()) return false;
+
+    const Tally tally = play(challenger.load());
+    if (tally.games() < kGames) return false;
+    try {
+      create_directories(won.parent_path());
+      write_file_atomically(tally.score() > 0.5 ? won : lost, "");
+    } catch (const std::system_error& error) {
+      warn(std::string("the verdict cannot be remembered: ") + error.what());
+    }
+    return tally.score() > 0.5;
+  }
+
+  Tally play(const PlayerSpec& challenger) const {
+    note(fmt::format("best: playing {} against {}", quote(challenger.name), quote(holding_->name)));
+    MatchPlan plan{.game = &game_, .threads = resources_.copies};
+    for (PlayerSpec spec : {challenger, *holding_}) {
+      spec.search->simulations = kSimulations;
+      plan.enter(spec, resources_);
+    }
+    plan.pair_all(kGames);
+    plan.draw_openings(State(game_), {}, kMostOpenings,
+                       seconds_ ? std::optional(*seconds_ - clock_.seconds()) : std::nullopt);
+    return play_matches(plan, [this](const MatchGame&) { return !is_late(); }).front();
+  }
+
+  const Game& game_;
+  Resources resources_;
+  std::optional<double> seconds_;
+  Stopwatch clock_;
+  std::optional<PlayerSpec> holding_;
+};
+
+}  // namespace
+
+PlayerSpec AvailableModel::load() const {
+  const std::string shipped = shipped_path(*label.game);
+  return {name(), SearchOptions{},
+          file.empty() ? std::make_shared<Model>(parse_checkpoint(*shipped_file(shipped), shipped))
+                       : load_model(file),
+          file};
+}
+
+std::vector<AvailableModel> available_models(const Path& runs, const Game& game) {
+  std::vector<AvailableModel> models;
+  if (const auto bytes = shipped_file(shipped_path(game))) {
+    models.push_back({"", peek_checkpoint(*bytes, shipped_path(game))});
+  }
+  for (const RunPaths& run : find_runs(runs)) {
+    if (std::error_code ignored; !exists(run.best(), ignored)) continue;
+    try {
+      models.push_back({run.best(), peek_checkpoint(run.best())});
+    } catch (const InputError& error) {
+      pass_over(error);
+    }
+  }
+  std::erase_if(models,
+                [&](const AvailableModel& model) { return !can_play(*model.label.game, game); });
+  return models;
+}
+
+PlayerSpec find_best_model(const Path& runs, const Game& game, const Resources& resources,
+                           std::optional<double> seconds) {
+  std::vector<AvailableModel> models = available_models(runs, game);
+  const auto has_other_options = [&](const AvailableModel& model) {
+    return model.label.game != &game;
+  };
+  if (!std::ranges::all_of(models, has_other_options)) std::erase_if(models, has_other_options);
+
+  const std::optional<PlayerSpec> best = Ladder(game, resources, seconds).winner(models);
+  if (!best) {
+    throw InputError(
+        fmt::format("there is no model of {} under {}\ntrain one with `orbital train`, or name a "
+                    "player such as mcts",
+                    game.name(), quote(runs.string())));
+  }
+  note_once("best is " + printable(best->name));
+  return *best;
+}
+
+PlayerSpec ready_to_play(PlayerSpec player, const Game& game, const Resources& resources) {
+  if (!std::exchange(player.awaits_model, false)) return player;
+  const PlayerSpec best = find_best_model("runs", game, resources);
+  player.model = best.model;
+  player.model_file = best.model_file;
+  return player;
+}
+
+PlayerSpec named_model(const std::string& text, const Game* game, const Compute& compute) {
+  PlayerSpec player = parse_player(text);
+  if (player.awaits_model && game == nullptr) throw InputError("`best` needs a game: add --game");
+  if (game != nullptr) player = ready_to_play(player, *game, compute.for_a_match());
+  if (!player.model)
+    throw InputError(quote(text) + " has no network; name a run, a checkpoint or `best`");
+  if (game != nullptr) expect_fits(*player.model, *game);
+  return player;
+}
+
+}  // namespace orbital

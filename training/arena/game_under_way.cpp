@@ -1,0 +1,39 @@
+#include "training/arena/game_under_way.hpp"
+
+#include "core/support/call.hpp"
+
+namespace orbital {
+
+GameUnderWay::GameUnderWay(State start, Player& white, Player& black, std::uint64_t seed)
+    : game_{std::move(start), {}}, players_{&white, &black} {
+  white.new_game(derive_seed(seed, Side::White));
+  black.new_game(derive_seed(seed, Side::Black));
+}
+
+Query* GameUnderWay::advance() {
+  while (!game_.state.finished()) {
+    throw_if_cancelled();
+    Player& player = mover();
+    const std::int64_t before = player.simulations();
+    try {
+      const std::variant<Action, Query*> choice = player.choose_or_query(game_.state);
+      if (std::holds_alternative<Query*>(choice)) return std::get<Query*>(choice);
+      game_.state.play(std::get<Action>(choice));
+    } catch (const Forfeit& forfeit) {
+      throw_if_cancelled();  // That also ends the wait for an outside engine.
+      game_.result = forfeit.concede_to(opponent(to_move()));
+      return nullptr;
+    }
+    game_.simulations += player.simulations() - before;
+  }
+  game_.result = *game_.state.result();
+  return nullptr;
+}
+
+PlayedGame play_game(State start, Player& white, Player& black, std::uint64_t seed) {
+  GameUnderWay game(std::move(start), white, black, seed);
+  while (Query* query = game.advance()) game.mover().answer({&query, 1});
+  return game.take_game();
+}
+
+}  // namespace orbital

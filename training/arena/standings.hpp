@@ -1,0 +1,57 @@
+#pragma once
+
+#include <set>
+
+#include "core/records/record.hpp"
+#include "training/arena/match.hpp"
+#include "training/arena/summary.hpp"
+
+namespace orbital {
+
+/// Visits each finished game between two players in a file of records, and warns of the others.
+/// All must be of `game`, which the first one sets if it is null.
+void for_each_rated_game(const std::string& file, const Game*& game,
+                         const std::function<void(const GameRecord&)>& visit);
+
+/// One player's games, against one opponent or all.
+struct WinsAndLosses {
+  std::int64_t wins = 0;
+  std::int64_t draws = 0;
+  std::int64_t losses = 0;
+  /// Among the losses.
+  std::int64_t forfeits = 0;
+
+  std::int64_t games() const { return wins + draws + losses; }
+  double score() const {
+    return static_cast<double>(2 * wins + draws) /
+           static_cast<double>(std::max<std::int64_t>(1, 2 * games()));
+  }
+};
+
+/// Every player's games, by the players' numbers.
+struct CrossTable {
+  std::vector<WinsAndLosses> totals;
+  /// By player, then by opponent.
+  std::vector<std::vector<WinsAndLosses>> pairs;
+  bool has_forfeits = false;
+};
+
+/// What a tournament's games come to, whether they are being played or read from their records.
+struct Standings {
+  /// In the order they were entered, or first played.
+  std::vector<std::string> names;
+  Scorer scorer;
+  PlaySummary summary;
+  std::set<std::string> opening_kinds;
+
+  /// A new name is entered.
+  int number_of(const std::string& name);
+  void add(const GameRecord& game);
+  CrossTable cross_table() const;
+  /// The one kind, "mixed" or "unknown".
+  std::string opening_kind() const;
+  /// Throws an InputError unless games link every player with every other.
+  void expect_linked() const;
+};
+
+}  // namespace orbital

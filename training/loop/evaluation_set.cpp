@@ -1,0 +1,65 @@
+#include "training/loop/evaluation_set.hpp"
+
+#include "core/support/input_error.hpp"
+#include "core/support/text.hpp"
+#include "training/arena/best_model.hpp"
+#include "training/players/player_name.hpp"
+
+namespace orbital {
+namespace {
+
+template <class Read>
+auto naming_the_key(const std::string& key, Read read) {
+  try {
+    return read();
+  } catch (const InputError& error) {
+    throw InputError("evaluation." + key + ": " + error.what());
+  }
+}
+
+std::optional<Suite> suite_named(const std::string& text, const Game& game) {
+  if (lower_case(text) == "shipped") return shipped_suite(game);
+  return lower_case(text) == "none" ? std::nullopt : std::optional(read_suite_of(game, text));
+}
+
+}  // namespace
+
+void expect_no_programs(const EvaluationSettings& settings) {
+  for (const std::string& text : settings.baselines) {
+    if (!naming_the_key("baselines", [&] { return parse_player(text).is_outside_engine; }))
+      continue;
+    SpecOptions options = PlayerName(text).options;
+    const std::string program = options.take("cmd").value_or("");
+    const std::string command = program + " " + options.take("args").value_or("");
+    throw InputError("evaluation.baselines would run the program `" + printable(trim(command)) +
+                     "`; if you trust it, add --allow-programs");
+  }
+}
+
+EvaluationSet EvaluationSet::load(const EvaluationSettings& settings, const Game& game,
+                                  const Resources& resources) {
+  EvaluationSet loaded{
+      {},
+      naming_the_key("openings", [&] { return opening_source(settings.openings, game); }),
+      naming_the_key("suite", [&] { return suite_named(settings.suite, game); })};
+  for (const std::string& text : settings.baselines) {
+    loaded.baselines.push_back(naming_the_key("baselines", [&] {
+      PlayerSpec baseline = ready_to_play(parse_player(text), game, resources);
+      player_factory(baseline, game, resources)();
+      return baseline;
+    }));
+  }
+  return loaded;
+}
+
+std::uint64_t EvaluationSet::checksum() const {
+  Json content = Json::array();
+  for (const PlayerSpec& baseline : baselines) content.push_back(player_checksum(baseline));
+  for (const Opening& opening : openings.book)
+    content.push_back(Json::array({opening.position, opening.actions}));
+  for (const SuitePosition& position : suite.value_or(Suite{}))
+    content.push_back(position.outcomes);
+  return orbital::checksum(json_line(content));
+}
+
+}  // namespace orbital

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "training/arena/openings.hpp"
+#include "training/arena/suite.hpp"
+#include "training/config/config.hpp"
+#include "training/players/player_spec.hpp"
+
+namespace orbital {
+
+/// Throws an InputError, with its command, if a baseline is an outside engine.
+void expect_no_programs(const EvaluationSettings& settings);
+
+/// What a run is measured with. None of it enters training.
+struct EvaluationSet {
+  std::vector<PlayerSpec> baselines;
+  OpeningSource openings;
+  std::optional<Suite> suite;
+
+  /// Reads all that `settings` name, and starts each baseline once, outside engines too. Throws an
+  /// InputError if one of them does not fit `game`, or does not start.
+  static EvaluationSet load(const EvaluationSettings& settings, const Game& game,
+                            const Resources& resources);
+
+  /// Changes if a file that they were read from does.
+  std::uint64_t checksum() const;
+};
+
+}  // namespace orbital

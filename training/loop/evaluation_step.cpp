@@ -1,0 +1,164 @@
+#include "training/loop/evaluation_step.hpp"
+
+#include <algorithm>
+
+#include "core/support/stopwatch.hpp"
+#include "training/arena/match.hpp"
+#include "training/loop/shared_openings.hpp"
+#include "training/players/player_name.hpp"
+
+namespace orbital {
+namespace {
+
+/// The most of a rating's time that goes to choosing openings.
+constexpr double kOpeningsShare = 0.4;
+
+/// A game as it goes from a rank to the leader.
+struct Outcome {
+  int opponent = 0;
+  std::int64_t round = 0;
+  int for_white = 0;
+  std::uint64_t fingerprint = 0;
+  std::int64_t simulations = 0;
+  /// Only an outside engine forfeits, and only the leader runs those.
+  bool is_forfeit = false;
+
+  auto operator<=>(const Outcome&) const = default;
+};
+
+Resources divided(Resources resources, const Task& task) {
+  resources.memory_bytes /= task.models.size() + task.config.evaluation.baselines.size();
+  return resources;
+}
+
+/// Entrant 0 is the newest model. The earlier ones follow it.
+MatchPlan plan_with_models(const Task& task, const Resources& resources) {
+  MatchPlan plan{.game = task.models[0]->game, .seed = task.seed, .threads = resources.copies};
+  for (const auto& model : task.models) plan.enter(rated_player(task.config, model), resources);
+  return plan;
+}
+
+/// The other ranks read no file and start no program.
+bool needs_leader(const PlayerSpec& baseline) {
+  return baseline.model || baseline.solver || baseline.is_outside_engine;
+}
+
+Json pairing_json(const Pairing& pairing) {
+  Json openings = Json::array();
+  for (const Opening& opening : *pairing.openings)
+    openings.push_back(Json::array({opening.position, opening.actions}));
+  return {
+      {"opponent", pairing.second}, {"games", pairing.games}, {"openings", std::move(openings)}};
+}
+
+Pairing read_pairing(const Json& json, RankShare share) {
+  auto openings = std::make_shared<std::vector<Opening>>();
+  for (const Json& opening : json.at("openings"))
+    openings->push_back({opening.at(0), opening.at(1)});
+  return {0, json.at("opponent"), json.at("games"), std::move(openings), share};
+}
+
+std::vector<Outcome> play_share(const MatchPlan& plan, std::optional<double> seconds,
+                                const OnProgress& on_progress) {
+  const Stopwatch clock;
+  std::vector<Outcome> outcomes;
+  std::vector<std::int64_t> counts(plan.pairings.size());
+  // Each pairing needs whole pairs, and at least its first.
+  const auto may_stop = [&] {
+    for (std::size_t i = 0; i < counts.size(); ++i) {
+      const Pairing& pairing = plan.pairings[i];
+      if (counts[i] % 2 == 1 ? counts[i] < pairing.games
+                             : counts[i] == 0 && pairing.share.rank == 0)
+        return false;
+    }
+    return true;
+  };
+  play_matches(plan, [&](const MatchGame& game) {
+    outcomes.push_back({plan.pairings[game.pairing].second, game.round, game.scored.for_white,
+                        game.scored.fingerprint,
+                        game.played.simulations + game.played.state.steps(),
+                        game.scored.is_forfeit});
+    ++counts[game.pairing];
+    on_progress(0);
+    return !clock.has_passed(seconds) || !may_stop();
+  });
+  return outcomes;
+}
+
+}  // namespace
+
+PlayerSpec rated_player(const Config& config, std::shared_ptr<const Model> model) {
+  return {"",
+          SearchOptions{.simulations = config.evaluation.sims, .backend = config.selfplay.backend},
+          std::move(model)};
+}
+
+RatingGames play_rating_games(Team& team, Task task, const std::vector<std::int64_t>& games,
+                              const EvaluationSet& evaluation_set, const Resources& resources,
+                              const OnProgress& on_progress) {
+  const Stopwatch clock;
+  const Resources each = divided(resources, task);
+  MatchPlan plan = plan_with_models(task, each);
+  for (int i = 0; i < std::ssize(games); ++i)
+    plan.pairings.push_back({0, i + 1, games[i], {}, team.share()});
+  std::vector<bool> is_shared(games.size(), true);
+  for (const PlayerSpec& baseline : evaluation_set.baselines) {
+    is_shared.push_back(!needs_leader(baseline));
+    plan.pairings.push_back({0,
+                             static_cast<int>(plan.entrants.size()),
+                             task.config.evaluation.baseline_games,
+                             {},
+                             is_shared.back() ? team.share() : RankShare{}});
+    plan.enter(baseline, each);
+  }
+  if (team.share().ranks > 1) {
+    plan.shortlists = [&](const Judges& judges, int count, std::optional<double> seconds) {
+      return shared_shortlists(
+          team, {Task::Work::Openings, task.config, judges, task.seed, seconds, count},
+          resources.copies);
+    };
+  }
+  plan.draw_openings(State(*plan.game), evaluation_set.openings, kMostOpenings,
+                     task.seconds ? std::optional(kOpeningsShare * *task.seconds) : std::nullopt);
+
+  if (task.seconds) *task.seconds -= clock.seconds();
+  for (std::size_t i = 0; i < is_shared.size() && team.share().ranks > 1; ++i) {
+    if (is_shared[i]) task.details.push_back(pairing_json(plan.pairings[i]));
+  }
+  team.assign(task);
+  std::vector<Outcome> outcomes = play_share(plan, task.seconds, on_progress);
+  for (const Json& answer : team.collect()) {
+    for (const Json& game : answer)
+      outcomes.push_back({game.at(0), game.at(1), game.at(2), game.at(3), game.at(4)});
+  }
+
+  std::ranges::sort(outcomes);
+  Scorer scorer;
+  std::int64_t simulations = 0;
+  for (const Outcome& game : outcomes) {
+    const int white = game.round % 2 == 0 ? 0 : game.opponent;
+    scorer.add({white, game.opponent - white, game.for_white, game.fingerprint, game.is_forfeit});
+    simulations += game.simulations;
+  }
+  return {scorer.tallies(), simulations};
+}
+
+Json answer_rating(const Task& task, RankShare share, const Resources& resources) {
+  const Resources each = divided(resources, task);
+  MatchPlan plan = plan_with_models(task, each);
+  const int models = static_cast<int>(plan.entrants.size());
+  for (const Json& json : task.details) {
+    const int opponent = plan.pairings.emplace_back(read_pairing(json, share)).second;
+    if (opponent < models) continue;
+    plan.entrants.resize(opponent);
+    plan.enter(parse_player(task.config.evaluation.baselines.at(opponent - models)), each);
+  }
+  Json answer = Json::array();
+  for (const Outcome& game : play_share(plan, task.seconds, [](double) {})) {
+    answer.push_back(
+        {game.opponent, game.round, game.for_white, game.fingerprint, game.simulations});
+  }
+  return answer;
+}
+
+}  // namespace orbital

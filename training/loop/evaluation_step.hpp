@@ -1,0 +1,26 @@
+#pragma once
+
+#include "training/data/tally.hpp"
+#include "training/loop/evaluation_set.hpp"
+#include "training/loop/selfplay_step.hpp"
+
+namespace orbital {
+
+struct RatingGames {
+  /// The newest model's, against each earlier model of the task and then each baseline.
+  std::vector<Tally> tallies;
+  std::int64_t simulations = 0;
+};
+
+/// `games` has a number for each of the task's earlier models. A time limit cuts all short alike.
+RatingGames play_rating_games(Team& team, Task task, const std::vector<std::int64_t>& games,
+                              const EvaluationSet& evaluation_set, const Resources& resources,
+                              const OnProgress& on_progress);
+
+/// Another rank's part in `play_rating_games`.
+Json answer_rating(const Task& task, RankShare share, const Resources& resources);
+
+/// A checkpoint as it searches when it is rated.
+PlayerSpec rated_player(const Config& config, std::shared_ptr<const Model> model);
+
+}  // namespace orbital

@@ -1,0 +1,47 @@
+#include "training/loop/learner_settings.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace orbital {
+namespace {
+
+constexpr int kReplayedPositions = 384;
+/// Users ask about positions that self-play avoids.
+constexpr int kRandomPositions = 128;
+constexpr double kWarmUpSteps = 50;
+/// The rate holds until this share of the run is left, then falls in a line.
+constexpr double kDecayShare = 0.7;
+constexpr double kFinalRate = 0.02;
+
+}  // namespace
+
+LearnerOptions learner_options(const LearnerSettings& settings, const Resources& resources) {
+  return {settings.batch_size, settings.weight_decay, settings.value_weight,  resources.copies,
+          resources.device,    settings.precision,    settings.margin_weight, settings.cell_weight};
+}
+
+std::int64_t learner_steps(const LearnerSettings& settings, std::size_t positions) {
+  return static_cast<std::int64_t>(
+      std::ceil(settings.reuse * static_cast<double>(positions) / settings.batch_size));
+}
+
+// Warm-up, stable, decay: Hu et al. 2024, "MiniCPM".
+double learning_rate(const LearnerSettings& settings, std::int64_t step, double progress) {
+  return settings.learning_rate * std::min(1.0, static_cast<double>(step + 1) / kWarmUpSteps) *
+         std::clamp((1 - progress) / kDecayShare, kFinalRate, 1.0);
+}
+
+void recalibrate(Model& model, const ReplayWindow& replay, std::uint64_t seed, int threads) {
+  if (!std::ranges::all_of(model.parameters, [](float weight) { return std::isfinite(weight); })) {
+    throw std::runtime_error(
+        "training diverged: a weight is no longer finite; lower learner.learning_rate");
+  }
+  std::vector<CalibrationPosition> positions =
+      replay.draw_positions(kReplayedPositions, Random(seed));
+  std::ranges::move(random_positions(*model.game, kRandomPositions, seed),
+                    std::back_inserter(positions));
+  calibrate(model, positions, threads);
+}
+
+}  // namespace orbital

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "training/arena/doubt.hpp"
+#include "training/cluster/team.hpp"
+
+namespace orbital {
+
+/// Every rank draws candidates for its share of a rating's openings.
+Shortlists shared_shortlists(Team& team, const Task& task, int threads);
+
+/// Another rank's part in that.
+Json answer_openings(const Task& task, RankShare share, int threads);
+
+}  // namespace orbital
