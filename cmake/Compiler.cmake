@@ -40,20 +40,11 @@ if(ORBITAL_SANITIZE)
   add_link_options(-fsanitize=${ORBITAL_SANITIZE})
 endif()
 
-# Compiles the sources of each folder as one unit. Most of a build's time goes to the same templates
-# of the standard library, JSON and fmt, which are then instantiated once for a folder. Names in
-# anonymous namespaces must therefore differ within a folder.
-function(orbital_unite target)
-  get_target_property(sources ${target} SOURCES)
-  foreach(source IN LISTS sources)
-    cmake_path(ABSOLUTE_PATH source)
-    cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE folder)
-    cmake_path(GET folder PARENT_PATH folder)
-    string(MAKE_C_IDENTIFIER "${folder}" group)
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
-  endforeach()
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-endfunction()
+# A target's sources are compiled many at a time. Most of a build goes to the same templates of the
+# standard library, JSON and fmt, which are then instantiated once for all of them. Names in
+# anonymous namespaces must therefore differ within a target.
+set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 36)
 
 # The target `orbital_FOLDER`, of every source under this folder that does not match EXCLUDE.
 function(orbital_folder name)
@@ -64,5 +55,4 @@ function(orbital_folder name)
   endif()
   add_library(orbital_${name} OBJECT ${sources})
   target_include_directories(orbital_${name} PUBLIC ${PROJECT_SOURCE_DIR})
-  orbital_unite(orbital_${name})
 endfunction()

@@ -15,6 +15,7 @@ function(orbital_embed target)
   endforeach()
   set(source ${CMAKE_CURRENT_BINARY_DIR}/shipped_files.cpp)
   configure_file(${PROJECT_SOURCE_DIR}/cmake/shipped_files.cpp.in ${source} @ONLY)
-  set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS "${files}")
+  set_source_files_properties(${source} PROPERTIES
+    OBJECT_DEPENDS "${files}" SKIP_UNITY_BUILD_INCLUSION ON)
   target_sources(${target} PRIVATE ${source})
 endfunction()

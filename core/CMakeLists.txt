@@ -1,10 +1,14 @@
 orbital_folder(core)
+orbital_embed(orbital_core tools/orbital.hpp ${public_headers})
 target_link_libraries(orbital_core
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
   PRIVATE TBB::tbb Iconv::Iconv plain::xxhash ${CMAKE_DL_LIBS})
+target_compile_definitions(orbital_core PRIVATE
+  ORBITAL_COMPILER="${CMAKE_CXX_COMPILER}" ORBITAL_VERSION="${PROJECT_VERSION}")
 
-# Each game is written to stand alone, as a plugin does.
+# Only these sources run millions of times a second. Each is compiled alone, as a game's plugin is.
+target_compile_options(orbital_core PRIVATE -O1)
 file(GLOB games games/*.cpp)
-set_source_files_properties(${games} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(${games} state.cpp symmetry.cpp PROPERTIES COMPILE_OPTIONS -O3)
 # Bitboards of a few words are quicker in plain registers.
-set_source_files_properties(games/go.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
+set_property(SOURCE games/go.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-tree-vectorize)

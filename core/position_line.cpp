@@ -39,28 +39,6 @@ void warn_of_ignored_keys(const Json& line) {
 
 }  // namespace
 
-Json result_json(const State& state, const std::optional<Result>& result) {
-  if (!result) return nullptr;
-  Json json{{"winner", result->winner ? Json(name_of(*result->winner)) : Json()},
-            {"reason", result->reason},
-            {"points", result->points}};
-  if (const auto margin = state.margin(); margin && state.finished())
-    json["margin"] = std::abs(*margin);
-  return json;
-}
-
-Json game_record(const State& state, const std::optional<Result>& result, const std::string& white,
-                 const std::string& black) {
-  Json record{{"version", kRecordVersion},
-              {"game", state.game().name()},
-              {"white", white},
-              {"black", black}};
-  if (const auto start = given_start(state)) record["position"] = *start;
-  record["moves"] = played_step_names(state);
-  record["result"] = result_json(state, result);
-  return record;
-}
-
 void expect_version(const Json& line, std::string_view kind, int newest) {
   const Json* version = find_field(line, "version");
   if (version == nullptr || !version->is_number() || version->get<double>() <= newest) return;

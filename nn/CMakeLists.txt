@@ -6,7 +6,6 @@ target_link_libraries(orbital_nn PUBLIC orbital_core PRIVATE Eigen3::Eigen)
 add_library(orbital_torch MODULE
   inference/torch/backend.cpp learning/torch/learner.cpp export/torch/torchscript.cpp)
 target_link_libraries(orbital_torch PRIVATE ${TORCH_LIBRARIES})
-set_target_properties(orbital_torch PROPERTIES UNITY_BUILD ON)
 
 add_library(orbital_onnx MODULE export/onnx/export.cpp)
 target_link_libraries(orbital_onnx PRIVATE onnx_proto protobuf::libprotobuf)

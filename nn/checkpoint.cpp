@@ -81,7 +81,7 @@ Layout saved_layout(const TensorFile& file, const Game& game) {
   return layout;
 }
 
-void read_tensors(const TensorFile& file, Model& model) {
+void read_weights(const TensorFile& file, Model& model) {
   const Architecture& architecture = model.architecture;
   model.quantisation.scales.resize(architecture.layer_count() + 1);
   model.quantisation.scales[0].assign(architecture.shape(0).channels, 1);
@@ -109,7 +109,7 @@ Model read_model(const TensorFile& file) {
                                  game.info().encoding_version));
   }
   Model model{&game, read_size(file), read_architecture(file, saved_layout(file, game)), {}};
-  read_tensors(file, model);
+  read_weights(file, model);
   model.quantisation.error =
       static_cast<float>(read_number("int8_error", file.text("int8_error"), 0, 1));
   if (model.architecture.layout() != game.layout()) add_unread_planes(model);

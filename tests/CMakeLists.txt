@@ -7,9 +7,10 @@ function(orbital_tests name folder)
   add_executable(${name} ${sources})
   target_link_libraries(${name}
     PRIVATE ${ARGN} fmt::fmt nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
-  orbital_unite(${name})
   # Paths are in a file of their own, so that other checkouts can reuse the compiled tests.
   target_sources(${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/paths.cpp)
+  set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/paths.cpp
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_compile_options(${name} PRIVATE -O1)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 900)
 endfunction()

@@ -1,13 +1,10 @@
 orbital_folder(tools EXCLUDE "^main\\.cpp$|^python/")
-orbital_embed(orbital_tools tools/web/page/* tools/orbital.hpp ${public_headers})
+orbital_embed(orbital_tools tools/web/page/*)
 target_link_libraries(orbital_tools PUBLIC orbital_training PRIVATE CLI11::CLI11 plain::httplib)
 target_compile_definitions(orbital_tools PRIVATE ORBITAL_VERSION="${PROJECT_VERSION}")
 # Only the benchmarks are hot, and JSON and CLI11 are slow to optimise.
 target_compile_options(orbital_tools PRIVATE -O1)
-set_source_files_properties(bench/benchmark.cpp PROPERTIES COMPILE_OPTIONS -O3)
-
-set_source_files_properties(cli/plugin_compiler.cpp PROPERTIES
-  COMPILE_DEFINITIONS ORBITAL_COMPILER="${CMAKE_CXX_COMPILER}")
+set_source_files_properties(bench/benchmark.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
 add_executable(orbital main.cpp)
 target_link_libraries(orbital PRIVATE orbital_library)

@@ -1,11 +1,9 @@
 #pragma once
 
-#include "tools/cli/command.hpp"
-
 namespace orbital {
 
 /// Parses a command line, which starts with the program's name, and runs it. Unlike `run_program`,
 /// it leaves signals and errors to its caller.
-int run_command(int argc, const char* const* argv, const Host& host);
+int run_command(int argc, const char* const* argv);
 
 }  // namespace orbital

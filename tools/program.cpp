@@ -121,7 +121,7 @@ void declare_plugins(CLI::App& parser, std::vector<std::string>& files) {
 
 }  // namespace
 
-int run_command(int argc, const char* const* argv, const Host& host) {
+int run_command(int argc, const char* const* argv) {
   CLI::App app("Trains, rates and analyses game-playing agents by self-play.", "orbital");
   app.require_subcommand(0, 1);
   app.set_version_flag("--version", [] {
@@ -155,7 +155,6 @@ int run_command(int argc, const char* const* argv, const Host& host) {
     }
     load_plugins_of_environment();
     for (const std::string& file : plugins) load_plugin(file);
-    command->host = host;
     command->command_line.assign(argv, argv + argc);
     return command->run();
   }
@@ -167,7 +166,7 @@ int run_program(int argc, const char* const* argv) {
   keep_libraries_single_threaded();
   exit_on_interrupt();
   try {
-    return run_command(argc, argv, {});
+    return run_command(argc, argv);
   } catch (const InputError& error) {
     note(std::string("error: ") + error.what());
     return BadInput;

@@ -1,24 +1,25 @@
 # Only these folders run millions of times a second. The others mostly handle JSON, which is slow to
 # optimise.
-orbital_folder(training_hot EXCLUDE "^(cluster|config|match|players|report|run|study|rating)/|^[^/]*$")
+orbital_folder(training_hot EXCLUDE "^(arena|cluster|config|loop|players|report|run|study)/|^[^/]*$")
 target_link_libraries(orbital_training_hot PUBLIC orbital_core PRIVATE plain::zstd)
 
 orbital_folder(training EXCLUDE "/mpi/|^(selfplay|data)/")
 target_compile_options(orbital_training PRIVATE -O1)
-set_source_files_properties(rating/ratings.cpp PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(arena/ratings.cpp PROPERTIES COMPILE_OPTIONS -O2)
 orbital_embed(orbital_training configs/*.yaml suites/*.jsonl models/*.safetensors
   training/report/*.css)
 target_link_libraries(orbital_training
   PUBLIC orbital_core orbital_search orbital_nn
   PRIVATE Eigen3::Eigen yaml-cpp::yaml-cpp)
-set_source_files_properties(cluster/link.cpp PROPERTIES
-  COMPILE_DEFINITIONS ORBITAL_HAS_MPI=$<IF:$<TARGET_EXISTS:orbital_mpi>,true,false>)
+target_compile_definitions(orbital_training PRIVATE
+  ORBITAL_HAS_MPI=$<IF:$<TARGET_EXISTS:orbital_mpi>,true,false>)
 
 set(stamp ${CMAKE_CURRENT_BINARY_DIR}/build_stamp.cpp)
 add_custom_target(orbital_build_stamp BYPRODUCTS ${stamp} COMMENT "Reading the commit" VERBATIM
   COMMAND ${CMAKE_COMMAND} -DCHECKOUT=${PROJECT_SOURCE_DIR} -DVERSION=${PROJECT_VERSION}
           -DOUTPUT=${stamp} -P ${PROJECT_SOURCE_DIR}/cmake/BuildStamp.cmake)
 target_sources(orbital_training PRIVATE ${stamp})
+set_source_files_properties(${stamp} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(orbital_training orbital_build_stamp)
 
 # Loaded only under mpirun: see cluster/link.hpp.

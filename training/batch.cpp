@@ -3,29 +3,24 @@
 #include "core/position_line.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/line_reader.hpp"
-#include "core/support/log.hpp"
+#include "core/support/parallel.hpp"
 
 namespace orbital {
 
-void BatchOption::declare(Arguments& arguments) {
-  arguments.text(
-      "--batch", "FILE", file,
-      R"(Answer each JSON line {"id", "game", "position", "moves"}; - is standard input)");
-}
-
-ExitStatus BatchOption::run(const PositionOptions& position, const Game* fallback, int threads,
-                            const std::function<Json(const State&, int worker)>& answer) const {
+BatchResult answer_batch(const BatchRequest& batch, const PositionRequest& position,
+                         const Game* fallback, int threads,
+                         const std::function<Json(const State&, int worker)>& answer) {
   if (position.is_given()) {
     throw InputError(
         "--batch takes positions from its lines; leave out --position, --record and --moves");
   }
   const Game* game = position.game_or(fallback);
-  LineReader reader(*file);
+  LineReader reader(batch.file);
   std::mutex reading;
   std::int64_t lines_read = 0;
   std::atomic<bool> is_cancelled = false;
   std::atomic<std::int64_t> bad_lines = 0;
-  InOrder<std::string> answers(print_line);
+  InOrder<Json> answers(batch.on_answer);
 
   const auto answer_line = [&](const LineReader::Line& line, int worker) {
     Json reply{{"id", nullptr}};
@@ -37,7 +32,7 @@ ExitStatus BatchOption::run(const PositionOptions& position, const Game* fallbac
       reply["error"] = line.place + ": " + error.what();
       ++bad_lines;
     }
-    return json_line(reply);
+    return reply;
   };
   const auto work = [&](int worker) {
     while (!is_cancelled) {
@@ -47,7 +42,7 @@ ExitStatus BatchOption::run(const PositionOptions& position, const Game* fallbac
         line = reader.next();
       } catch (const InputError& error) {
         ++bad_lines;
-        answers.put(lines_read++, json_line({{"id", nullptr}, {"error", error.what()}}));
+        answers.put(lines_read++, {{"id", nullptr}, {"error", error.what()}});
         continue;
       }
       if (!line) return;
@@ -57,10 +52,7 @@ ExitStatus BatchOption::run(const PositionOptions& position, const Game* fallbac
     }
   };
   run_workers(threads, work, [&] { is_cancelled = true; });
-  if (bad_lines == 0) return Done;
-  note("error: " + std::to_string(bad_lines) + " of " + std::to_string(lines_read) +
-       " lines were refused; their answers give the cause");
-  return BadInput;
+  return {lines_read, bad_lines};
 }
 
 }  // namespace orbital

@@ -1,23 +1,28 @@
 #pragma once
 
 #include <functional>
-#include <string>
 
+#include "core/records/position_request.hpp"
 #include "core/support/json.hpp"
-#include "tools/cli/common_options.hpp"
 
 namespace orbital {
 
-/// `--batch FILE`: a JSON line in, a JSON line out.
-struct BatchOption {
-  std::optional<std::string> file;
-
-  void declare(Arguments& arguments);
-
-  /// Prints `answer(state, worker)` for each line, in order and at once, with the line's id. A bad
-  /// line gets an error instead, the rest go on, and the status is then BadInput.
-  ExitStatus run(const PositionOptions& position, const Game* fallback, int threads,
-                 const std::function<Json(const State&, int worker)>& answer) const;
+/// A file with a position on each JSON line.
+struct BatchRequest {
+  std::string file;
+  /// Is given each line's answer with its id, in order and as soon as it is known.
+  std::function<void(const Json&)> on_answer;
 };
+
+struct BatchResult {
+  std::int64_t lines = 0;
+  std::int64_t refused = 0;
+};
+
+/// Finds `answer(state, worker)` for each line. A bad line gets an error as its answer, and the
+/// rest go on. `position` may name only the game.
+BatchResult answer_batch(const BatchRequest& batch, const PositionRequest& position,
+                         const Game* fallback, int threads,
+                         const std::function<Json(const State&, int worker)>& answer);
 
 }  // namespace orbital

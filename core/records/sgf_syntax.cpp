@@ -13,7 +13,7 @@
 namespace orbital {
 namespace {
 
-constexpr int kMostValues = 200'000;
+constexpr int kMostNodesAndValues = 200'000;
 
 /// Before parsing, since in Shift JIS or Big5 a character's second byte can be `\` or `]`.
 std::string as_utf8(std::string bytes) {
@@ -69,8 +69,9 @@ std::optional<std::vector<SgfNode>> SgfReader::next_main_line() {
     } else if (std::isspace(c) == 0) {
       refuse(quote(std::string(1, static_cast<char>(c))) + " stands outside any value");
     }
-    if (values > kMostValues)
-      refuse(fmt::format("a game has more than the limit of {} nodes and values", kMostValues));
+    if (values > kMostNodesAndValues)
+      refuse(fmt::format("a game has more than the limit of {} nodes and values",
+                         kMostNodesAndValues));
   }
   return nodes;
 }

@@ -36,6 +36,11 @@ class Call {
   explicit Call(Warnings warnings = Warnings::AlsoPrinted)
       : prints_warnings_(warnings == Warnings::AlsoPrinted) {}
 
+  virtual ~Call() = default;
+
+  /// Is told before the work uses a module, such as `torch`, which the host may have loaded too.
+  virtual void before_using(const std::string& /*module*/) {}
+
   /// The one that this thread works for, or null.
   static Call* current();
 

@@ -4,6 +4,7 @@
 
 #include <dlfcn.h>
 
+#include "core/support/call.hpp"
 #include "core/support/files.hpp"
 
 namespace orbital {
@@ -15,6 +16,7 @@ Path library_file() {
 }
 
 const void* module_address(const std::string& module, const char* name, ModuleSymbols symbols) {
+  if (Call* call = Call::current()) call->before_using(module);
   const Path path = library_file().parent_path() / ("liborbital_" + module + ".so");
   void* library = ::dlopen(
       path.c_str(), RTLD_LAZY | (symbols == ModuleSymbols::Shared ? RTLD_GLOBAL : RTLD_LOCAL));

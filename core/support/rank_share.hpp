@@ -5,7 +5,7 @@
 namespace orbital {
 
 /// One rank's part of numbered jobs: they are dealt out in turn.
-struct Share {
+struct RankShare {
   int rank = 0;
   int ranks = 1;
 

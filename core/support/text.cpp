@@ -138,6 +138,12 @@ std::string shell_word(std::string_view text) {
   return "$'" + replace_all(printable(replace_all(text, "\\", "\\\\")), "'", "\\'") + "'";
 }
 
+std::string csv_text(const std::string& text) {
+  const std::string field =
+      (text.find_first_of("=+-@\t\r") == 0 ? "'" : "") + replace_all(text, "\"", "\"\"");
+  return field.find_first_of(",;\"\r\n") == std::string::npos ? field : '"' + field + '"';
+}
+
 std::optional<double> parse_number(std::string_view text) {
   const auto number = parse_whole_text<double>(plain_number(text));
   return number && std::isfinite(*number) ? number : std::nullopt;

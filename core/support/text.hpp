@@ -30,11 +30,20 @@ std::string printable(std::string_view text);
 /// `text` as one word of a command that can be pasted into a shell.
 std::string shell_word(std::string_view text);
 
+/// A user's text as a CSV field that a spreadsheet will not take for a formula.
+std::string csv_text(const std::string& text);
+
 /// Reads `12`, `-0.5`, `1e-3` or `10_000`, under any locale. Never infinite or NaN.
 std::optional<double> parse_number(std::string_view text);
 std::optional<std::int64_t> parse_integer(std::string_view text);
 /// Reads true/false, yes/no or on/off, in either case.
 std::optional<bool> parse_bool(std::string_view text);
+
+/// The whole numbers that an option may have.
+struct IntegerRange {
+  std::int64_t low;
+  std::int64_t high;
+};
 
 /// These throw an InputError that names `what` and the values that would be right.
 std::int64_t read_integer(std::string_view what, std::string_view text, std::int64_t low,

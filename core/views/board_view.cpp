@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "core/position_line.hpp"
+#include "core/records/json_record.hpp"
 #include "core/support/text.hpp"
 
 namespace orbital {
@@ -151,7 +151,7 @@ Json board_view(const State& state) {
           {"position", state.text()},
           {"to_move", name_of(state.to_move())},
           {"phase", state.position_text().phase},
-          {"result", result_json(state)},
+          {"result", result_json({state})},
           {"board", board.json(state)},
           {"legal", legal},
           {"played", played},

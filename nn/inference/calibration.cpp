@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/playout.hpp"
 #include "core/state.hpp"
 #include "core/support/parallel.hpp"
 #include "core/support/random.hpp"
@@ -54,7 +55,8 @@ std::vector<CalibrationPosition> random_positions(const Game& game, int count, s
   Random random(seed);
   State state(game);
   while (std::ssize(positions) < count) {
-    for (state.rewind(0); !state.finished();) state.play(random.pick(state.legal_actions()));
+    state.rewind(0);
+    play_out(state, random);
     state.rewind(random.below(state.steps()));
     const ActionList legal = state.legal_actions();
     positions.push_back({state.encoding(), {legal.begin(), legal.end()}});

@@ -1,5 +1,6 @@
 #include "search/mcts/rollout.hpp"
 
+#include "core/playout.hpp"
 #include "core/support/random.hpp"
 
 namespace orbital {
@@ -15,7 +16,7 @@ class RolloutEvaluator final : public Evaluator {
       const Side mover = state.to_move();
       const int first_step = state.steps();
       Random random(query->seed);
-      while (!state.finished()) state.play(random.pick(state.legal_actions()));
+      play_out(state, random);
       query->wdl = MoverWdl::certain(state.result()->value_for(mover));
       query->margin = signed_for(mover, state.margin_share());
       state.rewind(first_step);

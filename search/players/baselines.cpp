@@ -12,9 +12,9 @@
 namespace orbital {
 namespace {
 
-constexpr int kWon = 1'000'000;
-constexpr int kLargestHeuristic = kWon / 4;
-constexpr int kInfinite = 2 * kWon;
+constexpr int kWinScore = 1'000'000;
+constexpr int kLargestHeuristic = kWinScore / 4;
+constexpr int kInfinite = 2 * kWinScore;
 
 class AlphaBeta {
  public:
@@ -58,7 +58,7 @@ class AlphaBeta {
     int found = 0;
     if (state_.finished()) {
       // Sooner wins and later losses are better.
-      found = state_.result()->value_for(mover) * (kWon - (state_.steps() - first_step_));
+      found = state_.result()->value_for(mover) * (kWinScore - (state_.steps() - first_step_));
     } else if (state_.turns() >= last_turn_) {
       found = (moves_again ? 1 : -1) * horizon_value();
     } else {

@@ -7,7 +7,9 @@ namespace {
 constexpr std::array kLines{
     "core/support",
     "core",
-    "core/games core/checks core/records",
+    "core/games core/checks core/records core/plugins",
+    "core/views",
+
     "search/mcts nn",
     "search/solver search/players nn/torch",
     "nn/inference nn/learning nn/export",
@@ -15,10 +17,12 @@ constexpr std::array kLines{
     "training/data",
     "training/run",
     "training/players",
-    "training/selfplay training/match training/rating training/cluster training/report",
-    "training",
+    "training/selfplay training/arena training/cluster training/report",
+    "training/loop",
     "training/study",
+    "training",
     "tools/cli tools/terminal tools/protocols tools/web tools/bench",
+
     "tools/commands",
     "tools",
     "tools/python",
@@ -107,7 +111,7 @@ TEST(SourceLayout, EveryFolderKeepsItsPlace) {
 TEST(SourceLayout, APlantedFaultIsFound) {
   for (const auto& [file, header, fault] : std::vector<std::array<std::string, 3>>{
            {"training/config/config_keys.cpp", "training/players/player_name.hpp", "includes"},
-           {"training/match/match.cpp", "training/arena/ratings.hpp", "includes"},
+           {"training/arena/match.cpp", "training/report/chart.hpp", "includes"},
            {"nn/inference/inference.cpp", "search/mcts/cache.hpp", "includes"},
            {"nn/inference/inference.cpp", "nn/torch/network.hpp", "includes"},
            {"core/game.hpp", "core/state.hpp", "is in a cycle"},

@@ -19,6 +19,7 @@
 #include "tools/protocols/gtp_engine.hpp"
 #include "tools/protocols/ugi_engine.hpp"
 #include "training/config/config_file.hpp"
+#include "training/players/player_name.hpp"
 #include "training/study/experiment_file.hpp"
 
 namespace orbital::fuzz {
@@ -75,7 +76,7 @@ inline void names(const std::string& input) {
     require(&find_game(game->name()) == game, "a game's name reads back");
     exercise(State(*game));
   }
-  if (input.find('/') == std::string::npos) accepts([&] { return parse_player(input); });
+  if (input.find('/') == std::string::npos) accepts([&] { check_player_name(input); });
 }
 
 inline void run_checkpoint(const std::string& bytes) {
@@ -110,7 +111,7 @@ inline void ugi(const std::string& input) {
   Compute compute;
   compute.threads = 1;
   compute.memory_mb = 1;
-  Engine engine(parse_player("mcts:sims=4"), &find_game("neutron"), compute);
+  UgiEngine engine("mcts:sims=4", &find_game("neutron"), compute);
   for (const std::string& line : split(input, '\n')) {
     const std::vector<std::string> words = split_words(line);
     const bool names_threads = lower_case(line).find("threads") != std::string::npos;
@@ -149,7 +150,7 @@ inline void sgf(const std::string& input) {
 }
 
 inline void gtp(const std::string& input) {
-  GtpEngine engine(parse_player("random"), find_game(input.size() % 2 == 0 ? "go" : "othello"), {});
+  GtpEngine engine("random", find_game(input.size() % 2 == 0 ? "go" : "othello"), {});
   for (const std::string& line : split(input, '\n')) {
     const std::string answer = engine.answer(line);
     require(answer.empty() || answer.find("\n\n") == answer.size() - 2,

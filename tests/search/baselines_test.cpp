@@ -11,7 +11,7 @@ using testing::ElementsAre;
 using testing::SizeIs;
 
 /// Every step that the player chooses under some seed.
-std::set<std::string> choices(Player& player, const State& state) {
+std::set<std::string> chosen_steps(Player& player, const State& state) {
   std::set<std::string> names;
   for (int seed = 0; seed < 80; ++seed) {
     player.new_game(seed);
@@ -21,14 +21,15 @@ std::set<std::string> choices(Player& player, const State& state) {
 }
 
 TEST(Baselines, RandomReachesEveryStep) {
-  EXPECT_THAT(choices(*make_random_player(), state_of("connect4")), SizeIs(7));
+  EXPECT_THAT(chosen_steps(*make_random_player(), state_of("connect4")), SizeIs(7));
 }
 
 TEST(Baselines, GreedyWinsThenBlocksThenPlaysAnything) {
   const auto greedy = make_greedy_player();
-  EXPECT_THAT(choices(*greedy, state_of("connect4", "", "4 4 3 3 2 2")), ElementsAre("1", "5"));
-  EXPECT_THAT(choices(*greedy, state_of("connect4", "", "1 2 1 2 1")), ElementsAre("1"));
-  EXPECT_THAT(choices(*greedy, state_of("connect4")), SizeIs(7));
+  EXPECT_THAT(chosen_steps(*greedy, state_of("connect4", "", "4 4 3 3 2 2")),
+              ElementsAre("1", "5"));
+  EXPECT_THAT(chosen_steps(*greedy, state_of("connect4", "", "1 2 1 2 1")), ElementsAre("1"));
+  EXPECT_THAT(chosen_steps(*greedy, state_of("connect4")), SizeIs(7));
 }
 
 TEST(Baselines, GreedySeesAWinOfTwoSteps) {
@@ -43,8 +44,8 @@ TEST(Baselines, AlphaBetaCountsDepthInTurnsAndWinsSoonest) {
   State fork = state_of("connect4", "", "4 4 3 3");
   EXPECT_EQ(forced_outcome(fork, 2), 0);
   EXPECT_EQ(forced_outcome(fork, 3), 1);
-  EXPECT_THAT(choices(*make_alphabeta_player(3), fork), ElementsAre("2", "5"));
-  EXPECT_THAT(choices(*make_alphabeta_player(4), state_of("connect4", "", "4 4 3 3 2 2")),
+  EXPECT_THAT(chosen_steps(*make_alphabeta_player(3), fork), ElementsAre("2", "5"));
+  EXPECT_THAT(chosen_steps(*make_alphabeta_player(4), state_of("connect4", "", "4 4 3 3 2 2")),
               ElementsAre("1", "5"));
 }
 

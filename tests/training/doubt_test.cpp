@@ -23,7 +23,7 @@ TEST(OpeningsInDoubt, FavourNeitherPlayer) {
   const auto between = [&](const std::string& first, const std::string& second, int games,
                            int threads) {
     MatchPlan plan{.game = &start.game(), .threads = threads};
-    for (const std::string& name : {first, second}) plan.enter(parse_player(name), {});
+    for (const std::string& name : {first, second}) plan.enter(read_player(PlayerName(name)), {});
     plan.pair_all(games);
     plan.draw_openings(start);
     return positions_of(*plan.pairings[0].openings, start);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/playout.hpp"
 #include "core/support/stopwatch.hpp"
 #include "nn/inference/calibration.hpp"
 #include "training/selfplay/sampled_games.hpp"
@@ -35,21 +36,20 @@ Workload evaluations(const std::shared_ptr<Backend>& backend,
 
 Workload playouts(const Game& game, std::uint64_t seed, std::int64_t& games, std::int64_t& steps) {
   return repeated([state = State(game), random = Random(seed), &games, &steps]() mutable {
-    ActionList legal;
     Encoding encoding;
-    for (state.rewind(0); !state.finished(); state.play(random.pick(legal))) {
-      state.legal_actions(legal);
-      state.encode(encoding);
-    }
+    state.rewind(0);
+    play_out(state, random, [&](const ActionList&) { state.encode(encoding); });
+
     ++games;
     steps += state.steps();
     return state.steps();
   });
 }
 
-Workload simulations(const Model& model, const Resources& resources, std::uint64_t seed) {
-  const SearchSetup setup = selfplay_setup({}, std::make_shared<Model>(model), resources);
-  return [setup, game = model.game, threads = resources.copies,
+Workload simulations(const Model& model, const Compute& compute, std::uint64_t seed) {
+  const SearchSetup setup =
+      selfplay_setup({}, std::make_shared<Model>(model), compute.on_every_thread());
+  return [setup, game = model.game, threads = compute.threads,
           random = Random(seed)](double seconds) mutable {
     const Stopwatch clock;
     std::atomic<std::int64_t> done = 0;
@@ -65,7 +65,7 @@ Workload simulations(const Model& model, const Resources& resources, std::uint64
 
 }  // namespace
 
-Speeds measure_speeds(const Model& model, const Resources& resources, double seconds,
+Speeds measure_speeds(const Model& model, const Compute& compute, double seconds,
                       std::uint64_t seed, const std::function<void(double)>& on_round) {
   const std::vector<CalibrationPosition> positions =
       random_positions(*model.game, kPositions, seed);
@@ -73,7 +73,7 @@ Speeds measure_speeds(const Model& model, const Resources& resources, double sec
   inputs.reserve(positions.size());
   for (const CalibrationPosition& position : positions) inputs.push_back(&position.input);
   const auto backend = [&](BackendKind kind) -> std::shared_ptr<Backend> {
-    return make_backends(model, kind, resources.device)();
+    return make_backends(model, kind, compute.device)();
   };
 
   Speeds speeds;
@@ -90,7 +90,7 @@ Speeds measure_speeds(const Model& model, const Resources& resources, double sec
       {speeds.torch_batch1, evaluations(backend(BackendKind::Torch), inputs, 1)},
       {speeds.eigen, evaluations(backend(BackendKind::Eigen), inputs, 1)},
       {speeds.playout_steps, playouts(*model.game, seed, games, steps)},
-      {speeds.selfplay_simulations, simulations(model, resources, seed)}};
+      {speeds.selfplay_simulations, simulations(model, compute, seed)}};
   const double slice = seconds / kRounds / static_cast<double>(measures.size());
   for (Measure& measure : measures) measure.work(0);  // LibTorch compiles its kernels on first use.
   for (int round = 1; round <= kRounds; ++round) {

@@ -21,7 +21,7 @@ struct Speeds {
 
 /// Measures everything in short rounds, one after another, and takes medians. So a noisy machine
 /// slows all alike, and the ratios hold. `on_round` is told the share that is done.
-Speeds measure_speeds(const Model& model, const Resources& resources, double seconds,
+Speeds measure_speeds(const Model& model, const Compute& compute, double seconds,
                       std::uint64_t seed, const std::function<void(double)>& on_round);
 
 }  // namespace orbital

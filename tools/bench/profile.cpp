@@ -40,14 +40,16 @@ EvaluatorFactory timed(EvaluatorFactory inner, Usage& usage) {
 }
 
 /// Returns how many times the played games go into a generation.
-double profile_selfplay(const Config& config, const Model& model, const Resources& resources,
+double profile_selfplay(const Config& config, const Model& model, const Compute& compute,
                         double seconds, Samples& samples, GenerationProfile& profile) {
   Usage network;
   Usage all;
-  SearchSetup setup = selfplay_setup(config.selfplay, std::make_shared<Model>(model), resources);
-  const BackendFactory backends = make_backends(model, config.selfplay.backend, resources.device);
-  setup.evaluators =
-      timed(with_cache(timed(network_evaluators(backends), network), cache_bytes(resources)), all);
+  SearchSetup setup =
+      selfplay_setup(config.selfplay, std::make_shared<Model>(model), compute.on_every_thread());
+  const BackendFactory backends = make_backends(model, config.selfplay.backend, compute.device);
+  setup.evaluators = timed(with_cache(timed(network_evaluators(backends), network),
+                                      cache_bytes(compute.on_every_thread())),
+                           all);
 
   const Stopwatch clock;
   SelfPlayPlan plan = selfplay_plan(config.selfplay, config.seed, 1);
@@ -88,18 +90,18 @@ void profile_learning(Learner& learner, const ReplayWindow& replay, double wante
 
 }  // namespace
 
-GenerationProfile profile_generation(const Config& config, const Model& model, Resources resources,
+GenerationProfile profile_generation(const Config& config, const Model& model, Compute compute,
                                      double seconds) {
-  resources.copies = 1;
+  compute.threads = 1;
   GenerationProfile profile;
   Samples samples(model.game->layout());
-  const double scale = profile_selfplay(config, model, resources, seconds / 2, samples, profile);
+  const double scale = profile_selfplay(config, model, compute, seconds / 2, samples, profile);
   if (samples.size() == 0) return profile;
 
   const auto positions = std::llround(scale * static_cast<double>(samples.size()));
   ReplayWindow replay(*model.game);
   replay.add(std::move(samples));
-  const auto learner = torch_learner(model, {}, learner_options(config.learner, resources));
+  const auto learner = torch_learner(model, {}, learner_options(config.learner, compute));
   profile_learning(*learner, replay, static_cast<double>(learner_steps(config.learner, positions)),
                    seconds / 2, profile);
 

@@ -22,7 +22,7 @@ struct GenerationProfile {
 
 /// Plays and learns as `config` says for about `seconds`, and scales the times up to its
 /// `selfplay.games`.
-GenerationProfile profile_generation(const Config& config, const Model& model, Resources resources,
+GenerationProfile profile_generation(const Config& config, const Model& model, Compute compute,
                                      double seconds);
 
 }  // namespace orbital

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <functional>
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -38,26 +37,27 @@ class Arguments {
     option(name, value_name, help, store_in(target));
   }
   template <class Integer>
-  void integer(const std::string& name, Integer& target, std::int64_t low, std::int64_t high,
+  void integer(const std::string& name, Integer& target, IntegerRange range,
                const std::string& help) {
-    option(name, "N", help, [name, &target, low, high](const std::string& value) {
-      target = read_integer(name, value, low, high);
+    option(name, "N", help, [name, &target, range](const std::string& value) {
+      target = read_integer(name, value, range.low, range.high);
     });
   }
+  template <class Number>
+  void seconds(Number& target, const std::string& help) {
+    option("--seconds", "S", help, [&target](const std::string& value) {
+      target = read_number("--seconds", value, 0.001, 1e7);
+    });
+  }
+  template <class List>
+  static Store append_to(List& target) {
+    return [&target](const std::string& value) { target.emplace_back(value); };
+  }
+
   template <class Text>
   static Store store_in(Text& target) {
     return [&target](const std::string& value) { target = value; };
   }
-};
-
-struct PlayerSpec;
-
-/// What a program that holds Orbital, such as Python, can give a command beyond words.
-struct Host {
-  /// Players, by the words that stand for them.
-  std::map<std::string, const PlayerSpec*> players{};
-  /// Is given each line of a run's metrics.
-  std::function<void(const std::string& json)> on_generation{};
 };
 
 class Command {
@@ -69,7 +69,6 @@ class Command {
 
   /// As the user typed it, with the program's name.
   std::vector<std::string> command_line;
-  Host host;
 };
 
 using CommandPointer = std::unique_ptr<Command>;

@@ -1,11 +1,7 @@
 #include "tools/cli/common_options.hpp"
 
-#include <limits>
+#include <fmt/format.h>
 
-#include "core/notation.hpp"
-#include "core/records/record_files.hpp"
-#include "core/registry.hpp"
-#include "core/support/input_error.hpp"
 #include "nn/inference/inference.hpp"
 
 namespace orbital {
@@ -31,58 +27,48 @@ void declare_json(Arguments& arguments, bool& json) {
 }
 
 void declare_threads(Arguments& arguments, int& threads) {
-  arguments.integer("--threads", threads, 1, 1024, "Threads in all (default: the CPUs available)");
+  arguments.integer("--threads", threads, Compute::kThreads,
+                    "Threads in all (default: the CPUs available)");
 }
 
-void ComputeOptions::declare(Arguments& arguments) {
-  arguments.integer("--seed", given_seed, 0, std::numeric_limits<std::int64_t>::max(),
+void declare_compute(Arguments& arguments, Compute& compute) {
+  arguments.integer("--seed", compute.given_seed, Compute::kSeeds,
                     "Seed of every random choice (default 1)");
-  declare_threads(arguments, threads);
-  arguments.option("--device", "cpu|cuda[:N]", "Where LibTorch runs (default cpu)",
-                   [this](const std::string& value) { device = checked_device(value); });
-  arguments.integer("--memory", memory_mb, 1, 1'048'576, "MB for trees and caches (default 1024)");
+  declare_threads(arguments, compute.threads);
+  arguments.option(
+      "--device", "cpu|cuda[:N]", "Where LibTorch runs (default cpu)",
+      [&compute](const std::string& value) { compute.device = checked_device(value); });
+  arguments.integer("--memory", compute.memory_mb, Compute::kMegabytes,
+                    "MB for trees and caches (default 1024)");
 }
 
-void PositionOptions::declare_game(Arguments& arguments) {
-  arguments.text("--game", "NAME[:KEY=VALUE,...]", game_name, "The game; a model knows its own");
+void declare_game(Arguments& arguments, std::optional<std::string>& name) {
+  arguments.text("--game", "NAME[:KEY=VALUE,...]", name, "The game; a model knows its own");
 }
 
-void PositionOptions::declare(Arguments& arguments) {
-  declare_game(arguments);
-  arguments.text("--position", "\"BOARD SIDE PHASE\"", position, "Start from this position");
-  arguments.text("--moves", "\"STEP ...\"", moves, "Play these steps first");
-  arguments.text(
-      "--record", "FILE", record,
-      "Take the position and steps of the first game in this file of records, or of SGF");
+void declare_position(Arguments& arguments, PositionRequest& position) {
+  declare_game(arguments, position.game_name);
+  arguments.text("--position", "\"BOARD SIDE PHASE\"", position.position,
+                 "Start from this position");
+  arguments.text("--moves", "\"STEP ...\"", position.moves, "Play these steps first");
+  arguments.text("--record", "FILE", position.record,
+                 "Take the position and steps of the first game in this file");
 }
 
-const Game* PositionOptions::game_or(const Game* fallback) const {
-  return game_name ? &find_game(*game_name) : fallback;
+void declare_batch(Arguments& arguments, std::optional<BatchRequest>& batch) {
+  arguments.option(
+      "--batch", "FILE",
+      R"(Answer each JSON line {"id", "game", "position", "moves"}; - is standard input)",
+      [&batch](const std::string& file) {
+        batch = {file, [](const Json& answer) { print_line(json_line(answer)); }};
+      });
 }
 
-State PositionOptions::state(const Game* fallback) const {
-  if (record && position) throw InputError("give either --record or --position");
-  const Game* game = game_or(fallback);
-  if (game == nullptr && !record) {
-    throw InputError(
-        "no game is named: add --game, such as --game neutron (`orbital games` lists them)");
-  }
-  const auto recorded = [&] {
-    const State last = first_record(LineReader(*record), game).last_position();
-    return game_name ? replayed_in(*game, last) : last;
-  };
-  const auto given_position = [&] { return position ? State(*game, *position) : State(*game); };
-  State made = record ? recorded() : given_position();
-
-  play_steps(made, split_words(moves.value_or(""), ","));
-  return made;
-}
-
-State PositionOptions::unfinished_state(const Game* fallback) const {
-  State made = state(fallback);
-  if (made.finished())
-    throw InputError("the game is over in this position: " + describe(*made.result()));
-  return made;
+ExitStatus batch_status(const BatchResult& result) {
+  if (result.refused == 0) return Done;
+  note(fmt::format("error: {} of {} lines were refused; their answers give the cause",
+                   result.refused, result.lines));
+  return BadInput;
 }
 
 }  // namespace orbital

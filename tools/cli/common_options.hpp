@@ -3,8 +3,10 @@
 #include <optional>
 #include <string>
 
-#include "core/state.hpp"
+#include "core/records/position_request.hpp"
+#include "core/support/log.hpp"
 #include "tools/cli/command.hpp"
+#include "training/batch.hpp"
 #include "training/players/resources.hpp"
 
 namespace orbital {
@@ -14,29 +16,22 @@ std::string players_help();
 
 void declare_json(Arguments& arguments, bool& json);
 void declare_threads(Arguments& arguments, int& threads);
-
 /// `--seed`, `--threads`, `--device` and `--memory`.
-struct ComputeOptions : Compute {
-  void declare(Arguments& arguments);
-};
-
+void declare_compute(Arguments& arguments, Compute& compute);
+void declare_game(Arguments& arguments, std::optional<std::string>& name);
 /// `--game`, `--position`, `--record` and `--moves`.
-struct PositionOptions {
-  std::optional<std::string> game_name;
-  std::optional<std::string> position;
-  std::optional<std::string> moves;
-  std::optional<std::string> record;
+void declare_position(Arguments& arguments, PositionRequest& position);
 
-  bool is_given() const { return position || moves || record; }
+/// `--batch`, whose answers are printed.
+void declare_batch(Arguments& arguments, std::optional<BatchRequest>& batch);
+/// Tells the user of any refused lines.
+ExitStatus batch_status(const BatchResult& result);
 
-  void declare(Arguments& arguments);
-  void declare_game(Arguments& arguments);
-
-  /// The game that was named, else `fallback`, which may be null.
-  const Game* game_or(const Game* fallback) const;
-  /// These throw an InputError if there is no game.
-  State state(const Game* fallback = nullptr) const;
-  State unfinished_state(const Game* fallback) const;
-};
+/// Prints the result's JSON, or else what `view` makes of it.
+template <class JobResult, class View>
+ExitStatus print_result(const JobResult& result, bool as_json, View view) {
+  print(as_json ? json_line(result.json()) + '\n' : view(result));
+  return Done;
+}
 
 }  // namespace orbital

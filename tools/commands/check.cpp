@@ -42,9 +42,9 @@ class Check final : public Command {
     arguments.positional("GAME", Arguments::Count::One,
                          "With no options, each option's values are tried in turn",
                          Arguments::store_in(name_));
-    arguments.integer("--games", games_, 1, 10'000'000,
+    arguments.integer("--games", games_, {1, 10'000'000},
                       "Random games for each variant (default 200)");
-    arguments.integer("--seed", seed_, 0, INT64_MAX, "Seed of those games (default 1)");
+    arguments.integer("--seed", seed_, {0, INT64_MAX}, "Seed of those games (default 1)");
     declare_threads(arguments, threads_);
     declare_json(arguments, json_);
   }

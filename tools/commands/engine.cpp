@@ -21,15 +21,14 @@ class EngineCommand final : public Command {
                      [this](const std::string& value) {
                        speaks_gtp_ = read_choice("--protocol", value, {"ugi", "gtp"}) == 1;
                      });
-    position_.declare_game(arguments);
-    compute_.declare(arguments);
+    declare_game(arguments, position_.game_name);
+    declare_compute(arguments, compute_);
   }
 
   ExitStatus run() override {
-    const PlayerSpec player = parse_player(player_);
-    const Game* game = position_.game_or(player.own_game());
+    const Game* game = position_.game_or(own_game(player_));
     if (speaks_gtp_) {
-      GtpEngine engine(player, game != nullptr ? *game : find_game("go"), compute_);
+      GtpEngine engine(player_, game != nullptr ? *game : find_game("go"), compute_);
       read_lines(
           [&](const std::string& line) {
             print(engine.answer(line));
@@ -37,8 +36,8 @@ class EngineCommand final : public Command {
           },
           [](const std::string& cause) { print("? " + cause + "\n\n"); });
     } else {
-      Engine engine(player, game, compute_);
-      read_lines([&](const std::string& line) { return engine.handle(line); }, Engine::inform);
+      UgiEngine engine(player_, game, compute_);
+      read_lines([&](const std::string& line) { return engine.handle(line); }, UgiEngine::inform);
     }
     return Done;
   }
@@ -58,8 +57,8 @@ class EngineCommand final : public Command {
 
   bool speaks_gtp_ = false;
   std::string player_ = "best";
-  PositionOptions position_;
-  ComputeOptions compute_;
+  PositionRequest position_;
+  Compute compute_;
 };
 
 }  // namespace

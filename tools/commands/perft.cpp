@@ -12,8 +12,8 @@ class Perft final : public Command {
  public:
   void declare(Arguments& arguments) override {
     arguments.describe("Count the sequences of legal steps", "perft --game neutron --depth 6");
-    arguments.integer("--depth", depth_, 1, 64, "The longest sequences to count (required)");
-    position_.declare(arguments);
+    arguments.integer("--depth", depth_, {1, 64}, "The longest sequences to count (required)");
+    declare_position(arguments, position_);
     declare_threads(arguments, threads_);
     declare_json(arguments, json_);
   }
@@ -34,7 +34,7 @@ class Perft final : public Command {
 
  private:
   std::optional<int> depth_;
-  PositionOptions position_;
+  PositionRequest position_;
   int threads_ = available_threads();
   bool json_ = false;
 };

@@ -1,6 +1,6 @@
 #include "tools/cli/common_options.hpp"
 #include "tools/terminal/terminal_game.hpp"
-#include "training/arena/best_model.hpp"
+#include "training/arena/resolve.hpp"
 #include "training/players/analysts.hpp"
 
 namespace orbital {
@@ -20,14 +20,14 @@ class Play final : public Command {
         });
     arguments.text("--out", "FILE", file_,
                    "Add the game's record to this file, and keep it up to date");
-    position_.declare(arguments);
-    compute_.declare(arguments);
+    declare_position(arguments, position_);
+    declare_compute(arguments, compute_);
   }
 
   ExitStatus run() override {
-    const PlayerSpec named = parse_player(player_);
-    const State start = position_.unfinished_state(named.own_game());
-    const PlayerSpec spec = ready_to_play(named, start.game(), compute_.for_a_match());
+    const State start = position_.unfinished_state(own_game(player_));
+    const PlayerSpec spec = resolve(player_, &start.game(), compute_);
+
     const Resources each = compute_.resources(1, 2);
     std::unique_ptr<Player> player = player_factory(spec, start.game(), each)();
     player->new_game(compute_.seed());
@@ -42,16 +42,17 @@ class Play final : public Command {
  private:
   /// Hints should be good however weak the opponent is set.
   static PlayerSpec adviser(const PlayerSpec& opponent) {
-    PlayerSpec spec = opponent.model ? opponent : parse_player("mcts");
-    spec.search->simulations = 10'000;
+    PlayerSpec spec = opponent.model() ? opponent : rollout_player();
+    spec.search()->simulations = 10'000;
+
     return spec;
   }
 
   std::string player_ = "best";
   std::optional<Side> side_;
   std::optional<std::string> file_;
-  PositionOptions position_;
-  ComputeOptions compute_;
+  PositionRequest position_;
+  Compute compute_;
 };
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include "tools/terminal/output.hpp"
 #include "tools/web/guard.hpp"
 #include "tools/web/server.hpp"
-#include "training/arena/best_model.hpp"
+#include "training/arena/resolve.hpp"
 
 namespace orbital {
 namespace {
@@ -18,25 +18,25 @@ class Serve final : public Command {
                        "serve --port 8080");
     arguments.positional("MODEL", Arguments::Count::Any, "More runs or checkpoints to offer",
                          [this](const std::string& value) { models_.push_back(value); });
-    arguments.integer("--port", port_, 0, UINT16_MAX,
+    arguments.integer("--port", port_, {0, UINT16_MAX},
                       "The port (default 8080; 0 takes a free one)");
     arguments.text("--host", "ADDRESS", host_,
                    "Where to listen (default 127.0.0.1: this machine only)");
     arguments.text("--runs", "DIR", runs_, "The folder of runs to offer (default runs)");
-    compute_.declare(arguments);
+    declare_compute(arguments, compute_);
     declare_json(arguments, json_);
   }
 
   ExitStatus run() override {
     std::vector<PlayerSpec> models;
     models.reserve(models_.size());
-    for (const std::string& name : models_) models.push_back(named_model(name, nullptr, compute_));
+    for (const std::string& name : models_)
+      models.push_back(resolve_model(name, nullptr, compute_));
     if (std::error_code ignored; runs_ && !std::filesystem::is_directory(*runs_, ignored)) {
       throw InputError("--runs " + quote(*runs_) + " is not a folder");
     }
-    Api api(Catalogue(runs_.value_or("runs"), std::move(models),
-                      compute_.resources(compute_.threads, 2)),
-            compute_.resources(compute_.threads), compute_.seed());
+    Api api(Catalogue(runs_.value_or("runs"), std::move(models), compute_), compute_);
+
     serve(api, host_, port_, [this](int port) {
       if (!is_loopback(host_))
         warn("whoever can reach this address can use the server: it has no login");
@@ -54,7 +54,7 @@ class Serve final : public Command {
   int port_ = 8080;
   std::string host_ = "127.0.0.1";
   std::optional<std::string> runs_;
-  ComputeOptions compute_;
+  Compute compute_;
   bool json_ = false;
 };
 

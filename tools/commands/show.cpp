@@ -1,8 +1,8 @@
 #include "core/notation.hpp"
-#include "core/position_line.hpp"
+#include "core/records/json_record.hpp"
+#include "tools/cli/common_options.hpp"
 #include "tools/terminal/analysis_view.hpp"
 #include "tools/terminal/output.hpp"
-#include "training/batch.hpp"
 
 namespace orbital {
 namespace {
@@ -45,17 +45,18 @@ class Show final : public Command {
     arguments.describe("Draw a position, with its legal steps",
                        "show --game gadis --moves \"a1-b1 cw\"");
     arguments.flag("--encode", encodes_, "Add the network's input and each step's policy index");
-    position_.declare(arguments);
-    batch_.declare(arguments);
+    declare_position(arguments, position_);
+    declare_batch(arguments, batch_);
     declare_threads(arguments, threads_);
     declare_json(arguments, json_);
   }
 
   ExitStatus run() override {
-    if (batch_.file) {
-      return batch_.run(position_, nullptr, threads_,
-                        [this](const State& state, int) { return to_json(state); });
+    if (batch_) {
+      return batch_status(answer_batch(*batch_, position_, nullptr, threads_,
+                                       [this](const State& state, int) { return to_json(state); }));
     }
+
     const State state = position_.state();
     if (json_) {
       print_line(json_line(to_json(state)));
@@ -73,14 +74,14 @@ class Show final : public Command {
               {"position", state.text()},
               {"to_move", name_of(state.to_move())},
               {"legal", legal_step_names(state)},
-              {"result", result_json(state)}};
+              {"result", result_json({state})}};
     if (encodes_) json.update({{"input", input_of(state)}, {"actions", actions_of(state)}});
     return json;
   }
 
   bool encodes_ = false;
-  PositionOptions position_;
-  BatchOption batch_;
+  PositionRequest position_;
+  std::optional<BatchRequest> batch_;
   int threads_ = available_threads();
   bool json_ = false;
 };

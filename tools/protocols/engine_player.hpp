@@ -1,14 +1,14 @@
 #pragma once
 
-#include "training/arena/best_model.hpp"
+#include "training/arena/resolve.hpp"
 
 namespace orbital {
 
 /// The player behind a protocol.
 struct EnginePlayer {
-  EnginePlayer(const PlayerSpec& named, const Game& game, const Compute& compute) {
-    const PlayerSpec spec = ready_to_play(named, game, compute.for_a_match());
-    if (spec.search && spec.search->simulations != 0) {
+  EnginePlayer(const PlayerChoice& named, const Game& game, const Compute& compute) {
+    const PlayerSpec spec = resolve(named, &game, compute);
+    if (spec.is<TreeSearch>() && spec.search()->simulations != 0) {
       auto made = std::make_unique<Searcher>(search_setup(spec, game, compute.resources(1)),
                                              compute.threads);
       searcher = made.get();

@@ -37,7 +37,7 @@ auto failing_with(const char* message, Work work) {
 
 }  // namespace
 
-GtpEngine::GtpEngine(PlayerSpec named, const Game& game, Compute compute)
+GtpEngine::GtpEngine(PlayerChoice named, const Game& game, Compute compute)
     : named_(std::move(named)), game_(&game), compute_(std::move(compute)), state_(game) {
   if (game.offers().sgf_number == 0)
     throw InputError("GTP is for Go and Othello, not " + game.name() + "; use --protocol ugi");

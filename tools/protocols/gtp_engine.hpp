@@ -10,7 +10,7 @@ namespace orbital {
 /// A player of Go or Othello behind the Go Text Protocol, version 2.
 class GtpEngine {
  public:
-  GtpEngine(PlayerSpec named, const Game& game, Compute compute);
+  GtpEngine(PlayerChoice named, const Game& game, Compute compute);
 
   /// The whole response to a line, which is empty if the line holds no command.
   std::string answer(const std::string& line);
@@ -40,7 +40,7 @@ class GtpEngine {
   bool is_go() const { return game_->offers().sgf_number == 1; }
   State with_turn_for(Side side) const;
 
-  PlayerSpec named_;
+  PlayerChoice named_;
   const Game* game_;
   Compute compute_;
   std::optional<EnginePlayer> playing_;

@@ -42,20 +42,20 @@ std::vector<std::string> section(const std::vector<std::string>& words, std::str
 
 }  // namespace
 
-Engine::Engine(PlayerSpec named, const Game* game, Compute compute)
+UgiEngine::UgiEngine(PlayerChoice named, const Game* game, Compute compute)
     : named_(std::move(named)), compute_(std::move(compute)) {
   if (game == nullptr) return;
   set_game(*game);
   prepare_player();
 }
 
-Engine::~Engine() { finish_search(); }
+UgiEngine::~UgiEngine() { finish_search(); }
 
-void Engine::inform(const std::string& message) {
+void UgiEngine::inform(const std::string& message) {
   print_line("info string " + printable(join(split(message, '\n'), "; ")));
 }
 
-bool Engine::handle(const std::string& line) {
+bool UgiEngine::handle(const std::string& line) {
   const Words words = split_words(line);
   if (words.empty()) return true;
   try {
@@ -69,7 +69,7 @@ bool Engine::handle(const std::string& line) {
   return words[0] != "quit";
 }
 
-void Engine::dispatch(const std::string& command, const Words& rest) {
+void UgiEngine::dispatch(const std::string& command, const Words& rest) {
   if (command == "isready") return print_line("readyok");
   if (command == "stop" || command == "quit") return stop();
   if (command == "query") return answer_query(rest);
@@ -83,7 +83,7 @@ void Engine::dispatch(const std::string& command, const Words& rest) {
   playing_->player->new_game(derive_seed(compute_.seed(), ++games_begun_));
 }
 
-void Engine::introduce() const {
+void UgiEngine::introduce() const {
   print(
       fmt::format("id name Orbital {}\nid author The Orbital authors\n"
                   "option name Game type string default {}\n"
@@ -93,7 +93,7 @@ void Engine::introduce() const {
                   compute_.memory_mb));
 }
 
-void Engine::set_option(const Words& words) {
+void UgiEngine::set_option(const Words& words) {
   finish_search();
   const std::string name = lower_case(join(section(words, "name", "value"), " "));
   const std::string value = join(section(words, "value"), " ");
@@ -111,12 +111,12 @@ void Engine::set_option(const Words& words) {
   if (game_ != nullptr) prepare_player();
 }
 
-void Engine::set_game(const Game& game) {
+void UgiEngine::set_game(const Game& game) {
   game_ = &game;
   state_.emplace(game);
 }
 
-void Engine::set_position(const Words& words) {
+void UgiEngine::set_position(const Words& words) {
   finish_search();
   state_.reset();
   if (game_ == nullptr)
@@ -133,12 +133,12 @@ void Engine::set_position(const Words& words) {
   state_ = std::move(state);
 }
 
-const State& Engine::position() const {
+const State& UgiEngine::position() const {
   if (!state_) throw InputError("there is no valid position");
   return *state_;
 }
 
-void Engine::answer_query(const Words& words) const {
+void UgiEngine::answer_query(const Words& words) const {
   const State& state = position();
   const int question = read_choice("a query", join(words, " "), {"p1turn", "gameover", "result"});
   const Side first = first_mover(state.game());
@@ -149,11 +149,11 @@ void Engine::answer_query(const Words& words) const {
   print_line(std::string("response ") + answers[question]);
 }
 
-void Engine::prepare_player() {
+void UgiEngine::prepare_player() {
   if (!playing_) playing_.emplace(named_, *game_, compute_);
 }
 
-void Engine::go(const Words& words) {
+void UgiEngine::go(const Words& words) {
   finish_search();
   if (position().finished()) throw InputError("the game is over");
   prepare_player();
@@ -175,7 +175,7 @@ void Engine::go(const Words& words) {
   });
 }
 
-Action Engine::search(const GoCommand& go) {
+Action UgiEngine::search(const GoCommand& go) {
   const Stopwatch clock;
   if (playing_->searcher == nullptr) {
     const Action action = playing_->player->choose(*state_);
@@ -200,13 +200,13 @@ Action Engine::search(const GoCommand& go) {
   return action;
 }
 
-void Engine::stop() {
+void UgiEngine::stop() {
   should_stop_ = true;
   should_stop_.notify_all();
   if (thread_.joinable()) thread_.join();
 }
 
-void Engine::finish_search() {
+void UgiEngine::finish_search() {
   if (is_infinite_) stop();
   if (thread_.joinable()) thread_.join();
 }

@@ -14,14 +14,14 @@ namespace orbital {
 
 /// A player behind the Universal Game Interface. It searches on a thread of its own, so commands
 /// are answered meanwhile.
-class Engine {
+class UgiEngine {
  public:
   /// `game` may be null, until `setoption name Game` gives one.
-  Engine(PlayerSpec named, const Game* game, Compute compute);
-  Engine(const Engine&) = delete;
-  Engine& operator=(const Engine&) = delete;
+  UgiEngine(PlayerChoice named, const Game* game, Compute compute);
+  UgiEngine(const UgiEngine&) = delete;
+  UgiEngine& operator=(const UgiEngine&) = delete;
   /// Lets a search with a limit run to its end.
-  ~Engine();
+  ~UgiEngine();
 
   /// Returns false after `quit`. A bad command gets an `info string`, and nothing worse.
   bool handle(const std::string& line);
@@ -46,7 +46,7 @@ class Engine {
   void stop();
   void finish_search();
 
-  PlayerSpec named_;
+  PlayerChoice named_;
   const Game* game_ = nullptr;
   Compute compute_;
   /// Nothing after a position that was refused.

@@ -18,6 +18,7 @@ void bind_batch(py::module_& module);
 void bind_python_games(py::module_& module);
 void bind_players(py::module_& module);
 void bind_samples(py::module_& module);
+void bind_jobs(py::module_& module);
 
 using Floats = py::array_t<float, py::array::c_style | py::array::forcecast>;
 

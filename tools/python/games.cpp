@@ -5,6 +5,7 @@
 
 #include "core/notation.hpp"
 #include "core/position_line.hpp"
+#include "core/records/json_record.hpp"
 #include "core/registry.hpp"
 #include "core/views/board_view.hpp"
 #include "tools/python/bindings.hpp"
@@ -66,7 +67,7 @@ State child(State state, const py::object& action) {
 
 py::tuple pickled(const State& state) {
   return py::make_tuple(py::module_::import("orbital").attr("state_of"),
-                        py::make_tuple(from_json(game_record(state, state.result(), "", ""))));
+                        py::make_tuple(from_json(record_json({state}))));
 }
 
 void bind_state(py::class_<State>& state) {
@@ -138,8 +139,7 @@ void bind_state(py::class_<State>& state) {
       .def(
           "drawing", [](const State& self) { return self.drawing(); }, "The board as text.")
       .def(
-          "record",
-          [](const State& self) { return from_json(game_record(self, self.result(), "", "")); },
+          "record", [](const State& self) { return from_json(record_json({self})); },
           "The game so far, as a record.")
       .def("__str__", [](const State& self) { return self.text(); })
       .def("__repr__",

@@ -74,7 +74,16 @@ class LongCall final : public PythonCall {
     worker.join();
     under_way().calls.erase(this);
     leave_if_python_exits();
+    if (restore_torch_) restore_torch_();
     if (first_error_) std::rethrow_exception(first_error_);
+  }
+
+  void before_using(const std::string& module) override {
+    if (module != "torch" || uses_torch_) return;
+    ask([this] {
+      if (!restore_torch_) restore_torch_ = py::module_::import("orbital._torch").attr("share")();
+    });
+    uses_torch_ = true;
   }
 
   void ask(const std::function<void()>& callback) {
@@ -141,6 +150,8 @@ class LongCall final : public PythonCall {
   std::deque<Request> requests_;
   bool is_done_ = false;
   std::exception_ptr first_error_;
+  std::atomic<bool> uses_torch_ = false;
+  py::object restore_torch_;
 };
 
 }  // namespace

@@ -5,7 +5,6 @@
 #include "tools/program.hpp"
 #include "tools/python/bindings.hpp"
 #include "tools/python/long_call.hpp"
-#include "training/players/player_spec.hpp"
 
 namespace orbital::python {
 namespace {
@@ -19,17 +18,9 @@ std::vector<const char*> argv_of(const Words& words) {
 }
 
 /// Returns what the command printed.
-py::bytes command(const Words& words, const std::map<std::string, PlayerSpec>& players,
-                  const py::object& on_generation) {
-  Host host;
-  for (const auto& [word, spec] : players) host.players[word] = &spec;
-  if (!on_generation.is_none()) {
-    host.on_generation = [&](const std::string& line) {
-      on_callers_thread([&] { on_generation(from_json(parse_json(line))); });
-    };
-  }
+py::bytes command(const Words& words) {
   const std::vector<const char*> argv = argv_of(words);
-  return long_call([&] { run_command(static_cast<int>(argv.size()), argv.data(), host); });
+  return long_call([&] { run_command(static_cast<int>(argv.size()), argv.data()); });
 }
 
 void raise(PyObject* type, const std::exception& error) {
@@ -85,6 +76,7 @@ PYBIND11_MODULE(_core, module) {
   bind_python_games(module);
   bind_players(module);
   bind_samples(module);
+  bind_jobs(module);
   bind_commands(module);
   for (const char* name :
        {"add_python_game", "checkpoint_player", "find_game", "function_player", "read_state"})

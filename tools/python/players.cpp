@@ -6,50 +6,58 @@
 #include "core/notation.hpp"
 #include "core/support/output_file.hpp"
 #include "core/support/random.hpp"
+#include "nn/checkpoint.hpp"
 #include "nn/inference/calibration.hpp"
 #include "tools/python/function_network.hpp"
 #include "tools/python/long_call.hpp"
-#include "training/arena/best_model.hpp"
-#include "training/players/analysts.hpp"
+#include "training/analyse.hpp"
+#include "training/players/player_name.hpp"
 
 namespace orbital::python {
 namespace {
 
-PlayerSpec named_player(const std::string& text, const Game* game) {
-  PlayerSpec spec;
+/// Without a game, `best` stays a name.
+PlayerChoice named_player(const std::string& text, const Game* game) {
+  PlayerChoice choice = text;
   long_call([&] {
-    spec = parse_player(text);
-    if (game == nullptr) return;
-    spec = ready_to_play(spec, *game, Compute().for_a_match());
-    if (spec.model) expect_fits(*spec.model, *game);
+    if (game == nullptr && PlayerName(text).kind == "best") return check_player_name(text);
+    const PlayerSpec spec = resolve(text, game, {});
+    if (game != nullptr && spec.model()) expect_fits(*spec.model(), *game);
+    choice = spec;
   });
-  return spec;
+  return choice;
 }
 
 /// A model's checkpoint, name and options, or None for any other player. No file is named in them.
 py::object as_checkpoint(const PlayerSpec& spec) {
-  if (!spec.model) return py::none();
-  return py::make_tuple(py::bytes(checkpoint_bytes(*spec.model)), spec.name, spec.settings);
+  if (!spec.model()) return py::none();
+  return py::make_tuple(py::bytes(checkpoint_bytes(*spec.model())), spec.name, spec.settings);
 }
 
 PlayerSpec checkpoint_player(const std::string& checkpoint, const std::string& name,
                              const std::string& options) {
   // A comma follows each option, even the last.
-  PlayerName text("model:" + options.substr(0, options.rfind(',')));
-  PlayerSpec spec = read_model_options(text);
+  PlayerSpec spec =
+      network_player(PlayerName("model:" + options.substr(0, options.rfind(','))),
+                     OwnNetwork{std::make_shared<Model>(parse_checkpoint(checkpoint, name))});
   spec.name = name;
-  spec.model = std::make_shared<Model>(parse_checkpoint(checkpoint, name));
+
   return spec;
 }
 
 /// `text` is a name, and after a colon a model's options.
 PlayerSpec function_player(const Game& game, const py::object& function, const std::string& text,
                            int batch, bool is_cached) {
-  PlayerName name(text);
-  PlayerSpec spec = read_model_options(name);
-  if (spec.search->backend) throw InputError("a function has no backend=");
-  spec.foreign = {&game, function_evaluators(game, function, batch), is_cached};
+  PlayerSpec spec =
+      network_player(PlayerName(text),
+                     ForeignNetwork{&game, function_evaluators(game, function, batch), is_cached});
+  if (spec.search()->backend) throw InputError("a function has no backend=");
+
   return spec;
+}
+
+ForeignNetwork& function_of(PlayerSpec& spec) {
+  return std::get<ForeignNetwork>(std::get<TreeSearch>(spec.kind).evaluator);
 }
 
 /// Three decimals leave out the noise of another order of summing.
@@ -79,16 +87,18 @@ std::string answers_in_fixed_positions(const ForeignNetwork& network) {
   return answers;
 }
 
-/// A file of games knows its players by their settings. Orbital cannot see a function's weights, so
-/// its answers stand in for them there.
+/// Lets a file of games tell a function from one with other weights.
 PlayerSpec identified(PlayerSpec spec) {
-  if (spec.foreign) spec.settings += answers_in_fixed_positions(*spec.foreign);
+  if (!spec.is<ForeignNetwork>()) return spec;
+  ForeignNetwork& network = function_of(spec);
+  network.answers_checksum = fmt::format("{:016x}", checksum(answers_in_fixed_positions(network)));
+
   return spec;
 }
 
 /// For a function. A cache would repeat the first answer of one that has randomness.
 PlayerSpec cached_unless_random(PlayerSpec spec) {
-  ForeignNetwork& network = spec.foreign.value();
+  ForeignNetwork& network = function_of(spec);
   const std::string first = answers_in_fixed_positions(network);
   network.is_cached = answers_in_fixed_positions(network) == first;
   return spec;
@@ -97,11 +107,8 @@ PlayerSpec cached_unless_random(PlayerSpec spec) {
 /// It keeps a player's weights, tree or process from one position to the next.
 class Session {
  public:
-  Session(PlayerSpec spec, const Game& game, int threads)
-      : spec_(std::move(spec)), game_(game), threads_(threads) {
-    // The function's weights may change between two calls.
-    if (spec_.foreign) spec_.foreign->is_cached = false;
-  }
+  Session(PlayerChoice player, const Game& game, int threads)
+      : choice_(std::move(player)), game_(game), threads_(threads) {}
 
   py::object analyse(const State& given) {
     const State state = of_own_game(given);
@@ -111,9 +118,7 @@ class Session {
         analyst_ = analyst_factory(ready(), game_, Compute().resources(1), 1)(threads_);
       analysis = analyst_(state);
     });
-    Json json = analysis_json(state, analysis);
-    json["seconds"] = analysis.seconds;
-    return from_json(json);
+    return from_json(AnalyseResult{state, analysis}.json());
   }
 
   Action step(const State& given, std::uint64_t seed) {
@@ -136,7 +141,13 @@ class Session {
     return state;
   }
 
-  const PlayerSpec& ready() { return spec_ = ready_to_play(spec_, game_, Compute().for_a_match()); }
+  PlayerSpec ready() {
+    PlayerSpec spec = resolve(choice_, &game_, {});
+    // The function's weights may change between two calls.
+    if (spec.is<ForeignNetwork>()) function_of(spec).is_cached = false;
+    choice_ = spec;
+    return spec;
+  }
 
   void alone(const std::function<void()>& work) {
     if (is_busy_.exchange(true))
@@ -152,7 +163,7 @@ class Session {
     is_busy_ = false;
   }
 
-  PlayerSpec spec_;
+  PlayerChoice choice_;
   const Game& game_;
   int threads_;
   std::atomic<bool> is_busy_ = false;
@@ -161,9 +172,8 @@ class Session {
 };
 
 const Model& model_of(const PlayerSpec& spec) {
-  if (spec.awaits_model) throw InputError("`best` needs a game: add game=");
-  if (!spec.model) throw InputError(quote(spec.name) + " has no weights that Orbital holds");
-  return *spec.model;
+  if (!spec.model()) throw InputError(quote(spec.name) + " has no weights that Orbital holds");
+  return *spec.model();
 }
 
 /// Calls `visit(name, shape, offset)` for each tensor, under its name in a checkpoint.
@@ -205,8 +215,7 @@ PlayerSpec with_weights(PlayerSpec spec, const std::map<std::string, py::object>
                   });
   if (!left.empty()) throw InputError("the network has no tensor " + quote(left.begin()->first));
   long_call([&] { calibrate_on_random_games(*model, 1, available_threads()); });
-  spec.model = model;
-  spec.model_file.clear();
+  std::get<TreeSearch>(spec.kind).evaluator = OwnNetwork{model};
   return spec;
 }
 
@@ -242,15 +251,17 @@ void bind_players(py::module_& module) {
       .def("with_weights", with_weights)
       .def("architecture", architecture)
       .def("save", [](const PlayerSpec& self, const std::string& file) {
-        long_call([&] { OutputFile(file).write(checkpoint_bytes(model_of(self))); });
+        long_call([&] { OutputFile(file).replace(checkpoint_bytes(model_of(self))); });
       });
   py::class_<Session>(module, "Session")
-      .def(py::init<PlayerSpec, const Game&, int>())
+      .def(py::init<PlayerChoice, const Game&, int>())
       .def("analyse", [](Session& self, const State& state) { return self.analyse(state); })
       .def("step", [](Session& self, const State& state, std::uint64_t seed) {
         return self.step(state, seed);
       });
   module.def("named_player", named_player);
+  module.def("player_name",
+             [](const std::string& text) { return PlayerName(text).given_name.value_or(text); });
   module.def("checkpoint_player", checkpoint_player);
   module.def("function_player", function_player);
 }

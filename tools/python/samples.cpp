@@ -4,8 +4,8 @@
 #include "tools/python/bindings.hpp"
 #include "tools/python/long_call.hpp"
 #include "tools/python/observation.hpp"
-#include "training/arena/best_model.hpp"
 #include "training/data/replay.hpp"
+#include "training/play_itself.hpp"
 #include "training/run/run_paths.hpp"
 #include "training/selfplay/sampled_games.hpp"
 
@@ -47,25 +47,17 @@ py::dict arrays_of(const Samples& samples, const Game& game, const char* group_n
   return all;
 }
 
-py::dict self_play_arrays(const PlayerSpec& player, const Game& game, std::int64_t games,
+py::dict self_play_arrays(const PlayerChoice& player, const Game& game, std::int64_t games,
                           std::int64_t seed, std::optional<int> threads, std::int64_t memory_mb,
                           int opening_steps, double explore, double lambda) {
   const Compute compute{seed, threads.value_or(available_threads()), "cpu", memory_mb};
   SampledGames played{Samples(game.layout())};
   long_call([&] {
-    const PlayerSpec spec = varied(ready_to_play(player, game, compute.for_a_match()));
-    if (!has_fixed_budget(spec))
-      throw InputError(
-          "selfplay needs a search of fixed size: a network or mcts, with sims above 0");
-    const SelfPlayPlan plan{.games = games,
-                            .seed = compute.seed(),
-                            .threads = compute.threads,
-                            .opening_steps = opening_steps,
-                            .explore = explore};
-    if (State(game).finished()) throw InputError("the game is over at its start");
-    played = play_for_samples(game, noisy_setup(spec, game, compute.resources(compute.threads)),
-                              plan, lambda, [](double) {});
+    played = sample_games(player, game,
+                          {.games = games, .opening_steps = opening_steps, .explore = explore},
+                          lambda, compute);
   });
+
   std::vector<std::int32_t> numbers;
   std::int64_t simulations = 0;
   for (std::int32_t number = 0; const GameFacts& facts : played.games) {

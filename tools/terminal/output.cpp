@@ -22,20 +22,6 @@ std::string bold(const std::string& text) {
   return is_plain ? text : "\x1b[1m" + text + "\x1b[0m";
 }
 
-std::string percent(double share) { return fmt::format("{:.1f}%", 100 * share); }
-
-std::string percent(const Interval& share) {
-  if (std::isnan(share.low)) return percent(share.value);
-  return fmt::format("{} ({:.1f} to {:.1f})", percent(share.value), 100 * share.low,
-                     100 * share.high);
-}
-
-std::string clock_time(double seconds) {
-  const auto whole = std::lround(seconds);
-  if (whole < 3600) return fmt::format("{}:{:02}", whole / 60, whole % 60);
-  return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
-}
-
 TextTable::TextTable(std::vector<std::string> headings, std::string alignment)
     : alignment_(std::move(alignment)) {
   add(std::move(headings));
@@ -65,12 +51,6 @@ std::string TextTable::str() const {
     text += '\n';
   }
   return text;
-}
-
-std::string csv_text(const std::string& text) {
-  const std::string field =
-      (text.find_first_of("=+-@\t\r") == 0 ? "'" : "") + replace_all(text, "\"", "\"\"");
-  return field.find_first_of(",;\"\r\n") == std::string::npos ? field : '"' + field + '"';
 }
 
 }  // namespace orbital

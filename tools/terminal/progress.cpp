@@ -30,7 +30,13 @@ void ProgressBar::update(double done, std::string_view label) {
   if (!is_visible_) return;
   const std::scoped_lock lock(mutex_);
   done = std::clamp(done, 0.0, 1.0);
-  if (!first_done_) first_done_ = done;
+  // A job of several parts, such as an experiment's runs, begins each of them anew.
+  if (!first_done_ || done < last_done_ / 2) {
+    first_done_ = done;
+    clock_ = {};
+    last_drawn_ = 0;
+  }
+  last_done_ = done;
   const double now = clock_.seconds();
   if (now - last_drawn_ < kSecondsBetweenDraws || done <= *first_done_) return;
   last_drawn_ = now;
@@ -38,13 +44,6 @@ void ProgressBar::update(double done, std::string_view label) {
   show_status(fmt::format("[{:<{}}] {:3.0f}%  {} left  {}",
                           std::string(static_cast<std::size_t>(done * kWidth), '#'), kWidth,
                           100 * done, clock_time(left), label));
-}
-
-void ProgressBar::count(std::int64_t total, std::string_view items) {
-  if (!is_visible_) return;
-  const std::int64_t done = ++counted_;
-  update(static_cast<double>(done) / static_cast<double>(total),
-         fmt::format("{} of {} {}", done, total, items));
 }
 
 }  // namespace orbital

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <atomic>
-#include <cstdint>
 #include <mutex>
 #include <optional>
 #include <string_view>
 
+#include "core/support/progress.hpp"
 #include "core/support/stopwatch.hpp"
 
 namespace orbital {
@@ -18,17 +17,20 @@ class ProgressBar {
   ProgressBar& operator=(const ProgressBar&) = delete;
   ~ProgressBar();
 
-  /// `done` is from 0 to 1.
-  void update(double done, std::string_view label);
-  /// One more of `total` items is done.
-  void count(std::int64_t total, std::string_view items);
+  /// Draws the bar for as long as this object lives.
+  OnProgress reporter() {
+    return [this](double done, std::string_view label) { update(done, label); };
+  }
 
  private:
+  void update(double done, std::string_view label);
+
   bool is_visible_;
   Stopwatch clock_;
-  std::atomic<std::int64_t> counted_ = 0;
+
   std::mutex mutex_;
   double last_drawn_ = 0;
+  double last_done_ = 0;
   /// Where it stood at first, which is not 0 when a run resumes.
   std::optional<double> first_done_;
 };

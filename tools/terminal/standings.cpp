@@ -10,18 +10,6 @@
 namespace orbital {
 namespace {
 
-Json games_json(const WinsAndLosses& games) {
-  return {{"wins", games.wins},
-          {"draws", games.draws},
-          {"losses", games.losses},
-          {"forfeits", games.forfeits},
-          {"score", games.score()}};
-}
-
-Json interval_json(const Interval& interval) {
-  return {{"mean", interval.value}, {"low", interval.low}, {"high", interval.high}};
-}
-
 std::string elo_text(double elo) { return fmt::format("{:+}", std::lround(elo)); }
 
 std::string endings_view(const PlaySummary& summary) {
@@ -53,62 +41,9 @@ std::string cross_table_view(const Standings& standings, const CrossTable& games
 
 }  // namespace
 
-Ratings ratings_of(const Standings& standings, const Game& game, std::optional<int> anchor) {
-  Ratings ratings =
-      fit_ratings(static_cast<int>(standings.names.size()), standings.scorer.tallies(), anchor);
-  const Interval white = ratings.first_move;
-  if (first_mover(game) == Side::Black)
-    ratings.first_move = {-white.value, -white.high, -white.low};
-  return ratings;
-}
-
-Json standings_json(const Standings& standings, const Ratings& ratings) {
-  const CrossTable games = standings.cross_table();
-  Json players = Json::array();
-  for (int i = 0; i < std::ssize(standings.names); ++i) {
-    const Interval elo = ratings.elo[i];
-    Json player{{"name", standings.names[i]},
-                {"elo", elo.value},
-                {"elo_low", elo.low},
-                {"elo_high", elo.high}};
-    player.update(games_json(games.totals[i]));
-    players.push_back(player);
-  }
-  Json pairings = Json::array();
-  std::set<std::pair<int, int>> listed;
-  for (const Tally& tally : standings.scorer.tallies()) {
-    if (!listed.insert(std::minmax(tally.first, tally.second)).second) continue;
-    Json pairing{{"first", standings.names[tally.first]},
-                 {"second", standings.names[tally.second]}};
-    pairing.update(games_json(games.pairs[tally.first][tally.second]));
-    pairing["second_forfeits"] = games.pairs[tally.second][tally.first].forfeits;
-    pairings.push_back(pairing);
-  }
-  Json json{{"players", players},
-            {"pairings", pairings},
-            {"openings", standings.opening_kind()},
-            {"distinct_games", standings.summary.distinct.size()},
-            {"first_move_elo", interval_json(ratings.first_move)}};
-  json.update(summary_json(standings.summary));
-  return json;
-}
-
-std::string standings_csv(const Standings& standings, const Ratings& ratings) {
-  const CrossTable games = standings.cross_table();
-  std::string csv = "name,elo,elo_low,elo_high,wins,draws,losses";
-  csv += games.has_forfeits ? ",forfeits\n" : "\n";
-  for (int i = 0; i < std::ssize(standings.names); ++i) {
-    const Interval elo = ratings.elo[i];
-    const WinsAndLosses& own = games.totals[i];
-    csv += fmt::format("{},{:.1f},{:.1f},{:.1f},{},{},{}", csv_text(standings.names[i]), elo.value,
-                       elo.low, elo.high, own.wins, own.draws, own.losses);
-    csv += games.has_forfeits ? fmt::format(",{}\n", own.forfeits) : "\n";
-  }
-
-  return csv;
-}
-
-std::string standings_view(const Standings& standings, const Ratings& ratings) {
+std::string standings_view(const RatingTable& rated) {
+  const Standings& standings = rated.standings;
+  const Ratings& ratings = rated.ratings;
   std::vector<int> order(standings.names.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater(),
@@ -136,25 +71,6 @@ std::string standings_view(const Standings& standings, const Ratings& ratings) {
       standings.summary.results.games(), standings.summary.distinct.size(),
       printable(standings.opening_kind()), elo_text(ratings.first_move.value),
       range(ratings.first_move));
-}
-
-Json summary_json(const PlaySummary& summary) {
-  const Interval white = summary.score_of(Side::White);
-  Json reason_rates = Json::object();
-  for (const auto& [reason, count] : summary.results.reasons) {
-    reason_rates[reason] = interval_json(summary.share_of(count));
-  }
-  Json json = summary.results.json();
-  json.update({{"steps", std::llround(summary.steps.sum)},
-               {"turn_limit_draws", summary.turn_limit_draws},
-               {"white_score", interval_json(white)},
-               {"black_score", interval_json(summary.score_of(Side::Black))},
-               {"draw_rate", interval_json(summary.draw_rate())},
-               {"reason_rates", reason_rates},
-               {"steps_per_game", interval_json(summary.mean_of(summary.steps))},
-               {"turns_per_game", interval_json(summary.mean_of(summary.turns))},
-               {"legal_steps", interval_json(summary.mean_of(summary.legal_steps))}});
-  return json;
 }
 
 std::string summary_view(const PlaySummary& summary) {

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "core/checks/conformance.hpp"
 #include "core/notation.hpp"
 #include "core/position_line.hpp"
 #include "core/records/json_record.hpp"
@@ -100,8 +101,8 @@ std::string board_link(const ListedRun& run) {
 
 }  // namespace
 
-Api::Api(Catalogue catalogue, Resources resources, std::uint64_t seed)
-    : catalogue_(std::move(catalogue)), resources_(std::move(resources)), random_(seed) {}
+Api::Api(Catalogue catalogue, Compute compute)
+    : catalogue_(std::move(catalogue)), compute_(std::move(compute)), random_(compute_.seed()) {}
 
 const Game& Api::game_of(const Json& request) {
   const std::string name = text_in(request, "game");
@@ -175,15 +176,16 @@ PlayerSpec Api::player_of(const Json& request, const Game& game) const {
   if (!player->run) throw InputError(quote(id) + " is no run, and has no checkpoints");
   const Path file = player->run->checkpoints()[static_cast<int>(
       read_integer("checkpoint", json_line(*checkpoint), 0, INT32_MAX))];
-  return {file.string(), SearchOptions{}, load_model(file)};
+  return model_player({load_model(file), file}, {}, file.string());
 }
 
-Json Api::think(const Json& request, const Game& game, int positions,
-                const std::function<Json(const Analyst&)>& answer) {
+Json Api::think(const Json& request, bool reviews) {
+  const State state = requested_state(request, game_of(request));
+  const int positions = reviews ? state.steps() + 1 : 1;
+  const Json* given = find_field(request, "sims");
   const std::int64_t simulations =
-      request.contains("sims")
-          ? read_integer("sims", json_line(request["sims"]), 1, kMostSimulations)
-          : kDefaultSimulations;
+      given != nullptr ? read_integer("sims", json_line(*given), 1, kMostSimulations)
+                       : kDefaultSimulations;
   const auto call = std::make_shared<Call>();
   if (const auto client = text_field(request, "client")) {
     const std::scoped_lock lock(clients_mutex_);
@@ -196,34 +198,27 @@ Json Api::think(const Json& request, const Game& game, int positions,
   throw_if_cancelled();
 
   const Stopwatch clock;
-  PlayerSpec spec = player_of(request, game);
-  if (spec.search) {
-    spec.search->simulations = simulations;
-    spec.search->milliseconds =
+  PlayerSpec spec = player_of(request, state.game());
+  expect_playable(state.game());
+  if (spec.is<TreeSearch>()) {
+    spec.search()->simulations = simulations;
+    spec.search()->milliseconds =
         1 + std::llround(1000 * std::max(0.1, kSecondsToAnswer - clock.seconds()) / positions);
   }
-  if (positions > 1 && !spec.search && !spec.solver)
+  if (positions > 1 && !spec.gives_values())
     throw InputError("a review needs a player that gives values");
-  Resources one_tree = resources_;
-  one_tree.copies = 1;
-  Json json = answer(analyst_factory(spec, game, one_tree, random_.bits())(resources_.copies));
-  json["model"] = spec.model ? Json(spec.name) : Json();
+  const Analyst analyst =
+      analyst_factory(spec, state.game(), compute_.resources(1), random_.bits())(compute_.threads);
+  Json json = reviews ? review_json(state, orbital::review(analyst, state))
+                      : analysis_json(state, analyst(state));
+  json["model"] = spec.model() ? Json(spec.name) : Json();
+
   json["warnings"] = call->warnings();
   return json;
 }
 
-Json Api::analysis(const Json& request) {
-  const State state = requested_state(request, game_of(request));
-  return think(request, state.game(), 1,
-               [&](const Analyst& analyst) { return analysis_json(state, analyst(state)); });
-}
-
-Json Api::review(const Json& request) {
-  const State state = requested_state(request, game_of(request));
-  return think(request, state.game(), state.steps() + 1, [&](const Analyst& analyst) {
-    return review_json(state, orbital::review(analyst, state));
-  });
-}
+Json Api::analysis(const Json& request) { return think(request, false); }
+Json Api::review(const Json& request) { return think(request, true); }
 
 Json Api::open(const Json& request) {
   return record_json({pasted_record(text_in(request, "text"), game_of(request)).last_position()});

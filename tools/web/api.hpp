@@ -16,8 +16,7 @@ namespace orbital {
 /// may ask at once, and a bad request is an InputError.
 class Api {
  public:
-  /// A search uses `resources.copies` threads.
-  Api(Catalogue catalogue, Resources resources, std::uint64_t seed);
+  Api(Catalogue catalogue, Compute compute);
 
   Json catalogue(const Json& request);
   Json position(const Json& request);
@@ -32,13 +31,11 @@ class Api {
  private:
   const Game& game_of(const Json& request);
   PlayerSpec player_of(const Json& request, const Game& game) const;
-  /// Lets the request's player answer for so many positions, in turn with other requests. A later
-  /// one of the same `client` cancels it.
-  Json think(const Json& request, const Game& game, int positions,
-             const std::function<Json(const Analyst&)>& answer);
+  /// Analyses or reviews, in turn with other requests. A later one of the same `client` cancels it.
+  Json think(const Json& request, bool reviews);
 
   Catalogue catalogue_;
-  Resources resources_;
+  Compute compute_;
   std::mutex games_mutex_;
   std::set<std::string> games_seen_;
   /// One search runs at a time, so `--threads` and `--memory` bound the server.

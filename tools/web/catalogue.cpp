@@ -8,13 +8,14 @@
 #include "search/solver/solver.hpp"
 #include "tools/web/levels.hpp"
 #include "training/arena/best_model.hpp"
+#include "training/players/player_name.hpp"
 
 namespace orbital {
 namespace {
 
 ListedPlayer listed_baseline(const std::string& text, std::string label) {
-  PlayerSpec spec = parse_player(text);
-  return {text.substr(0, text.find(':')), std::move(label), spec.search.has_value(),
+  PlayerSpec spec = read_player(PlayerName(text));
+  return {text.substr(0, text.find(':')), std::move(label), spec.is<TreeSearch>(),
           [spec] { return spec; }};
 }
 
@@ -29,8 +30,8 @@ bool has_quick_solver(const Game& game) {
 
 }  // namespace
 
-Catalogue::Catalogue(Path runs, std::vector<PlayerSpec> models, Resources resources)
-    : runs_(std::move(runs)), named_models_(std::move(models)), resources_(std::move(resources)) {}
+Catalogue::Catalogue(Path runs, std::vector<PlayerSpec> models, Compute compute)
+    : runs_(std::move(runs)), named_models_(std::move(models)), compute_(std::move(compute)) {}
 
 std::vector<ListedRun> Catalogue::runs() const {
   std::vector<ListedRun> listed;
@@ -52,7 +53,7 @@ std::vector<ListedPlayer> Catalogue::models(const Game& game) const {
   }
   if (listed.size() > 1) {
     listed.insert(listed.begin(), {"best", "Strongest model", true, [this, &game] {
-                                     return find_best_model(runs_, game, resources_,
+                                     return find_best_model(runs_, game, compute_,
                                                             0.8 * kSecondsToAnswer);
                                    }});
   }
@@ -62,7 +63,7 @@ std::vector<ListedPlayer> Catalogue::models(const Game& game) const {
 std::vector<ListedPlayer> Catalogue::players(const Game& game) const {
   std::vector<ListedPlayer> listed;
   for (const PlayerSpec& spec : named_models_) {
-    if (!can_play(*spec.model->game, game)) continue;
+    if (!can_play(*spec.own_game(), game)) continue;
     listed.push_back({"named " + spec.name, spec.name, true, [spec] { return spec; }});
   }
   std::ranges::move(models(game), std::back_inserter(listed));
@@ -78,7 +79,8 @@ std::vector<ListedPlayer> Catalogue::players(const Game& game) const {
     ++number;
   }
   if (has_quick_solver(game)) {
-    listed.push_back({"perfect", "Perfect play", false, [] { return parse_player("perfect"); }});
+    listed.push_back(
+        {"perfect", "Perfect play", false, [] { return read_player(PlayerName("perfect")); }});
   }
   listed.push_back(listed_baseline(fmt::format("alphabeta:depth=3,ms={}", 1000 * kSecondsToAnswer),
                                    "Alpha-beta, three turns deep"));

@@ -34,7 +34,7 @@ struct ListedRun {
 class Catalogue {
  public:
   /// `models` are those that the command line named.
-  Catalogue(Path runs, std::vector<PlayerSpec> models, Resources resources);
+  Catalogue(Path runs, std::vector<PlayerSpec> models, Compute compute);
 
   /// The strongest come first.
   std::vector<ListedPlayer> players(const Game& game) const;
@@ -45,7 +45,7 @@ class Catalogue {
 
   Path runs_;
   std::vector<PlayerSpec> named_models_;
-  Resources resources_;
+  Compute compute_;
 };
 
 }  // namespace orbital

@@ -28,14 +28,14 @@ class CarelessPlayer final : public Player {
 PlayerSpec weakened(PlayerSpec searcher, const Level& level) {
   // A rollout tells far less than a network does.
   constexpr std::int64_t kRolloutsForOne = 16;
-  searcher.search->simulations = level.simulations * (searcher.model ? 1 : kRolloutsForOne);
+  searcher.search()->simulations = level.simulations * (searcher.model() ? 1 : kRolloutsForOne);
   const auto make = [searcher, level](const Game& game,
                                       const Resources& resources) -> PlayerFactory {
     return [careful = player_factory(searcher, game, resources), level] {
       return std::make_unique<CarelessPlayer>(careful(), level.random_share);
     };
   };
-  return {.name = searcher.name, .make = make};
+  return {searcher.name, SimplePlayer{make}};
 }
 
 }  // namespace orbital

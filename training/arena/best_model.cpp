@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "core/registry.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/log.hpp"
 #include "core/support/shipped.hpp"
@@ -16,7 +17,7 @@ namespace orbital {
 namespace {
 
 constexpr int kGames = 100;
-constexpr int kSimulations = 32;
+constexpr int kLadderSimulations = 32;
 
 std::string shipped_path(const Game& game) { return "models/" + game.info().name + ".safetensors"; }
 
@@ -27,8 +28,8 @@ void pass_over(const InputError& error) {
 /// Finds the strongest model by letting each challenge the holder.
 class Ladder {
  public:
-  Ladder(const Game& game, Resources resources, std::optional<double> seconds)
-      : game_(game), resources_(std::move(resources)), seconds_(seconds) {}
+  Ladder(const Game& game, Compute compute, std::optional<double> seconds)
+      : game_(game), compute_(std::move(compute)), seconds_(seconds) {}
 
   /// Returns nothing if no model loads.
   std::optional<PlayerSpec> winner(const std::vector<AvailableModel>& models) {
@@ -56,8 +57,8 @@ class Ladder {
   /// The verdict is kept under the content of both models, so a run that trains on is judged anew.
   bool is_stronger(const AvailableModel& challenger, const AvailableModel& holder) const {
     if (challenger.label.checksum == holder.label.checksum) return false;
-    const std::uint64_t key =
-        checksum(challenger.label.checksum + holder.label.checksum + game_.name());
+    const std::uint64_t key = checksum(
+        challenger.label.checksum + holder.label.checksum + game_.name(), rules_checksum(game_));
     const Path won = cache_folder() / "verdicts-v2" / fmt::format("{:016x}.won", key);
     const Path lost = Path(won).replace_extension(".lost");
     std::error_code ignored;
@@ -77,10 +78,10 @@ class Ladder {
 
   Tally play(const PlayerSpec& challenger) const {
     note(fmt::format("best: playing {} against {}", quote(challenger.name), quote(holding_->name)));
-    MatchPlan plan{.game = &game_, .threads = resources_.copies};
+    MatchPlan plan{.game = &game_, .threads = compute_.threads};
     for (PlayerSpec spec : {challenger, *holding_}) {
-      spec.search->simulations = kSimulations;
-      plan.enter(spec, resources_);
+      spec.search()->simulations = kLadderSimulations;
+      plan.enter(spec, compute_.on_every_thread(2));
     }
     plan.pair_all(kGames);
     plan.draw_openings(State(game_), {}, kMostOpenings,
@@ -89,7 +90,7 @@ class Ladder {
   }
 
   const Game& game_;
-  Resources resources_;
+  Compute compute_;
   std::optional<double> seconds_;
   Stopwatch clock_;
   std::optional<PlayerSpec> holding_;
@@ -99,10 +100,11 @@ class Ladder {
 
 PlayerSpec AvailableModel::load() const {
   const std::string shipped = shipped_path(*label.game);
-  return {name(), SearchOptions{},
-          file.empty() ? std::make_shared<Model>(parse_checkpoint(*shipped_file(shipped), shipped))
-                       : load_model(file),
-          file};
+  return model_player(
+      {file.empty() ? std::make_shared<Model>(parse_checkpoint(*shipped_file(shipped), shipped))
+                    : load_model(file),
+       file},
+      {}, name());
 }
 
 std::vector<AvailableModel> available_models(const Path& runs, const Game& game) {
@@ -123,7 +125,7 @@ std::vector<AvailableModel> available_models(const Path& runs, const Game& game)
   return models;
 }
 
-PlayerSpec find_best_model(const Path& runs, const Game& game, const Resources& resources,
+PlayerSpec find_best_model(const Path& runs, const Game& game, const Compute& compute,
                            std::optional<double> seconds) {
   std::vector<AvailableModel> models = available_models(runs, game);
   const auto has_other_options = [&](const AvailableModel& model) {
@@ -131,7 +133,7 @@ PlayerSpec find_best_model(const Path& runs, const Game& game, const Resources& 
   };
   if (!std::ranges::all_of(models, has_other_options)) std::erase_if(models, has_other_options);
 
-  const std::optional<PlayerSpec> best = Ladder(game, resources, seconds).winner(models);
+  const std::optional<PlayerSpec> best = Ladder(game, compute, seconds).winner(models);
   if (!best) {
     throw InputError(
         fmt::format("there is no model of {} under {}\ntrain one with `orbital train`, or name a "
@@ -140,24 +142,6 @@ PlayerSpec find_best_model(const Path& runs, const Game& game, const Resources& 
   }
   note_once("best is " + printable(best->name));
   return *best;
-}
-
-PlayerSpec ready_to_play(PlayerSpec player, const Game& game, const Resources& resources) {
-  if (!std::exchange(player.awaits_model, false)) return player;
-  const PlayerSpec best = find_best_model("runs", game, resources);
-  player.model = best.model;
-  player.model_file = best.model_file;
-  return player;
-}
-
-PlayerSpec named_model(const std::string& text, const Game* game, const Compute& compute) {
-  PlayerSpec player = parse_player(text);
-  if (player.awaits_model && game == nullptr) throw InputError("`best` needs a game: add --game");
-  if (game != nullptr) player = ready_to_play(player, *game, compute.for_a_match());
-  if (!player.model)
-    throw InputError(quote(text) + " has no network; name a run, a checkpoint or `best`");
-  if (game != nullptr) expect_fits(*player.model, *game);
-  return player;
 }
 
 }  // namespace orbital

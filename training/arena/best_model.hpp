@@ -1,7 +1,7 @@
 #pragma once
 
 #include "nn/checkpoint.hpp"
-#include "training/players/player_name.hpp"
+#include "training/players/player_spec.hpp"
 
 namespace orbital {
 
@@ -22,12 +22,7 @@ std::vector<AvailableModel> available_models(const Path& runs, const Game& game)
 /// `runs`. Short matches settle it, and their verdicts are remembered in the cache folder. Models
 /// of these very options are preferred to those that merely fit. It tells the user which it took.
 /// With `seconds`, it warns if the matches did not end in that time, and takes the leader so far.
-PlayerSpec find_best_model(const Path& runs, const Game& game, const Resources& resources,
+PlayerSpec find_best_model(const Path& runs, const Game& game, const Compute& compute,
                            std::optional<double> seconds = std::nullopt);
-
-/// `player` itself, or for `best` with the model that it stands for under `runs/`.
-PlayerSpec ready_to_play(PlayerSpec player, const Game& game, const Resources& resources);
-/// For commands that need weights. `game` may be null.
-PlayerSpec named_model(const std::string& text, const Game* game, const Compute& compute);
 
 }  // namespace orbital

@@ -7,7 +7,7 @@
 
 #include "core/support/parallel.hpp"
 #include "search/players/baselines.hpp"
-#include "training/players/player_name.hpp"
+#include "training/players/player_spec.hpp"
 
 namespace orbital {
 namespace {
@@ -131,11 +131,11 @@ class OpeningJudge {
 /// The searches are small, and the same whatever the players' own options and memory.
 std::vector<SearchSetup> setups_of(const Judges& judges, const Game& game) {
   const Resources resources{.memory_bytes = 16 * kMegabyte};
-  if (judges.empty()) return {search_setup(parse_player("mcts"), game, resources)};
+  if (judges.empty()) return {search_setup(rollout_player(), game, resources)};
   std::vector<SearchSetup> setups;
   for (const auto& judge : judges) {
     if (!setups.empty() && judge->parameters == judges[0]->parameters) continue;
-    setups.push_back(search_setup({"", SearchOptions{}, judge}, game, resources));
+    setups.push_back(search_setup(model_player({judge}), game, resources));
   }
   return setups;
 }

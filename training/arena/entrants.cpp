@@ -4,7 +4,7 @@
 
 #include "core/support/input_error.hpp"
 #include "core/support/log.hpp"
-#include "training/arena/best_model.hpp"
+#include "training/players/player_name.hpp"
 #include "training/run/run_identity.hpp"
 #include "training/run/run_paths.hpp"
 
@@ -29,7 +29,7 @@ std::set<int> spread_out(const std::vector<int>& generations, std::size_t count)
 
 /// The checkpoints that a run stands for, or nothing if `text` stands for one player. A run that is
 /// alone needs no `checkpoints=`, nor its name in theirs.
-std::vector<PlayerSpec> checkpoints_of(const std::string& text, bool is_alone) {
+std::vector<PlayerChoice> checkpoints_of(const std::string& text, bool is_alone) {
   PlayerName name(text);
   const RunPaths run(name.path);
   if (name.path.empty() || !run.is_run()) return {};
@@ -44,56 +44,59 @@ std::vector<PlayerSpec> checkpoints_of(const std::string& text, bool is_alone) {
                 ? generations.size()
                 : read_integer(name.options.label("checkpoints"), *asked, 1, 1000);
 
-  std::vector<PlayerSpec> players;
+  std::vector<PlayerChoice> players;
   for (const int generation : spread_out(generations, count)) {
-    PlayerName options = name;
-    players.push_back(model_player(run.checkpoints()[generation], options));
-    players.back().name =
+    const Path file = run.checkpoints()[generation];
+    PlayerSpec player = network_player(name, OwnNetwork{load_model(file), file});
+    player.name =
         (is_alone ? "" : name.given_name.value_or(name.path) + "@") + generation_name(generation);
+    players.emplace_back(std::move(player));
   }
   return players;
 }
 
-void add_baselines(const RunPaths& run, std::vector<PlayerSpec>& players) {
+void add_baselines(const RunPaths& run, std::vector<PlayerChoice>& players) {
   for (const std::string& baseline : run_config(run).evaluation.baselines) {
     // A run may come from anyone, so only the user's own words start a program.
-    if (const std::string kind = PlayerName(baseline).kind; kind == "ugi" || kind == "gtp") {
+    if (PlayerName(baseline).is_program()) {
       warn("the run's baseline " + quote(baseline) +
            " is a program, and plays only if you name it");
     } else {
-      players.push_back(parse_player(baseline));
+      players.emplace_back(baseline);
     }
   }
 }
 
 }  // namespace
 
-Field enter_players(const std::vector<std::string>& texts, const PositionOptions& position,
-                    const ComputeOptions& compute, const Host& host) {
-  if (texts.empty())
+Field enter_players(const std::vector<PlayerChoice>& choices, const PositionRequest& position,
+                    const Compute& compute) {
+  if (choices.empty())
     throw InputError("name the players, as in `orbital tournament mcts greedy --game neutron`");
-  std::vector<PlayerSpec> players;
+  std::vector<PlayerChoice> players;
   std::size_t challengers = 0;
-  for (const std::string& text : texts) {
-    const std::vector<PlayerSpec> checkpoints = checkpoints_of(text, texts.size() == 1);
+  for (const PlayerChoice& choice : choices) {
+    const auto* text = std::get_if<std::string>(&choice);
+    const auto checkpoints =
+        text != nullptr ? checkpoints_of(*text, choices.size() == 1) : std::vector<PlayerChoice>();
     players.insert(players.end(), checkpoints.begin(), checkpoints.end());
-    if (checkpoints.empty())
-      players.push_back(host.players.contains(text) ? *host.players.at(text) : parse_player(text));
+    if (checkpoints.empty()) players.push_back(choice);
     if (challengers == 0) challengers = players.size();
-    if (texts.size() == 1 && !checkpoints.empty())
-      add_baselines(RunPaths(PlayerName(text).path), players);
+    if (choices.size() == 1 && !checkpoints.empty())
+      add_baselines(RunPaths(PlayerName(*text).path), players);
+  }
+  const Game* known = nullptr;
+  for (const PlayerChoice& player : players) {
+    if (const Game* own = own_game(player); known == nullptr) known = own;
   }
   if (players.size() < 2)
     throw InputError(
         "a tournament needs two players or more, or one run's folder with its checkpoints");
 
-  const auto with_model = std::ranges::find_if(players, &PlayerSpec::own_game);
-  Field field{
-      position.unfinished_state(with_model == players.end() ? nullptr : with_model->own_game()),
-      {},
-      static_cast<int>(challengers)};
-  for (const PlayerSpec& player : players)
-    field.players.push_back(ready_to_play(player, field.start.game(), compute.for_a_match()));
+  Field field{position.unfinished_state(known), {}, static_cast<int>(challengers)};
+  for (const PlayerChoice& player : players)
+    field.players.push_back(resolve(player, &field.start.game(), compute));
+
   std::set<std::string> taken;
   for (PlayerSpec& player : field.players) {
     const std::string given = player.name;

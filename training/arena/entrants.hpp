@@ -1,10 +1,9 @@
 #pragma once
 
-#include <string>
 #include <vector>
 
-#include "tools/cli/common_options.hpp"
-#include "training/players/player_spec.hpp"
+#include "core/records/position_request.hpp"
+#include "training/arena/resolve.hpp"
 
 namespace orbital {
 
@@ -19,7 +18,7 @@ struct Field {
 
 /// Two or more players, where a run with `checkpoints=N` stands for so many of them; or one run,
 /// which stands for its checkpoints and its baselines.
-Field enter_players(const std::vector<std::string>& texts, const PositionOptions& position,
-                    const ComputeOptions& compute, const Host& host);
+Field enter_players(const std::vector<PlayerChoice>& choices, const PositionRequest& position,
+                    const Compute& compute);
 
 }  // namespace orbital

@@ -141,12 +141,13 @@ void play_in_pipeline(const MatchPlan& plan, Schedule& schedule, InOrder<MatchGa
 
 void MatchPlan::enter(const PlayerSpec& spec, const Resources& resources) {
   constexpr std::int64_t kMostGamesAtOnce = 2048;
-  Entrant& entrant = entrants.emplace_back(Entrant{spec.name, {}, spec.model});
-  if (!spec.search) {
-    entrant.create = spec.make(*game, resources);
-    entrant.most_at_once = spec.is_outside_engine || spec.solver ? 1 : kMostGamesAtOnce;
+  Entrant& entrant = entrants.emplace_back(Entrant{spec.name, {}, spec.model()});
+  if (!spec.is<TreeSearch>()) {
+    entrant.create = player_factory(spec, *game, resources);
+    entrant.most_at_once = spec.is<SimplePlayer>() ? kMostGamesAtOnce : 1;
     return;
   }
+
   const SearchSetup setup = search_setup(spec, *game, resources);
   entrant.create = [setup] { return std::make_unique<Searcher>(setup); };
   if (setup.is_pipelined) entrant.device = setup.evaluators;

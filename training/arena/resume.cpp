@@ -86,8 +86,8 @@ void resume_plan(MatchPlan& plan, const Contest& contest, const std::string& fil
         return warn("the games of " + quote(name) +
                     " stay in the file, but not in the table; `orbital ratings` rates them all");
       }
-      const std::string& earlier = recorded.player_checksums[side];
-      if (!earlier.empty() && earlier != contest.player_checksums[players[side]]) {
+      // Older records have no checksum, or only its first part.
+      if (!contest.player_checksums[players[side]].starts_with(recorded.player_checksums[side])) {
         throw InputError(quote(name) +
                          " had other weights or options in this game; give it a new name=, or use "
                          "another --out");

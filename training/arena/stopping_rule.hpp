@@ -1,32 +1,38 @@
 #pragma once
 
-#include "tools/cli/command.hpp"
 #include "training/arena/sprt.hpp"
 #include "training/arena/standings.hpp"
 
 namespace orbital {
 
-/// `--sprt` and `--match`: the ways in which a tournament of two ends before its last game.
-class EarlyEnd {
- public:
-  void declare(Arguments& arguments);
-  void check(std::size_t players) const;
+/// Reads `E0,E1`.
+Sprt parse_sprt(const std::string& text);
 
-  bool is_wanted() const { return sprt_ || match_points_; }
-  /// A match is over long before its limit, and more openings would only make them longer.
-  std::int64_t most_openings() const {
-    return match_points_ ? std::min(2 * *match_points_, kMostOpenings) : kMostOpenings;
-  }
+struct SprtResult {
+  Sprt test;
+  double log_likelihood_ratio = 0;
+  Sprt::Verdict verdict = Sprt::Verdict::Undecided;
+};
 
+struct MatchResult {
+  std::int64_t target = 0;
+  std::array<std::int64_t, 2> points{};
+
+  int leader() const { return points[0] >= points[1] ? 0 : 1; }
+  bool is_won() const { return points[leader()] >= target; }
+};
+
+/// How a tournament of two players stands under a test or in a match, either of which may end it
+/// before its last game.
+struct StoppingRule {
+  std::optional<SprtResult> sprt{};
+  std::optional<MatchResult> match{};
+
+  /// Call it after `standings` have taken the game.
   void add(const Standings& standings, const GameRecord& game);
-  bool has_come(const Standings& standings) const;
-  /// Adds the outcome to `json`, and returns it in words.
-  std::string verdict(const Standings& standings, Json& json) const;
-
- private:
-  std::optional<Sprt> sprt_;
-  std::optional<std::int64_t> match_points_;
-  std::array<std::int64_t, 2> points_{};
+  bool is_met() const {
+    return (match && match->is_won()) || (sprt && sprt->verdict != Sprt::Verdict::Undecided);
+  }
 };
 
 }  // namespace orbital

@@ -43,6 +43,29 @@ Interval PlaySummary::mean_of(const Moments& counts) const {
                     count_interval(with_weight(counts, distinct.size())));
 }
 
+Json interval_json(const Interval& interval) {
+  return {{"mean", interval.value}, {"low", interval.low}, {"high", interval.high}};
+}
+
+Json PlaySummary::json() const {
+  const Interval white = score_of(Side::White);
+  Json reason_rates = Json::object();
+  for (const auto& [reason, count] : results.reasons) {
+    reason_rates[reason] = interval_json(share_of(count));
+  }
+  Json json = results.json();
+  json.update({{"steps", std::llround(steps.sum)},
+               {"turn_limit_draws", turn_limit_draws},
+               {"white_score", interval_json(white)},
+               {"black_score", interval_json(score_of(Side::Black))},
+               {"draw_rate", interval_json(draw_rate())},
+               {"reason_rates", reason_rates},
+               {"steps_per_game", interval_json(mean_of(steps))},
+               {"turns_per_game", interval_json(mean_of(turns))},
+               {"legal_steps", interval_json(mean_of(legal_steps))}});
+  return json;
+}
+
 void PlaySummary::add(State game, const Result& result, int skipped) {
   const int outcome = result.value_for(Side::White);
   distinct.insert(derive_seed(game.steps() > 0 ? fingerprint(game) : results.games(), outcome));

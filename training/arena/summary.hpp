@@ -10,6 +10,9 @@ namespace orbital {
 /// Equal for games of the same steps from the same position, whoever played them.
 std::uint64_t fingerprint(State game);
 
+/// `{mean, low, high}`.
+Json interval_json(const Interval& interval);
+
 /// How a set of games went: what a game's designer wants to know about the rules.
 struct PlaySummary {
   Results results;
@@ -29,6 +32,8 @@ struct PlaySummary {
   Interval share_of(std::int64_t games) const;
   Interval mean_of(const Moments& counts) const;
   Interval draw_rate() const { return share_of(results.draws); }
+
+  Json json() const;
 
   /// Counts the steps after the first `skipped`.
   void add(State game, const Result& result, int skipped = 0);

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "core/playout.hpp"
 #include "core/registry.hpp"
 #include "core/state.hpp"
 #include "core/support/random.hpp"
@@ -160,11 +161,9 @@ GameSize size_of_random_games(const Game& game) {
   Random random(0);
   State state(game);
   for (int i = 0; i < kTrialGames; ++i) {
-    for (state.rewind(0); !state.finished(); ++total.steps) {
-      const ActionList legal = state.legal_actions();
-      total.legal_steps += legal.size();
-      state.play(random.pick(legal));
-    }
+    state.rewind(0);
+    play_out(state, random, [&](const ActionList& legal) { total.legal_steps += legal.size(); });
+    total.steps += state.steps();
   }
   return {total.steps / kTrialGames, total.legal_steps / std::max(1.0, total.steps)};
 }

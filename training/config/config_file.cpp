@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "core/checks/conformance.hpp"
 #include "core/registry.hpp"
 #include "core/support/files.hpp"
 #include "core/support/input_error.hpp"
@@ -63,14 +64,19 @@ Config load_config(const std::string& file_or_name, const ConfigCheck& check, co
                                quote(file_or_name), suggestion(name, known)));
 }
 
-std::string apply_override(Config& config, const std::string& assignment) {
+Override::Override(const std::string& assignment) {
   const std::size_t equals = assignment.find('=');
   if (equals == std::string::npos) {
     throw InputError("an override is KEY=VALUE, such as selfplay.sims=64, not " +
                      quote(assignment));
   }
-  const ConfigKey& key = find_config_key(assignment.substr(0, equals));
-  std::string value = assignment.substr(equals + 1);
+  key = assignment.substr(0, equals);
+  value = assignment.substr(equals + 1);
+}
+
+std::string apply_override(Config& config, const Override& given) {
+  const ConfigKey& key = find_config_key(given.key);
+  std::string value = given.value;
   try {
     if (value.starts_with('[') && !key.range.ends_with("file")) {
       const std::vector<YAML::Node> lists = yaml_documents(value);
@@ -86,11 +92,13 @@ std::string apply_override(Config& config, const std::string& assignment) {
   return key.name;
 }
 
-std::set<std::string> apply_overrides(Config& config, const std::vector<std::string>& assignments) {
+std::set<std::string> apply_overrides(Config& config, std::vector<Override> overrides,
+                                      std::optional<std::int64_t> seed) {
+  if (seed) overrides.emplace_back("seed", std::to_string(*seed));
   std::set<std::string> keys;
-  for (const std::string& assignment : assignments) {
-    const std::string key = apply_override(config, assignment);
-    if (!keys.insert(key).second) throw InputError(key + " is given twice on the command line");
+  for (const Override& given : overrides) {
+    const std::string key = apply_override(config, given);
+    if (!keys.insert(key).second) throw InputError(key + " is given twice");
   }
   if (std::ranges::count_if(keys, is_budget_key) > 1) {
     throw InputError("a run has one budget: give minutes, cpu_minutes or generations");
@@ -101,6 +109,7 @@ std::set<std::string> apply_overrides(Config& config, const std::vector<std::str
 void expect_trainable(const Config& config) {
   if (config.game.empty())
     throw InputError("the config names no game; add a line such as `game: neutron`");
+  expect_playable(find_game(config.game));
   const std::size_t parameters =
       residual_network(find_game(config.game).layout(), with_choices(config, 1).network)
           .parameter_count();

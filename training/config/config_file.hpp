@@ -25,10 +25,23 @@ std::vector<std::string> shipped_config_names();
 /// The game's shipped config, or else the defaults.
 Config config_for(const Game& game);
 
-/// Applies `KEY=VALUE`, and returns the key's name.
-std::string apply_override(Config& config, const std::string& assignment);
-/// The same for a command line, on which a key or a budget may stand only once.
-std::set<std::string> apply_overrides(Config& config, const std::vector<std::string>& assignments);
+/// A config's key, and the value to give it in place of the file's.
+struct Override {
+  std::string key;
+  std::string value;
+
+  Override(std::string name, std::string text) : key(std::move(name)), value(std::move(text)) {}
+  /// Reads `KEY=VALUE`.
+  Override(const std::string& assignment);
+  Override(const char* assignment) : Override(std::string(assignment)) {}
+};
+
+/// Returns the key's name as Orbital spells it.
+std::string apply_override(Config& config, const Override& given);
+/// `seed` is one more override. Returns the names of the keys. Each of them, and a budget, may be
+/// given only once.
+std::set<std::string> apply_overrides(Config& config, std::vector<Override> overrides,
+                                      std::optional<std::int64_t> seed = std::nullopt);
 
 /// Throws an InputError if the config names no game, or asks for a network too large to train.
 void expect_trainable(const Config& config);

@@ -2,7 +2,7 @@
 
 #include "core/support/input_error.hpp"
 #include "core/support/text.hpp"
-#include "training/arena/best_model.hpp"
+#include "training/arena/resolve.hpp"
 #include "training/players/player_name.hpp"
 
 namespace orbital {
@@ -26,26 +26,26 @@ std::optional<Suite> suite_named(const std::string& text, const Game& game) {
 
 void expect_no_programs(const EvaluationSettings& settings) {
   for (const std::string& text : settings.baselines) {
-    if (!naming_the_key("baselines", [&] { return parse_player(text).is_outside_engine; }))
-      continue;
-    SpecOptions options = PlayerName(text).options;
-    const std::string program = options.take("cmd").value_or("");
-    const std::string command = program + " " + options.take("args").value_or("");
-    throw InputError("evaluation.baselines would run the program `" + printable(trim(command)) +
+    const PlayerName name(text);
+    if (!name.is_program()) continue;
+    const PlayerSpec engine = naming_the_key("baselines", [&] { return read_player(name); });
+    const std::string command = join(engine.as<OutsideEngine>()->command, " ");
+
+    throw InputError("evaluation.baselines would run the program `" + printable(command) +
                      "`; if you trust it, add --allow-programs");
   }
 }
 
 EvaluationSet EvaluationSet::load(const EvaluationSettings& settings, const Game& game,
-                                  const Resources& resources) {
+                                  const Compute& compute) {
   EvaluationSet loaded{
       {},
       naming_the_key("openings", [&] { return opening_source(settings.openings, game); }),
       naming_the_key("suite", [&] { return suite_named(settings.suite, game); })};
   for (const std::string& text : settings.baselines) {
     loaded.baselines.push_back(naming_the_key("baselines", [&] {
-      PlayerSpec baseline = ready_to_play(parse_player(text), game, resources);
-      player_factory(baseline, game, resources)();
+      PlayerSpec baseline = resolve(text, &game, compute);
+      player_factory(baseline, game, compute.on_every_thread())();
       return baseline;
     }));
   }

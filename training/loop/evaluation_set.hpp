@@ -19,7 +19,7 @@ struct EvaluationSet {
   /// Reads all that `settings` name, and starts each baseline once, outside engines too. Throws an
   /// InputError if one of them does not fit `game`, or does not start.
   static EvaluationSet load(const EvaluationSettings& settings, const Game& game,
-                            const Resources& resources);
+                            const Compute& compute);
 
   /// Changes if a file that they were read from does.
   std::uint64_t checksum() const;

@@ -26,9 +26,8 @@ struct Outcome {
   auto operator<=>(const Outcome&) const = default;
 };
 
-Resources divided(Resources resources, const Task& task) {
-  resources.memory_bytes /= task.models.size() + task.config.evaluation.baselines.size();
-  return resources;
+Resources share_of_each(const Compute& compute, const Task& task) {
+  return compute.on_every_thread(task.models.size() + task.config.evaluation.baselines.size());
 }
 
 /// Entrant 0 is the newest model. The earlier ones follow it.
@@ -40,7 +39,7 @@ MatchPlan plan_with_models(const Task& task, const Resources& resources) {
 
 /// The other ranks read no file and start no program.
 bool needs_leader(const PlayerSpec& baseline) {
-  return baseline.model || baseline.solver || baseline.is_outside_engine;
+  return baseline.model() || baseline.is<PerfectPlay>() || baseline.is<OutsideEngine>();
 }
 
 Json pairing_json(const Pairing& pairing) {
@@ -58,8 +57,8 @@ Pairing read_pairing(const Json& json, RankShare share) {
   return {0, json.at("opponent"), json.at("games"), std::move(openings), share};
 }
 
-std::vector<Outcome> play_share(const MatchPlan& plan, std::optional<double> seconds,
-                                const OnProgress& on_progress) {
+std::vector<Outcome> play_rating_share(const MatchPlan& plan, std::optional<double> seconds,
+                                       const OnShareDone& on_progress) {
   const Stopwatch clock;
   std::vector<Outcome> outcomes;
   std::vector<std::int64_t> counts(plan.pairings.size());
@@ -88,16 +87,15 @@ std::vector<Outcome> play_share(const MatchPlan& plan, std::optional<double> sec
 }  // namespace
 
 PlayerSpec rated_player(const Config& config, std::shared_ptr<const Model> model) {
-  return {"",
-          SearchOptions{.simulations = config.evaluation.sims, .backend = config.selfplay.backend},
-          std::move(model)};
+  return model_player({std::move(model)},
+                      {.simulations = config.evaluation.sims, .backend = config.selfplay.backend});
 }
 
 RatingGames play_rating_games(Team& team, Task task, const std::vector<std::int64_t>& games,
-                              const EvaluationSet& evaluation_set, const Resources& resources,
-                              const OnProgress& on_progress) {
+                              const EvaluationSet& evaluation_set, const Compute& compute,
+                              const OnShareDone& on_progress) {
   const Stopwatch clock;
-  const Resources each = divided(resources, task);
+  const Resources each = share_of_each(compute, task);
   MatchPlan plan = plan_with_models(task, each);
   for (int i = 0; i < std::ssize(games); ++i)
     plan.pairings.push_back({0, i + 1, games[i], {}, team.share()});
@@ -115,7 +113,7 @@ RatingGames play_rating_games(Team& team, Task task, const std::vector<std::int6
     plan.shortlists = [&](const Judges& judges, int count, std::optional<double> seconds) {
       return shared_shortlists(
           team, {Task::Work::Openings, task.config, judges, task.seed, seconds, count},
-          resources.copies);
+          compute.threads);
     };
   }
   plan.draw_openings(State(*plan.game), evaluation_set.openings, kMostOpenings,
@@ -126,7 +124,7 @@ RatingGames play_rating_games(Team& team, Task task, const std::vector<std::int6
     if (is_shared[i]) task.details.push_back(pairing_json(plan.pairings[i]));
   }
   team.assign(task);
-  std::vector<Outcome> outcomes = play_share(plan, task.seconds, on_progress);
+  std::vector<Outcome> outcomes = play_rating_share(plan, task.seconds, on_progress);
   for (const Json& answer : team.collect()) {
     for (const Json& game : answer)
       outcomes.push_back({game.at(0), game.at(1), game.at(2), game.at(3), game.at(4)});
@@ -143,18 +141,19 @@ RatingGames play_rating_games(Team& team, Task task, const std::vector<std::int6
   return {scorer.tallies(), simulations};
 }
 
-Json answer_rating(const Task& task, RankShare share, const Resources& resources) {
-  const Resources each = divided(resources, task);
+Json answer_rating(const Task& task, RankShare share, const Compute& compute) {
+  const Resources each = share_of_each(compute, task);
   MatchPlan plan = plan_with_models(task, each);
   const int models = static_cast<int>(plan.entrants.size());
   for (const Json& json : task.details) {
     const int opponent = plan.pairings.emplace_back(read_pairing(json, share)).second;
     if (opponent < models) continue;
     plan.entrants.resize(opponent);
-    plan.enter(parse_player(task.config.evaluation.baselines.at(opponent - models)), each);
+    plan.enter(read_player(PlayerName(task.config.evaluation.baselines.at(opponent - models))),
+               each);
   }
   Json answer = Json::array();
-  for (const Outcome& game : play_share(plan, task.seconds, [](double) {})) {
+  for (const Outcome& game : play_rating_share(plan, task.seconds, [](double) {})) {
     answer.push_back(
         {game.opponent, game.round, game.for_white, game.fingerprint, game.simulations});
   }

@@ -14,11 +14,11 @@ struct RatingGames {
 
 /// `games` has a number for each of the task's earlier models. A time limit cuts all short alike.
 RatingGames play_rating_games(Team& team, Task task, const std::vector<std::int64_t>& games,
-                              const EvaluationSet& evaluation_set, const Resources& resources,
-                              const OnProgress& on_progress);
+                              const EvaluationSet& evaluation_set, const Compute& compute,
+                              const OnShareDone& on_progress);
 
 /// Another rank's part in `play_rating_games`.
-Json answer_rating(const Task& task, RankShare share, const Resources& resources);
+Json answer_rating(const Task& task, RankShare share, const Compute& compute);
 
 /// A checkpoint as it searches when it is rated.
 PlayerSpec rated_player(const Config& config, std::shared_ptr<const Model> model);

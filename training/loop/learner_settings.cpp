@@ -16,9 +16,9 @@ constexpr double kFinalRate = 0.02;
 
 }  // namespace
 
-LearnerOptions learner_options(const LearnerSettings& settings, const Resources& resources) {
-  return {settings.batch_size, settings.weight_decay, settings.value_weight,  resources.copies,
-          resources.device,    settings.precision,    settings.margin_weight, settings.cell_weight};
+LearnerOptions learner_options(const LearnerSettings& settings, const Compute& compute) {
+  return {settings.batch_size, settings.weight_decay, settings.value_weight,  compute.threads,
+          compute.device,      settings.precision,    settings.margin_weight, settings.cell_weight};
 }
 
 std::int64_t learner_steps(const LearnerSettings& settings, std::size_t positions) {

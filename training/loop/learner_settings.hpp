@@ -6,7 +6,7 @@
 
 namespace orbital {
 
-LearnerOptions learner_options(const LearnerSettings& settings, const Resources& resources);
+LearnerOptions learner_options(const LearnerSettings& settings, const Compute& compute);
 
 /// How many steps to learn after so many new positions.
 std::int64_t learner_steps(const LearnerSettings& settings, std::size_t positions);

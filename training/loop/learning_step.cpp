@@ -20,7 +20,7 @@ Losses SharedLearning::lead(Task task, Snapshot& run, const Schedule& schedule) 
   const ReplayWindow& replay = run.replay;
   const int ranks = team_.share().ranks;
   const int unsent = std::exchange(has_sent_window_, true) ? 1 : replay.generations();
-  task.details = {{"shards", shard_count(task.config.budget, resources_.copies, ranks)},
+  task.details = {{"shards", shard_count(task.config.budget, compute_.threads, ranks)},
                   {"generations", unsent},
                   {"window", replay.size()}};
   team_.assign(task);
@@ -47,7 +47,7 @@ void SharedLearning::follow(const Task& task) {
 }
 
 Losses SharedLearning::take_steps(const Task& task, Snapshot& run, const Schedule& schedule) {
-  LearnerOptions options = learner_options(task.config.learner, resources_);
+  LearnerOptions options = learner_options(task.config.learner, compute_);
   options.shards = task.details.at("shards");
   options.share = team_.share();
   options.sum_over_ranks = [this](std::span<std::int32_t> numbers) { team_.sum(numbers); };

@@ -25,7 +25,7 @@ class SharedLearning {
   /// The rate of a step, or nothing to stop before it.
   using Schedule = std::function<std::optional<double>(std::int64_t step)>;
 
-  SharedLearning(Team& team, Resources resources) : team_(team), resources_(std::move(resources)) {}
+  SharedLearning(Team& team, Compute compute) : team_(team), compute_(std::move(compute)) {}
 
   /// Changes the weights and the optimiser of `run`, whose window has gained one generation since
   /// the last call.
@@ -37,7 +37,7 @@ class SharedLearning {
   Losses take_steps(const Task& task, Snapshot& run, const Schedule& schedule);
 
   Team& team_;
-  Resources resources_;
+  Compute compute_;
   bool has_sent_window_ = false;
   /// Another rank's copy of the run.
   std::optional<Snapshot> copy_;

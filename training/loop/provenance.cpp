@@ -47,10 +47,10 @@ Json earlier_starts(const Path& file) {
 
 }  // namespace
 
-void record_start(const RunPaths& paths, const Config& config, const Resources& resources,
-                  int ranks, std::vector<std::string> command) {
+void record_start(const RunPaths& paths, const Config& config, const Compute& compute, int ranks,
+                  std::vector<std::string> command) {
   std::ranges::transform(command, command.begin(), shell_word);
-  const Precision precision = torch_precision(learner_options(config.learner, resources));
+  const Precision precision = torch_precision(learner_options(config.learner, compute));
   Json starts = earlier_starts(paths.provenance());
   starts.push_back({{"format_version", kProvenanceVersion},
                     {"version", build_stamp().version},
@@ -58,11 +58,11 @@ void record_start(const RunPaths& paths, const Config& config, const Resources& 
                     {"command", text_or_null(join(command, " "))},
                     {"cpu", text_or_null(cpu_name())},
                     {"kernel", int8::chosen_kernel().name},
-                    {"threads", resources.copies},
+                    {"threads", compute.threads},
                     {"ranks", ranks},
                     {"libtorch", torch_inference().version},
                     {"precision", precision == Precision::BFloat16 ? "bfloat16" : "float32"},
-                    {"device", resources.device},
+                    {"device", compute.device},
                     {"plugins", plugins_of(find_game(config.game))}});
   write_file_atomically(paths.provenance(),
                         starts.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');

@@ -10,7 +10,7 @@
 namespace orbital {
 
 /// Adds an entry to the run's `provenance.json`, for a start that is about to train.
-void record_start(const RunPaths& paths, const Config& config, const Resources& resources,
-                  int ranks, std::vector<std::string> command);
+void record_start(const RunPaths& paths, const Config& config, const Compute& compute, int ranks,
+                  std::vector<std::string> command);
 
 }  // namespace orbital

@@ -7,15 +7,15 @@
 namespace orbital {
 namespace {
 
-SampledGames play_share(const Task& task, RankShare share, const Resources& resources,
-                        const OnProgress& on_progress) {
+SampledGames play_share(const Task& task, RankShare share, const Compute& compute,
+                        const OnShareDone& on_progress) {
   const Stopwatch clock;
   const SelfPlaySettings& settings = task.config.selfplay;
-  SelfPlayPlan plan = selfplay_plan(settings, task.seed, resources.copies);
+  SelfPlayPlan plan = selfplay_plan(settings, task.seed, compute.threads);
   plan.share = share;
   plan.should_stop = [&] { return clock.has_passed(task.seconds); };
   return play_for_samples(*task.models[0]->game,
-                          selfplay_setup(settings, task.models[0], resources), plan,
+                          selfplay_setup(settings, task.models[0], compute.on_every_thread()), plan,
                           task.config.learner.lambda, on_progress);
 }
 
@@ -66,20 +66,20 @@ void add_metrics(GenerationGames& generation, const std::vector<SampledGames>& s
 
 }  // namespace
 
-GenerationGames play_generation(Team& team, const Task& task, const Resources& resources,
-                                const OnProgress& on_progress) {
+GenerationGames play_generation(Team& team, const Task& task, const Compute& compute,
+                                const OnShareDone& on_progress) {
   const Layout& layout = task.models[0]->game->layout();
   team.assign(task);
   std::vector<SampledGames> shares;
-  shares.push_back(play_share(task, team.share(), resources, on_progress));
+  shares.push_back(play_share(task, team.share(), compute, on_progress));
   for (const Json& answer : team.collect()) shares.push_back(read_share(answer, layout));
   GenerationGames generation{merged_samples(shares, layout)};
   add_metrics(generation, shares);
   return generation;
 }
 
-Json answer_selfplay(const Task& task, RankShare share, const Resources& resources) {
-  const SampledGames played = play_share(task, share, resources, [](double) {});
+Json answer_selfplay(const Task& task, RankShare share, const Compute& compute) {
+  const SampledGames played = play_share(task, share, compute, [](double) {});
   Json games = Json::array();
   for (const GameFacts& game : played.games) {
     games.push_back({game.samples, game.simulations, game.steps, game.for_white, game.reason});

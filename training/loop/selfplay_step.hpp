@@ -17,11 +17,11 @@ struct GenerationGames {
 };
 
 /// Is told the share of the work that is done, from any thread.
-using OnProgress = std::function<void(double done)>;
+using OnShareDone = std::function<void(double done)>;
 
-GenerationGames play_generation(Team& team, const Task& task, const Resources& resources,
-                                const OnProgress& on_progress);
+GenerationGames play_generation(Team& team, const Task& task, const Compute& compute,
+                                const OnShareDone& on_progress);
 /// Another rank's part in `play_generation`.
-Json answer_selfplay(const Task& task, RankShare share, const Resources& resources);
+Json answer_selfplay(const Task& task, RankShare share, const Compute& compute);
 
 }  // namespace orbital

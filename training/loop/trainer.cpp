@@ -47,7 +47,7 @@ Snapshot first_snapshot(const Config& config, const TrainOptions& options) {
                              : random_model(game, size, derive_seed(config.seed, Purpose::Weights),
                                             Initial::ForTraining);
   model.game = &game;
-  if (!options.init) calibrate_on_random_games(model, config.seed, options.resources.copies);
+  if (!options.init) calibrate_on_random_games(model, config.seed, options.compute.threads);
   RunState state;
   state.init_checksum = init_checksum(options);
   return {std::move(state), std::move(model), ReplayWindow(game)};
@@ -82,7 +82,7 @@ class Trainer {
         budget_(budget),
         evaluation_set_(evaluation_set),
         first_model_(run.state.generation == 0 ? std::make_shared<Model>(run.model) : nullptr),
-        learning_(*options.team, options.resources) {}
+        learning_(*options.team, options.compute) {}
 
   /// Returns its metrics, once it is safe on disk.
   const Json& run_generation() {
@@ -97,7 +97,7 @@ class Trainer {
     budget_.end_training(selfplay_seconds, learning_seconds, simulations);
     if (budget_.is_rating_due()) rate(stage);
 
-    budget_.record_time(options_.resources.copies);
+    budget_.record_time(options_.compute.threads);
     metrics_.update({{"best", state.best_generation},
                      {"selfplay_seconds", selfplay_seconds},
                      {"learning_seconds", learning_seconds},
@@ -123,7 +123,7 @@ class Trainer {
     GenerationGames games = play_generation(
         *options_.team,
         task_for(Task::Work::SelfPlay, Purpose::SelfPlay, budget_.selfplay_seconds()),
-        options_.resources,
+        options_.compute,
         [&](double done) { options_.on_progress(budget_.progress(done / 2), "self-play"); });
     RunState& state = run_.state;
     state.positions += static_cast<std::int64_t>(games.samples.size());
@@ -146,7 +146,7 @@ class Trainer {
     }
     run_.model = std::move(larger);
     // The other ranks are sent a whole checkpoint.
-    recalibrate(run_.model, run_.replay, seed_for(Purpose::Growth), options_.resources.copies);
+    recalibrate(run_.model, run_.replay, seed_for(Purpose::Growth), options_.compute.threads);
     note(fmt::format("the network grows to {} blocks of {} channels", config_.network.blocks,
                      config_.network.channels));
   }
@@ -168,7 +168,7 @@ class Trainer {
           return rate;
         });
     if (steps > 0)
-      recalibrate(run_.model, replay, seed_for(Purpose::Calibration), options_.resources.copies);
+      recalibrate(run_.model, replay, seed_for(Purpose::Calibration), options_.compute.threads);
     metrics_.update({{"blocks", run_.model.size.blocks},
                      {"channels", run_.model.size.channels},
                      {"window", replay.size()},
@@ -222,7 +222,7 @@ class Trainer {
       counts.push_back(in_pairs(config_.evaluation.games));
     }
     const RatingGames played =
-        play_rating_games(*options_.team, task, counts, evaluation_set_, options_.resources,
+        play_rating_games(*options_.team, task, counts, evaluation_set_, options_.compute,
                           [&](double) { options_.on_progress(budget_.progress(0), "rating"); });
 
     NewestGames games{std::nullopt, halfway, played.tallies[0]};
@@ -238,10 +238,11 @@ class Trainer {
     // For the user's eyes only: it is measured after the verdict.
     if (evaluation_set_.suite) {
       const auto newest = [&](const Game& game) {
-        return player_factory(rated_player(config_, task.models[0]), game, options_.resources);
+        return player_factory(rated_player(config_, task.models[0]), game,
+                              options_.compute.on_every_thread());
       };
       metrics_["suite_error_rate"] =
-          score_suite(*evaluation_set_.suite, newest, task.seed, options_.resources.copies)
+          score_suite(*evaluation_set_.suite, newest, task.seed, options_.compute.threads)
               .error_rate()
               .value;
     }
@@ -262,25 +263,35 @@ class Trainer {
 
 }  // namespace
 
+Json TrainResult::json() const {
+  return {{"run", folder.string()},
+          {"generations", generations},
+          {"best", RunPaths(folder).best().string()},
+          {"best_generation", best_generation},
+          {"seconds", seconds}};
+}
+
 void expect_known_players(const Config& config) {
-  for (const std::string& player : config.evaluation.baselines) parse_player(player);
+  for (const std::string& player : config.evaluation.baselines) check_player_name(player);
 }
 
 TrainResult train(const Config& asked, const TrainOptions& options) {
   const Stopwatch clock;
+
   expect_trainable(asked);
   if (!options.allows_programs) expect_no_programs(asked.evaluation);
   const Game& game = find_game(asked.game);
   const int ranks = options.team->share().ranks;
   const Config config =
-      config_for_run(RunPaths(options.folder), asked, options.resources.copies * ranks);
+      config_for_run(RunPaths(options.folder), asked, options.compute.threads * ranks);
   expect_trainable(config);
   const EvaluationSet evaluation_set =
-      EvaluationSet::load(config.evaluation, game, options.resources);
+      EvaluationSet::load(config.evaluation, game, options.compute);
   if (const auto free_bytes = free_memory())
-    expect_fits_in_memory(config, options.resources.copies, *free_bytes);
+    expect_fits_in_memory(config, options.compute.threads, *free_bytes);
   // A wrong ORBITAL_KERNEL and rules that throw are refused before anything is written.
   int8::chosen_kernel();
+
   rules_checksum(game);
   RunFolder folder(options.folder, asked);
   if (!options.accepts_new_rules) expect_same_rules(folder.paths(), game);
@@ -299,7 +310,7 @@ TrainResult train(const Config& asked, const TrainOptions& options) {
     run.state.earlier_budgets = budgets_before(folder.paths(), config.budget);
     folder.write_config(config);
     run.state.config = config_yaml(config);
-    record_start(folder.paths(), config, options.resources, ranks, options.command);
+    record_start(folder.paths(), config, options.compute, ranks, options.command);
     drop_outdated_games(run, game, evaluation_set);
   }
   folder.roll_back_to(run.state);
@@ -315,20 +326,21 @@ TrainResult train(const Config& asked, const TrainOptions& options) {
     }
   }
   report.write_page(true);
-  return {run.state.generation, first_generation, run.state.best_generation, run.state.seconds};
+  return {options.folder, run.state.generation, first_generation, run.state.best_generation,
+          run.state.seconds};
 }
 
-void help_train(Team& team, const Resources& resources) {
-  SharedLearning learning(team, resources);
+void help_train(Team& team, const Compute& compute) {
+  SharedLearning learning(team, compute);
   team.follow([&](const Task& task) {
     if (task.work == Task::Work::Learning) {
       learning.follow(task);
       return Json();
     }
     if (task.work == Task::Work::Openings)
-      return answer_openings(task, team.share(), resources.copies);
+      return answer_openings(task, team.share(), compute.threads);
     return (task.work == Task::Work::SelfPlay ? answer_selfplay : answer_rating)(task, team.share(),
-                                                                                 resources);
+                                                                                 compute);
   });
 }
 

@@ -4,22 +4,22 @@
 #include <numeric>
 
 #include "core/notation.hpp"
+#include "core/records/json_record.hpp"
 #include "core/support/log.hpp"
 
 namespace orbital {
 
 AnalystFactory analyst_factory(const PlayerSpec& spec, const Game& game, const Resources& resources,
                                std::uint64_t seed) {
-  if (spec.solver) {
-    return [make = spec.solver, &game, bytes = resources.memory_each(),
+  if (const auto* perfect = spec.as<PerfectPlay>()) {
+    return [play = *perfect, &game, bytes = resources.memory_each(),
             seed](int /*threads*/) -> Analyst {
-      return [solver = std::shared_ptr<Solver>(make(game, bytes)), seed](const State& state) {
-        return exact_analysis(*solver, state, Random(seed));
-      };
+      return [solver = std::shared_ptr<Solver>(play.solver(game, bytes)),
+              seed](const State& state) { return exact_analysis(*solver, state, Random(seed)); };
     };
   }
-  if (!spec.search) {
-    return [create = spec.make(game, resources), seed](int /*threads*/) -> Analyst {
+  if (!spec.is<TreeSearch>()) {
+    return [create = player_factory(spec, game, resources), seed](int /*threads*/) -> Analyst {
       return [player = std::shared_ptr<Player>(create()), seed](const State& state) {
         player->new_game(seed);
         return choice_analysis(*player, state);
@@ -39,10 +39,6 @@ AnalystFactory analyst_factory(const PlayerSpec& spec, const Game& game, const R
 }
 
 std::string outcome_name(int outcome) { return std::array{"loss", "draw", "win"}[outcome + 1]; }
-
-Json wdl_json(MoverWdl wdl) {
-  return {json_number(wdl.win), json_number(wdl.draw), json_number(wdl.loss)};
-}
 
 Json analysis_json(const State& state, const Analysis& analysis) {
   const auto if_known = [&](Json value) { return analysis.has_values ? std::move(value) : Json(); };

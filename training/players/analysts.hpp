@@ -17,7 +17,7 @@ AnalystFactory analyst_factory(const PlayerSpec& spec, const Game& game, const R
 
 /// "win", "draw" or "loss" for 1, 0 or -1.
 std::string outcome_name(int outcome);
-Json wdl_json(MoverWdl wdl);
+
 Json analysis_json(const State& state, const Analysis& analysis);
 
 /// The marked steps that lost the most, worst first, counted from 1.

@@ -148,15 +148,15 @@ class GtpPlayer final : public Player {
 
 }  // namespace
 
-PlayerSpec gtp_player(PlayerName& name) {
+OutsideEngine gtp_engine(PlayerName& name) {
   // Its own arguments say how long it thinks, so that is a part of any answer's time.
   const EngineCommand command = EngineCommand::read(name, "120");
-  const auto make = [command](const Game& game, const Resources&) -> PlayerFactory {
+  const auto make = [command](const Game& game) -> PlayerFactory {
     if (game.offers().sgf_number == 0)
       throw InputError("GTP is for Go and Othello, not " + game.name() + "; use ugi:cmd=PROGRAM");
     return [command, &game] { return std::make_unique<GtpPlayer>(command, game); };
   };
-  return {.name = command.name, .make = make, .is_outside_engine = true};
+  return {command.words, make};
 }
 
 }  // namespace orbital

@@ -8,9 +8,9 @@
 namespace orbital {
 
 /// `ugi:cmd=PROGRAM`, in the Universal Game Interface.
-PlayerSpec ugi_player(PlayerName& name);
+OutsideEngine ugi_engine(PlayerName& name);
 
 /// `gtp:cmd=PROGRAM`, in the Go Text Protocol.
-PlayerSpec gtp_player(PlayerName& name);
+OutsideEngine gtp_engine(PlayerName& name);
 
 }  // namespace orbital

@@ -7,17 +7,11 @@
 #include "core/support/text.hpp"
 #include "nn/checkpoint.hpp"
 #include "search/players/baselines.hpp"
-#include "search/players/perfect.hpp"
-#include "search/solver/solver.hpp"
 #include "training/players/outside_player.hpp"
 #include "training/run/run_paths.hpp"
 
 namespace orbital {
 namespace {
-
-constexpr float kUctExploration = 1.4F;
-/// For each step of `perfect`, in a game without a special solver.
-constexpr double kPerfectSeconds = 10;
 
 bool is_player_kind(const std::string& text) {
   return std::ranges::count(player_kinds(), lower_case(trim(text.substr(0, text.find(':'))))) > 0;
@@ -93,38 +87,15 @@ std::optional<double> read_seconds(SpecOptions& options) {
   return static_cast<double>(read_integer(options.label("ms"), *time, 1, 86'400'000)) / 1000;
 }
 
-PlayerSpec simple_player(PlayerName& name, const PlayerFactory& create) {
-  return {.name = name.finish(),
-          .make = [create](const Game&, const Resources&) { return create; }};
+SimplePlayer in_any_game(const PlayerFactory& create) {
+  return {[create](const Game&, const Resources&) { return create; }};
 }
 
-std::optional<PlayerSpec> baseline_player(PlayerName& name) {
-  if (name.kind == "random") return simple_player(name, make_random_player);
-  if (name.kind == "greedy") return simple_player(name, make_greedy_player);
-  if (name.kind == "alphabeta") {
-    const auto depth = static_cast<int>(
-        read_integer(name.options.label("depth"), name.options.take("depth").value_or("4"), 1, 64));
-    const std::optional<double> seconds = read_seconds(name.options);
-    return simple_player(name, [=] { return make_alphabeta_player(depth, seconds); });
-  }
-  if (name.kind != "mcts") return std::nullopt;
-  SearchOptions search = read_search_options(name.options, false);
-  search.selection = Selection::Uct;
-  search.exploration = search.exploration.value_or(kUctExploration);
-  return PlayerSpec{name.finish(), search};
-}
-
-PlayerSpec perfect_player(PlayerName& name) {
-  const auto solver = [given = read_seconds(name.options)](const Game& game, std::size_t bytes) {
-    return make_solver(game, {bytes, given || has_special_solver(game) ? given : kPerfectSeconds});
-  };
-  const auto make = [solver](const Game& game, const Resources& resources) -> PlayerFactory {
-    solver(game, kMegabyte);  // A missing table is refused before any game starts.
-    return [solver, &game, bytes = resources.memory_each()] {
-      return make_perfect_player(solver(game, bytes));
-    };
-  };
-  return {.name = name.finish(), .make = make, .solver = solver};
+SimplePlayer alphabeta_player(SpecOptions& options) {
+  const auto depth = static_cast<int>(
+      read_integer(options.label("depth"), options.take("depth").value_or("4"), 1, 64));
+  return in_any_game(
+      [depth, seconds = read_seconds(options)] { return make_alphabeta_player(depth, seconds); });
 }
 
 [[noreturn]] void refuse_unknown(const std::string& text, const std::string& kind) {
@@ -137,6 +108,17 @@ PlayerSpec perfect_player(PlayerName& name) {
   }
   throw InputError(quote(name) + " is neither a player nor a file; " +
                    suggestion(kind, player_kinds()));
+}
+
+decltype(PlayerSpec::kind) read_kind(PlayerName& name) {
+  if (name.kind == "random") return in_any_game(make_random_player);
+  if (name.kind == "greedy") return in_any_game(make_greedy_player);
+  if (name.kind == "alphabeta") return alphabeta_player(name.options);
+  if (name.kind == "mcts") return rollout_player(read_search_options(name.options, false)).kind;
+  if (name.kind == "perfect") return PerfectPlay{read_seconds(name.options)};
+  if (name.kind == "ugi") return ugi_engine(name);
+  if (name.kind == "gtp") return gtp_engine(name);
+  refuse_unknown(name.text, name.kind);
 }
 
 }  // namespace
@@ -164,39 +146,33 @@ std::string PlayerName::finish() {
   return name;
 }
 
-PlayerSpec read_model_options(PlayerName& name) {
+PlayerSpec network_player(PlayerName name, decltype(TreeSearch::evaluator) evaluator) {
   const std::string settings = name.options.rest();
-  const SearchOptions search = read_search_options(name.options, true);
-  return {.name = name.finish(),
-          .search = search,
-          .awaits_model = name.kind == "best",
-          .settings = settings};
+  const SearchOptions options = read_search_options(name.options, true);
+  return {name.finish(), TreeSearch{options, std::move(evaluator)}, settings};
 }
 
-PlayerSpec parse_player(const std::string& text) {
-  PlayerName name(text);
-  if (!name.path.empty()) return model_player(name.path, name);
-  if (name.kind == "best") return read_model_options(name);
-  const std::string settings = name.kind + ":" + name.options.rest();
-  std::optional<PlayerSpec> spec = baseline_player(name);
-  if (name.kind == "perfect") spec = perfect_player(name);
-  if (name.kind == "ugi") spec = ugi_player(name);
-  if (name.kind == "gtp") spec = gtp_player(name);
-  if (!spec) refuse_unknown(text, name.kind);
-  spec->settings = settings;
-  return *spec;
+Path checkpoint_file(const Path& path) {
+  Path file = is_directory(path) ? RunPaths(path).best() : path;
+  if (exists(file)) return file;
+  throw InputError("the run in " + quote(path.string()) + " has no checkpoint yet; train it first");
 }
 
-PlayerSpec model_player(const Path& path, PlayerName& name) {
-  PlayerSpec spec = read_model_options(name);
-  spec.model_file = is_directory(path) ? RunPaths(path).best() : path;
-  if (!exists(spec.model_file)) {
-    throw InputError("the run in " + quote(path.string()) +
-                     " has no checkpoint yet; train it first");
+PlayerSpec read_player(PlayerName name) {
+  if (!name.path.empty()) {
+    const Path file = checkpoint_file(name.path);
+    return network_player(std::move(name), OwnNetwork{load_model(file), file});
   }
-  spec.model = load_model(spec.model_file);
-  spec.awaits_model = false;
+  PlayerSpec spec{"", {}, name.kind + ":" + name.options.rest()};
+  spec.kind = read_kind(name);
+  spec.name = name.finish();
   return spec;
+}
+
+void check_player_name(const std::string& text) {
+  const PlayerName name(text);
+  if (!name.path.empty()) peek_checkpoint(checkpoint_file(name.path));
+  name.path.empty() && name.kind != "best" ? read_player(name) : network_player(name, Rollouts{});
 }
 
 }  // namespace orbital

@@ -20,16 +20,20 @@ struct PlayerName {
 
   /// A path that exists is taken whole, colons and commas included.
   explicit PlayerName(const std::string& typed);
+  bool is_program() const { return kind == "ugi" || kind == "gtp"; }
   /// Refuses any option that is left. Returns the name to show.
   std::string finish();
 };
 
-/// Any player that the command line can name.
-PlayerSpec parse_player(const std::string& text);
-/// A player with the search options of `name`, which has yet to be given its network.
-PlayerSpec read_model_options(PlayerName& name);
+/// The player that `name` describes with a model's options, around `evaluator`.
+PlayerSpec network_player(PlayerName name, decltype(TreeSearch::evaluator) evaluator);
 
-/// The model in a checkpoint, or a run's best, with the search options of `name`.
-PlayerSpec model_player(const Path& path, PlayerName& name);
+/// The checkpoint that a path stands for: itself, or a run's best.
+Path checkpoint_file(const Path& path);
+
+/// Any player but `best`, which takes matches to find. Jobs call `resolve` instead.
+PlayerSpec read_player(PlayerName name);
+/// Throws an InputError unless `text` names a player with options that it takes.
+void check_player_name(const std::string& text);
 
 }  // namespace orbital

@@ -7,20 +7,60 @@
 #include "search/mcts/cache.hpp"
 #include "search/mcts/margin_shift.hpp"
 #include "search/mcts/rollout.hpp"
+#include "search/players/perfect.hpp"
+#include "search/solver/solver.hpp"
 
 namespace orbital {
 namespace {
 
 constexpr std::int64_t kModelSimulations = 200;
 constexpr std::int64_t kRolloutSimulations = 1000;
+constexpr float kUctExploration = 1.4F;
+/// For each step of `perfect`, in a game without a special solver.
+constexpr double kPerfectSeconds = 10;
 /// A larger cache gains few hits, and takes time to clear.
 constexpr std::size_t kLargestCache = 64 * kMegabyte;
 
 }  // namespace
 
+std::unique_ptr<Solver> PerfectPlay::solver(const Game& game, std::size_t memory_bytes) const {
+  return make_solver(
+      game, {memory_bytes, seconds || has_special_solver(game) ? seconds : kPerfectSeconds});
+}
+
+const SearchOptions* PlayerSpec::search() const {
+  return is<TreeSearch>() ? &as<TreeSearch>()->options : nullptr;
+}
+
+SearchOptions* PlayerSpec::search() {
+  return is<TreeSearch>() ? &std::get<TreeSearch>(kind).options : nullptr;
+}
+
+std::shared_ptr<const Model> PlayerSpec::model() const {
+  return is<OwnNetwork>() ? as<OwnNetwork>()->model : nullptr;
+}
+
+Path PlayerSpec::model_file() const { return is<OwnNetwork>() ? as<OwnNetwork>()->file : Path(); }
+
+const Game* PlayerSpec::own_game() const {
+  if (is<ForeignNetwork>()) return as<ForeignNetwork>()->game;
+  return is<OwnNetwork>() ? model()->game : nullptr;
+}
+
+PlayerSpec model_player(OwnNetwork network, const SearchOptions& options, std::string name) {
+  return {std::move(name), TreeSearch{options, std::move(network)}};
+}
+
+PlayerSpec rollout_player(SearchOptions options) {
+  options.selection = Selection::Uct;
+  options.exploration = options.exploration.value_or(kUctExploration);
+  return {"mcts", TreeSearch{options, Rollouts{}}};
+}
+
 std::string player_checksum(const PlayerSpec& spec) {
-  return fmt::format("{:016x}",
-                     checksum(spec.settings, spec.model ? model_checksum(*spec.model) : 0));
+  return fmt::format("{:016x}{}",
+                     checksum(spec.settings, spec.model() ? model_checksum(*spec.model()) : 0),
+                     spec.is<ForeignNetwork>() ? spec.as<ForeignNetwork>()->answers_checksum : "");
 }
 
 std::shared_ptr<const Model> load_model(const Path& file) {
@@ -34,21 +74,28 @@ std::size_t cache_bytes(const Resources& resources) {
 }
 
 SearchSetup search_setup(const PlayerSpec& spec, const Game& game, const Resources& resources) {
-  const SearchOptions& options = spec.search.value();
+  const SearchOptions& options = std::get<TreeSearch>(spec.kind).options;
   SearchSetup setup{make_rollout_evaluator};
+  bool is_cached = false;
+  bool waits_on_device = false;
   if (spec.own_game() != nullptr) expect_fits(*spec.own_game(), game);
-  if (spec.model)
+  if (const auto* own = spec.as<OwnNetwork>()) {
     setup.evaluators =
-        network_evaluators(make_backends(*spec.model, options.backend, resources.device));
-  if (spec.foreign) setup.evaluators = spec.foreign->evaluators;
+        network_evaluators(make_backends(*own->model, options.backend, resources.device));
+    is_cached = true;
+    waits_on_device = resources.device != "cpu" &&
+                      options.backend.value_or(BackendKind::Torch) == BackendKind::Torch;
+  } else if (const auto* foreign = spec.as<ForeignNetwork>()) {
+    setup.evaluators = foreign->evaluators;
+    is_cached = foreign->is_cached;
+    waits_on_device = true;
+  }
   if (spec.own_game() != nullptr) {
     const float shift = State(game).margin_share() - State(*spec.own_game()).margin_share();
     setup.evaluators = with_margin_shift(setup.evaluators, shift);
   }
-  const bool is_on_gpu = spec.model && resources.device != "cpu" &&
-                         options.backend.value_or(BackendKind::Torch) == BackendKind::Torch;
-  setup.is_pipelined = (spec.foreign || is_on_gpu) && !options.milliseconds;
-  const bool is_cached = spec.model || (spec.foreign && spec.foreign->is_cached);
+  setup.is_pipelined = waits_on_device && !options.milliseconds;
+
   const std::size_t cache = is_cached ? cache_bytes(resources) : 0;
   if (is_cached) setup.evaluators = with_cache(setup.evaluators, cache);
   setup.tree_bytes = (resources.memory_bytes - cache) / resources.copies;
@@ -66,7 +113,14 @@ SearchSetup search_setup(const PlayerSpec& spec, const Game& game, const Resourc
 }
 
 PlayerFactory player_factory(const PlayerSpec& spec, const Game& game, const Resources& resources) {
-  if (!spec.search) return spec.make(game, resources);
+  if (const auto* simple = spec.as<SimplePlayer>()) return simple->make(game, resources);
+  if (const auto* engine = spec.as<OutsideEngine>()) return engine->make(game);
+  if (const auto* perfect = spec.as<PerfectPlay>()) {
+    perfect->solver(game, kMegabyte);  // A missing table is refused before any game starts.
+    return [play = *perfect, &game, bytes = resources.memory_each()] {
+      return make_perfect_player(play.solver(game, bytes));
+    };
+  }
   return
       [setup = search_setup(spec, game, resources)] { return std::make_unique<Searcher>(setup); };
 }

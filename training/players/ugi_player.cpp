@@ -98,7 +98,7 @@ class UgiPlayer final : public Player {
 
 }  // namespace
 
-PlayerSpec ugi_player(PlayerName& name) {
+OutsideEngine ugi_engine(PlayerName& name) {
   SpecOptions& options = name.options;
   UgiOptions ugi;
   ugi.settings = options.take_all("option.");
@@ -117,10 +117,10 @@ PlayerSpec ugi_player(PlayerName& name) {
     ugi.thinking_seconds = static_cast<double>(time) / 1000;
   }
   const EngineCommand command = EngineCommand::read(name, "10");
-  const auto make = [command, ugi](const Game& game, const Resources&) -> PlayerFactory {
+  const auto make = [command, ugi](const Game& game) -> PlayerFactory {
     return [command, ugi, &game] { return std::make_unique<UgiPlayer>(command, ugi, game); };
   };
-  return {.name = command.name, .make = make, .is_outside_engine = true};
+  return {command.words, make};
 }
 
 }  // namespace orbital

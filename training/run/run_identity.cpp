@@ -83,7 +83,9 @@ std::string describe_extensions(const std::vector<std::string>& budgets) {
 }  // namespace
 
 FolderTaken::FolderTaken(const RunPaths& paths, const std::string& content, Path model)
-    : InputError(quote(paths.folder().string()) + " holds " + content), weights(std::move(model)) {}
+    : InputError(quote(paths.folder().string()) + " holds " + content),
+      folder(paths.folder()),
+      weights(std::move(model)) {}
 
 std::optional<RunState> newest_state(const RunPaths& paths) {
   std::vector<int> generations = paths.states().generations();

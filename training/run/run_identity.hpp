@@ -18,6 +18,7 @@ class FolderTaken : public InputError {
  public:
   FolderTaken(const RunPaths& paths, const std::string& content, Path model = {});
 
+  Path folder;
   /// If the run there cannot go on, the weights that a new one can start from.
   Path weights;
 };

@@ -8,7 +8,7 @@ SearchSetup selfplay_setup(const SelfPlaySettings& settings,
                            const std::shared_ptr<const Model>& model, const Resources& resources) {
   const SearchOptions search{
       .simulations = settings.sims, .selection = Selection::Gumbel, .backend = settings.backend};
-  SearchSetup setup = noisy_setup({"", search, model}, *model->game, resources);
+  SearchSetup setup = noisy_setup(model_player({model}, search), *model->game, resources);
   setup.settings.considered = settings.considered;
   setup.settings.value_scale = static_cast<float>(settings.value_scale);
   return setup;
@@ -26,12 +26,12 @@ SelfPlayPlan selfplay_plan(const SelfPlaySettings& settings, std::uint64_t seed,
 }
 
 bool has_fixed_budget(const PlayerSpec& spec) {
-  return spec.search && !spec.search->milliseconds && spec.search->simulations != 0;
+  return spec.is<TreeSearch>() && !spec.search()->milliseconds && spec.search()->simulations != 0;
 }
 
 PlayerSpec varied(PlayerSpec spec) {
   if (spec.own_game() == nullptr) return spec;
-  SearchOptions& search = *spec.search;
+  SearchOptions& search = *spec.search();
   if (!search.selection && !search.exploration && has_fixed_budget(spec))
     search.selection = Selection::Gumbel;
   const bool has_noise = search.selection == Selection::Gumbel && has_fixed_budget(spec);

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <map>
 
+#include "core/playout.hpp"
 #include "core/registry.hpp"
 #include "core/support/line_reader.hpp"
 #include "core/support/parallel.hpp"
@@ -46,7 +47,7 @@ PlaySummary play_at_random(const Game& game, const SelfPlayPlan& plan) {
     throw_if_cancelled();
     Random random(derive_seed(plan.seed, number));
     State state(game);
-    while (!state.finished()) state.play(random.pick(state.legal_actions()));
+    play_out(state, random);
     summary.add(state, *state.result());
   }
   return summary;
@@ -54,14 +55,16 @@ PlaySummary play_at_random(const Game& game, const SelfPlayPlan& plan) {
 
 PlaySummary play_checkpoint(const Game& game, const BalanceStage& stage, const SelfPlayPlan& plan,
                             const TrainOptions& options) {
-  const PlayerSpec player{"", SearchOptions{.simulations = stage.simulations},
-                          load_model(RunPaths(options.folder).checkpoints()[stage.generation])};
+  const PlayerSpec player =
+      model_player({load_model(RunPaths(options.folder).checkpoints()[stage.generation])},
+                   {.simulations = stage.simulations});
+
   PlaySummary summary;
   InOrder<State> in_order([&](const State& state) {
     summary.add(state, *state.result());
     options.on_progress(summary.steps.weight / static_cast<double>(plan.games), "games");
   });
-  self_play(State(game), noisy_setup(varied(player), game, options.resources), plan,
+  self_play(State(game), noisy_setup(varied(player), game, options.compute.on_every_thread()), plan,
             [&](std::int64_t number, SelfPlayGame played) {
               in_order.put(number, std::move(played.state));
             });
@@ -90,11 +93,12 @@ Config balance_config(const Game& game) {
 
 Balance study_balance(const Config& config, const TrainOptions& options, const BalancePlan& plan) {
   const Game& game = find_game(config.game);
-  const int threads = options.resources.copies;
-  Balance balance{.game = &game,
-                  .exact_value = exact_value(game, {.memory_bytes = options.resources.memory_bytes,
-                                                    .seconds = plan.solver_seconds,
-                                                    .threads = threads})};
+  const int threads = options.compute.threads;
+  Balance balance{
+      .game = &game,
+      .exact_value = exact_value(game, {.memory_bytes = options.compute.resources(1).memory_bytes,
+                                        .seconds = plan.solver_seconds,
+                                        .threads = threads})};
   balance.stages = stages_of(RunPaths(options.folder), train(config, options).generations);
   for (BalanceStage& stage : balance.stages) {
     const SelfPlayPlan games{

@@ -19,14 +19,14 @@ namespace {
 MatchPlan field_of(const Experiment& experiment, const TrainOptions& options,
                    std::int64_t run_seed) {
   const Game& game = find_game(experiment.variants.front().config.game);
-  Resources each = options.resources;
-  each.memory_bytes /= experiment.variants.size();
-  MatchPlan plan{.game = &game, .threads = each.copies};
+  MatchPlan plan{.game = &game, .threads = options.compute.threads};
   for (const Variant& variant : experiment.variants) {
-    PlayerName name("best:" + experiment.player);
-    const PlayerSpec spec = model_player(experiment_run(options.folder, variant, run_seed), name);
-    plan.enter(spec, each);
+    const Path file = checkpoint_file(experiment_run(options.folder, variant, run_seed));
+    plan.enter(
+        network_player(PlayerName("best:" + experiment.player), OwnNetwork{load_model(file), file}),
+        options.compute.on_every_thread(experiment.variants.size()));
   }
+
   plan.pair_all(experiment.games);
   return plan;
 }
@@ -83,8 +83,7 @@ void train_variants(const Experiment& experiment, const TrainOptions& options,
   });
   expect_comparable(runs);
   for (const Variant& variant : experiment.variants)
-    EvaluationSet::load(variant.config.evaluation, find_game(variant.config.game),
-                        options.resources);
+    EvaluationSet::load(variant.config.evaluation, find_game(variant.config.game), options.compute);
   torch_inference();  // Or else the first run would pay for loading it.
   for_each_run([&](const Variant& variant, const Path& folder) {
     TrainOptions run = options;

@@ -90,7 +90,7 @@ class ExperimentReader {
       experiment_.seeds = read_seeds(text("such as [1, 2, 3]"));
     } else if (key == "player") {
       experiment_.player = text("such as sims=100");
-      parse_player("best:" + experiment_.player);
+      check_player_name("best:" + experiment_.player);
     } else if (key == "games") {
       experiment_.games = read_integer(key, text("2 to 1000000"), 2, 1'000'000);
     } else if (key == "suite") {

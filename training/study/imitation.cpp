@@ -62,16 +62,15 @@ double accuracy(const Model& model, const Samples& samples, const std::string& d
 
 }  // namespace
 
-Imitation imitate(Model model, const Corpus& corpus, const Config& config,
-                  const Resources& resources, const Stopwatch& clock,
-                  const std::function<void(double)>& on_progress) {
+Imitation imitate(Model model, const Corpus& corpus, const Config& config, const Compute& compute,
+                  const Stopwatch& clock, const std::function<void(double)>& on_progress) {
   const std::size_t window_size = std::min<std::size_t>(corpus.positions(), config.replay_window);
   Shuffled chunks(corpus, config.seed);
   ReplayWindow window(corpus.game());
   while (window.size() < window_size) window.add(chunks.next());
 
   const std::unique_ptr<Learner> learner =
-      torch_learner(model, {}, learner_options(config.learner, resources));
+      torch_learner(model, {}, learner_options(config.learner, compute));
   const std::int64_t steps = steps_wanted(config, corpus.positions());
   const double began = clock.seconds();
   const auto time_share = [&] {
@@ -100,11 +99,11 @@ Imitation imitate(Model model, const Corpus& corpus, const Config& config,
   if (step < steps) warn("the time ran out before the last pass; a larger minutes= allows it");
 
   model.parameters = learner->parameters();
-  recalibrate(model, window, config.seed, resources.copies);
+  recalibrate(model, window, config.seed, compute.threads);
   Imitation result{std::move(model), static_cast<double>(step * config.learner.batch_size) /
                                          static_cast<double>(corpus.positions())};
   if (corpus.held_out().size() > 0)
-    result.held_out_accuracy = accuracy(result.model, corpus.held_out(), resources.device);
+    result.held_out_accuracy = accuracy(result.model, corpus.held_out(), compute.device);
   return result;
 }
 

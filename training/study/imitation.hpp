@@ -19,8 +19,7 @@ struct Imitation {
 
 /// Trains `model` on a corpus: for `generations` passes if those are set, and otherwise for
 /// `learner.reuse` of them, or until `clock` reaches `minutes`. `on_progress` gets from 0 to 1.
-Imitation imitate(Model model, const Corpus& corpus, const Config& config,
-                  const Resources& resources, const Stopwatch& clock,
-                  const std::function<void(double)>& on_progress);
+Imitation imitate(Model model, const Corpus& corpus, const Config& config, const Compute& compute,
+                  const Stopwatch& clock, const std::function<void(double)>& on_progress);
 
 }  // namespace orbital

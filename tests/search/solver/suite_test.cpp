@@ -17,7 +17,8 @@ std::vector<Json> generated(const Game& game, int count, std::uint64_t seed, int
   generate_suite(
       game,
       {count, seed, threads, 256 * kMegabyte,
-       player.empty() ? nullptr : player_factory(parse_player(player), game, {}), effort},
+       player.empty() ? nullptr : player_factory(read_player(PlayerName(player)), game, {}),
+       effort},
       [&](const Json& line) { lines.push_back(line); });
   return lines;
 }

@@ -1,99 +1,73 @@
-"""The commands, run in this process. Options are the command line's, with `_` for `-`."""
+"""Orbital's jobs, run in this process. Options are the command line's, with `_` for `-`."""
 
-import contextlib
 import json
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from . import _core
-from ._torch import beside_pytorch
 from ._values import StrPath, word
 from .player import Player
-
-OnGeneration = Callable[[dict[str, Any]], object]
-_WITH_LIBTORCH = {"train", "learn", "experiment", "balance", "export", "bench"}
-
-
-def run(command: str, *arguments: object, **options: object) -> Any:
-    """Any command, as in `run("score", "runs/a", suite="hard.jsonl")`. Returns its JSON."""
-    return _run(command, arguments, options)
 
 
 def train(
     config: StrPath | _core.Game,
     *,
+    init: StrPath | Player | None = None,
     overrides: Mapping[str, object] | None = None,
-    on_generation: OnGeneration | None = None,
+    on_generation: Callable[[dict[str, Any]], object] | None = None,
     **options: object,
 ) -> dict[str, Any]:
     """Trains by self-play, or resumes. `on_generation` gets each line of metrics.jsonl.
 
-    Options include out, minutes, init, seed and threads.
+    Options include out, minutes, seed and threads.
     """
     if on_generation is not None and not callable(on_generation):
         raise ValueError(f"on_generation must be callable, not {on_generation!r}")
-    return dict(
-        _run("train", [config, *_assignments(overrides)], options, on_generation=on_generation)
-    )
+    start = None if init is None else _choice(init)
+    return _core.train(word(config), start, on_generation, {"overrides": overrides, **options})
 
 
 def learn(
     files: StrPath | Iterable[StrPath],
     *,
     out: StrPath,
+    init: StrPath | Player | None = None,
     overrides: Mapping[str, object] | None = None,
     **options: object,
 ) -> dict[str, Any]:
-    """Trains a model on recorded games. Options include game, minutes and init."""
-    listed = [files] if isinstance(files, str) or not isinstance(files, Iterable) else files
-    return dict(_run("learn", [*listed, *_assignments(overrides)], {"out": out, **options}))
+    """Trains a model on recorded games. Options include game and minutes."""
+    start = None if init is None else _choice(init)
+    names = [word(file) for file in _listed(files)]
+    return _core.learn(names, start, {"out": out, "overrides": overrides, **options})
 
 
 def tournament(players: Iterable[StrPath | Player], **options: object) -> dict[str, Any]:
     """Plays every player against every other. Options include games, game, openings and out."""
-    listed = (
-        [players]
-        if isinstance(players, str) or not isinstance(players, Iterable)
-        else list(players)
-    )
-    given = {f"<player {i}>": each for i, each in enumerate(listed) if isinstance(each, Player)}
+    listed = _listed(players)
     if not any(options.get(key) for key in ("game", "record")):
-        options["game"] = next((each.game for each in given.values() if each.game), None)
-    words = [f"<player {i}>" if isinstance(each, Player) else each for i, each in enumerate(listed)]
-    return dict(_run("tournament", words, options, players=given))
+        games = (each.game for each in listed if isinstance(each, Player) and each.game)
+        options["game"] = next(games, None)
+    choices = [_choice(each) for each in listed]
+    if options.get("out"):
+        choices = [each if isinstance(each, str) else each.identified() for each in choices]
+    return _core.tournament(choices, options)
 
 
-def _assignments(overrides: Mapping[str, object] | None, section: str = "") -> list[str]:
-    if not isinstance(overrides, Mapping | None):
-        raise ValueError(f"overrides must be a dictionary, not {overrides!r}")
-    words = []
-    for key, value in (overrides or {}).items():
-        if isinstance(value, Mapping):
-            words += _assignments(value, f"{section}{key}.")
-        else:
-            words.append(f"{section}{key}={word(value)}")
-    return words
-
-
-def _run(
-    command: str,
-    arguments: Iterable[object],
-    options: Mapping[str, object],
-    players: Mapping[str, Player] | None = None,
-    on_generation: OnGeneration | None = None,
-) -> Any:
-    arguments = list(arguments)
+def run(command: str, *arguments: object, **options: object) -> Any:
+    """Any command line, as in `run("score", "runs/a", suite="hard.jsonl")`. Returns its JSON."""
     if any(isinstance(each, Player) for each in [*arguments, *options.values()]):
-        raise ValueError("only a tournament takes a Player; give its name, or save() it first")
+        raise ValueError("a command line cannot hold a Player; give its name, or save() it first")
     words = [word(command), *map(word, arguments), "--json"]
     for key, value in options.items():
         if value is not None and value is not False:
             words += ["--" + key.replace("_", "-")] + ([] if value is True else [word(value)])
-    specs = {key: player._spec_for_games() for key, player in (players or {}).items()}
-    if options.get("out"):
-        specs = {key: spec.identified() for key, spec in specs.items()}
-    needs_torch = command in _WITH_LIBTORCH or "backend=torch" in " ".join(words).lower()
-    with beside_pytorch() if needs_torch else contextlib.nullcontext():
-        printed = _core.command(words, specs, on_generation)
-    answers = [json.loads(line) for line in printed.splitlines()]
+    answers = [json.loads(line) for line in _core.command(words).splitlines()]
     return answers[0] if len(answers) == 1 and "batch" not in options else answers
+
+
+def _listed(given: object) -> list[object]:
+    return [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
+
+
+def _choice(player: object) -> _core.PlayerSpec | str:
+    return player._for_games() if isinstance(player, Player) else word(player)

@@ -55,7 +55,7 @@ def selfplay(
     if played is None:
         raise ValueError(f"{player.name} knows no game: add game=")
     answer = _core.self_play(
-        player._spec_for_games(),
+        player._for_games(),
         played,
         whole_number("games", games, 1, 10**9),
         whole_number("seed", seed, 0, 2**63 - 1),

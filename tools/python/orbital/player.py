@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._core import Game, State
-from ._torch import expect_same_torch
 from ._values import StrPath, whole_number, with_options, word
 from .games import load_game
 
@@ -38,12 +37,11 @@ class Player:
         self._function: tuple[Game, Function, str, int, bool] | None = None
         self._finds_cache = False
         if isinstance(name, _core.PlayerSpec):
-            self._spec = name
+            self._choice: _core.PlayerSpec | str = name
         else:
             self._text = word(name)
-            _expect_backend(self._text)
-            self._spec = _core.named_player(self._text, given)
-        self.game = given or self._spec.game()
+            self._choice = _core.named_player(self._text, given)
+        self.game = given or (None if isinstance(self._choice, str) else self._choice.game())
         self._seed = whole_number("seed", seed, 0, 2**63 - 1)
         self._random = random.Random(self._seed)
         self._threads = whole_number("threads", threads, 1, 1024)
@@ -85,7 +83,9 @@ class Player:
 
     @property
     def name(self) -> str:
-        return self._spec.name()
+        if isinstance(self._choice, str):
+            return _core.player_name(self._choice)
+        return self._choice.name()
 
     def analyse(self, state: State) -> dict[str, Any]:
         """What `orbital analyse --json` prints."""
@@ -112,8 +112,9 @@ class Player:
         return f"<Player {self.name}>"
 
     def __getstate__(self) -> tuple[dict[str, Any], tuple[bytes, str, str] | None]:
-        plain = {key: each for key, each in vars(self).items() if key not in ("_spec", "_sessions")}
-        return {**plain, "_random": copy.copy(self._random)}, self._spec.as_checkpoint()
+        plain = {key: each for key, each in vars(self).items() if key not in ("_choice", "_sessions")}
+        model = None if isinstance(self._choice, str) else self._choice.as_checkpoint()
+        return {**plain, "_random": copy.copy(self._random)}, model
 
     def __setstate__(self, state: tuple[dict[str, Any], tuple[bytes, str, str] | None]) -> None:
         plain, model = state
@@ -121,26 +122,27 @@ class Player:
         self._sessions = {}
         if model is not None:
             checkpoint, name, options = model
-            _expect_backend(options)
-            self._spec = _core.checkpoint_player(checkpoint, name, options)
+            self._choice = _core.checkpoint_player(checkpoint, name, options)
         elif self._function is not None:
-            self._spec = _core.function_player(*self._function)
+            self._choice = _core.function_player(*self._function)
         else:
-            self._spec = _core.named_player(self._text, self.game)
+            self._choice = _core.named_player(self._text, self.game)
 
-    def _spec_for_games(self) -> _core.PlayerSpec:
+    @property
+    def _spec(self) -> _core.PlayerSpec:
+        """`best` stays a name until it meets a game."""
+        if isinstance(self._choice, str):
+            raise ValueError("`best` needs a game: add game=")
+        return self._choice
+
+    def _for_games(self) -> _core.PlayerSpec | str:
         """Decided anew for each call, since a network may be put into training mode meanwhile."""
-        return self._spec.cached_unless_random() if self._finds_cache else self._spec
+        return self._spec.cached_unless_random() if self._finds_cache else self._choice
 
     def _session(self, state: State) -> _core.Session:
         if not isinstance(state, State):
             raise ValueError(f"a player needs a State, not {state!r}")
         game = state.get_game()
         if game not in self._sessions:
-            self._sessions[game] = _core.Session(self._spec, game, self._threads)
+            self._sessions[game] = _core.Session(self._choice, game, self._threads)
         return self._sessions[game]
-
-
-def _expect_backend(options: str) -> None:
-    if "backend=torch" in options.lower():
-        expect_same_torch()

@@ -1,9 +1,9 @@
-#include "tools/terminal/balance_view.hpp"
+#include "training/study/balance_report.hpp"
 
 #include <fmt/format.h>
 
+#include "core/support/figures.hpp"
 #include "core/support/text.hpp"
-#include "tools/terminal/output.hpp"
 #include "training/players/analysts.hpp"
 #include "training/report/chart.hpp"
 #include "training/report/page.hpp"
@@ -12,8 +12,6 @@ namespace orbital {
 namespace {
 
 using Row = std::vector<std::string>;
-/// The first row has the headings.
-using Rows = std::vector<Row>;
 
 Json stage_json(const BalanceStage& stage) {
   const Interval white = stage.play.score_of(Side::White);
@@ -43,35 +41,7 @@ Row figures(const std::string& subject, const Game& game, const BalanceStage& st
           fmt::format("{} of {}", stage.play.distinct.size(), stage.play.results.games())};
 }
 
-Rows stage_rows(const Balance& balance) {
-  Rows rows{headings("player")};
-  for (const BalanceStage& stage : balance.stages) {
-    const std::string player = stage.generation == 0
-                                   ? "random"
-                                   : fmt::format("{} of training, sims={}",
-                                                 clock_time(60 * stage.minutes), stage.simulations);
-    rows.push_back(figures(player, *balance.game, stage));
-  }
-  return rows;
-}
-
-Rows variant_rows(const std::vector<Balance>& variants) {
-  Rows rows{headings("game")};
-  rows[0].emplace_back("perfect play");
-  for (const Balance& balance : variants) {
-    rows.push_back(figures(balance.game->name(), *balance.game, balance.stages.back()));
-    rows.back().push_back(balance.exact_value ? outcome_name(*balance.exact_value) : "not settled");
-  }
-  return rows;
-}
-
-std::string table_text(const Rows& rows) {
-  TextTable table(rows[0], '<' + std::string(rows[0].size() - 1, '>'));
-  for (const Row& row : std::span(rows).subspan(1)) table.add(row);
-  return table.str();
-}
-
-std::string table_html(const Rows& rows) {
+std::string table_html(const TextRows& rows) {
   std::string html = "<section><table>";
   for (const Row& row : rows) {
     html += "<tr>";
@@ -101,14 +71,34 @@ std::string charts_html(const Balance& balance) {
          chart_html("Game length as it learns", {turns}, true) + "</main>\n";
 }
 
+}  // namespace
+
+TextRows stage_rows(const Balance& balance) {
+  TextRows rows{headings("player")};
+  for (const BalanceStage& stage : balance.stages) {
+    const std::string player = stage.generation == 0
+                                   ? "random"
+                                   : fmt::format("{} of training, sims={}",
+                                                 clock_time(60 * stage.minutes), stage.simulations);
+    rows.push_back(figures(player, *balance.game, stage));
+  }
+  return rows;
+}
+
+TextRows variant_rows(const std::vector<Balance>& variants) {
+  TextRows rows{headings("game")};
+  rows[0].emplace_back("perfect play");
+  for (const Balance& balance : variants) {
+    rows.push_back(figures(balance.game->name(), *balance.game, balance.stages.back()));
+    rows.back().push_back(balance.exact_value ? outcome_name(*balance.exact_value) : "not settled");
+  }
+  return rows;
+}
+
 std::string title_of(const Balance& balance) {
   return fmt::format("{}, in which {} begins", balance.game->name(),
                      name_of(first_mover(*balance.game)));
 }
-
-constexpr const char* kSummary = "Each game by its strongest player, with 95% intervals:";
-
-}  // namespace
 
 Json balance_json(const Balance& balance) {
   Json json{{"game", balance.game->name()},
@@ -119,17 +109,8 @@ Json balance_json(const Balance& balance) {
   return json;
 }
 
-std::string balance_view(const std::vector<Balance>& variants) {
-  std::string view;
-  for (const Balance& balance : variants) {
-    view += fmt::format("{}\n{}\n", bold(printable(title_of(balance))),
-                        table_text(stage_rows(balance)));
-  }
-  return fmt::format("{}{}\n{}", view, bold(kSummary), table_text(variant_rows(variants)));
-}
-
 std::string balance_page(const std::vector<Balance>& variants) {
-  std::string body = fmt::format("<header><h1>Balance</h1><p>{}</p></header>\n{}", kSummary,
+  std::string body = fmt::format("<header><h1>Balance</h1><p>{}</p></header>\n{}", kBalanceSummary,
                                  table_html(variant_rows(variants)));
   for (const Balance& balance : variants) {
     body += fmt::format("<h2>{}</h2>\n{}{}", html_text(title_of(balance)),

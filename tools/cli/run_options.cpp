@@ -1,8 +1,10 @@
-#include "tools/cli/folder_advice.hpp"
+#include "tools/cli/run_options.hpp"
 
 #include <algorithm>
 
 #include <fmt/format.h>
+
+#include "tools/cli/common_options.hpp"
 
 namespace orbital {
 namespace {
@@ -17,6 +19,20 @@ void set_option(std::vector<std::string>& command, const std::string& name,
 }
 
 }  // namespace
+
+void declare_run(Arguments& arguments, RunRequest& request, const std::string& folder_help) {
+  arguments.text("--out", "DIR", request.out, folder_help);
+  arguments.flag("--allow-programs", request.allows_programs,
+                 "Let a config's ugi: and gtp: baselines start");
+  declare_compute(arguments, request.compute);
+}
+
+void declare_minutes(Arguments& arguments, std::vector<Override>& overrides,
+                     const std::string& help) {
+  arguments.option("--minutes", "M", help, [&overrides](const std::string& value) {
+    overrides.emplace_back("minutes", value);
+  });
+}
 
 void advise_new_folder(const FolderTaken& refusal, const Path& folder,
                        std::vector<std::string> command) {

@@ -1,0 +1,23 @@
+#include "core/support/figures.hpp"
+
+#include <cmath>
+
+#include <fmt/format.h>
+
+namespace orbital {
+
+std::string percent(double share) { return fmt::format("{:.1f}%", 100 * share); }
+
+std::string percent(const Interval& share) {
+  if (std::isnan(share.low)) return percent(share.value);
+  return fmt::format("{} ({:.1f} to {:.1f})", percent(share.value), 100 * share.low,
+                     100 * share.high);
+}
+
+std::string clock_time(double seconds) {
+  const auto whole = std::lround(seconds);
+  if (whole < 3600) return fmt::format("{}:{:02}", whole / 60, whole % 60);
+  return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
+}
+
+}  // namespace orbital

@@ -1,0 +1,124 @@
+#include "core/plugins/plugin.hpp"
+#include "core/support/log.hpp"
+#include "tools/python/bindings.hpp"
+#include "tools/python/keywords.hpp"
+#include "tools/python/long_call.hpp"
+#include "tools/terminal/progress.hpp"
+#include "tools/terminal/train_view.hpp"
+#include "training/learn.hpp"
+#include "training/run/run_identity.hpp"
+#include "training/tournament.hpp"
+#include "training/train.hpp"
+
+namespace orbital::python {
+namespace {
+
+/// A config's keys with their values, from a dictionary whose sections may be nested.
+void add_overrides(const py::handle& given, const std::string& section,
+                   std::vector<Override>& overrides) {
+  if (!py::hasattr(given, "items"))
+    throw InputError("overrides must be a dictionary, not " + shown(given));
+  for (const py::handle item : given.attr("items")()) {
+    const std::string key = section + Keywords::text_in(item[py::int_(0)]);
+    const py::object value = item[py::int_(1)];
+    if (py::hasattr(value, "items")) {
+      add_overrides(value, key + ".", overrides);
+    } else {
+      overrides.emplace_back(key, Keywords::text_in(value));
+    }
+  }
+}
+
+void take_overrides(Keywords& options, std::vector<Override>& overrides) {
+  if (const auto given = options.take("overrides")) add_overrides(*given, "", overrides);
+  if (const auto minutes = options.take("minutes"))
+    overrides.emplace_back("minutes", Keywords::text_in(*minutes));
+}
+
+/// Takes the options that every job has, runs `job` without the GIL, and returns its result.
+template <class Request>
+py::object run_job(Request& request, Keywords& options, const std::function<Json()>& job) {
+  Compute& compute = request.compute;
+  options.integer("seed", compute.given_seed, Compute::kSeeds);
+  options.integer("threads", compute.threads, Compute::kThreads);
+  options.integer("memory", compute.memory_mb, Compute::kMegabytes);
+  options.text("device", compute.device);
+  options.text("out", request.out);
+  std::optional<std::string> plugin;
+  options.text("plugin", plugin);
+  options.finish();
+
+  Json result;
+  long_call([&] {
+    if (plugin) load_plugin(*plugin);
+    compute.device = checked_device(compute.device);
+    ProgressBar bar;
+    request.on_progress = bar.reporter();
+    result = job();
+  });
+  return from_json(result);
+}
+
+py::object train_job(const std::string& config, const std::optional<PlayerChoice>& init,
+                     const py::object& on_generation, const py::dict& keywords) {
+  TrainRequest request;
+  request.config = config;
+  request.init = init;
+  for (const py::handle word : py::module_::import("sys").attr("orig_argv"))
+    request.command.push_back(word.attr("encode")("utf-8", "replace").cast<std::string>());
+  request.on_generation = [&](const Json& metrics) {
+    note(generation_view(metrics));
+    if (!on_generation.is_none()) on_callers_thread([&] { on_generation(from_json(metrics)); });
+  };
+  Keywords options(keywords);
+  take_overrides(options, request.overrides);
+  options.flag("allow_programs", request.allows_programs);
+  options.flag("accept_new_rules", request.accepts_new_rules);
+  return run_job(request, options, [&] {
+    try {
+      const std::optional<TrainResult> result = train(request);
+      return result ? result->json() : Json::object();
+    } catch (const FolderTaken& refusal) {
+      throw InputError(std::string(refusal.what()) + "\nto start anew, give another out=");
+    }
+  });
+}
+
+py::object learn_job(const std::vector<std::string>& files, const std::optional<PlayerChoice>& init,
+                     const py::dict& keywords) {
+  LearnRequest request{.files = {files.begin(), files.end()}, .init = init};
+  Keywords options(keywords);
+  take_overrides(options, request.overrides);
+  options.text("game", request.game_name);
+  return run_job(request, options, [&] { return learn(request).json(); });
+}
+
+py::object tournament_job(const std::vector<PlayerChoice>& players, const py::dict& keywords) {
+  TournamentRequest request{.players = players};
+  Keywords options(keywords);
+  options.text("game", request.position.game_name);
+  options.text("position", request.position.position);
+  options.text("moves", request.position.moves);
+  options.text("record", request.position.record);
+  options.integer("games", request.games, TournamentRequest::kGames);
+  options.flag("gauntlet", request.is_gauntlet);
+  options.text("openings", request.openings);
+  options.flag("shuffle", request.shuffles);
+  options.flag("resume", request.resumes);
+  if (const auto bounds = options.take("sprt"))
+    request.sprt = parse_sprt(Keywords::text_in(*bounds));
+  options.integer("match", request.match_points, TournamentRequest::kMatchPoints);
+  options.text("anchor", request.table.anchor);
+  options.text("csv", request.table.csv_file);
+  return run_job(request, options, [&] { return tournament(request).json(); });
+}
+
+}  // namespace
+
+void bind_jobs(py::module_& module) {
+  module.def("train", train_job);
+  module.def("learn", learn_job);
+  module.def("tournament", tournament_job);
+}
+
+}  // namespace orbital::python

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "training/arena/resolve.hpp"
+#include "training/batch.hpp"
+#include "training/players/analysts.hpp"
+
+namespace orbital {
+
+struct AnalyseRequest {
+  PlayerChoice player = "best:sims=10000";
+  PositionRequest position{};
+  /// In place of the player's own.
+  std::optional<std::int64_t> simulations{};
+  /// Whether every step that led to the position is judged too.
+  bool reviews = false;
+  Compute compute{};
+};
+
+struct AnalyseResult {
+  State state;
+  Analysis analysis;
+  std::optional<std::vector<StepReview>> review{};
+
+  Json json() const;
+};
+
+AnalyseResult analyse(const AnalyseRequest& request);
+/// The answers hold no time, so they are the same for any number of threads.
+BatchResult analyse_batch(const AnalyseRequest& request, const BatchRequest& batch);
+
+}  // namespace orbital

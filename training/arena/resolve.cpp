@@ -1,0 +1,36 @@
+#include "training/arena/resolve.hpp"
+
+#include "core/checks/conformance.hpp"
+#include "core/registry.hpp"
+#include "core/support/input_error.hpp"
+#include "training/arena/best_model.hpp"
+#include "training/players/player_name.hpp"
+
+namespace orbital {
+
+const Game* own_game(const PlayerChoice& player) {
+  if (const auto* made = std::get_if<PlayerSpec>(&player)) return made->own_game();
+  check_player_name(std::get<std::string>(player));
+  const PlayerName name(std::get<std::string>(player));
+  return name.path.empty() ? nullptr : peek_checkpoint(checkpoint_file(name.path)).game;
+}
+
+PlayerSpec resolve(const PlayerChoice& player, const Game* game, const Compute& compute) {
+  if (game != nullptr) expect_playable(*game);
+  if (const auto* made = std::get_if<PlayerSpec>(&player)) return *made;
+  const PlayerName name(std::get<std::string>(player));
+  if (name.kind != "best") return read_player(name);
+  check_player_name(name.text);
+  if (game == nullptr) throw InputError("`best` needs a game: add --game");
+  return network_player(name, *find_best_model("runs", *game, compute).as<OwnNetwork>());
+}
+
+PlayerSpec resolve_model(const PlayerChoice& player, const Game* game, const Compute& compute) {
+  PlayerSpec spec = resolve(player, game, compute);
+  if (!spec.model())
+    throw InputError(quote(spec.name) + " has no network; name a run, a checkpoint or `best`");
+  if (game != nullptr) expect_fits(*spec.model(), *game);
+  return spec;
+}
+
+}  // namespace orbital

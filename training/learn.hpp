@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/support/json.hpp"
+#include "core/support/progress.hpp"
+#include "training/arena/resolve.hpp"
+#include "training/config/config_file.hpp"
+
+namespace orbital {
+
+struct LearnRequest {
+  /// Files of games, or folders of them.
+  std::vector<Path> files{};
+  std::vector<Override> overrides{};
+  /// By default that of the first record.
+  std::optional<std::string> game_name{};
+  /// The model's folder.
+  std::optional<std::string> out{};
+  std::optional<PlayerChoice> init{};
+  Compute compute{};
+  OnProgress on_progress = ignore_progress;
+};
+
+struct LearnResult {
+  std::string folder;
+  std::string game{};
+  std::int64_t games = 0;
+  std::size_t skipped = 0;
+  /// The places and causes of the first games that were skipped.
+  std::vector<std::string> faults{};
+  std::size_t positions = 0;
+  std::int64_t held_out_games = 0;
+  std::optional<double> held_out_accuracy{};
+  double passes = 0;
+  double seconds = 0;
+
+  Json json() const;
+};
+
+/// Trains a model on recorded games.
+LearnResult learn(const LearnRequest& request);
+
+}  // namespace orbital

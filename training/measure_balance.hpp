@@ -1,0 +1,29 @@
+#pragma once
+
+#include "training/config/config_file.hpp"
+#include "training/run_request.hpp"
+#include "training/study/balance_report.hpp"
+
+namespace orbital {
+
+struct BalanceRequest : RunRequest {
+  /// Each with its options.
+  std::vector<std::string> games{};
+  /// For every game's run.
+  std::vector<Override> overrides{};
+  BalancePlan plan{};
+
+  Path folder() const { return out.value_or("balance"); }
+};
+
+struct BalanceResult {
+  Path report;
+  std::vector<Balance> variants{};
+
+  Json json() const;
+};
+
+/// Trains an agent for each game, and measures how even, drawish and long the game is.
+BalanceResult measure_balance(const BalanceRequest& request);
+
+}  // namespace orbital

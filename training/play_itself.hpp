@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/records/position_request.hpp"
+#include "core/support/progress.hpp"
+#include "training/arena/resolve.hpp"
+#include "training/arena/summary.hpp"
+#include "training/selfplay/sampled_games.hpp"
+
+namespace orbital {
+
+struct SelfPlayRequest {
+  PlayerChoice player{};
+  PositionRequest position{};
+  std::int64_t games = 100;
+  std::optional<std::string> out{};
+  bool with_targets = false;
+  Compute compute{};
+  OnProgress on_progress = ignore_progress;
+};
+
+struct SelfPlayResult {
+  const Game* game = nullptr;
+  PlaySummary summary{};
+  std::int64_t simulations = 0;
+  double seconds = 0;
+
+  double simulations_per_second() const { return static_cast<double>(simulations) / seconds; }
+  Json json() const;
+};
+
+/// The job of `orbital selfplay`: games of a player against itself, summed up and perhaps recorded.
+SelfPlayResult play_itself(const SelfPlayRequest& request);
+
+/// The same games as samples to learn from. `lambda` is that of `Samples::add_game`.
+SampledGames sample_games(const PlayerChoice& player, const Game& game, SelfPlayPlan plan,
+                          double lambda, const Compute& compute);
+
+}  // namespace orbital

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "core/solver.hpp"
+#include "core/support/progress.hpp"
+#include "search/solver/table.hpp"
+#include "training/arena/resolve.hpp"
+#include "training/batch.hpp"
+#include "training/study/suite_writer.hpp"
+
+namespace orbital {
+
+/// What the four jobs of `orbital solve` have in common. The last two read only the game of
+/// `position`.
+struct SolveRequest {
+  PositionRequest position{};
+  /// For each position.
+  std::optional<double> seconds{};
+  Compute compute{};
+  OnProgress on_progress = ignore_progress;
+};
+
+struct Solution {
+  State state;
+  /// For the side to move. Nothing if the solver did not settle it.
+  std::optional<int> value{};
+  /// The steps that it settled.
+  std::vector<StepOutcome> steps{};
+
+  Json json() const;
+};
+
+Solution solve(const SolveRequest& request);
+BatchResult solve_batch(const SolveRequest& request, const BatchRequest& batch);
+
+struct TableResult {
+  const Game* game = nullptr;
+  TableSummary table;
+  double seconds = 0;
+
+  std::uint64_t positions() const { return table.wins + table.draws + table.losses; }
+  Json json() const;
+};
+
+TableResult make_table(const SolveRequest& request);
+
+struct SuiteRequest : SolveRequest {
+  int count = 0;
+  /// The positions come from this player's games against itself.
+  std::optional<PlayerChoice> source{};
+  std::optional<std::int64_t> effort{};
+  std::optional<std::string> out{};
+  /// Is given each line as soon as it is known.
+  std::function<void(const Json& line)> on_line = [](const Json&) {};
+};
+
+struct SuiteResult {
+  std::optional<std::string> file;
+  int positions = 0;
+
+  Json json() const { return {{"file", or_null(file)}, {"positions", positions}}; }
+};
+
+SuiteResult make_suite(const SuiteRequest& request);
+
+}  // namespace orbital

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "training/arena/resolve.hpp"
+#include "training/config/config_file.hpp"
+#include "training/run_request.hpp"
+
+namespace orbital {
+
+struct TrainRequest : RunRequest {
+  /// A YAML file, a shipped config or a game.
+  std::string config{};
+  std::vector<Override> overrides{};
+  /// The model whose weights the run starts from.
+  std::optional<PlayerChoice> init{};
+  /// Whether the run goes on although its game's code has changed.
+  bool accepts_new_rules = false;
+  /// Is given each line of `metrics.jsonl`, once its generation is safe on disk.
+  std::function<void(const Json& metrics)> on_generation = [](const Json&) {};
+};
+
+/// Trains an agent by self-play, or resumes its run. Under MPI every rank calls it, and only the
+/// first gets a result.
+std::optional<TrainResult> train(const TrainRequest& request);
+
+}  // namespace orbital
