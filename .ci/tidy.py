@@ -1,4 +1,7 @@
-"""Runs clang-tidy on every C++ source, but not again on one that passed and has not changed."""
+"""Runs clang-tidy on all C++ code, in the units that the build compiles.
+
+A unit that has passed is not read again until one of its files changes.
+"""
 
 import argparse
 import hashlib
@@ -17,7 +20,7 @@ ARM_FLAGS = ["--", "-I.", "-std=c++20", "--target=aarch64-linux-gnu", "-march=ar
 def with_own_headers(source: Path) -> list[Path]:
     files = [source]
     for file in files:
-        named = (Path(name) for name in OWN_INCLUDE.findall(file.read_text()))
+        named = (Path(os.path.relpath(name)) for name in OWN_INCLUDE.findall(file.read_text()))
         files.extend(header for header in named if header not in files)
     return files
 
@@ -49,7 +52,7 @@ def main() -> int:
             inputs += with_own_headers(Path("tools/orbital.hpp"))
         key = hashlib.sha256(repr((command, name, commands.get(source.resolve()))).encode())
         for file in inputs:
-            key.update(file.read_bytes())
+            key.update(file.read_bytes().replace(bytes(Path.cwd()), b""))
         stamp: Path = options.cache / key.hexdigest()
         if stamp.exists():
             return True
@@ -61,10 +64,13 @@ def main() -> int:
             print(run.stdout or run.stderr, flush=True)
         return run.returncode == 0
 
-    sources = subprocess.check_output(["git", "ls-files", "*.cpp"], text=True).splitlines()
+    units = [os.path.relpath(file) for file in commands if file.parent.name == "Unity"]
+    united = {file for unit in units for file in with_own_headers(Path(unit))}
+    tracked = subprocess.check_output(["git", "ls-files", "*.cpp"], text=True).splitlines()
+    sources = units + [name for name in tracked if Path(name) not in united]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         failed = list(pool.map(passes, sources)).count(False)
-    print(f"clang-tidy: {failed} of {len(sources)} sources have findings")
+    print(f"clang-tidy: {failed} of {len(sources)} units have findings")
     return 1 if failed else 0
 
 

@@ -9,7 +9,7 @@ if(EXISTS ${cxx_library})
 endif()
 
 set(manual ${CMAKE_INSTALL_DATAROOTDIR}/doc/orbital)
-install(FILES README.md CONTRIBUTING.md LICENSE DESTINATION ${manual})
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE DESTINATION ${manual})
 install(FILES models/README.md DESTINATION ${manual}/models)
 install(DIRECTORY docs examples DESTINATION ${manual})
 

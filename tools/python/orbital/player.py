@@ -112,7 +112,9 @@ class Player:
         return f"<Player {self.name}>"
 
     def __getstate__(self) -> tuple[dict[str, Any], tuple[bytes, str, str] | None]:
-        plain = {key: each for key, each in vars(self).items() if key not in ("_choice", "_sessions")}
+        plain = {
+            key: each for key, each in vars(self).items() if key not in ("_choice", "_sessions")
+        }
         model = None if isinstance(self._choice, str) else self._choice.as_checkpoint()
         return {**plain, "_random": copy.copy(self._random)}, model
 
