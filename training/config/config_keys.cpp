@@ -53,7 +53,7 @@ ConfigKey word_or_file(const char* name, Field field, const char* words, const c
 }
 
 ConfigKey game_key() {
-  return {"game", "The game, with its options. The only key without a default.", "a game",
+  return {"game", "The game, with its options. This is the only key without a default.", "a game",
           [](Config& config, const std::string& text) { config.game = find_game(text).name(); },
           [](const Config& config) { return json_line(config.game); }};
 }
@@ -61,7 +61,8 @@ ConfigKey game_key() {
 ConfigKey backend_key() {
   std::vector<std::string> choices = backend_names();
   choices.insert(choices.begin(), "auto");
-  return {"selfplay.backend", "What runs the network. `auto` is int8 on a CPU and torch on a GPU.",
+  return {"selfplay.backend",
+          "The back end that runs the network. `auto` is int8 on a CPU and torch on a GPU.",
           join(choices, ", "),
           [=](Config& config, const std::string& text) {
             const int index = read_choice("selfplay.backend", text, choices);
@@ -76,7 +77,8 @@ ConfigKey backend_key() {
 
 ConfigKey baselines_key() {
   return {
-      "evaluation.baselines", "Players to rate against. The first is rated 0.", "a list of players",
+      "evaluation.baselines", "The fixed players that each evaluation meets. The first is rated 0.",
+      "a list of players",
       [](Config& config, const std::string& text) {
         // A list has an item on each line, and these may hold spaces.
         config.evaluation.baselines = text.ends_with('\n') ? split(text, '\n') : split_words(text);
@@ -106,77 +108,82 @@ std::vector<ConfigKey> make_keys() {
       integer("version", FIELD(version), 1, 1, "The version of this format."),
       game_key(),
       integer("seed", FIELD(seed), 0, std::numeric_limits<std::int64_t>::max(),
-              "Every random draw derives from it."),
-      number("minutes", FIELD(budget.minutes), 0.01, 1e6, "Wall-clock time for the whole run."),
+              "Every random draw derives from this seed."),
+      number("minutes", FIELD(budget.minutes), 0.01, 1e6, "The wall-clock time for the whole run."),
       number("cpu_minutes", FIELD(budget.cpu_minutes), 0, 1e6,
-             "Above 0 it replaces `minutes`: the CPU time of all threads, on rank 0."),
+             "The CPU time of all threads on rank 0. If above 0, it replaces `minutes`."),
       integer("generations", FIELD(budget.generations), 0, 1'000'000,
-              "Above 0 it replaces both, and no decision reads the clock."),
+              "The number of generations. If above 0, it replaces both budgets of time."),
       choice("network.kind", FIELD(network.kind), network_kind_names(),
-             "3x3 convolutions; dense layers; or 1x1 convolutions with one 3x3 in each block."),
-      integer("network.blocks", FIELD(network.blocks), 0, 40, "Residual blocks of two layers."),
+             "A block has two 3x3 convolutions (conv), two dense layers (dense), or a 3x3 and a "
+             "1x1 convolution (light)."),
+      integer("network.blocks", FIELD(network.blocks), 0, 40,
+              "The number of residual blocks, each of two layers."),
       integer("network.channels", FIELD(network.channels), 1, 4096,
               "The width of a layer. Multiples of 16 waste no work in int8."),
-      integer(
-          "network.pooling", FIELD(network.pooling), 0, 40,
-          "Above 0, every so many blocks of convolutions also see the mean of the whole board."),
+      integer("network.pooling", FIELD(network.pooling), 0, 40,
+              "With N above 0, every Nth block of convolutions also sees the board's mean."),
       choice("network.activation", FIELD(network.activation), activation_names(),
-             "Of each block's first layer: a ReLU, or the square of one that is clipped at 2."),
+             "A block's first layer ends in a ReLU, or in the square of a ReLU clipped at 2."),
       number("network.growth", FIELD(growth), 0, 0.9,
-             "Above 0, this share of the run trains half the blocks, or the network of `--init`."),
+             "If above 0, the network has half its blocks, or the size of `--init`, for this share "
+             "of the run."),
       integer("selfplay.games", FIELD(selfplay.games), 1, 1'000'000,
-              "Games a generation. A time budget may cut a generation short."),
-      integer("selfplay.sims", FIELD(selfplay.sims), 1, 100'000, "Simulations a step."),
+              "The number of games in a generation. A time budget may allow fewer."),
+      integer("selfplay.sims", FIELD(selfplay.sims), 1, 100'000,
+              "The number of simulations for each step of self-play."),
       integer("selfplay.considered", FIELD(selfplay.considered), 2, 512,
-              "Steps that Gumbel's sequential halving starts with."),
+              "The number of candidate steps that Gumbel search starts with at the root."),
       number("selfplay.value_scale", FIELD(selfplay.value_scale), 0.001, 10,
-             "Gumbel's c_scale: how far searched values outweigh the prior."),
+             "How far searched values outweigh the prior. This is Gumbel search's c_scale."),
       integer("selfplay.opening_steps", FIELD(selfplay.opening_steps), 0, 1000,
               "A game starts with up to this many random steps, which are not learned from."),
       integer("selfplay.opening_redraws", FIELD(selfplay.opening_redraws), 0, 1000,
-              "An opening that the network takes to be decided is drawn again, up to this often."),
+              "An opening that the network finds decided is redrawn up to this many times."),
       number("selfplay.explore", FIELD(selfplay.explore), 0, 1,
-             "The chance of a random step in place of the searched one."),
+             "The probability that a random step replaces the search's choice."),
       number("selfplay.restarts", FIELD(selfplay.restarts), 0, 0.9,
-             "The chance that a game, or its restart, is played again from near a position that "
+             "The probability that a game or a restart is played again from near a position that "
              "the network misjudged."),
       number("selfplay.decided_share", FIELD(selfplay.decided_share), 0, 1,
              "The share of a decided game's steps that are learned from. The others get a quarter "
              "of the search."),
       backend_key(),
       integer("replay.window", FIELD(replay_window), 1, 100'000'000,
-              "The most recent positions to learn from. It grows to this size during a run."),
-      integer("learner.batch_size", FIELD(learner.batch_size), 1, 65'536, "Positions a step."),
+              "The number of recent positions to learn from, once the window has grown."),
+      integer("learner.batch_size", FIELD(learner.batch_size), 1, 65'536,
+              "The number of positions in each update."),
       number("learner.learning_rate", FIELD(learner.learning_rate), 1e-7, 1,
-             "The peak rate. It warms up, holds, then falls to near 0 as the budget ends."),
+             "The peak learning rate. The rate warms up, holds, and then falls to near 0."),
       number("learner.weight_decay", FIELD(learner.weight_decay), 0, 1,
-             "Each step shrinks the weights by this times the rate."),
+             "Each update shrinks the weights by this number times the learning rate."),
       number("learner.reuse", FIELD(learner.reuse), 0.01, 100,
-             "Positions learned for each one played: it sets the learner's share of the time."),
+             "The number of positions that are learned from for each one that is played."),
       number("learner.value_weight", FIELD(learner.value_weight), 0, 100,
-             "The weight of the value loss beside the policy loss."),
+             "The weight of the value loss. The policy loss has the weight 1."),
       number("learner.margin_weight", FIELD(learner.margin_weight), 0, 100,
-             "That of the margin's loss, in a game that has one."),
+             "The weight of the margin loss, in a game that has a margin."),
       number("learner.cell_weight", FIELD(learner.cell_weight), 0, 100,
-             "That of the cell targets' loss, in a game that has them."),
+             "The weight of the cell loss, in a game that has cell targets."),
       number("learner.lambda", FIELD(learner.lambda), 0, 1,
-             "Value targets: 0 is the search's value, 1 the game's result."),
+             "The value target is the search's value at 0, and the game's result at 1."),
       choice("learner.precision", FIELD(learner.precision), {"auto", "float32", "bfloat16"},
-             "Of the matrix products. `auto` is bfloat16 on a CPU with AVX-512 BF16."),
+             "The precision of matrix products. `auto` is bfloat16 on a CPU with AVX-512 BF16."),
       number("evaluation.share", FIELD(evaluation.share), 0, 0.5,
-             "The share of the work for rating. The first and last checkpoints are always rated."),
+             "The share of the work for evaluation. The first and last generations are always "
+             "evaluated."),
       integer("evaluation.games", FIELD(evaluation.games), 2, 100'000,
-              "Games against the best checkpoint so far, and as many for the gain; at most "
-              "`selfplay.games`."),
+              "The number of games against the best checkpoint, and against the half-way one. "
+              "`selfplay.games` caps it."),
       integer("evaluation.sims", FIELD(evaluation.sims), 0, 100'000,
-              "Simulations a step in those games."),
+              "The number of simulations for each step of an evaluation's games."),
       baselines_key(),
       integer("evaluation.baseline_games", FIELD(evaluation.baseline_games), 2, 100'000,
-              "Games against each baseline."),
+              "The number of games against each baseline."),
       word_or_file("evaluation.openings", FIELD(evaluation.openings), "doubt, random",
-                   "Where rating games start."),
+                   "The openings from which an evaluation's games start."),
       word_or_file("evaluation.suite", FIELD(evaluation.suite), "shipped, none",
-                   "Solved positions, whose error rate each rating logs."),
+                   "The solved positions on which each evaluation reports an error rate."),
   };
 }
 
