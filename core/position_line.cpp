@@ -15,7 +15,7 @@
 namespace orbital {
 namespace {
 
-/// Other keys are ignored. That needs a word only where one may have been meant as the position.
+/// An ignored key earns a warning only if it may have been meant as the position.
 void warn_of_ignored_keys(const Json& line) {
   static const std::vector<std::string> read{"game", "position", "moves"};
   static const std::set<std::string> expected{"id",     "version",   "white",   "black",

@@ -13,11 +13,11 @@ inline constexpr int kRecordVersion = 1;
 /// Throws an InputError if a line of this kind has a `version` above `newest`.
 void expect_version(const Json& line, std::string_view kind, int newest);
 
-/// A line's `moves`, which are a list or one text.
+/// A line's `moves` may be a list or one text.
 std::vector<std::string> step_names(const Json& moves);
 
-/// The state that a line's `game`, `position` and `moves` describe. Records, suites, openings and
-/// batches all share these keys. `fallback` serves where the line names no game.
+/// Reads a line's `game`, `position` and `moves`, the keys that records, suites, openings and
+/// batches share. `fallback` serves where the line names no game.
 State read_state(const Json& line, const Game* fallback);
 
 }  // namespace orbital

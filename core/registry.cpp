@@ -23,7 +23,7 @@ struct Entry {
   GameMaker create;
   std::optional<GameCode> code{};
   bool is_loaded = false;
-  /// By their full names.
+  /// The keys are full names, with options.
   std::map<std::string, const Game*> variants{};
 };
 
@@ -63,7 +63,7 @@ void add(Entry type) {
   registry().types.push_back(std::move(type));
 }
 
-/// Rules can also depend on what their code reads, such as a file or another library.
+/// Random games enter the checksum, as rules can also depend on a file or library that they read.
 std::uint64_t with_random_games(std::uint64_t sum, const Game& game) {
   Random random(0);
   for (int i = 0; i < kChecksumGames; ++i) {
@@ -131,7 +131,7 @@ std::uint64_t rules_checksum(const Game& game) {
   std::unique_lock lock(registry().mutex);
   std::map<const Game*, std::uint64_t>& known = registry().rules_checksums;
   if (known.contains(&game)) return known.at(&game);
-  // A Python game waits for the interpreter, whose holder may be waiting for this lock.
+  // A Python game waits for the GIL, whose holder may be waiting for this lock.
   lock.unlock();
   const std::uint64_t sum = with_random_games(
       code->checksum ? *code->checksum : checksum(read_file(kRunningProgram, kLargestGameCode)),

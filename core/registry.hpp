@@ -11,43 +11,43 @@
 
 namespace orbital {
 
-/// Defined beside them, in games/.
+/// The folder games/ defines this function.
 std::vector<GameType> built_in_games();
 
 using GameMaker = std::function<std::unique_ptr<Game>(const GameInfo&, const GameOptions&)>;
 
 inline constexpr std::size_t kLargestGameCode = std::size_t{1} << 31;
 
-/// The code of a game that is not built in.
+/// Identifies the code of a game that is not built in.
 struct GameCode {
-  /// A file or a Python class, for people to read.
+  /// Names a file or a Python class, for people to read.
   std::string source;
-  /// Nothing if the code is a part of the running program, whose file then stands for it.
+  /// Code that is a part of the running program has none, and the program's file is hashed instead.
   std::optional<std::uint64_t> checksum{};
 };
 
-/// Adds a game that is loaded while the program runs. It replaces an earlier one of that kind and
-/// name, so that a notebook can load a game again; what holds the earlier game goes on working.
+/// Adds a game while the program runs. It replaces an earlier loaded game of the same name, so that
+/// a notebook can load a game again. Whatever holds the earlier game goes on working.
 void add_loaded_game(GameInfo info, GameMaker create, GameCode code);
 
-/// Every game, in the order of registration.
+/// Lists every game in the order of registration.
 std::vector<GameInfo> registered_games();
 
-/// The game named `NAME` or `NAME:key=value,...`. It lives as long as the program, and equal
+/// Finds the game named `NAME` or `NAME:key=value,...`. It lives as long as the program, and equal
 /// options give the same object.
 const Game& find_game(std::string_view name);
 
-/// Nothing for a built-in game.
+/// Returns nothing for a built-in game.
 std::optional<GameCode> code_of(const Game& game);
 
 /// Changes when a game's code does, or what it does in a few random games. It is 0 for a built-in
 /// game, and for no other.
 std::uint64_t rules_checksum(const Game& game);
 
-/// The same game with one option changed.
+/// Returns the variant of `game` that differs in one option.
 const Game& with_option(const Game& game, std::string_view key, std::string_view value);
 
-/// A game's names with default options, and with each listed value of one option at a time.
+/// Names a game with default options, and with each listed value of one option at a time.
 std::vector<std::string> variants_of(const GameInfo& info);
 
 }  // namespace orbital

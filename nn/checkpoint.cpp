@@ -16,7 +16,7 @@ namespace {
 constexpr const char* kFormat = "orbital-checkpoint";
 constexpr std::size_t kLargestCheckpoint = 2048 * kMegabyte;
 
-/// In the order of `Layer::Kind`.
+/// The names follow the order of `Layer::Kind`.
 const std::vector<std::string>& operation_names() {
   static const std::vector<std::string> names{"conv", "dense", "pool"};
   return names;
@@ -71,7 +71,7 @@ NetworkSize read_size(const TensorFile& file) {
           static_cast<Activation>(activation)};
 }
 
-/// The game's layout without the planes that were added after the checkpoint was written.
+/// Returns the game's layout without the planes that were added after the checkpoint was written.
 Layout saved_layout(const TensorFile& file, const Game& game) {
   Layout layout = game.layout();
   const auto planes = parse_json(file.text("input_planes")).get<std::vector<std::string>>();
@@ -197,7 +197,7 @@ std::string checkpoint_bytes(const Model& model) {
   return to_safetensors(tensor_file(model), kFormat, kCheckpointVersion);
 }
 
-// Stored checksums are those of a file in the first version that could hold the model.
+// The checksum is that of a file in the oldest version that can hold the model, so it is stable.
 std::uint64_t model_checksum(const Model& model) {
   const auto [margin, cells] = model.architecture.heads();
   int version = model.size.pooling > 0 || margin || cells ? 2 : 1;
@@ -229,7 +229,7 @@ CheckpointLabel peek_checkpoint(const Path& path) {
 }
 
 Model load_checkpoint(const Path& path) {
-  peek_checkpoint(path);  // What is no checkpoint is refused unread.
+  peek_checkpoint(path);  // Other files are refused before they are read whole.
   return parse_checkpoint(read_file(path, kLargestCheckpoint), path.string());
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// All that a game's author needs: see docs/adding-a-game.md.
+// A game's author needs only this header: see docs/adding-a-game.md.
 
 #include "core/game_rules.hpp"
 #include "core/wide_bits.hpp"

@@ -2,7 +2,7 @@
 
 namespace orbital {
 
-/// The whole `orbital` program, with every game registered so far. Returns its exit status.
+/// Runs the `orbital` program with every game registered so far, and returns its exit status.
 int run_program(int argc, const char* const* argv);
 
 }  // namespace orbital

@@ -9,9 +9,9 @@ namespace orbital {
 struct AnalyseRequest {
   PlayerChoice player = "best:sims=10000";
   PositionRequest position{};
-  /// In place of the player's own.
+  /// This number replaces the player's own.
   std::optional<std::int64_t> simulations{};
-  /// Whether every step that led to the position is judged too.
+  /// A review also judges every step that led to the position.
   bool reviews = false;
   Compute compute{};
 };

@@ -7,10 +7,10 @@
 
 namespace orbital {
 
-/// A file with a position on each JSON line.
+/// A batch is a file with a position on each JSON line.
 struct BatchRequest {
   std::string file;
-  /// Is given each line's answer with its id, in order and as soon as it is known.
+  /// Receives each line's answer with its id, in order and as soon as it is known.
   std::function<void(const Json&)> on_answer;
 };
 

@@ -7,7 +7,7 @@
 namespace orbital {
 
 struct OpeningsRequest {
-  /// By default `best`, or `mcts` in a game that has no model.
+  /// The default is `best`, or `mcts` in a game that has no model.
   std::optional<PlayerChoice> judge{};
   PositionRequest position{};
   int count = 100;
@@ -18,7 +18,7 @@ struct OpeningsRequest {
 struct OpeningsResult {
   const Game* game = nullptr;
   std::size_t count = 0;
-  /// A line for each opening, as the file has them.
+  /// Each opening is one line, as in the file.
   std::string lines{};
   std::optional<std::string> file{};
 
@@ -27,7 +27,7 @@ struct OpeningsResult {
   }
 };
 
-/// The job of `orbital openings`: different openings whose result is most in doubt.
+/// Finds distinct openings whose result is most in doubt.
 OpeningsResult choose_openings(const OpeningsRequest& request);
 
 }  // namespace orbital

@@ -41,7 +41,8 @@ std::vector<Path> files_of(const Path& path) {
   return files;
 }
 
-/// The game that the request names, or null. It also refuses wrong keys, before any file is read.
+/// Returns the game that the request names, or null. Wrong keys are refused before any file is
+/// read.
 const Game* requested_game(const LearnRequest& request) {
   Config given;
   for (const std::string& key : apply_overrides(given, request.overrides)) {

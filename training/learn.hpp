@@ -8,12 +8,12 @@
 namespace orbital {
 
 struct LearnRequest {
-  /// Files of games, or folders of them.
+  /// Each path is a file of games, or a folder of such files.
   std::vector<Path> files{};
   std::vector<Override> overrides{};
-  /// By default that of the first record.
+  /// The default is the game of the first record.
   std::optional<std::string> game_name{};
-  /// The model's folder.
+  /// The model is written to this folder.
   std::optional<std::string> out{};
   std::optional<PlayerChoice> init{};
   Compute compute{};
@@ -25,7 +25,7 @@ struct LearnResult {
   std::string game{};
   std::int64_t games = 0;
   std::size_t skipped = 0;
-  /// The places and causes of the first games that were skipped.
+  /// Gives the places and causes of the first games that were skipped.
   std::vector<std::string> faults{};
   std::size_t positions = 0;
   std::int64_t held_out_games = 0;

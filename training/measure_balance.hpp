@@ -7,9 +7,9 @@
 namespace orbital {
 
 struct BalanceRequest : RunRequest {
-  /// Each with its options.
+  /// Each name may have options.
   std::vector<std::string> games{};
-  /// For every game's run.
+  /// The overrides apply to every game's run.
   std::vector<Override> overrides{};
   BalancePlan plan{};
 

@@ -6,7 +6,7 @@
 namespace orbital {
 
 struct ModelRequest {
-  /// A run, a checkpoint or `best`.
+  /// The player must be a run, a checkpoint or `best`.
   PlayerChoice player{};
   std::optional<std::string> game_name{};
   Compute compute{};
@@ -14,9 +14,9 @@ struct ModelRequest {
 
 struct ExportRequest : ModelRequest {
   std::optional<std::string> out{};
-  /// `onnx`, `torchscript` or `safetensors`. By default the file's extension says which.
+  /// The format is `onnx`, `torchscript` or `safetensors`, and by default follows the extension.
   std::optional<std::string> format{};
-  /// Whether a checkpoint's weights are rounded to float16.
+  /// Rounds a checkpoint's weights to float16.
   bool is_half = false;
 };
 
@@ -30,7 +30,7 @@ struct ExportResult {
 
 ExportResult export_model(const ExportRequest& request);
 
-/// A model's game, size, inputs and layers: what `orbital inspect` shows.
+/// Returns a model's game, size, inputs and layers.
 Json inspect_model(const ModelRequest& request);
 
 }  // namespace orbital

@@ -10,8 +10,8 @@
 
 namespace orbital {
 
-/// A tool, such as a solver, for each worker and game of a batch. Only a few games are kept, so a
-/// batch that mixes games stays quick, and one of very many stays within its memory.
+/// Keeps a tool, such as a solver, for each worker and game of a batch. Only a few games are kept,
+/// so a batch that mixes games stays quick, and one of very many stays within its memory.
 template <class Tool>
 class PerGame {
  public:

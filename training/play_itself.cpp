@@ -11,7 +11,7 @@ namespace {
 
 using Targets = std::vector<std::optional<SearchTarget>>;
 
-/// The steps that `--moves` gave have none.
+/// The steps that `--moves` gave have no targets.
 Targets targets_of(const SelfPlayGame& game) {
   Targets targets(game.state.steps());
   State state = game.state;
@@ -23,7 +23,7 @@ Targets targets_of(const SelfPlayGame& game) {
   return targets;
 }
 
-/// Is called on the thread that played the game.
+/// Runs on the thread that played the game.
 using OnGame = std::function<void(std::int64_t number, PlayedGame, Targets)>;
 
 void play_games(const SelfPlayRequest& request, const PlayerSpec& player, const State& start,

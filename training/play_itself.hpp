@@ -28,10 +28,10 @@ struct SelfPlayResult {
   Json json() const;
 };
 
-/// The job of `orbital selfplay`: games of a player against itself, summed up and perhaps recorded.
+/// Plays a player against itself, sums up the games, and records them if asked.
 SelfPlayResult play_itself(const SelfPlayRequest& request);
 
-/// The same games as samples to learn from. `lambda` is that of `Samples::add_game`.
+/// Plays as `play_itself` does, and returns samples. `lambda` is that of `Samples::add_game`.
 SampledGames sample_games(const PlayerChoice& player, const Game& game, SelfPlayPlan plan,
                           double lambda, const Compute& compute);
 

@@ -6,12 +6,12 @@ namespace orbital {
 
 struct RatingsRequest {
   std::vector<std::string> files{};
-  /// Whether games of different contests may make one table.
+  /// Lets games with different openings or starts make one table.
   bool pools = false;
   TableRequest table{};
 };
 
-/// The job of `orbital ratings`.
+/// Fits ratings to files of recorded games.
 RatingTable rate_records(const RatingsRequest& request);
 
 }  // namespace orbital

@@ -14,7 +14,7 @@ struct ExperimentRequest : RunRequest {
 struct ExperimentResult {
   Experiment experiment;
   Path folder;
-  /// One for each of the experiment's variants.
+  /// There is one result for each of the experiment's variants.
   std::vector<VariantResult> results;
 
   Json json() const;

@@ -4,18 +4,18 @@
 
 namespace orbital {
 
-/// What every job that trains runs is given.
+/// Every job that trains runs takes these options.
 struct RunRequest {
   /// Each job has a folder of its own by default.
   std::optional<std::string> out{};
-  /// Whether a file may name outside engines as baselines.
+  /// Lets a file name outside engines as baselines.
   bool allows_programs = false;
-  /// What the user ran, for each run's `provenance.json`.
+  /// Each run's `provenance.json` records what the user ran.
   std::vector<std::string> command{};
   Compute compute{};
   OnProgress on_progress = ignore_progress;
 
-  /// `overridden` are the keys that the user gave. Baselines that are among them come from no file.
+  /// `overridden` are the keys that the user gave, so baselines among them may be outside engines.
   TrainOptions options(const Path& folder, const std::set<std::string>& overridden = {}) const {
     return {.folder = folder,
             .compute = compute,

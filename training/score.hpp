@@ -10,16 +10,16 @@ namespace orbital {
 struct ScoreRequest {
   PlayerChoice player{};
   std::optional<std::string> game_name{};
-  /// By default the game's shipped suite.
+  /// The default is the game's shipped suite.
   std::optional<std::string> suite_file{};
-  /// How many of the worst errors to list.
+  /// The result lists this many of the worst errors.
   std::size_t worst = 0;
   Compute compute{};
   OnProgress on_progress = ignore_progress;
 };
 
 struct ListedError {
-  /// Of the suite's line, from 1.
+  /// The suite's lines are numbered from 1.
   std::size_t number = 0;
   std::string game;
   std::string position;
@@ -30,7 +30,7 @@ struct ListedError {
 
 struct ScoreResult {
   SuiteScore score;
-  /// How many errors turn a win to a draw, and so on.
+  /// Counts the errors that turn a win into a draw, and so on.
   std::map<std::string, int> kinds{{"win_to_draw", 0}, {"win_to_loss", 0}, {"draw_to_loss", 0}};
   std::vector<ListedError> worst{};
 

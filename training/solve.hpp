@@ -9,11 +9,10 @@
 
 namespace orbital {
 
-/// What the four jobs of `orbital solve` have in common. The last two read only the game of
-/// `position`.
+/// All four solving jobs take this request. The last two read only the game of `position`.
 struct SolveRequest {
   PositionRequest position{};
-  /// For each position.
+  /// The limit applies to each position.
   std::optional<double> seconds{};
   Compute compute{};
   OnProgress on_progress = ignore_progress;
@@ -21,9 +20,9 @@ struct SolveRequest {
 
 struct Solution {
   State state;
-  /// For the side to move. Nothing if the solver did not settle it.
+  /// The value is the mover's. There is none if the solver did not prove it.
   std::optional<int> value{};
-  /// The steps that it settled.
+  /// Lists the steps whose outcome was proven.
   std::vector<StepOutcome> steps{};
 
   Json json() const;
@@ -49,7 +48,7 @@ struct SuiteRequest : SolveRequest {
   std::optional<PlayerChoice> source{};
   std::optional<std::int64_t> effort{};
   std::optional<std::string> out{};
-  /// Is given each line as soon as it is known.
+  /// Receives each line as soon as it is known.
   std::function<void(const Json& line)> on_line = [](const Json&) {};
 };
 

@@ -103,7 +103,7 @@ class Tournament {
   void play() {
     std::mutex counting;
     const InterruptHandler table_so_far([&] {
-      counting.lock();  // It is never released, so the table stays that of the file.
+      counting.lock();  // The lock is never released, so the table agrees with the file.
       if (standings_.summary.results.games() > 0) request_.on_interrupt(result(true));
     });
     draw_openings();

@@ -10,7 +10,7 @@ namespace orbital {
 
 struct TournamentResult {
   RatingTable table;
-  /// By this call, without those that were resumed.
+  /// Games that were resumed from a file do not count.
   std::int64_t games_played = 0;
   StoppingRule stopping{};
   bool is_interrupted = false;
@@ -25,7 +25,7 @@ struct TournamentRequest {
 
   std::vector<PlayerChoice> players{};
   PositionRequest position{};
-  /// For each pair of players.
+  /// Each pair of players plays this many games.
   std::optional<std::int64_t> games{};
   bool is_gauntlet = false;
   std::string openings = "doubt";
@@ -37,7 +37,7 @@ struct TournamentRequest {
   TableRequest table{};
   Compute compute{};
   OnProgress on_progress = ignore_progress;
-  /// In a program that Ctrl-C ends, it is given the games so far first.
+  /// Receives the games so far, before Ctrl-C ends the program.
   std::function<void(const TournamentResult&)> on_interrupt = [](const TournamentResult&) {};
 };
 

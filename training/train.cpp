@@ -21,7 +21,7 @@ Path default_run_folder(const std::string& config) {
                                                                           : "runs" / file.stem();
 }
 
-/// By now `best` may be another model than the run began from: a new release's, or this very run's.
+/// `best` may no longer be the model that the run began from: it can be a new release's or its own.
 bool resumes_from_best(const std::optional<PlayerChoice>& init, const RunPaths& run) {
   const auto* name = init ? std::get_if<std::string>(&*init) : nullptr;
   if (name == nullptr || PlayerName(*name).kind != "best") return false;
@@ -29,8 +29,8 @@ bool resumes_from_best(const std::optional<PlayerChoice>& init, const RunPaths& 
   return state && state->init_checksum != 0;
 }
 
-/// Gives `config` the network `size`, but for the keys that the user gave. Returns the first of
-/// those that differs from `size`, in words.
+/// Gives `config` the network `size`, except for keys that the user gave. Returns, in words, the
+/// first such key that differs from `size`.
 std::optional<std::string> take_network(Config& config, const NetworkSize& size,
                                         const std::set<std::string>& overridden) {
   const Config asked = config;

@@ -7,14 +7,14 @@
 namespace orbital {
 
 struct TrainRequest : RunRequest {
-  /// A YAML file, a shipped config or a game.
+  /// Names a YAML file, a shipped config or a game.
   std::string config{};
   std::vector<Override> overrides{};
-  /// The model whose weights the run starts from.
+  /// The run starts from this model's weights.
   std::optional<PlayerChoice> init{};
-  /// Whether the run goes on although its game's code has changed.
+  /// Lets the run go on although its game's code has changed.
   bool accepts_new_rules = false;
-  /// Is given each line of `metrics.jsonl`, once its generation is safe on disk.
+  /// Receives each line of `metrics.jsonl`, once its generation is safe on disk.
   std::function<void(const Json& metrics)> on_generation = [](const Json&) {};
 };
 

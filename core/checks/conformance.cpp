@@ -22,14 +22,14 @@ enum Check { Text, Steps, Encodings, Symmetries, Endings };
 
 constexpr int kLongestGame = 50'000;
 constexpr std::size_t kMostRemembered = 200'000;
-/// Each position is tried in so many other phases. Go has a phase for each cell of a ko.
+/// Only this many other phases are tried in a position, as Go has one for each cell of a ko.
 constexpr std::size_t kPhasesTried = 3;
 constexpr int kGamesBeforePlay = 4;
 
-/// Why a game is checked. Before play, only what players and runs rely on is.
+/// A check before play covers only what players and runs rely on.
 enum class Purpose { Report, Play };
 
-/// What a check throws. Any other exception from the game's own code counts against it too.
+/// A failed check throws this. Any other exception from the game's code also fails the check.
 struct Broken : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
@@ -39,7 +39,7 @@ void require(bool holds, fmt::format_string<Arguments...> explanation, Arguments
   if (!holds) throw Broken(fmt::format(explanation, std::forward<Arguments>(arguments)...));
 }
 
-/// The legal actions by the position alone, as the network must tell them: repetition aside.
+/// Ignores rules of repetition, since a network sees only the position.
 std::vector<Action> sorted_actions(const State& state) {
   std::vector<Action> actions;
   for (const Action action : state.actions_without_history()) actions.push_back(action);
@@ -81,7 +81,7 @@ void check_steps(const State& state) {
   }
 }
 
-/// It tries steps on `state`, and takes them back.
+/// Tries steps on `state`, and takes them back.
 void check_ending(State& state) {
   require(state.steps() < kLongestGame,
           "a random game goes on after {} steps: give it history_rules() with max_turns, and make "
@@ -106,7 +106,7 @@ void check_ending(State& state) {
           "a win scores at least 1 point and a draw 0, but this result has {}", result.points);
 }
 
-/// `image` has been reached by the images of the steps that reached `state`.
+/// `image` must have been reached by the symmetric images of the steps that reached `state`.
 void check_image(const State& state, const State& image, int number) {
   const Symmetry& symmetry = state.game().symmetries()[number];
   const std::string where =
@@ -135,7 +135,7 @@ void check_image(const State& state, const State& image, int number) {
   }
 }
 
-/// Where a symmetry takes the start position: to itself, or else to its board with the cells moved.
+/// A symmetry maps the start to itself, or else to the same board with its cells permuted.
 State image_of_start(const Game& game, const Symmetry& symmetry) {
   State start(game);
   if (start.finished() || symmetry.apply(start.encoding()) == start.encoding()) return start;
@@ -151,14 +151,14 @@ State image_of_start(const Game& game, const Symmetry& symmetry) {
   return {game, image.str()};
 }
 
-/// What a network is shown of a position, and the steps that it must then choose among.
+/// Holds a position's network input, and the legal steps that the network chooses among.
 struct Sight {
   Encoding encoding;
   std::vector<Action> actions;
 };
 
-/// Nothing if the game is over there, or refuses the text. A board may make no sense in a phase
-/// that it never has, so any exception counts as a refusal.
+/// Returns nothing if the game is over there, or refuses the text. A board may make no sense in a
+/// phase that it never has, so any exception counts as a refusal.
 std::optional<Sight> sight_of(const Game& game, const PositionText& text) {
   try {
     const State state(game, text.str());
@@ -241,7 +241,7 @@ class Checker {
     }
   }
 
-  /// Whether the check has held so far. One that has failed is not run again.
+  /// Returns whether the check has held so far. A check that has failed is not run again.
   template <class Body>
   bool run(Check check, const State& state, Body body) {
     throw_if_cancelled();
@@ -286,7 +286,7 @@ class Checker {
     const std::string own_phase = text.phase;
     if (std::ranges::count(phases_, own_phase) == 0) phases_.push_back(own_phase);
     if (phases_.size() == 1) return;
-    // Both come from text, so that neither has a history.
+    // Both positions are read from text, so that neither has a history.
     const std::optional<Sight> own = sight_of(game_, text);
     for (std::size_t i = 0; own && i < std::min(phases_.size(), kPhasesTried); ++i) {
       text.phase = phases_[next_phase_++ % phases_.size()];
@@ -329,7 +329,7 @@ void expect_playable(const Game& game) {
   // The name tells a game from an earlier one at the same address.
   static std::set<std::pair<const Game*, std::string>> passed;
   if (const std::scoped_lock lock(mutex); passed.contains({&game, game.name()})) return;
-  // The lock is not held meanwhile, since rules in Python wait for the interpreter's.
+  // The lock is released during the check, since rules in Python wait for the GIL.
   const ConformanceReport report = Checker(game, Purpose::Play).play_games(kGamesBeforePlay, 1);
   if (!report.violations.empty()) {
     const Violation& first = report.violations.front();

@@ -15,7 +15,7 @@ namespace {
 
 using ListGames = void (*)(std::vector<GameType>&);
 
-/// The library stays loaded for good, as its games do.
+/// The library is never unloaded, since its games live as long as the program.
 ListGames open_plugin(const Path& library, const Path& file) {
   void* handle = ::dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (handle == nullptr)

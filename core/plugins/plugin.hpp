@@ -8,11 +8,10 @@
 namespace orbital {
 
 /// Adds the games of a `.cpp` or `.so` file that ends with `ORBITAL_GAME`, and returns their names.
-/// This runs the file's code, so only the user's own words may lead here: never a file or a
-/// request.
+/// It runs the file's code, so the path must come from the user, never from a file or a request.
 std::vector<std::string> load_plugin(const Path& file);
 
-/// Those that `ORBITAL_PLUGINS` lists.
+/// Loads the plugins that `ORBITAL_PLUGINS` lists.
 void load_plugins_of_environment();
 
 }  // namespace orbital

@@ -36,8 +36,8 @@ std::map<Path, std::string_view> public_headers() {
   return headers;
 }
 
-/// Of the files that the last compilation read, by its rule for Make. 0 if one is gone. Orbital's
-/// `headers` are left out, as they are in the name of the rule's folder.
+/// Hashes the files that the last compilation's Make `rule` lists, or returns 0 if one is gone.
+/// Orbital's `headers` are left out, since the name of the rule's folder covers them.
 std::uint64_t inputs_checksum(const Path& rule, const Path& headers) {
   if (!exists(rule)) return 0;
   std::string text = read_file(rule, kLargestSource);
@@ -107,7 +107,7 @@ PluginLibrary compiled_plugin(const Path& source) {
   const OpenFile turn(folder / ".lock");
   turn.lock(OpenFile::Wait::Yes);
 
-  // Named by content, since a process that has loaded a path never reads it again.
+  // The library is named by its content, since a process never reads a loaded path again.
   const Path rule = folder / "inputs.d";
   const Path headers = folder / "include";
   const auto library = [&] {

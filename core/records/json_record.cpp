@@ -45,7 +45,7 @@ float weight_of(const Json& number) {
   throw InputError("a target must be a number from 0 up, not " + quote(json_line(number)));
 }
 
-/// With this, visit counts serve as well as probabilities.
+/// Normalising lets a record give visit counts in place of probabilities.
 void normalise(std::span<float> weights) {
   const float total = std::accumulate(weights.begin(), weights.end(), 0.0F);
   if (total == 0) throw InputError("a target is all zero");
@@ -60,7 +60,7 @@ SearchTarget read_target(const Json& entry, const State& state) {
   SearchTarget target{std::vector<float>(legal.size())};
   int next = 0;
   for (const auto& item : policy->items()) {
-    // Orbital writes them in this order, which spares a look at every other step.
+    // Orbital writes a policy in the order of the legal steps, which spares a search for each.
     const bool is_next = next < legal.size() && state.step_name(legal[next]) == item.key();
     const auto place =
         is_next ? next++ : std::ranges::find(legal, parse_step(state, item.key())) - legal.begin();

@@ -5,15 +5,15 @@
 
 namespace orbital {
 
-/// A record as a line of JSON Lines: see docs/formats.md.
+/// docs/formats.md describes the line.
 Json record_json(const GameRecord& record);
-/// The steps that led to `state`, as a line of a file of openings.
+/// Returns the steps that led to `state`, as a line of a file of openings.
 Json opening_json(const State& state);
 
-/// Reads either kind of line. `fallback` serves where the line names no game.
+/// Reads a record or an opening. `fallback` serves where the line names no game.
 GameRecord record_from_json(const Json& line, const Game* fallback);
 
-/// `{winner, reason, points}` and any `margin`, or null while the game goes on.
+/// Returns `{winner, reason, points}` and any `margin`, or null while the game goes on.
 Json result_json(const GameRecord& record);
 
 inline Json wdl_json(MoverWdl wdl) {

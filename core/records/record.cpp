@@ -10,7 +10,7 @@ std::optional<double> GameRecord::margin() const {
   return lead ? std::optional(std::abs(*lead)) : std::nullopt;
 }
 
-// Players who agree on dead stones count otherwise than the board does, and their count stands.
+// Players who agree on dead stones may count differently from the board, and their count stands.
 void GameRecord::set_result(const Result& given, std::optional<double> given_margin) {
   verdict.reset();
   if (state.finished() && state.result()->winner == given.winner &&

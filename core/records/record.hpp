@@ -10,49 +10,49 @@
 
 namespace orbital {
 
-/// What a tournament notes of each game, so that only games of one contest make a table.
+/// A tournament notes these facts in each record, so that only comparable games are rated together.
 struct TournamentFacts {
-  /// Of each side's options and weights. These texts are empty in records that lack them.
+  /// Each covers a side's options and weights. A text that a record lacks is empty.
   std::array<std::string, 2> player_checksums{};
   std::string opening_kind{};
-  /// Of the rules, and of the position and steps that all openings start from.
+  /// Covers the rules, and the position and steps that all openings start from.
   std::string start_checksum{};
-  /// Of a file's openings, in the order of play.
+  /// Covers the openings of a file, in the order of play.
   std::string book_checksum{};
-  /// So many of the game's first steps are its opening, which neither player chose.
+  /// The opening is the game's first steps, which neither player chose.
   std::optional<int> opening_steps{};
 };
 
-/// What a search made of the position before a step.
+/// Holds a search's policy and value for the position before a step.
 struct SearchTarget {
-  /// A probability for each legal step, in their order.
+  /// Has a probability for each legal step, in their order.
   std::vector<float> policy;
-  /// Nothing where the step was forced.
+  /// A forced step has no value.
   std::optional<MoverWdl> wdl{};
 };
 
-/// One game, whichever file it came from or goes to.
+/// Every file format reads and writes a game as this record.
 struct GameRecord {
-  /// The start, and every step since.
+  /// Holds the start, and every step since.
   State state;
-  /// White's name, then Black's.
+  /// White's name comes first.
   std::array<std::string, 2> players{};
-  /// A result that the board does not show: a resignation, a forfeit, or the players' own count.
+  /// A verdict is a result that the board does not show: a resignation, forfeit or agreed count.
   std::optional<Result> verdict{};
   std::optional<double> verdict_margin{};
   std::optional<TournamentFacts> tournament{};
-  /// Empty, or one for each step.
+  /// There is one for each step, or none at all.
   std::vector<std::optional<SearchTarget>> targets{};
 
   std::optional<Result> result() const { return verdict ? verdict : state.result(); }
-  /// The winner's lead, if the game was counted.
+  /// Returns the winner's lead, if the game was counted.
   std::optional<double> margin() const;
   bool is_forfeit() const { return verdict && verdict->reason == "forfeit"; }
 
   /// Takes a result that was written down or conceded as the verdict, unless the board shows it.
   void set_result(const Result& given, std::optional<double> given_margin = std::nullopt);
 
-  /// The state to go on from. A last step that gives another result than the verdict is left out.
+  /// Returns the state to play on from, without a last step whose result contradicts the verdict.
   State last_position() const;
 };
 

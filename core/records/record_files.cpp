@@ -37,7 +37,7 @@ GameRecord record_of_line(const std::string& line, const Game* game) {
   return is_json ? record_from_json(parse_json_line(line), game) : record_of_steps(line, game);
 }
 
-/// Returns whether to go on.
+/// Returns whether reading should go on.
 bool visit_game(const RecordReading& reading, const std::string& place,
                 const std::function<GameRecord()>& read) {
   std::string fault;
@@ -50,7 +50,7 @@ bool visit_game(const RecordReading& reading, const std::string& place,
   return true;
 }
 
-/// Broken syntax ends the file, since the next game's start cannot be told.
+/// Broken syntax ends the file, since the start of the next game cannot be found.
 void read_sgf_records(LineReader& input, const RecordReading& reading) {
   const std::string bytes = input.rest(kLargestSgf);
   std::optional<SgfReader> games;

@@ -1,4 +1,4 @@
-// Files of games: SGF, or lines that each hold a JSON record or a list of steps.
+// A file of games holds SGF, or lines that are each a JSON record or a list of steps.
 
 #pragma once
 
@@ -10,31 +10,31 @@
 
 namespace orbital {
 
-/// Whether a file's name says that it holds SGF.
+/// Judges by the file's name alone.
 bool is_sgf(const std::string& file);
 
 struct RecordReading {
-  /// The game of records that name none. `visit` may set it as it goes.
+  /// Serves for records that name no game. `visit` may set it as it goes.
   const Game* game = nullptr;
-  /// Is given each game, and returns whether to go on.
+  /// Receives each game, and returns whether to go on.
   std::function<bool(GameRecord)> visit;
-  /// Is given the place and cause of any InputError, of the file or of `visit`. If it returns, the
-  /// next game follows.
+  /// Receives the place and cause of any InputError from the file or from `visit`. If it returns,
+  /// reading goes on with the next game.
   std::function<void(const std::string& fault)> on_fault = [](const std::string& fault) {
     throw InputError(fault);
   };
 };
 
-/// The one way to read games, in any of the formats.
+/// Reads games in any of the formats.
 void read_records(LineReader&& input, const RecordReading& reading);
 
-/// Throws an InputError if there is none.
+/// Throws an InputError if the input holds no game.
 GameRecord first_record(LineReader&& input, const Game* fallback);
 
 /// Throws an InputError unless the format of `file` can hold games that begin as `start` did.
 void expect_recordable(const std::string& file, const State& start);
 
-/// A record as a line of `file`.
+/// Formats a record in the format that the name `file` implies.
 std::string record_line(const std::string& file, const GameRecord& record);
 
 }  // namespace orbital

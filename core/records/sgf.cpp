@@ -13,7 +13,7 @@ namespace {
 
 constexpr int kGo = 1;
 
-/// From any node, since editors put a game's facts in different ones.
+/// Looks in every node, since editors put a game's properties in different ones.
 std::optional<std::string> fact(const std::vector<SgfNode>& nodes, const std::string& name) {
   for (const SgfNode& node : nodes) {
     if (node.contains(name) && !trim(node.at(name)[0]).empty())
@@ -40,7 +40,7 @@ const Game& game_of(const std::vector<SgfNode>& nodes) {
                : game;
 }
 
-/// Its number in a position's text. Othello's players also write `f5`.
+/// Returns the cell's index in a position's text. Othello's players also write `f5`.
 int cell_of(std::string_view point, int size) {
   if (point.size() == 2) {
     const int column = point[0] - 'a';

@@ -1,4 +1,4 @@
-// Games of Go and Othello between SGF and Orbital's records.
+// SGF can hold games of Go and Othello.
 
 #pragma once
 
@@ -10,7 +10,7 @@ namespace orbital {
 /// Throws an InputError with the cause if Orbital cannot play the game.
 GameRecord record_of_sgf(const std::vector<SgfNode>& nodes);
 
-/// One game on one line. Throws an InputError if it begins in a phase that SGF cannot write.
+/// Writes one game on one line. Throws an InputError if SGF cannot express its first phase.
 std::string sgf_of_record(const GameRecord& record);
 
 }  // namespace orbital

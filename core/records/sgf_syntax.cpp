@@ -15,7 +15,7 @@ namespace {
 
 constexpr int kMostNodesAndValues = 200'000;
 
-/// Before parsing, since in Shift JIS or Big5 a character's second byte can be `\` or `]`.
+/// Decoding precedes parsing, as a character's second byte can be `\` or `]` in Shift JIS or Big5.
 std::string as_utf8(std::string bytes) {
   if (std::string marked = decode_text(bytes); marked != bytes) return marked;
   const std::size_t given = bytes.find("CA[");
@@ -31,7 +31,7 @@ SgfReader::SgfReader(const std::string& bytes) : text_(as_utf8(bytes)) {
   if (!find_game()) throw InputError("it is not SGF: no game begins with '(;'");
 }
 
-/// Passes over what stands between games, such as the headers of a mail.
+/// Skips any text between games, such as the headers of a mail.
 bool SgfReader::find_game() {
   for (; (at_ = text_.find('(', at_)) != std::string::npos; ++at_) {
     const std::size_t next = text_.find_first_not_of(" \t\r\n", at_ + 1);
@@ -40,7 +40,7 @@ bool SgfReader::find_game() {
   return false;
 }
 
-/// The first variation at each fork ends at the first `)`. What follows is only checked.
+/// The main line ends at the first `)`. The variations after it are only checked.
 std::optional<std::vector<SgfNode>> SgfReader::next_main_line() {
   if (!find_game()) return std::nullopt;
   std::vector<SgfNode> nodes;

@@ -1,4 +1,4 @@
-// The syntax of the Smart Game Format, FF[4]. It knows no game.
+// This header reads and writes the syntax of the Smart Game Format, FF[4], and knows no game.
 
 #pragma once
 
@@ -9,7 +9,7 @@
 
 namespace orbital {
 
-/// The values of each property, without their escapes.
+/// Maps each property to its values, without their escapes.
 using SgfNode = std::map<std::string, std::vector<std::string>>;
 
 /// Reads the games of a collection one after another. Text comes as UTF-8, whatever the file's
@@ -18,7 +18,7 @@ class SgfReader {
  public:
   explicit SgfReader(const std::string& bytes);
 
-  /// The next game, along the first variation at each fork. Nothing after the last game.
+  /// Follows the first variation at each fork. Returns nothing after the last game.
   std::optional<std::vector<SgfNode>> next_main_line();
 
  private:
@@ -31,7 +31,7 @@ class SgfReader {
   std::size_t at_ = 0;
 };
 
-/// `NAME[text]`, on one line.
+/// Writes `NAME[text]` on one line.
 std::string sgf_property(const std::string& name, const std::string& text);
 
 }  // namespace orbital

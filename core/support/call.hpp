@@ -8,17 +8,17 @@
 
 namespace orbital {
 
-/// Thrown through work that its caller no longer wants.
+/// This exception unwinds work that its caller no longer wants.
 class Cancelled : public std::runtime_error {
  public:
   Cancelled() : std::runtime_error("the work was cancelled") {}
 };
 
-/// Work that a host, such as Python or the server, has asked for. It spans the threads of
+/// A call is work that a host, such as Python or the server, has asked for. It spans the threads of
 /// `run_workers`. Any thread may use it.
 class Call {
  public:
-  /// While it lives, this thread works for `call`, which may be null.
+  /// While a scope lives, its thread works for `call`, which may be null.
   class Scope {
    public:
     explicit Scope(Call* call);
@@ -38,10 +38,10 @@ class Call {
 
   virtual ~Call() = default;
 
-  /// Is told before the work uses a module, such as `torch`, which the host may have loaded too.
+  /// Runs before the work uses a module, such as `torch`, which the host may have loaded too.
   virtual void before_using(const std::string& /*module*/) {}
 
-  /// The one that this thread works for, or null.
+  /// Returns the call that this thread works for, or null.
   static Call* current();
 
   void cancel() { is_cancelled_ = true; }
@@ -52,7 +52,7 @@ class Call {
   std::string output() const;
 
   void add_warning(const std::string& message);
-  /// Each distinct one, in the order in which they came.
+  /// Returns each distinct warning, in the order of arrival.
   std::vector<std::string> warnings() const;
   bool prints_warnings() const { return prints_warnings_; }
 
@@ -64,7 +64,7 @@ class Call {
   std::vector<std::string> warnings_;
 };
 
-/// Every loop that can last calls this.
+/// Every loop that can run for long must call this.
 void throw_if_cancelled();
 
 }  // namespace orbital

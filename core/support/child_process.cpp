@@ -27,7 +27,7 @@ namespace {
 /// A longer line is dropped, so that endless output cannot fill the memory.
 constexpr std::size_t kLongestAnswer = kMegabyte;
 constexpr double kSecondsToQuit = 0.2;
-/// A wait looks this often whether it is still wanted.
+/// A wait checks this often whether its call was cancelled.
 constexpr double kSecondsToNotice = 0.1;
 
 /// Returns 0 or the error. The child gets a process group, so that its own children can be ended.

@@ -8,11 +8,11 @@
 
 namespace orbital {
 
-/// A program that is spoken to in lines. No shell is involved. It ends, with all that it started,
-/// when this object does.
+/// Runs a program without a shell, and exchanges lines with it. The program and all that it started
+/// end when this object is destroyed.
 class ChildProcess {
  public:
-  /// Where its standard error goes.
+  /// Says where the program's standard error goes.
   enum class Errors { ToTheUser, WithOutput };
 
   /// Throws a std::system_error if the program cannot be started.
@@ -21,14 +21,14 @@ class ChildProcess {
   ChildProcess& operator=(const ChildProcess&) = delete;
   ~ChildProcess();
 
-  /// These fail once the time is up, the program has ended, or the call is cancelled.
+  /// Reading and writing fail once the time is up, the program has ended, or the call is cancelled.
   bool write_line(const std::string& line, double seconds);
   std::optional<std::string> read_line(double seconds);
 
   bool has_ended() const { return has_ended_; }
 
  private:
-  /// Both ends, which are closed with it.
+  /// A pipe closes both of its ends when it is destroyed.
   struct Pipe {
     Pipe();
     Pipe(const Pipe&) = delete;
@@ -43,14 +43,14 @@ class ChildProcess {
   bool wait_until_ready(int descriptor, short event, double seconds) const;
 
   pid_t id_ = 0;
-  /// Its reading end stays open here too, so writing to a child that has died raises no SIGPIPE.
+  /// The reading end stays open here too, so writing to a child that has died raises no SIGPIPE.
   Pipe input_;
   Pipe output_;
   std::string unread_;
   bool has_ended_ = false;
 };
 
-/// Whether `program` is an executable file, as a path or on the PATH.
+/// Returns whether `program` is an executable file, as a path or on the PATH.
 bool is_runnable(const std::string& program);
 
 }  // namespace orbital

@@ -12,20 +12,20 @@ using Path = std::filesystem::path;
 
 inline constexpr std::size_t kMegabyte = std::size_t{1} << 20;
 
-/// A whole file. Throws an InputError if it is missing, or longer than `max_bytes`.
+/// Throws an InputError if the file is missing, or longer than `max_bytes`.
 std::string read_file(const Path& path, std::size_t max_bytes);
 
-/// At most the first `count` bytes.
+/// Reads at most the first `count` bytes.
 std::string read_file_start(const Path& path, std::size_t count);
 /// Throws an InputError that gives the cause.
 std::ifstream open_to_read(const Path& path);
 bool file_holds(const Path& path, std::string_view bytes);
-/// The absolute path that writing to `path` would reach, whether or not a file is there yet.
+/// Returns the absolute path that writing to `path` would reach, even if no file is there yet.
 Path link_target(Path path);
 
-/// Throws an InputError if the character set is unknown, or the bytes are not of it.
+/// Throws an InputError if the character set is unknown, or the bytes are not valid in it.
 std::string to_utf8(std::string bytes, const std::string& character_set);
-/// A text file as UTF-8, which it is taken to be unless a byte-order mark says UTF-16.
+/// Converts text to UTF-8. The bytes are taken as UTF-8 unless a byte-order mark says UTF-16.
 std::string decode_text(std::string bytes);
 
 /// Replaces one of Orbital's own files so that a crash leaves the old content or the new, never a
@@ -33,13 +33,13 @@ std::string decode_text(std::string bytes);
 void write_file_atomically(const Path& path, std::string_view bytes);
 void write_file_if_changed(const Path& path, std::string_view bytes);
 void append_to_file(const Path& path, std::string_view bytes);
-/// Where `write_file_atomically` builds the new content.
+/// Returns the temporary file in which `write_file_atomically` builds the new content.
 Path partial_path(const Path& path);
 
 /// Throws an InputError unless a file could be written at `path`. Call it before long work.
 void expect_writable(const Path& path);
 
-/// `ORBITAL_CACHE`, else `orbital` in `XDG_CACHE_HOME` or `~/.cache`. It may not exist yet.
+/// Returns `ORBITAL_CACHE`, else `orbital` in `XDG_CACHE_HOME` or `~/.cache`. It may not exist yet.
 Path cache_folder();
 
 std::uint64_t checksum(std::string_view bytes, std::uint64_t seed = 0);

@@ -14,13 +14,13 @@
 namespace orbital {
 namespace {
 
-/// A fixed array, because a signal handler can take no lock.
+/// The array has a fixed size, because a signal handler can take no lock.
 std::array<std::atomic<pid_t>, 4096> process_groups;
 
-/// A handler waits for these, or it would miss a child that is running and not yet listed.
+/// A signal handler waits until this is 0, or it would miss a child that is not yet listed.
 std::atomic<int> groups_starting = 0;
 
-/// A handler may post to a semaphore, and do little else.
+/// A signal handler may post to a semaphore, and do little else.
 sem_t wake_up;
 enum class HandlerState { None, Waiting, Called };
 std::atomic<HandlerState> handler_state = HandlerState::None;
@@ -97,7 +97,7 @@ InterruptHandler::~InterruptHandler() {
 }
 
 void adopt_process_group(const std::function<pid_t()>& start) {
-  // A handler on this very thread would wait for ever.
+  // Signals are blocked, since a handler on this thread would wait for ever.
   sigset_t all;
   sigset_t before;
   ::sigfillset(&all);

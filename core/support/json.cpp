@@ -12,9 +12,9 @@ namespace orbital {
 
 namespace {
 
-/// Copying and printing a document recurse.
+/// Depth is limited because copying and printing a document recurse.
 constexpr std::size_t kDeepest = 64;
-/// Keys keep their order, so finding one takes time in their number.
+/// Keys keep their order, so finding one takes linear time.
 constexpr std::size_t kMostKeys = 4096;
 /// A value of two bytes takes up to a hundred in memory.
 constexpr int kMostValues = 1'000'000;
@@ -55,7 +55,7 @@ class JsonCheck final : public nlohmann::json_sax<Json> {
   }
 
  private:
-  /// Names a character that looks right, and is not.
+  /// Names a character that looks valid but is not.
   std::string_view culprit(std::size_t place) const {
     const std::string_view rest =
         text_.substr(std::clamp<std::size_t>(place, 1, text_.size() + 1) - 1);
@@ -81,7 +81,7 @@ class JsonCheck final : public nlohmann::json_sax<Json> {
 
   std::string_view text_;
   int values_ = 0;
-  /// Of each object or list that is open.
+  /// Holds the keys seen so far in each object or list that is open.
   std::vector<std::set<std::string>> keys_;
 };
 

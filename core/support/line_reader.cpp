@@ -14,7 +14,7 @@ namespace {
 
 /// A record of the longest game that any option allows fits, with its search's targets.
 constexpr std::size_t kLongestLine = 16 * kMegabyte;
-/// Such a file is converted as a whole.
+/// A UTF-16 file is converted as a whole, so its size is limited.
 constexpr std::size_t kLargestUtf16 = 1024 * kMegabyte;
 
 }  // namespace

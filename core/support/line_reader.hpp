@@ -17,7 +17,7 @@ class LineReader {
  public:
   struct Line {
     std::string text;
-    std::string place;  ///< "FILE, line N", for errors.
+    std::string place;  ///< Errors cite it as "FILE, line N".
   };
 
   /// The file `-` is standard input.
@@ -30,7 +30,7 @@ class LineReader {
 
   /// Throws an InputError for a line that is too long. The next call goes on after it.
   std::optional<Line> next();
-  /// The bytes that have not been read yet. Throws an InputError if they are more than `most`.
+  /// Returns the bytes not yet read. Throws an InputError if there are more than `most`.
   std::string rest(std::size_t most);
 
  private:

@@ -11,13 +11,13 @@ inline void print_line(const std::string& text) { print(text + '\n'); }
 /// Tells the user something on standard error.
 void note(const std::string& message);
 
-/// As `note`, but once for each distinct message.
+/// Works like `note`, but only once for each distinct message.
 void note_once(const std::string& message);
 
 /// Warns on standard error, once for each distinct message, unless the current `Call` keeps it.
 void warn(const std::string& message);
 
-/// Shows a line that the next status, note or warning overwrites. Empty removes it.
+/// Shows a line that the next status, note or warning overwrites. An empty line removes it.
 void show_status(const std::string& line);
 
 }  // namespace orbital

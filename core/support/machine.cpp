@@ -17,7 +17,7 @@
 namespace orbital {
 namespace {
 
-/// The number that follows `key` at the start of a line; with no key, the one that starts a line.
+/// Reads the number after `key` at the start of a line. With no key, the number starts the line.
 std::optional<std::int64_t> number_in(const Path& file, const std::string& key = "") {
   std::ifstream stream(file);
   for (std::string line; std::getline(stream, line);) {
@@ -28,12 +28,12 @@ std::optional<std::int64_t> number_in(const Path& file, const std::string& key =
   return std::nullopt;
 }
 
-/// The folders of this process's control groups, and of all above them, in either version.
+/// Lists the folders of this process's control groups and their ancestors, in version 1 or 2.
 std::vector<Path> control_groups(const Path& root, const std::string& controller) {
   std::vector<Path> folders;
   std::ifstream memberships(root / "proc/self/cgroup");
   for (std::string line; std::getline(memberships, line);) {
-    // NUMBER:CONTROLLERS:PATH, where version 2 names no controller.
+    // A line is NUMBER:CONTROLLERS:PATH, and version 2 names no controller.
     const std::vector<std::string> fields = split(line, ':');
     if (fields.size() < 3) continue;
     if (!fields[1].empty() && std::ranges::count(split(fields[1], ','), controller) == 0) continue;
@@ -51,7 +51,7 @@ std::optional<std::uint64_t> free_memory(const Path& root) {
   if (const auto kilobytes = number_in(root / "proc/meminfo", "MemAvailable:")) {
     limits.push_back(*kilobytes * 1024);
   }
-  // Cached files do not count as used, since they give way.
+  // Cached files do not count as used, since the kernel evicts them on demand.
   for (const Path& group : control_groups(root, "memory")) {
     for (const auto& [file, used] :
          {std::pair{"memory.max", "anon"}, {"memory.limit_in_bytes", "total_rss"}}) {
@@ -64,7 +64,7 @@ std::optional<std::uint64_t> free_memory(const Path& root) {
   return std::max<std::int64_t>(0, std::ranges::min(limits));
 }
 
-// Linux gives an ARM processor no name, but the numbers of its maker and its design.
+// Linux gives an ARM processor no name, only the numbers of its maker and its design.
 std::string cpu_name() {
   std::vector<std::string> numbers;
   std::ifstream info("/proc/cpuinfo");

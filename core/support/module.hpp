@@ -5,10 +5,10 @@
 
 namespace orbital {
 
-/// The file of Orbital's own library.
+/// Returns the path of Orbital's own shared library.
 std::filesystem::path library_file();
 
-/// Whether the libraries that a module loads later can see its symbols.
+/// Says whether the libraries that a module loads later can see its symbols.
 enum class ModuleSymbols { Private, Shared };
 
 /// Loads `liborbital_MODULE.so`, and returns the address of its variable `name`. Modules lie beside

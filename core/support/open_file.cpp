@@ -39,7 +39,7 @@ void OpenFile::write(std::string_view bytes) const {
     if (written >= 0) {
       done += written;
     } else if (const int error = errno; error != EINTR) {
-      // A full disk leaves no part of a line. On a pipe this has no effect.
+      // Truncating keeps a full disk from leaving a part of a line. On a pipe it has no effect.
       if (done > 0) std::ignore = ::ftruncate(descriptor_, ::lseek(descriptor_, -done, SEEK_CUR));
       errno = error;
       expect(false);

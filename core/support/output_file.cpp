@@ -34,7 +34,7 @@ bool is_same_file(const Path& output, const Path& other) {
   return equivalent(output, other, ignored) || link_target(output) == link_target(other);
 }
 
-/// A file's content as UTF-8 that a line can be added to.
+/// Returns a file's content as UTF-8 to which a line can be added.
 std::string lines_of(const Path& path, const std::string& bytes, char opening) {
   const std::string text = decode_text(bytes);
   if (!trim(text).empty() && !trim(text).starts_with(opening)) {
@@ -55,7 +55,7 @@ void rewrite(const OpenFile& file, const std::string& before, std::string_view t
 void keep_earlier_file(const Path& path) {
   std::error_code ignored;
   if (!is_regular_file(path, ignored) || fs::is_empty(path)) return;
-  // Not NAME.1.jsonl, which a script's *.jsonl would take for more games.
+  // The copy is not NAME.1.jsonl, which a script's *.jsonl would take for more games.
   const std::string base = is_symlink(path) ? link_target(path) : path;
   Path copy;
   for (int number = 1; copy.empty() || exists(symlink_status(copy)); ++number) {
@@ -77,7 +77,7 @@ OutputFile::OutputFile(Path path, const std::vector<Path>& in_use) : path_(std::
   take_standard_stream();
 }
 
-// Opened anew, a file behind `>>` would be emptied.
+// The stream is reused, since opening a file behind `>>` anew would empty it.
 void OutputFile::take_standard_stream() {
   if (is_open_on(STDOUT_FILENO, path_)) {
     file_.emplace(STDOUT_FILENO, path_);

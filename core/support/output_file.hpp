@@ -13,9 +13,9 @@ namespace orbital {
 /// Copies a file that is about to be replaced to `NAME.~N~`, and warns that it did.
 void keep_earlier_file(const Path& path);
 
-/// A file that the user named for a command to write. Every command writes through this, so none
-/// destroys a file: what was there is kept under another name. Links, modes and devices stay as
-/// they are. If it is standard output, what the program prints goes to standard error from then on.
+/// Every command writes the files that a user names through this class, so none destroys a file:
+/// what was there is kept under another name. Links, modes and devices stay as they are. If the
+/// file is standard output, what the program prints goes to standard error from then on.
 class OutputFile {
  public:
   /// Changes no file, so call it before long work. Throws an InputError if `path` cannot be
@@ -27,10 +27,9 @@ class OutputFile {
   /// Makes `bytes` the whole file. If that fails, as on a full disk, the file stays as it was.
   void replace(std::string_view bytes);
 
-  /// The first call replaces what the file held, and later ones add to it. A call that fails adds
-  /// nothing.
+  /// The first call replaces the file's content, and later ones append. A failed call adds nothing.
   void write(std::string_view bytes);
-  /// Written at once, so that an interrupted command keeps what it has finished.
+  /// The line is written at once, so that an interrupted command keeps what it has finished.
   void write_line(const std::string& line) { write(line + '\n'); }
   /// Makes writing go on after the lines that the file holds, and holds it against other processes.
   /// A last line that a kill has cut short is dropped.
@@ -41,7 +40,7 @@ class OutputFile {
 
  private:
   void take_standard_stream();
-  /// Returns whether it is a regular file, which is then locked.
+  /// Returns whether the file is a regular one, which is then locked.
   bool open();
 
   Path path_;
@@ -49,7 +48,7 @@ class OutputFile {
   std::string kept_line_;
 };
 
-/// An output of text, which is never meant to replace a checkpoint. Null if no file is named.
+/// Opens an output for text, which must never replace a checkpoint. Returns null without a path.
 std::unique_ptr<OutputFile> text_output(const std::optional<std::string>& path,
                                         const std::vector<Path>& in_use = {});
 

@@ -14,7 +14,7 @@
 namespace orbital {
 namespace {
 
-/// One arena for each thread count: TBB's workers are slow to join a new one.
+/// Each thread count keeps its arena, because TBB's workers are slow to join a new one.
 tbb::task_arena& arena_for(int threads) {
   struct Arenas {
     std::mutex mutex;

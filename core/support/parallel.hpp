@@ -10,7 +10,7 @@
 
 namespace orbital {
 
-/// The CPUs that this process may use.
+/// Counts the CPUs that this process may use.
 int available_threads();
 
 /// Keeps OpenMP and BLAS to the thread that calls them, so that `--threads` bounds everything.
@@ -33,7 +33,6 @@ class JobCounter {
     const std::int64_t job = next_++;
     return job < count_ ? std::optional(job) : std::nullopt;
   }
-  /// Deals out no more.
   void cancel() { next_ = count_; }
 
  private:

@@ -7,7 +7,7 @@
 
 namespace orbital {
 
-/// Is told, from any thread, what share of a job is done and what the job is doing.
+/// Receives, from any thread, the fraction of a job that is done and what the job is doing.
 using OnProgress = std::function<void(double done, std::string_view stage)>;
 
 inline void ignore_progress(double /*done*/, std::string_view /*stage*/) {}

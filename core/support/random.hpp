@@ -9,7 +9,7 @@
 
 namespace orbital {
 
-/// A seed for one purpose, from the user's seed and whatever tells that purpose apart. Nothing then
+/// Derives a seed from the user's seed and the `parts` that identify one purpose, so that no result
 /// depends on which thread does the work, or in which order.
 template <class... Parts>
 constexpr std::uint64_t derive_seed(std::uint64_t seed, Parts... parts) {
@@ -17,15 +17,15 @@ constexpr std::uint64_t derive_seed(std::uint64_t seed, Parts... parts) {
   return seed;
 }
 
-/// A generator with its own samplers, since those of `std` differ between libraries.
+/// This generator has its own samplers, since those of `std` differ between libraries.
 class Random {
  public:
   explicit Random(std::uint64_t seed = 0) : state_(scramble(seed)) {}
 
   std::uint64_t bits() { return scramble(state_ += kGoldenRatio); }
-  /// From 0 to `count - 1`.
+  /// Returns a number from 0 to `count - 1`.
   int below(std::int64_t count) { return static_cast<int>(((bits() >> 32) * count) >> 32); }
-  /// Strictly between 0 and 1.
+  /// Returns a number strictly between 0 and 1.
   double uniform() { return (static_cast<double>(bits() >> 12) + 0.5) * 0x1p-52; }
   bool chance(double probability) { return uniform() < probability; }
   float gumbel() { return static_cast<float>(-std::log(-std::log(uniform()))); }
@@ -35,7 +35,7 @@ class Random {
     return list[below(list.size())];
   }
 
-  /// An index, with a chance in proportion to its weight.
+  /// Draws an index with a probability in proportion to its weight.
   int weighted(std::span<const float> weights) {
     double total = 0;
     for (const float weight : weights) total += weight;

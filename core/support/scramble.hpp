@@ -4,7 +4,7 @@
 
 namespace orbital {
 
-/// SplitMix64's finaliser: every input bit reaches every output bit.
+/// This is SplitMix64's finaliser, in which every input bit affects every output bit.
 constexpr std::uint64_t scramble(std::uint64_t x) {
   x = (x ^ (x >> 30)) * 0xBF58476D1CE4E5B9;
   x = (x ^ (x >> 27)) * 0x94D049BB133111EB;

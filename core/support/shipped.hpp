@@ -7,8 +7,7 @@
 
 namespace orbital {
 
-/// The configs, models, suites and pages that are built into the program, by their path in the
-/// source tree.
+/// Holds the built-in configs, models, suites and pages, by their path in the source tree.
 inline std::map<std::string, std::string_view>& shipped_files() {
   static std::map<std::string, std::string_view> files;
   return files;

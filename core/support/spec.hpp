@@ -8,7 +8,7 @@
 
 namespace orbital {
 
-/// The `key=value,key=value` that follows a game's or a player's name.
+/// Parses the `key=value,key=value` that follows a game's or a player's name.
 class SpecOptions {
  public:
   /// `owner` names the game or player in errors. Keys are read in either case; none may repeat.
@@ -16,12 +16,12 @@ class SpecOptions {
 
   /// Removes and returns a key's value.
   std::optional<std::string> take(const std::string& key);
-  /// Removes and returns those whose keys start so, by the rest of the key.
+  /// Removes the options whose keys start with `prefix`, and returns them without the prefix.
   std::map<std::string, std::string> take_all(const std::string& prefix);
-  /// Those not yet taken, in one order however they were typed.
+  /// Returns the options not yet taken, in one order however they were typed.
   std::string rest() const;
 
-  /// How errors name a key.
+  /// Returns the name that errors give to a key.
   std::string label(const std::string& key) const;
   /// Refuses any key that was not taken.
   void finish() const;

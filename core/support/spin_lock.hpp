@@ -10,8 +10,8 @@ namespace orbital {
 /// What threads write often is kept this far from what they only read.
 inline constexpr std::size_t kCacheLine = 64;
 
-/// A one-byte lock for sections of under a microsecond. It is plain data, unlocked when zero, so it
-/// can live in zeroed memory and move with its node.
+/// This one-byte lock suits sections of under a microsecond. It is plain data, unlocked when zero,
+/// so it can live in zeroed memory and move with its node.
 class SpinLock {
  public:
   void lock() {

@@ -8,17 +8,17 @@
 
 namespace orbital {
 
-/// Standard deviations on each side of a 95% interval.
+/// A 95% interval reaches this many standard deviations to each side.
 inline constexpr double kZ95 = 1.959964;
 
-/// An estimate with its 95% interval. Where there is none, as from one game, the bounds are NaN.
+/// Holds an estimate and its 95% interval. The bounds are NaN if the data are too few for one.
 struct Interval {
   double value = 0;
   double low = 0;
   double high = 0;
 };
 
-/// Wilson's interval for a share, which stays sound at none and at all.
+/// Wilson's interval for a proportion stays sound at 0 and at 1.
 inline Interval wilson_interval(double share, double n) {
   const double pull = kZ95 * kZ95 / n;
   const double centre = (share + pull / 2) / (1 + pull);
@@ -31,7 +31,7 @@ inline Interval share_interval(std::int64_t hits, std::int64_t trials) {
   return trials == 0 ? Interval{0, 0, 1} : wilson_interval(static_cast<double>(hits) / n, n);
 }
 
-/// Weighted sums for a mean and its spread.
+/// Accumulates weighted sums for a mean and its variance.
 struct Moments {
   double weight = 0;
   double sum = 0;
@@ -52,7 +52,7 @@ struct Moments {
   }
 };
 
-/// What stands in place of `kZ95` when the spread is estimated from so few values.
+/// Student's quantile replaces `kZ95` when the variance is estimated from few values.
 inline double student_quantile(std::size_t values) {
   constexpr std::array kByFreedom{0.0, 12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306};
   const std::size_t freedom = std::max<std::size_t>(values, 1) - 1;
@@ -60,8 +60,8 @@ inline double student_quantile(std::size_t values) {
                                      : kZ95 + 2.72 / static_cast<double>(freedom);
 }
 
-/// Student's interval for the mean of a few repeats, widened to the reach of `pooled` if need be:
-/// repeats that agree by luck do not make their games or positions any less random.
+/// Returns Student's interval for the mean of a few repeats, but no narrower than `pooled`: repeats
+/// that agree by luck do not make their games or positions any less random.
 inline Interval replicate_interval(std::span<const double> repeats, const Interval& pooled) {
   Moments moments;
   for (const double value : repeats) moments.add(value);
@@ -71,7 +71,7 @@ inline Interval replicate_interval(std::span<const double> repeats, const Interv
           mean + std::max(reach, pooled.high - pooled.value)};
 }
 
-/// For the mean of counts. If all n were alike, about 3 in n could still differ by one.
+/// The interval allows that, even if all n counts were equal, about 3 in n could differ by one.
 inline Interval count_interval(const Moments& counts) {
   const double spread = student_quantile(std::llround(counts.weight)) / kZ95 *
                         (counts.interval().high - counts.mean());
@@ -79,7 +79,7 @@ inline Interval count_interval(const Moments& counts) {
   return {counts.mean(), std::max(0.0, counts.mean() - reach), counts.mean() + reach};
 }
 
-/// For scores from 0 to 1. Two imagined wins and losses keep it open when all games end alike.
+/// Scores run from 0 to 1. Two imagined wins and losses keep the interval open if all are equal.
 inline Interval score_interval(const Moments& scores) {
   Moments padded = scores;
   padded.add(0, kZ95 * kZ95 / 2);

@@ -6,15 +6,14 @@
 
 namespace orbital {
 
-/// The time since it was made.
 class Stopwatch {
  public:
   double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
 
-  /// Whether `limit` seconds are over; never without a limit.
+  /// Returns false if there is no limit.
   bool has_passed(std::optional<double> limit) const { return limit && seconds() >= *limit; }
 
-  /// The seconds so far; then it starts again.
+  /// Returns the seconds so far, and starts again.
   double lap() {
     const double passed = seconds();
     *this = {};
@@ -26,7 +25,7 @@ class Stopwatch {
   Clock::time_point start_ = Clock::now();
 };
 
-/// What all threads of this process have used of the CPUs so far.
+/// The time covers all threads of this process.
 inline double process_cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
 }  // namespace orbital

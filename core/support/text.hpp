@@ -10,7 +10,7 @@
 
 namespace orbital {
 
-/// Text that is copied from a page or a word processor has these for spaces.
+/// Text that is copied from a web page or a word processor may have no-break spaces.
 inline constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
 
 std::string_view trim(std::string_view text);
@@ -24,39 +24,38 @@ std::vector<std::string> split(std::string_view text, char separator);
 std::vector<std::string> split_words(std::string_view text, std::string_view also = "");
 std::string join(const std::vector<std::string>& pieces, std::string_view separator);
 
-/// `text` with its control characters escaped, so that it cannot drive a terminal.
+/// Escapes control characters, so that the text cannot drive a terminal.
 std::string printable(std::string_view text);
 
-/// `text` as one word of a command that can be pasted into a shell.
+/// Quotes `text` as one word of a command that can be pasted into a shell.
 std::string shell_word(std::string_view text);
 
-/// A user's text as a CSV field that a spreadsheet will not take for a formula.
+/// Escapes a user's text as a CSV field that a spreadsheet will not take for a formula.
 std::string csv_text(const std::string& text);
 
-/// Reads `12`, `-0.5`, `1e-3` or `10_000`, under any locale. Never infinite or NaN.
+/// Reads `12`, `-0.5`, `1e-3` or `10_000` under any locale. The result is always finite.
 std::optional<double> parse_number(std::string_view text);
 std::optional<std::int64_t> parse_integer(std::string_view text);
 /// Reads true/false, yes/no or on/off, in either case.
 std::optional<bool> parse_bool(std::string_view text);
 
-/// The whole numbers that an option may have.
 struct IntegerRange {
   std::int64_t low;
   std::int64_t high;
 };
 
-/// These throw an InputError that names `what` and the values that would be right.
+/// The `read_` functions throw an InputError that names `what` and the values that would be right.
 std::int64_t read_integer(std::string_view what, std::string_view text, std::int64_t low,
                           std::int64_t high);
 double read_number(std::string_view what, std::string_view text, double low, double high);
 bool read_bool(std::string_view what, std::string_view text);
-/// The index of `text` among `choices`, in either case.
+/// Returns the index of `text` among `choices`, ignoring letter case.
 int read_choice(std::string_view what, std::string_view text,
                 const std::vector<std::string>& choices);
 
-/// The one of `known` that `word` could be a misspelling of.
+/// Returns the entry of `known` that `word` could be a misspelling of.
 std::optional<std::string> close_word(std::string_view word, const std::vector<std::string>& known);
-/// "did you mean 'x'?" if one of `known` is close to `word`, else a list of them all.
+/// Returns "did you mean 'x'?" if one of `known` is close to `word`, or else lists them all.
 std::string suggestion(std::string_view word, const std::vector<std::string>& known);
 
 }  // namespace orbital

@@ -8,11 +8,11 @@
 
 namespace orbital {
 
-/// Huge pages suit memory that is read all over; small ones, memory of which little may be used.
+/// Huge pages suit memory that is read all over, and small pages memory that is mostly unused.
 enum class Pages { Small, Huge };
 
-/// A large array that starts as zero bytes and takes memory only where it is touched, so that a
-/// generous limit for a tree or a cache is free to ask for.
+/// The array starts as zero bytes and takes memory only where it is touched, so a generous limit
+/// for a tree or a cache costs nothing.
 template <class Item>
 class ZeroedArray {
  public:

@@ -58,7 +58,7 @@ class Board {
     return step;
   }
 
-  /// The pieces that the last step removed or turned, apart from the one that it moved away.
+  /// Lists the pieces that the last step removed or turned, apart from the one that it moved away.
   Json losses_json(State state, const Json& step) const {
     const std::string after = pieces_of(state);
     state.undo();
@@ -86,7 +86,7 @@ class Board {
  private:
   static std::string pieces_of(const State& state) { return join(state.position_text().rows, ""); }
 
-  /// Whose home row or start cell it is.
+  /// Returns the side whose home row or start cell this is, or null.
   Json home_of(int cell) const {
     if (cell >= std::ssize(offers_.homes) || offers_.homes[cell] == '.') return nullptr;
     return name_of(offers_.homes[cell] == 'W' ? Side::White : Side::Black);
@@ -121,7 +121,6 @@ class Board {
   std::vector<std::string> names_;
 };
 
-/// Who won and why.
 std::string ending_in_words(const State& state, const Remarks& remarks) {
   const Result& result = *state.result();
   std::string why = remarks.ending.empty() ? replace_all(result.reason, "_", " ") : remarks.ending;

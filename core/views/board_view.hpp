@@ -5,8 +5,8 @@
 
 namespace orbital {
 
-/// All that the page needs to draw a state and take a step in it, so that it knows no rule. Cells
-/// are numbered as a position's text has them: row by row, from the first.
+/// Returns all that the page needs to draw a state and take a step, so the page knows no rule.
+/// Cells are numbered as in a position's text: row by row, from the first.
 Json board_view(const State& state);
 
 }  // namespace orbital

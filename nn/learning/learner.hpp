@@ -13,21 +13,21 @@
 
 namespace orbital {
 
-/// One training sample's place in a batch. It arrives all zero.
+/// A row holds one training sample of a batch. It arrives all zero.
 struct BatchRow {
   std::span<float> input;   ///< [plane, cell]
   std::span<float> legal;   ///< [action]: 1 where legal.
   std::span<float> policy;  ///< [action]
-  std::span<float> wdl;     ///< For the mover.
-  /// These two are empty without their heads. One that holds a NaN is left out of the loss.
-  std::span<float> margin{};  ///< The mover's, as a share of the layout's range.
+  std::span<float> wdl;     ///< The result is the mover's.
+  /// `margin` and `cells` are empty without their heads. One with a NaN is left out of the loss.
+  std::span<float> margin{};  ///< It is the mover's, as a fraction of the layout's range.
   std::span<float> cells{};   ///< [target, cell]
 };
 
 /// Fills row number `row` of a batch. Several threads call it at once.
 using FillRow = std::function<void(int row, const BatchRow& out)>;
 
-/// Of the learner's matrix products. The weights and the optimiser's memory are always float32.
+/// The precision applies to matrix products. Weights and the optimiser's state stay float32.
 enum class Precision { Auto, Float32, BFloat16 };
 
 struct LearnerOptions {
@@ -39,17 +39,15 @@ struct LearnerOptions {
   Precision precision = Precision::Auto;
   double margin_weight = 1;
   double cell_weight = 1;
-  /// The pieces that a batch is cut into, or 0 for one a thread. Their gradients are summed as
-  /// integers, so it changes no bit which thread or rank takes which piece.
+  /// A batch is cut into this many shards, or with 0 into one for each thread. Gradients are summed
+  /// as integers, so no bit depends on which thread or rank takes which shard.
   int shards = 0;
-  /// This learner's place among several that take every step together, and how they replace their
-  /// numbers by the sums of all.
+  /// Learners on several ranks make every update together, and add up with `sum_over_ranks`.
   RankShare share{};
   std::function<void(std::span<std::int32_t>)> sum_over_ranks{};
 };
 
-/// What the optimiser remembers. With the parameters, it is all that a learner needs to go on
-/// exactly.
+/// With the parameters, this state is all that a learner needs to resume exactly.
 struct OptimiserState {
   std::vector<float> mean;
   std::vector<float> mean_square;
@@ -57,11 +55,11 @@ struct OptimiserState {
 };
 
 struct LearnerStep {
-  /// Cross-entropies, as means over the batch.
+  /// The policy and value losses are cross-entropies, averaged over the batch.
   double policy_loss = 0;
   double value_loss = 0;
   double optimiser_seconds = 0;
-  /// The mean square error, and the mean cross-entropy of one cell.
+  /// The margin loss is a mean square error, and the cell loss a mean cross-entropy per cell.
   double margin_loss = 0;
   double cell_loss = 0;
 };
@@ -70,16 +68,16 @@ class Learner {
  public:
   virtual ~Learner() = default;
 
-  /// One optimiser step. Throws, leaving the weights as they were, if the gradient is not finite.
+  /// Makes one update. Throws, leaving the weights as they were, if the gradient is not finite.
   virtual LearnerStep step(const FillRow& fill, double learning_rate) = 0;
   virtual std::vector<float> parameters() const = 0;
-  /// Learners that take their steps together must also ask for this together.
+  /// Learners that update together must also call this together.
   virtual OptimiserState optimiser_state() const = 0;
 };
 
 using ChoosePrecision = Precision (*)(const LearnerOptions&);
 
-/// What a learner with these options uses on this machine. It is never `Auto`.
+/// Returns the precision that a learner with these options uses on this machine, never `Auto`.
 inline Precision torch_precision(const LearnerOptions& options) {
   return module_value<ChoosePrecision>("torch", "orbital_precision")(options);
 }

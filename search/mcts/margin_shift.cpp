@@ -6,9 +6,9 @@
 namespace orbital {
 namespace {
 
-/// In an even game, a lead of this share of the range raises the log-odds of a win by one.
+/// In an even game, a lead of this fraction of the range raises the log-odds of a win by one.
 constexpr float kEvenSpread = 0.04F;
-/// The log-odds up to which that counts for more than the position's own estimate.
+/// Up to these log-odds, `kEvenSpread` outweighs the spread that the position itself implies.
 constexpr float kEvenLogOdds = 0.25F;
 
 // The final margin is taken to be logistic around the network's estimate. Its spread then follows

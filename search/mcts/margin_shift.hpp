@@ -4,8 +4,8 @@
 
 namespace orbital {
 
-/// For a network that learned with another komi than is in force, and cannot see it. White's margin
-/// gains `shift`, as a share of the layout's range, and the chances of a win and a loss follow.
+/// Corrects a network that learned with another komi, and cannot see the present one. White's
+/// margin gains `shift`, as a fraction of the layout's range, and the win and loss chances follow.
 EvaluatorFactory with_margin_shift(EvaluatorFactory inner, float shift);
 
 }  // namespace orbital

@@ -11,7 +11,7 @@
 namespace orbital {
 namespace {
 
-/// The evaluator's opinion of the position after `action`.
+/// Evaluates the position after `action`, without a search.
 Estimate evaluate_step(Evaluator& evaluator, State& state, Action action) {
   state.play(action);
   Estimate estimate;
@@ -29,7 +29,7 @@ Estimate evaluate_step(Evaluator& evaluator, State& state, Action action) {
   return estimate;
 }
 
-/// A share of the range in the game's own units, without a float's noise in an exact one.
+/// Converts a fraction of the range to the game's units, and rounds away a float's noise.
 std::optional<double> margin_in(const Game& game, float share) {
   if (!game.layout().has_margin()) return std::nullopt;
   return std::round(share * game.layout().margin_range * 1000) / 1000 + 0.0;
@@ -40,7 +40,7 @@ void set_values(StepAnalysis& step, const State& state, const Estimate& estimate
   step.margin = margin_in(state.game(), signed_for(state.to_move(), estimate.margin));
 }
 
-/// The best edge first, then the others by merit.
+/// Sorts the root's edges from best to worst.
 std::vector<int> edge_order(Search& search) {
   const Node& root = search.root();
   const int best = search.best_edge();
@@ -155,8 +155,8 @@ Analysis analyse(Searcher& searcher, const State& state, const SearchLimits& lim
   return analysis;
 }
 
-// The search of a position may hardly visit the step that was played. So that step's value comes
-// from the search of the position it led to, unless it is proven or was the best anyway.
+// A search may hardly visit the step that was played. That step's value therefore comes from the
+// search of the next position, unless the step is proven or was the best anyway.
 std::vector<StepReview> review(const Analyst& analyst, const State& game) {
   std::vector<StepReview> reviews(game.steps());
   State state = game;

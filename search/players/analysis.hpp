@@ -15,56 +15,56 @@ struct StepAnalysis {
   Action action = 0;
   std::int64_t visits = 0;
   float prior = 0;
-  /// For a step that was not searched, the evaluation of the position that it leads to.
+  /// A step that was not searched gets the evaluation of the position that it leads to.
   MoverWdl wdl;
-  std::optional<int> proven;       ///< 1, 0 or -1.
-  int steps_to_end = 0;            ///< Of a proof, counting this step.
-  std::vector<Action> line;        ///< The main line, starting with this step.
-  std::optional<double> margin{};  ///< At the end, in a game that counts one.
+  std::optional<int> proven;       ///< A proven value is 1, 0 or -1.
+  int steps_to_end = 0;            ///< A proof's length counts this step.
+  std::vector<Action> line;        ///< The main line starts with this step.
+  std::optional<double> margin{};  ///< Some games count a final margin.
 };
 
 struct Analysis {
   MoverWdl wdl;
   std::optional<int> proven;
-  std::vector<StepAnalysis> steps;  ///< Every legal step, best first.
+  std::vector<StepAnalysis> steps;  ///< Lists every legal step, best first.
   std::int64_t simulations = 0;
   double seconds = 0;
-  /// False for a player that only names a step: then no `wdl` or `prior` means anything.
+  /// A player that only names a step gives no values, and then `wdl` and `prior` mean nothing.
   bool has_values = true;
   std::optional<double> margin;
-  /// The search stopped before its budget was spent, with its tree full.
+  /// Says that a full tree stopped the search before its budget was spent.
   bool out_of_memory = false;
 };
 
-/// Answers for any state, finished or not.
+/// An analyst accepts any state, finished or not.
 using Analyst = std::function<Analysis(const State&)>;
 
-/// A finished state's result, as an analysis with no steps.
+/// Returns a finished state's result, as an analysis with no steps.
 Analysis final_analysis(const State& state);
 
-/// The step that a player chooses, followed by the other legal ones.
+/// Lists the step that a player chooses, followed by the other legal ones.
 Analysis choice_analysis(Player& player, const State& state);
 
-/// Every step proven, with even priors.
+/// Proves every step, and gives all the same prior.
 Analysis exact_analysis(Solver& solver, const State& state, Random random);
 
-/// With no simulations this is the evaluator's own opinion. The searcher should be `exhaustive`.
+/// With no simulations this gives the raw evaluation. The searcher should be `exhaustive`.
 Analysis analyse(Searcher& searcher, const State& state, const SearchLimits& limits);
 
-/// Where a game went wrong.
+/// Compares the step that was played with the best one.
 struct StepReview {
   Side mover = Side::White;
   Action played = 0;
   Action best = 0;
-  /// For the mover: with the best step, and with the one he played.
+  /// Both values are the mover's: `before` with the best step, and `after` with the played one.
   MoverWdl before;
   MoverWdl after;
-  /// The search before the step, or the one after it, stopped with its tree full.
+  /// Says that a full tree stopped the search before the step, or the one after it.
   bool out_of_memory = false;
 
-  /// The expected score given away, from 0 to 1.
+  /// Returns the expected score that the step gave away, from 0 to 1.
   float loss() const { return std::max(0.0F, before.value() - after.value()) / 2; }
-  /// `??` for a blunder, `?` for a mistake, or nothing.
+  /// Returns `??` for a blunder, `?` for a mistake, or nothing.
   std::string mark() const {
     if (loss() >= 0.25F) return "??";
     return loss() >= 0.1F ? "?" : "";

@@ -25,10 +25,10 @@ class AlphaBeta {
         uses_heuristic_(uses_heuristic),
         cutoffs_(turns > 1 ? state.game().layout().actions() : 0) {}
 
-  /// Once it says so, no value means anything.
+  /// Once this returns true, the search's values are meaningless.
   std::function<bool()> should_stop;
 
-  /// The best value that the mover can reach, exact if it lies between `alpha` and `beta`.
+  /// Returns the mover's best value, which is exact if it lies between `alpha` and `beta`.
   int value(int alpha, int beta) {
     throw_if_cancelled();
     if (should_stop && should_stop()) return 0;
@@ -50,7 +50,7 @@ class AlphaBeta {
     return best;
   }
 
-  /// The value of a step for the player who makes it.
+  /// Returns the value of a step for the player who makes it.
   int value_after(Action action, int alpha, int beta) {
     const Side mover = state_.to_move();
     state_.play(action);
@@ -78,8 +78,7 @@ class AlphaBeta {
   int first_step_;
   int last_turn_;
   bool uses_heuristic_;
-  /// How often each action has refuted a line. Trying those first pays in a search of several
-  /// turns.
+  /// The history heuristic tries first the actions that have caused the most cutoffs.
   std::vector<std::int64_t> cutoffs_;
 };
 

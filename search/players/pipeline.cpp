@@ -13,7 +13,7 @@ namespace orbital {
 namespace {
 
 constexpr int kCallsAtOnce = 2;
-/// For one turn at the lock.
+/// A worker takes at most this many actors each time that it holds the lock.
 constexpr std::size_t kMostActorsAtOnce = 32;
 
 /// Every worker does whatever is to be done, so none depends on another having started.
@@ -63,7 +63,7 @@ class Pipeline {
     Actor* actor;
     Actor::Request request;
   };
-  /// The queries for one evaluator.
+  /// A lane queues the queries for one evaluator.
   struct Lane {
     const EvaluatorFactory* factory;
     std::size_t width;

@@ -6,13 +6,13 @@
 
 namespace orbital {
 
-/// Work, such as one game after another, that pauses whenever it needs an evaluation.
+/// An actor is work, such as a series of games, that pauses whenever it needs an evaluation.
 class Actor {
  public:
   struct Request {
-    /// Null once the work is done.
+    /// The query is null once the work is done.
     Query* query = nullptr;
-    /// The number of the evaluator that is to answer.
+    /// This index says which evaluator is to answer.
     int evaluator = 0;
   };
 

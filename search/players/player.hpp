@@ -15,22 +15,22 @@ namespace orbital {
 
 struct Query;
 
-/// Anything that chooses steps. One object plays one game at a time, on one thread.
+/// A player chooses steps. One object plays one game at a time, on one thread.
 class Player {
  public:
   virtual ~Player() = default;
 
   /// Forgets the last game. From here on, the seed and the states it is shown decide its choices.
   virtual void new_game(std::uint64_t seed) { random_ = Random(seed); }
-  /// A legal action of a state that is not finished.
+  /// Returns a legal action. The state must not be finished.
   virtual Action choose(const State& state) = 0;
-  /// As `choose`, but it may return a query instead, to be asked again once that is answered. So
-  /// one call of a costly network can serve many games.
+  /// Works like `choose`, but may return a query instead, and must be called again once the query
+  /// is answered. One call of a costly network can thus serve many games.
   virtual std::variant<Action, Query*> choose_or_query(const State& state) { return choose(state); }
   /// Answers the queries of this player, and of others from the same factory.
   virtual void answer(std::span<Query* const> /*queries*/) {}
 
-  /// The simulations made since this player was created.
+  /// Counts the simulations made since this player was created.
   virtual std::int64_t simulations() const { return 0; }
 
  protected:
@@ -42,19 +42,19 @@ class Player {
 
 using PlayerFactory = std::function<std::unique_ptr<Player>()>;
 
-/// Thrown by a player that cannot go on, such as an outside engine that crashed. It loses the game.
+/// A player that cannot go on, such as an engine that crashed, throws this and loses the game.
 class Forfeit : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 
-  /// The game's result. It warns of the cause.
+  /// Warns of the cause, and returns the game's result.
   virtual Result concede_to(Side winner) const {
     warn(std::string(what()) + "; it forfeits the game");
     return Result::win(winner, "forfeit");
   }
 };
 
-/// Thrown by a player that gives up, which is no fault.
+/// A player that gives up throws this, and no warning is shown.
 class Resignation final : public Forfeit {
  public:
   using Forfeit::Forfeit;

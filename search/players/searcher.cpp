@@ -7,7 +7,7 @@
 namespace orbital {
 
 std::int64_t SearchSetup::room_for_trees(const Game& game) const {
-  // A tree holds one search, and what it keeps of those before.
+  // A tree holds one search, and what it reuses from earlier ones.
   constexpr std::size_t kSearchesKept = 4;
   const std::size_t node_bytes =
       sizeof(Node) * (1 + std::min(game.layout().actions(), game.layout().cells()));

@@ -9,16 +9,15 @@
 
 namespace orbital {
 
-/// How long to search. It stops at the first limit it meets.
+/// A search stops at the first limit that it meets.
 struct SearchLimits {
-  /// 0 plays the evaluator's raw policy.
+  /// With 0, the evaluator's raw policy chooses the step.
   std::int64_t simulations = Search::kMostSimulations;
   std::optional<double> seconds{};
-  /// Asked often, from every searching thread.
+  /// Every searching thread calls this often.
   std::function<bool()> should_stop{};
 };
 
-/// Everything that makes up a searching player.
 struct SearchSetup {
   EvaluatorFactory evaluators;
   SearchSettings settings{};
@@ -26,15 +25,15 @@ struct SearchSetup {
   /// Above 0, steps are drawn from the search's policy to the power of 1 / temperature.
   float temperature = 0;
   std::size_t tree_bytes = std::size_t{64} << 20;
-  /// Whether the evaluators wait on a device, so that many games should share their calls. Then
-  /// `choose_or_query` hands its queries out.
+  /// Evaluators that wait on a device should batch many games, so `choose_or_query` hands out their
+  /// queries.
   bool is_pipelined = false;
 
-  /// How many trees for whole searches of `game` fit into `tree_bytes`.
+  /// Counts the trees for whole searches of `game` that fit into `tree_bytes`.
   std::int64_t room_for_trees(const Game& game) const;
 };
 
-/// A search with the threads, evaluators and clock that it does not own itself.
+/// Gives a `Search` the threads, evaluators and clock that it does not own itself.
 class Searcher final : public Player {
  public:
   explicit Searcher(const SearchSetup& setup, int threads = 1);
@@ -47,7 +46,7 @@ class Searcher final : public Player {
 
   /// Searches `state` on all its threads. The result is in `search()`.
   void think(const State& state, const SearchLimits& limits);
-  /// The step to play after `think`.
+  /// Call this after `think`.
   Action chosen_action();
 
   const SearchLimits& limits() const { return limits_; }

@@ -10,7 +10,7 @@
 namespace orbital {
 namespace {
 
-/// The rest of the time goes to the generation.
+/// The speeds get this fraction of the time, and the profile of a generation gets the rest.
 constexpr double kSpeedsShare = 0.7;
 
 std::pair<Config, Model> measured_run(const BenchRequest& request) {

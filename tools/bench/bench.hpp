@@ -9,9 +9,9 @@
 namespace orbital {
 
 struct BenchRequest {
-  /// A run, whose config and best model are measured.
+  /// If a run is named, its config and best model are measured.
   std::optional<std::string> run{};
-  /// Or else the game and the network, which gets random weights.
+  /// Without a run, the overrides name the game and a network, which gets random weights.
   std::vector<Override> overrides{};
   double seconds = 7;
   Compute compute{.threads = 1};

@@ -13,7 +13,7 @@ namespace {
 constexpr int kRounds = 9;
 constexpr int kPositions = 256;
 
-/// Works for about that many seconds, and returns how much it did.
+/// Works for about `seconds`, and returns how much it did.
 using Workload = std::function<std::int64_t(double seconds)>;
 
 Workload repeated(std::function<std::int64_t()> once) {

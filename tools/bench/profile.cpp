@@ -39,7 +39,7 @@ EvaluatorFactory timed(EvaluatorFactory inner, Usage& usage) {
   };
 }
 
-/// Returns how many times the played games go into a generation.
+/// Returns the factor that scales the games it played up to a whole generation.
 double profile_selfplay(const Config& config, const Model& model, const Compute& compute,
                         double seconds, Samples& samples, GenerationProfile& profile) {
   Usage network;

@@ -5,18 +5,17 @@
 
 namespace orbital {
 
-/// Seconds on one thread, for each part of a whole generation.
+/// Gives the seconds that each part of a whole generation takes on one thread.
 struct GenerationProfile {
   double network = 0;
   double cache = 0;
-  /// With the rules, and storing the samples.
+  /// The tree's time includes the rules, and storing the samples.
   double tree = 0;
   double batches = 0;
   double gradients = 0;
   double optimiser = 0;
   double calibration = 0;
 
-  /// Of the positions that the search asked about.
   double cache_hit_rate = 0;
 };
 

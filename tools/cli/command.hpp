@@ -13,7 +13,7 @@ namespace orbital {
 
 enum ExitStatus { Done = 0, Failed = 1, BadInput = 2 };
 
-/// Where a command declares its arguments. It keeps CLI11, which is slow to compile, in one file.
+/// Commands declare their arguments here, which keeps CLI11, slow to compile, in one file.
 class Arguments {
  public:
   using Store = std::function<void(const std::string&)>;
@@ -21,7 +21,7 @@ class Arguments {
 
   virtual ~Arguments() = default;
 
-  /// What `--help` says beside the arguments.
+  /// Sets what `--help` says beside the arguments.
   virtual void describe(const std::string& summary, const std::string& example,
                         const std::string& details = "") = 0;
   virtual void flag(const std::string& name, bool& target, const std::string& help) = 0;
@@ -67,7 +67,7 @@ class Command {
   virtual void declare(Arguments& arguments) = 0;
   virtual ExitStatus run() = 0;
 
-  /// As the user typed it, with the program's name.
+  /// Holds the words as the user typed them, with the program's name.
   std::vector<std::string> command_line;
 };
 

@@ -11,18 +11,17 @@
 
 namespace orbital {
 
-/// What `--help` says of players.
 std::string players_help();
 
 void declare_json(Arguments& arguments, bool& json);
 void declare_threads(Arguments& arguments, int& threads);
-/// `--seed`, `--threads`, `--device` and `--memory`.
+/// Declares `--seed`, `--threads`, `--device` and `--memory`.
 void declare_compute(Arguments& arguments, Compute& compute);
 void declare_game(Arguments& arguments, std::optional<std::string>& name);
-/// `--game`, `--position`, `--record` and `--moves`.
+/// Declares `--game`, `--position`, `--record` and `--moves`.
 void declare_position(Arguments& arguments, PositionRequest& position);
 
-/// `--batch`, whose answers are printed.
+/// Declares `--batch`, whose answers are printed.
 void declare_batch(Arguments& arguments, std::optional<BatchRequest>& batch);
 /// Tells the user of any refused lines.
 ExitStatus batch_status(const BatchResult& result);

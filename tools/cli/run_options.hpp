@@ -7,13 +7,13 @@
 
 namespace orbital {
 
-/// `--out`, `--allow-programs` and the options of `declare_compute`.
+/// Declares `--out`, `--allow-programs` and the options of `declare_compute`.
 void declare_run(Arguments& arguments, RunRequest& request, const std::string& folder_help);
-/// `--minutes`, which is an override.
+/// Declares `--minutes`, which overrides the config's budget.
 void declare_minutes(Arguments& arguments, std::vector<Override>& overrides,
                      const std::string& help);
 
-/// Throws `refusal` on, with the user's command changed so that it starts anew beside `folder`.
+/// Rethrows `refusal` with advice: the user's command, changed to start anew beside `folder`.
 [[noreturn]] void advise_new_folder(const FolderTaken& refusal, const Path& folder,
                                     std::vector<std::string> command);
 

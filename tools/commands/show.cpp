@@ -7,7 +7,7 @@
 namespace orbital {
 namespace {
 
-/// [plane][row][column]
+/// The indices are [plane][row][column].
 std::vector<std::vector<std::vector<int>>> input_of(const State& state) {
   const Layout& layout = state.game().layout();
   std::vector input(layout.planes.size(),

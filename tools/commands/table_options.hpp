@@ -5,11 +5,11 @@
 
 namespace orbital {
 
-/// `--anchor`, `--csv` and `--json`: how `tournament` and `ratings` give their tables.
+/// `tournament` and `ratings` share the options `--anchor`, `--csv` and `--json`.
 class TableOptions {
  public:
   void declare(Arguments& arguments);
-  /// Throws an InputError for options that cannot be meant.
+  /// Throws an InputError if the options conflict, or `--csv` would overwrite a player or records.
   TableRequest request() const;
   /// Prints `json`, the CSV, or the tables followed by `verdict`.
   void print_table(const RatingTable& table, const Json& json,

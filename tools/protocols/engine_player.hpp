@@ -4,7 +4,7 @@
 
 namespace orbital {
 
-/// The player behind a protocol.
+/// Holds the player that a protocol's engine asks for steps.
 struct EnginePlayer {
   EnginePlayer(const PlayerChoice& named, const Game& game, const Compute& compute) {
     const PlayerSpec spec = resolve(named, &game, compute);
@@ -20,11 +20,11 @@ struct EnginePlayer {
   }
 
   std::unique_ptr<Player> player;
-  /// `player` again, if it searches a tree and so can take limits.
+  /// Points to `player` if it searches a tree, and so can take limits.
   Searcher* searcher = nullptr;
 };
 
-/// The share of the clock that one step takes, if no number of steps is given.
+/// The clock's time is divided among this many steps, unless the controller gives a number.
 inline constexpr double kStepsToPlanFor = 30;
 
 }  // namespace orbital

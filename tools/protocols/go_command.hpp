@@ -8,13 +8,13 @@
 
 namespace orbital {
 
-/// What a `go` asks for.
+/// Holds the arguments of UGI's `go` command.
 struct GoCommand {
-  /// Nothing if it names no limit, and the player's own apply.
+  /// If the command names no limit, the player's own limits apply.
   std::optional<SearchLimits> limits;
-  /// The answer waits for `stop`.
+  /// An infinite search answers only after `stop`.
   bool is_infinite = false;
-  /// The words that meant nothing.
+  /// Lists the words that were not understood.
   std::vector<std::string> ignored{};
 };
 

@@ -7,7 +7,7 @@
 
 namespace orbital {
 
-/// One side's clock: main time, and then periods of Canadian overtime.
+/// One side's clock has main time, and then periods of Canadian overtime.
 class GtpClock {
  public:
   /// A period without stones means that there is no limit.
@@ -24,7 +24,7 @@ class GtpClock {
     stones_left_ = 0;
   }
 
-  /// No stones means that the time is main time.
+  /// With 0 stones, the time is main time.
   void set_left(double seconds, double stones) {
     seconds_left_ = seconds;
     stones_left_ = stones;
@@ -37,7 +37,7 @@ class GtpClock {
     if (stones_left_ > 0 && --stones_left_ <= 0) set_left(period_seconds_, period_stones_);
   }
 
-  /// Of a period it plans to use only half, which leaves room for delays.
+  /// Plans to use only half of a period, which leaves room for delays.
   std::optional<double> seconds_for_a_step() const {
     if (!seconds_left_) return std::nullopt;
     if (stones_left_ > 0) return *seconds_left_ / (2 * stones_left_);

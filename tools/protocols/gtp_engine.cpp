@@ -80,7 +80,7 @@ const std::map<std::string, GtpEngine::Command>& GtpEngine::commands() {
        {2, [](GtpEngine& engine,
               const Words& words) { return engine.play({side_named(words[0]), words[1]}); }}},
       {"genmove", {1, generate}},
-      // It counts every stone as alive, so it passes only when the board itself says that it wins.
+      // The engine counts every stone as alive, so it passes only if it wins on the board.
       {"kgs-genmove_cleanup", {1, generate}},
       {"undo",
        {0,

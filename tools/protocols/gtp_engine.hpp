@@ -7,12 +7,12 @@
 
 namespace orbital {
 
-/// A player of Go or Othello behind the Go Text Protocol, version 2.
+/// Plays Go or Othello through the Go Text Protocol, version 2.
 class GtpEngine {
  public:
   GtpEngine(PlayerChoice named, const Game& game, Compute compute);
 
-  /// The whole response to a line, which is empty if the line holds no command.
+  /// Returns the whole response, which is empty if the line holds no command.
   std::string answer(const std::string& line);
   bool has_quit() const { return has_quit_; }
   const GtpClock& clock(Side side) const { return clocks_[index_of(side)]; }

@@ -32,7 +32,7 @@ std::string verdict_info(const State& state, const Search& search, Action action
   return fmt::format(" depth {} score {} pv {}", line.size(), score, join(line, " "));
 }
 
-/// The words after `keyword`, up to `end`.
+/// Returns the words after `keyword`, up to `end`.
 std::vector<std::string> section(const std::vector<std::string>& words, std::string_view keyword,
                                  std::string_view end = "") {
   const auto first = std::ranges::find(words, keyword);
@@ -62,7 +62,7 @@ bool UgiEngine::handle(const std::string& line) {
     dispatch(words[0], {words.begin() + 1, words.end()});
   } catch (const InputError& error) {
     inform(error.what());
-    // These two are owed an answer, for which the other side waits.
+    // The controller waits for an answer to `go` and `query`, even if they fail.
     if (words[0] == "go") print_line("bestmove none");
     if (words[0] == "query") print_line("response none");
   }

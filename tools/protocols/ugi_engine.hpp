@@ -12,8 +12,7 @@
 
 namespace orbital {
 
-/// A player behind the Universal Game Interface. It searches on a thread of its own, so commands
-/// are answered meanwhile.
+/// Plays through the Universal Game Interface. It answers commands while another thread searches.
 class UgiEngine {
  public:
   /// `game` may be null, until `setoption name Game` gives one.
@@ -49,7 +48,7 @@ class UgiEngine {
   PlayerChoice named_;
   const Game* game_ = nullptr;
   Compute compute_;
-  /// Nothing after a position that was refused.
+  /// There is no state after a position was refused.
   std::optional<State> state_;
   std::optional<EnginePlayer> playing_;
   std::uint64_t games_begun_ = 0;

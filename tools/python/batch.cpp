@@ -1,4 +1,4 @@
-// Many games at once, under pgx's names.
+// A batch steps many games at once, and follows the names of pgx.
 
 #include <variant>
 
@@ -15,7 +15,7 @@
 namespace orbital::python {
 namespace {
 
-/// One game of a batch as plain data: its steps if it has a history, and else its position's text.
+/// A game is saved as its steps if it has a history, and else as its position's text.
 using SavedGame = std::variant<std::string, std::vector<Action>>;
 
 /// Games that need no history are bare positions side by side. A `State` is a hundred times as
@@ -33,7 +33,7 @@ class Games {
     }
   }
 
-  /// Makes a step, or with none starts again, and describes where that leads.
+  /// Plays `action`, or without one starts again, and describes the new position.
   Game::Status advance(std::size_t number, std::optional<Action> action, ActionList& legal,
                        Encoding& encoding) {
     if (!states_.empty()) {
@@ -58,7 +58,7 @@ class Games {
     return written;
   }
 
-  /// As `advance`, for a game at its start that is to become the saved one.
+  /// Works like `advance`, but turns a game at its start into the saved one.
   Game::Status restore(std::size_t number, const SavedGame& saved, ActionList& legal,
                        Encoding& encoding) {
     const auto expect_same_rules = [&](bool holds) {
@@ -164,7 +164,7 @@ class Batch {
         py::make_tuple(py::cast(&games_.game(), py::return_value_policy::reference), saved));
   }
 
-  /// For a new batch, with a saved game for each of its own.
+  /// The batch must be new, and `saved` must have an entry for each of its games.
   void restore(const std::vector<SavedGame>& saved) {
     for (std::size_t i = 0; i < facts_.size(); ++i)
       store(i, games_.restore(i, saved.at(i), legal_, encoding_));
@@ -224,7 +224,7 @@ class Batch {
     std::ranges::copy(encoding_.words(), &words_[game * words_each_]);
     facts_[game] = {static_cast<std::uint8_t>(mover), result.has_value(),
                     static_cast<std::int16_t>(result ? result->value_for(Side::White) : 0)};
-    // As in pgx, every action is open in a finished game, so that a softmax over them is defined.
+    // As in pgx, every action is legal in a finished game, so that a softmax over them is defined.
     std::uint8_t* mask = &masks_[game * actions_];
     std::fill_n(mask, actions_, result ? 1 : 0);
     for (const Action action : legal_) {

@@ -29,8 +29,8 @@ inline py::object text_of(const std::string& bytes) {
   return py::bytes(bytes).attr("decode")("utf-8", "replace");
 }
 
-/// What `json.loads` would make of its text. It runs no Python code, in which an exiting
-/// interpreter could end the thread under these frames.
+/// Converts as `json.loads` would, but runs no Python code, in which an exiting interpreter could
+/// end the thread under these frames.
 inline py::object from_json(const Json& json) {
   if (json.is_object()) {
     py::dict fields;
@@ -50,13 +50,13 @@ inline py::object from_json(const Json& json) {
   return py::none();
 }
 
-/// For a class whose objects only Orbital makes: one that Python made would hold nothing.
+/// Keeps Python from constructing a class, since an object that Python made would hold nothing.
 inline py::custom_type_setup made_by_orbital() {
   return py::custom_type_setup(
       [](PyHeapTypeObject* type) { type->ht_type.tp_flags |= Py_TPFLAGS_DISALLOW_INSTANTIATION; });
 }
 
-/// Whatever NumPy reads as real numbers. `what` names it in errors.
+/// Accepts whatever NumPy reads as real numbers. `what` names the value in errors.
 inline Floats floats_of(py::handle value, const std::string& what) {
   const py::array array = py::array::ensure(value);
   if (!array || std::string_view("fiub").find(array.dtype().kind()) == std::string_view::npos) {

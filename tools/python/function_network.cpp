@@ -11,7 +11,7 @@
 namespace orbital::python {
 namespace {
 
-/// From one tree. More would be chosen too blindly.
+/// One tree gives a batch at most this many leaves, since more would be chosen too blindly.
 constexpr int kMostLeaves = 16;
 /// Half precision can miss a sum of 1 by nearly this much.
 constexpr float kSumTolerance = 0.02F;
@@ -113,7 +113,7 @@ class FunctionEvaluator final : public Evaluator {
 }  // namespace
 
 EvaluatorFactory function_evaluators(const Game& game, const py::object& function, int batch) {
-  // Copies come and go on threads without the GIL.
+  // The function is shared, since evaluators are copied and destroyed on threads without the GIL.
   const std::shared_ptr<py::object> shared(new py::object(function), [](py::object* last) {
     const py::gil_scoped_acquire held;
     delete last;

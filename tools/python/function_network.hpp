@@ -5,8 +5,7 @@
 
 namespace orbital::python {
 
-/// Evaluators that call `function` with at most about `batch` positions. They serve only within a
-/// long call.
+/// The evaluators call `function` with up to about `batch` positions, only within a `long_call`.
 EvaluatorFactory function_evaluators(const Game& game, const py::object& function, int batch);
 
 }  // namespace orbital::python

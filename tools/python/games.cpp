@@ -1,4 +1,4 @@
-// Games and states, under OpenSpiel's names.
+// Games and states follow the names of OpenSpiel.
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -13,7 +13,7 @@
 namespace orbital::python {
 namespace {
 
-/// A config's keys with their values, from a dictionary whose sections may be nested.
+/// Reads a config's keys and values from a dictionary, whose sections may be nested.
 void add_overrides(const py::handle& given, const std::string& section,
                    std::vector<Override>& overrides) {
   if (!py::hasattr(given, "items"))

@@ -7,7 +7,7 @@
 
 namespace orbital::python {
 
-/// A call's keyword arguments, which fill a request's fields. None leaves a field as it is.
+/// Fills a request's fields from keyword arguments. None leaves a field as it is.
 class Keywords {
  public:
   explicit Keywords(const py::dict& given) : left_(given.attr("copy")()) {}
@@ -39,7 +39,7 @@ class Keywords {
     throw InputError(fmt::format("unknown option {}; {}", quote(name), suggestion(name, known_)));
   }
 
-  /// Of a string, a path, a game or a number.
+  /// Accepts a string, a path, a game or a number.
   static std::string text_in(const py::handle& value) {
     return py::module_::import("orbital._values").attr("word")(value).cast<std::string>();
   }

@@ -19,7 +19,7 @@ constexpr std::chrono::milliseconds kSignalInterval{50};
 /// A callback or a server may block for ever, and must not keep Python from exiting.
 constexpr double kMostSecondsAtExit = 5;
 
-/// The GIL guards it.
+/// The GIL guards these fields.
 struct CallsUnderWay {
   std::set<Call*> calls;
   std::optional<std::thread::id> exiting_thread;
@@ -45,7 +45,7 @@ class PythonCall : public Call {
  public:
   PythonCall() : Call(Warnings::Kept) {}
 
-  /// Raises those that have come since the last time. A filter can turn one into an exception.
+  /// Raises the warnings that are new. A filter can turn one into an exception.
   void raise_warnings() {
     const std::vector<std::string> all = warnings();
     while (raised_ < all.size())
@@ -122,8 +122,7 @@ class LongCall final : public PythonCall {
     }
   }
 
-  /// Raises new warnings, and runs one callback if one comes soon. Returns false once the work has
-  /// ended.
+  /// Raises new warnings, and runs a callback if one comes soon. Returns false once work has ended.
   bool serve() {
     std::optional<Request> request;
     bool is_done = false;

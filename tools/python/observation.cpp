@@ -5,7 +5,7 @@
 namespace orbital::python {
 namespace {
 
-/// Eight bits as floats, so that a byte is written at once, with no branch on its content.
+/// The table turns a byte into eight floats at once, with no branch on its content.
 constexpr auto kFloatsOfByte = [] {
   std::array<std::array<float, 8>, 256> table{};
   for (int byte = 0; byte < 256; ++byte)

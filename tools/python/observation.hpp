@@ -7,7 +7,7 @@
 
 namespace orbital::python {
 
-/// [count, plane, row, column].
+/// The shape is [count, plane, row, column].
 std::vector<std::ptrdiff_t> observations_shape(const Layout& layout, std::size_t count);
 
 /// Writes a 0 or a 1 for each of the layout's inputs, from an `Encoding`'s words.

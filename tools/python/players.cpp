@@ -1,4 +1,4 @@
-// What orbital/player.py builds on.
+// orbital/player.py builds on these bindings.
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -28,7 +28,7 @@ PlayerChoice named_player(const std::string& text, const Game* game) {
   return choice;
 }
 
-/// A model's checkpoint, name and options, or None for any other player. No file is named in them.
+/// Returns a model's checkpoint, name and options, with no file name, or None for another player.
 py::object as_checkpoint(const PlayerSpec& spec) {
   if (!spec.model()) return py::none();
   return py::make_tuple(py::bytes(checkpoint_bytes(*spec.model())), spec.name, spec.settings);
@@ -96,7 +96,7 @@ PlayerSpec identified(PlayerSpec spec) {
   return spec;
 }
 
-/// For a function. A cache would repeat the first answer of one that has randomness.
+/// A cache would repeat the first answer of a function that has randomness.
 PlayerSpec cached_unless_random(PlayerSpec spec) {
   ForeignNetwork& network = function_of(spec);
   const std::string first = answers_in_fixed_positions(network);
@@ -104,7 +104,7 @@ PlayerSpec cached_unless_random(PlayerSpec spec) {
   return spec;
 }
 
-/// It keeps a player's weights, tree or process from one position to the next.
+/// A session keeps a player's weights, tree or process from one position to the next.
 class Session {
  public:
   Session(PlayerChoice player, const Game& game, int threads)

@@ -1,4 +1,4 @@
-// A game whose rules are in Python. orbital/rules.py checks all that they answer.
+// This file adapts rules that are written in Python. orbital/rules.py checks all their answers.
 
 #include "core/registry.hpp"
 #include "tools/python/bindings.hpp"
@@ -101,7 +101,7 @@ class PythonGame final : public Game {
     return rules_.attr(method)(given...).template cast<Answer>();
   }
 
-  /// So the planes of `w` and `W` hold the mover's pieces.
+  /// Colours are swapped for Black, so that the planes of `w` and `W` hold the mover's pieces.
   std::size_t other_colour(std::size_t plane) const {
     const std::size_t colour = std::string_view("wbWB").find(shape_.pieces[plane]);
     const std::size_t other =
@@ -137,7 +137,7 @@ void add_python_game(const py::object& checked) {
                     number("max_turns"),
                     text(checked.attr("text"))};
   const GameInfo info{text(rules.attr("name")), "a game written in Python"};
-  // Never released: its games live on after the interpreter.
+  // The reference is never released, since games outlive the interpreter.
   const GameMaker create = [shape, kept = checked.inc_ref()](const GameInfo& own,
                                                              const GameOptions& options) {
     return std::make_unique<PythonGame>(own, options, shape, kept);

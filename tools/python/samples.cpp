@@ -1,4 +1,4 @@
-// Positions to learn from, as arrays.
+// These bindings give Python training samples as arrays.
 
 #include "nn/checkpoint.hpp"
 #include "tools/python/bindings.hpp"

@@ -7,10 +7,10 @@
 
 namespace orbital {
 
-/// The board, the position's text, and who is to move or how it ended.
+/// Shows the board, the position's text, and who is to move or how the game ended.
 std::string position_view(const State& state);
 
-/// The verdict, and a table of the first `most_steps` steps.
+/// Shows the position's value, and a table of the first `most_steps` steps.
 std::string analysis_view(const State& state, const Analysis& analysis, std::size_t most_steps);
 
 std::string review_view(const State& game, const std::vector<StepReview>& reviews);

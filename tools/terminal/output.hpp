@@ -8,10 +8,9 @@
 
 namespace orbital {
 
-/// Bold on a terminal, unless `NO_COLOR` is set.
+/// The text is bold only on a terminal, and only if `NO_COLOR` is not set.
 std::string bold(const std::string& text);
 
-/// Columns of text for people.
 class TextTable {
  public:
   /// `alignment` has `<` or `>` for each column.

@@ -9,7 +9,7 @@
 
 namespace orbital {
 
-/// A bar with the time left, on standard error if that is a terminal. Any thread may update it.
+/// Shows the time left on standard error, if that is a terminal. Any thread may update the bar.
 class ProgressBar {
  public:
   ProgressBar();
@@ -31,7 +31,7 @@ class ProgressBar {
   std::mutex mutex_;
   double last_drawn_ = 0;
   double last_done_ = 0;
-  /// Where it stood at first, which is not 0 when a run resumes.
+  /// The first progress is above 0 when a run resumes.
   std::optional<double> first_done_;
 };
 

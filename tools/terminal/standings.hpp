@@ -4,10 +4,10 @@
 
 namespace orbital {
 
-/// The rating table, strongest first, the cross table and the endings.
+/// Shows the rating table, strongest first, the cross table and the endings.
 std::string standings_view(const RatingTable& rated);
 
-/// The results and endings of a set of games, with intervals.
+/// Shows the results and endings of a set of games, with intervals.
 std::string summary_view(const PlaySummary& summary);
 
 }  // namespace orbital

@@ -101,7 +101,7 @@ bool TerminalGame::obey(const std::string& line) {
   return true;
 }
 
-/// All of them or none: a whole turn may be typed on one line.
+/// A whole turn may be typed on one line, so all of the steps are played or none.
 void TerminalGame::take_steps(const std::vector<std::string>& names) {
   State next = state_;
   for (const std::string& name : names) {
@@ -112,7 +112,7 @@ void TerminalGame::take_steps(const std::vector<std::string>& names) {
   state_ = std::move(next);
 }
 
-/// Back to before the person's last step.
+/// Goes back to before the person's last step.
 void TerminalGame::undo() {
   for (State earlier = state_; earlier.steps() > first_step_;) {
     earlier.undo();

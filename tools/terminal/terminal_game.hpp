@@ -11,7 +11,7 @@
 
 namespace orbital {
 
-/// A person against a player, on standard input and output.
+/// Lets a person play against a player, on standard input and output.
 class TerminalGame {
  public:
   TerminalGame(State start, Side person, std::unique_ptr<Player> player, std::string player_name,
@@ -19,7 +19,7 @@ class TerminalGame {
 
   /// Keeps the game's record in `file` from now on, after the records that are there already.
   void save_to(const Path& file);
-  /// Until the game or the input ends, or the person leaves.
+  /// Returns when the game or the input ends, or the person leaves.
   void play();
 
  private:
@@ -39,7 +39,7 @@ class TerminalGame {
   std::unique_ptr<Player> player_;
   std::string player_name_;
   Analyst adviser_;
-  /// By resigning or forfeit.
+  /// A resignation or a forfeit sets this result.
   std::optional<Result> conceded_;
   std::unique_ptr<OutputFile> file_;
 };

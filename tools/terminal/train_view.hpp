@@ -6,7 +6,7 @@
 
 namespace orbital {
 
-/// A line of a run's metrics, for whoever watches it train.
+/// Formats one generation's metrics for whoever watches a run train.
 std::string generation_view(const Json& metrics);
 
 }  // namespace orbital

@@ -24,7 +24,7 @@ namespace {
 
 constexpr std::int64_t kDefaultSimulations = 1000;
 constexpr std::int64_t kMostSimulations = 200'000;
-/// A game with its options is never freed.
+/// Names are limited because a game with its options is never freed.
 constexpr std::size_t kMostGameNames = 1000;
 constexpr std::size_t kLongestGameName = 200;
 constexpr std::size_t kLargestReport = 16 * kMegabyte;
@@ -75,7 +75,7 @@ GameRecord pasted_record(const std::string& bytes, const Game& game) {
   return first_record(LineReader("the text", lines), &game);
 }
 
-/// The position that a request gives. Its other keys are none of `read_state`'s business.
+/// Reads a request's position. Its other keys are hidden, so that `read_state` does not warn.
 State requested_state(const Json& request, const Game& game) {
   Json line = request;
   for (const char* key : {"player", "checkpoint", "sims", "client", "format", "as_far_as_legal"})

@@ -12,8 +12,8 @@
 
 namespace orbital {
 
-/// The page's questions and their answers, with nothing of HTTP: see docs/browser.md. Any threads
-/// may ask at once, and a bad request is an InputError.
+/// Answers the page's requests, and knows nothing of HTTP: see docs/browser.md. Several threads may
+/// call it at once, and a bad request throws an InputError.
 class Api {
  public:
   Api(Catalogue catalogue, Compute compute);
@@ -22,10 +22,10 @@ class Api {
   Json position(const Json& request);
   Json analysis(const Json& request);
   Json review(const Json& request);
-  /// `text` is the bytes of a file.
+  /// The request's `text` holds the bytes of a file.
   Json open(const Json& request);
   Json save(const Json& request);
-  /// The page of a listed run, if it has one.
+  /// Returns the page of a listed run, if it has one.
   std::optional<std::string> report(const std::string& run) const;
 
  private:

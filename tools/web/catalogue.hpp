@@ -9,17 +9,16 @@
 
 namespace orbital {
 
-/// What one request may spend on finding its player and on thinking.
+/// One request may spend this long on finding its player and on thinking.
 inline constexpr double kSecondsToAnswer = 10;
 
 struct ListedPlayer {
-  /// What a request calls it. It is only ever compared, never opened or parsed.
+  /// Requests name the player by this id, which is only compared, never opened or parsed.
   std::string id;
   std::string label;
-  /// Whether it searches a tree, and so takes a number of simulations and gives values.
+  /// A player that searches a tree takes a number of simulations, and gives values.
   bool searches = false;
   std::function<PlayerSpec()> load;
-  /// Of a run's player.
   std::optional<RunPaths> run{};
 
   bool gives_values() const { return searches || id == "perfect"; }
@@ -30,7 +29,7 @@ struct ListedRun {
   RunPaths paths;
 };
 
-/// What the server offers. It looks at the runs anew each time, so one that trains shows up.
+/// Lists what the server offers. It reads the runs anew each time, so one that trains shows up.
 class Catalogue {
  public:
   /// `models` are those that the command line named.

@@ -5,8 +5,8 @@
 
 namespace orbital {
 
-/// Why a request with these `Host` and `Origin` headers must be refused, if it must. `own_name` is
-/// the address or name that the server listens on.
+/// Returns the reason, if any, to refuse a request with these `Host` and `Origin` headers.
+/// `own_name` is the address or name that the server listens on.
 std::optional<std::string> foreign_request(const std::string& host,
                                            const std::optional<std::string>& origin,
                                            const std::string& own_name);

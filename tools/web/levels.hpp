@@ -4,7 +4,7 @@
 
 namespace orbital {
 
-/// An opponent that is weakened for people: a short search, and now and then a random step.
+/// A level weakens an opponent for people, with a short search and some random steps.
 struct Level {
   const char* name;
   std::int64_t simulations;

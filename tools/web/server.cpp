@@ -35,7 +35,7 @@ enum Status {
   Fault = 500
 };
 
-/// In JSON for a program, and in words for someone who opened an address.
+/// Answers in JSON for a program, and in words for someone who opened an address.
 void refuse(const Request& request, Response& response, int status, const std::string& cause) {
   response.status = status;
   if (request.path.starts_with("/api/") ||
@@ -138,7 +138,7 @@ void add_routes(httplib::Server& server, Api& api) {
 void serve(Api& api, const std::string& host, int port,
            const std::function<void(int port)>& on_ready) {
   httplib::Server server;
-  // Or else the unread body of a refused request would be taken for the next request.
+  // On a reused connection, the unread body of a refused request would pass for the next request.
   server.set_keep_alive_max_count(1);
   server.set_payload_max_length(kLargestRequest);
   server.set_default_headers(

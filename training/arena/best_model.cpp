@@ -25,7 +25,7 @@ void pass_over(const InputError& error) {
   warn(std::string("Orbital passes over a run: ") + error.what());
 }
 
-/// Finds the strongest model by letting each challenge the holder.
+/// Finds the strongest model by letting each in turn challenge the winner so far.
 class Ladder {
  public:
   Ladder(const Game& game, Compute compute, std::optional<double> seconds)

@@ -5,9 +5,9 @@
 
 namespace orbital {
 
-/// A model that is known by its header, and loaded only when it is used.
+/// A model is listed by its checkpoint's header, and loaded only when it is used.
 struct AvailableModel {
-  /// Empty for a shipped model.
+  /// A shipped model has no file.
   Path file;
   CheckpointLabel label;
 
@@ -15,13 +15,13 @@ struct AvailableModel {
   PlayerSpec load() const;
 };
 
-/// The models that can play `game`: the shipped one, and then each run's best.
+/// Lists the models that can play `game`: the shipped one, and then each run's best.
 std::vector<AvailableModel> available_models(const Path& runs, const Game& game);
 
-/// What the player `best` stands for: the strongest of the shipped model and each run's best under
-/// `runs`. Short matches settle it, and their verdicts are remembered in the cache folder. Models
-/// of these very options are preferred to those that merely fit. It tells the user which it took.
-/// With `seconds`, it warns if the matches did not end in that time, and takes the leader so far.
+/// Resolves the player `best`, the strongest of the shipped model and each run's best under `runs`,
+/// and tells the user which it took. Short matches decide, and their results are cached. Models
+/// trained with the game's exact options are preferred to those that merely fit. If the matches
+/// outlast `seconds`, it warns and takes the leader so far.
 PlayerSpec find_best_model(const Path& runs, const Game& game, const Compute& compute,
                            std::optional<double> seconds = std::nullopt);
 

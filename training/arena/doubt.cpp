@@ -12,17 +12,17 @@
 namespace orbital {
 namespace {
 
-// A walk's length is counted in bits, the logarithm of how many walks there are of that length. So
-// the same numbers suit games with few legal steps and with many.
+// A walk's length is counted in bits: the sum of log2 of the number of legal steps along it. In
+// this unit, the same limits suit games with few legal steps and with many.
 constexpr double kFewestBits = 15;
 constexpr double kFurtherBits = 32;
 /// A shorter opening leaves more to the players, so it wins where the doubt is about equal.
 constexpr double kLengthPenalty = 0.003;
 
-/// Walks end once enough candidates for the second stage have this merit.
+/// No more walks are drawn once enough candidates for the second stage have this score.
 constexpr double kPromising = 0.6;
 
-/// So many of the most doubtful candidates get a search of so many simulations.
+/// A stage searches the most doubtful candidates of the stage before it.
 struct SearchStage {
   std::size_t candidates;
   int simulations;
@@ -35,13 +35,13 @@ std::vector<SearchStage> stages_for(std::size_t judges) {
   return {{16, 6}, {3, 24}, {2, 48}};
 }
 
-/// The variance of the result: 1 if a win and a loss are even, 0 if either or a draw is certain.
+/// Doubt is the result's variance: 1 if a win and a loss are even, 0 if any result is certain.
 template <class Whose>
 double doubt_in(Wdl<Whose> wdl) {
   return wdl.win + wdl.loss - wdl.value() * wdl.value();
 }
 
-/// One thread's judges. A position is as doubtful as the surest of them finds it.
+/// Holds one thread's judges. A position's doubt is the least that any of them finds.
 class OpeningJudge {
  public:
   OpeningJudge(const State& start, const std::vector<SearchSetup>& setups, bool has_networks)
@@ -52,7 +52,7 @@ class OpeningJudge {
     for (const SearchSetup& setup : setups) judges_.push_back(std::make_unique<Searcher>(setup));
   }
 
-  /// The candidates for one opening, the most doubtful first.
+  /// Returns the candidates for one opening, the most doubtful first.
   std::vector<Candidate> ranked(std::int64_t number, std::uint64_t seed) {
     Random random(derive_seed(seed, number));
     const double fewest_bits =
@@ -77,7 +77,7 @@ class OpeningJudge {
  private:
   static double merit(double doubt, double bits) { return doubt * (1 - kLengthPenalty * bits); }
 
-  /// The position along one walk of quiet random steps that looks most doubtful at a glance.
+  /// Plays quiet random steps, and returns the position on the way that scores best unsearched.
   Candidate walk(double fewest_bits, Random& random) {
     state_.rewind(first_step_);
     Candidate best;
@@ -91,7 +91,7 @@ class OpeningJudge {
       }
     }
     if (best.merit >= 0) return best;
-    // The walk ended early. A part of it serves only in a game that is too small for better.
+    // The walk ended early, so a part of it gets a low score, and serves only as a last resort.
     state_.rewind(state_.steps() - random.below(state_.steps() - first_step_ + 1));
     return {played_actions(state_), state_.hash(), 0.9 / kLengthPenalty};
   }
@@ -140,7 +140,7 @@ std::vector<SearchSetup> setups_of(const Judges& judges, const Game& game) {
   return setups;
 }
 
-/// Does each job on one of so many threads, with that thread's judge.
+/// Runs each job on one of `threads` threads, with that thread's judge.
 void for_each_job(JobCounter& jobs, int threads, const State& start, const Judges& judges,
                   const std::function<void(std::int64_t, OpeningJudge&)>& work) {
   const std::vector<SearchSetup> setups = setups_of(judges, start.game());
@@ -169,7 +169,7 @@ Shortlists draw_shortlists(const State& start, const Judges& judges, const Openi
 
 std::vector<Opening> openings_in_doubt(const State& start, const Judges& judges,
                                        const OpeningsWanted& wanted, const Shortlists& drawn) {
-  // So many tries in a row without a new opening mean that the game has few left.
+  // This many tries in a row without a new opening mean that the game has few left.
   constexpr int kFruitlessTries = 20;
   const std::string position = Opening::of(start).position;
   std::vector<Opening> openings;

@@ -10,10 +10,10 @@
 
 namespace orbital {
 
-/// The networks that judge openings, each with the same say. With none, random playouts do.
+/// The networks that judge openings count equally. With none, random playouts judge.
 using Judges = std::vector<std::shared_ptr<const Model>>;
 
-/// A walk from the start that may become an opening.
+/// A candidate is a random walk from the start. Its score is its doubt, less a penalty for length.
 struct Candidate {
   std::vector<Action> actions;
   std::uint64_t hash = 0;
@@ -21,24 +21,24 @@ struct Candidate {
   double merit = -1;
 };
 
-/// By the number of an opening: its candidates, the most doubtful first.
+/// Maps the number of an opening to its candidates, the most doubtful first.
 using Shortlists = std::map<std::int64_t, std::vector<Candidate>>;
 
 struct OpeningsWanted {
   int count = 0;
   std::uint64_t seed = 0;
   int threads = 1;
-  /// Once it says so, those found so far will do.
+  /// Once this returns true, the openings found so far are used.
   std::function<bool()> should_stop = [] { return false; };
 };
 
-/// One rank's part of the work of `openings_in_doubt`.
+/// Does one rank's part of the work of `openings_in_doubt`.
 Shortlists draw_shortlists(const State& start, const Judges& judges, const OpeningsWanted& wanted,
                            RankShare share);
 
-/// Different openings from `start` whose result is most in doubt: see docs/tournaments.md. A larger
-/// count only adds to them, and neither the threads nor the judges' order changes them. A game that
-/// has too few gives as many as it has, and at least `start` itself.
+/// Finds distinct openings whose result is most in doubt: see docs/tournaments.md. A larger count
+/// only adds to them, and neither the threads nor the judges' order changes them. A game that has
+/// too few gives as many as it has, and at least `start` itself.
 std::vector<Opening> openings_in_doubt(const State& start, const Judges& judges,
                                        const OpeningsWanted& wanted, const Shortlists& drawn = {});
 

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t kDefaultCheckpoints = 8;
 
-/// Evenly over the run's generations, with the first and the last.
+/// Picks `count` generations evenly, including the first and the last.
 std::set<int> spread_out(const std::vector<int>& generations, std::size_t count) {
   if (count == 1) return {generations.back()};
   if (generations.size() <= count) return {generations.begin(), generations.end()};
@@ -27,8 +27,8 @@ std::set<int> spread_out(const std::vector<int>& generations, std::size_t count)
   return chosen;
 }
 
-/// The checkpoints that a run stands for, or nothing if `text` stands for one player. A run that is
-/// alone needs no `checkpoints=`, nor its name in theirs.
+/// Returns the checkpoints that a run stands for, or nothing if `text` is one player. A run that is
+/// entered alone needs no `checkpoints=`, and its checkpoints' names leave out its own.
 std::vector<PlayerChoice> checkpoints_of(const std::string& text, bool is_alone) {
   PlayerName name(text);
   const RunPaths run(name.path);
@@ -57,7 +57,7 @@ std::vector<PlayerChoice> checkpoints_of(const std::string& text, bool is_alone)
 
 void add_baselines(const RunPaths& run, std::vector<PlayerChoice>& players) {
   for (const std::string& baseline : run_config(run).evaluation.baselines) {
-    // A run may come from anyone, so only the user's own words start a program.
+    // A run may come from anyone, so a program starts only if the user names it.
     if (PlayerName(baseline).is_program()) {
       warn("the run's baseline " + quote(baseline) +
            " is a program, and plays only if you name it");

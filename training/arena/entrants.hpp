@@ -7,17 +7,17 @@
 
 namespace orbital {
 
-/// Who plays a tournament, and from where.
+/// Says who plays a tournament, and from which position.
 struct Field {
   State start;
-  /// With distinct names, in the order they were given.
+  /// The players have distinct names, and keep the order in which they were given.
   std::vector<PlayerSpec> players;
-  /// How many of them the first argument stands for.
+  /// The first argument stands for this many of the players.
   int challengers = 1;
 };
 
-/// Two or more players, where a run with `checkpoints=N` stands for so many of them; or one run,
-/// which stands for its checkpoints and its baselines.
+/// Takes two or more players, where a run with `checkpoints=N` stands for N of them. A run that is
+/// entered alone stands for its checkpoints and its baselines.
 Field enter_players(const std::vector<PlayerChoice>& choices, const PositionRequest& position,
                     const Compute& compute);
 

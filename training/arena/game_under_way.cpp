@@ -20,7 +20,7 @@ Query* GameUnderWay::advance() {
       if (std::holds_alternative<Query*>(choice)) return std::get<Query*>(choice);
       game_.state.play(std::get<Action>(choice));
     } catch (const Forfeit& forfeit) {
-      throw_if_cancelled();  // That also ends the wait for an outside engine.
+      throw_if_cancelled();  // Cancelling also ends the wait for an outside engine.
       game_.result = forfeit.concede_to(opponent(to_move()));
       return nullptr;
     }

@@ -8,12 +8,12 @@ namespace orbital {
 
 struct PlayedGame {
   State state;
-  /// Differs from the state's own when a player forfeits.
+  /// The result differs from the state's own when a player forfeits.
   Result result;
   std::int64_t simulations = 0;
 };
 
-/// A game between two players, which may be one object. It pauses whenever one of them asks.
+/// The game pauses whenever a player needs an evaluation. Both players may be one object.
 class GameUnderWay {
  public:
   GameUnderWay(State start, Player& white, Player& black, std::uint64_t seed);
@@ -30,7 +30,6 @@ class GameUnderWay {
   std::array<Player*, 2> players_;
 };
 
-/// Plays on from `start` to the end.
 PlayedGame play_game(State start, Player& white, Player& black, std::uint64_t seed);
 
 }  // namespace orbital

@@ -12,7 +12,6 @@
 namespace orbital {
 namespace {
 
-/// One game of one pairing.
 struct Fixture {
   int pairing;
   std::int64_t round;
@@ -28,7 +27,7 @@ class Schedule {
     for (int i = 0; i < std::ssize(pairings); ++i) enqueue(i);
   }
 
-  /// The game with its number in the order of play.
+  /// Returns the next game, with its number in the order of play.
   std::optional<std::pair<std::int64_t, Fixture>> next() {
     const std::scoped_lock lock(mutex_);
     if (queue_.empty()) return std::nullopt;
@@ -63,13 +62,13 @@ class Schedule {
   std::int64_t number_ = 0;
 };
 
-/// Where one game after another is played, by players of its own.
+/// Plays one scheduled game after another, with its own copies of the players.
 class MatchActor final : public Actor {
  public:
   MatchActor(const MatchPlan& plan, Schedule& schedule, InOrder<MatchGame>& finished)
       : plan_(&plan), schedule_(schedule), finished_(finished), players_(plan.entrants.size()) {}
 
-  /// Plays on, through further games, until an entrant asks or the schedule has no more.
+  /// Plays on, through further games, until an entrant has a query or the schedule is empty.
   Request next() override {
     for (;;) {
       if (Query* query = game_ ? game_->advance() : nullptr)
@@ -96,7 +95,7 @@ class MatchActor final : public Actor {
         ends_begun_pair ? *pairing.begun
                         : (*pairing.openings)[fixture.round / 2 % pairing.openings->size()];
     opening_steps_ = static_cast<int>(opening.actions.size());
-    // Numbered so that a further entrant changes no other pairing's games.
+    // Pairings are numbered so that a further entrant changes no other pairing's games.
     const auto [low, high] = std::minmax(pairing.first, pairing.second);
     game_.emplace(opening.state(*plan_->game), *players_[entrants_[0]], *players_[entrants_[1]],
                   derive_seed(plan_->seed, high * (high - 1) / 2 + low, fixture.round));
@@ -117,7 +116,7 @@ class MatchActor final : public Actor {
   std::optional<GameUnderWay> game_;
   std::int64_t number_ = 0;
   Fixture fixture_{};
-  std::array<int, 2> entrants_{};  ///< White first.
+  std::array<int, 2> entrants_{};  ///< White comes first.
   int opening_steps_ = 0;
 };
 
@@ -164,7 +163,7 @@ void MatchPlan::pair_all(std::int64_t games) {
 
 void MatchPlan::draw_openings(const State& start, const OpeningSource& source, std::int64_t most,
                               std::optional<double> seconds) {
-  // Both players have the same say in their openings, or neither has one.
+  // The openings are judged by both players' networks, or by neither.
   std::map<Judges, std::vector<Pairing*>> by_judges;
   for (Pairing& pairing : pairings) {
     if (pairing.played >= pairing.games) continue;

@@ -16,24 +16,23 @@ namespace orbital {
 struct Entrant {
   std::string name;
   PlayerFactory create;
-  /// Its say in the choice of openings, if it has a network.
+  /// The entrant's network, if it has one, helps to judge openings.
   std::shared_ptr<const Model> model{};
-  /// If it hands its queries out, what answers them.
+  /// These evaluators answer the queries of an entrant that hands them out.
   EvaluatorFactory device{};
-  /// How many games of it one thread's memory can hold.
+  /// One thread's memory can hold this many of the entrant's games.
   std::int64_t most_at_once = 1;
 };
 
-/// Games between two entrants. They alternate colours, `first` starting as White, and take the next
-/// opening after every two.
+/// Two entrants alternate colours, `first` starting as White, and play each opening twice.
 struct Pairing {
   int first = 0;
   int second = 0;
   std::int64_t games = 0;
   std::shared_ptr<const std::vector<Opening>> openings{};
-  /// Which of its pairs of games to play.
+  /// This rank plays only its share of the pairs of games.
   RankShare share{};
-  /// How many of the games have been played before; and if that is odd, the last one's opening.
+  /// When a pairing resumes after an odd number of games, `begun` is the last one's opening.
   std::int64_t played = 0;
   std::optional<Opening> begun{};
 };
@@ -47,7 +46,7 @@ struct MatchPlan {
   std::vector<Pairing> pairings{};
   std::uint64_t seed = 0;
   int threads = 1;
-  /// If set, it has other ranks help to find so many openings in doubt, within a time.
+  /// If set, this lets other ranks help to find `count` openings within `seconds`.
   std::function<Shortlists(const Judges&, int count, std::optional<double> seconds)> shortlists{};
 
   void enter(const PlayerSpec& spec, const Resources& resources);
@@ -58,25 +57,24 @@ struct MatchPlan {
   void draw_openings(const State& start, const OpeningSource& source = {},
                      std::int64_t most = kMostOpenings,
                      std::optional<double> seconds = std::nullopt);
-  /// Those that are still to be played.
+  /// Counts the games that are still to be played.
   std::int64_t games() const;
 };
 
 struct MatchGame {
   int pairing;
-  /// Its number among the pairing's games.
+  /// Numbers the game within its pairing.
   std::int64_t round;
   int opening_steps;
   ScoredGame scored;
   PlayedGame played;
 };
 
-/// Is told of each game, and returns whether to go on.
+/// Receives each game, and returns whether to go on.
 using MatchObserver = std::function<bool(const MatchGame&)>;
 
-/// Plays the pairings side by side, so that stopping early leaves each a fair share. Games are
-/// observed in a fixed order, so nothing depends on the number of threads. Returns a tally for each
-/// pairing.
+/// Returns a tally for each pairing. Pairings advance together, so that stopping early is fair to
+/// each. Games are observed in a fixed order, so nothing depends on the number of threads.
 std::vector<Tally> play_matches(const MatchPlan& plan, const MatchObserver& observer);
 
 }  // namespace orbital

@@ -37,7 +37,7 @@ std::vector<Opening> openings_of_length(State state, int turns, int count, Rando
   return openings;
 }
 
-/// The opening of a game that has ended, on the board or by resignation or forfeit.
+/// Returns the opening of a game that has ended, on the board or by resignation or forfeit.
 State first_turns(const State& game) {
   const int steps = game.steps() - (game.finished() ? 1 : 0);
   State opening = game;
@@ -48,7 +48,7 @@ State first_turns(const State& game) {
   return opening;
 }
 
-/// One opening for each line of `file`. A finished game, such as a record, gives its first turns.
+/// Reads an opening from each line. A finished game, such as a record, gives its first turns.
 
 std::vector<Opening> read_openings(const std::string& file, const Game& game) {
   std::vector<Opening> openings;

@@ -6,20 +6,20 @@
 
 namespace orbital {
 
-/// The players of a tournament or of a set of records, with their games and ratings.
+/// Holds the players of a tournament or of a set of records, with their games and ratings.
 struct RatingTable {
   const Game* game = nullptr;
   Standings standings;
-  /// Its first-move term is that of the side which moves first in the game.
+  /// The first-move advantage is that of the side which moves first in the game.
   Ratings ratings;
 
-  /// These list the players in the order they were entered.
+  /// Both formats list the players in the order they were entered.
   Json json() const;
   std::string csv() const;
 };
 
 struct TableRequest {
-  /// The player to rate 0. Without one, ratings average 0.
+  /// The anchor is rated 0. Without one, ratings average 0.
   std::optional<std::string> anchor{};
   std::optional<std::string> csv_file{};
 };

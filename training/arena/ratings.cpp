@@ -9,11 +9,11 @@ namespace orbital {
 namespace {
 
 constexpr double kEloPerLogit = 400 / std::numbers::ln10;
-/// Imagined pairs between any two who met: both lost, both drawn, both won. They keep a perfect
-/// score finite, and the interval of all draws open.
+/// As a prior, any two who met get imagined pairs of games: both lost, both drawn and both won.
+/// They keep a perfect score's rating finite, and the interval of all draws open.
 constexpr std::array kImaginedPairs{0.25, 0.125, 0.25};
 
-/// One game, with the draws of Davidson 1970, "On extending the Bradley-Terry model": the mean
+/// Models a game with the draws of Davidson 1970, "On extending the Bradley-Terry model": the mean
 /// score is logistic in White's lead, and draws^2 = drawishness^2 x wins x losses. The two
 /// parameters are orthogonal, so each has its own score and information.
 class GameModel {
@@ -45,12 +45,12 @@ class GameModel {
   double draw_slope_;
 };
 
-/// Sums over all games, for the ratings followed by the first-move term.
+/// The sums run over all games, and are indexed by the ratings and then the first-move term.
 struct Sums {
   Eigen::VectorXd score;
   Eigen::MatrixXd information;
-  /// Of each pair's score with itself. It measures the noise without assuming that the two games of
-  /// an opening are independent.
+  /// Sums the outer product of each pair's score with itself. It measures the noise without
+  /// assuming that the two games of an opening are independent.
   Eigen::MatrixXd scatter;
   double draw_score = 0;
   double draw_information = 0;
@@ -95,7 +95,7 @@ Sums sum_games(const std::vector<Tally>& tallies, const Eigen::VectorXd& logits,
                double drawishness) {
   Sums sums(logits.size());
   for (const Tally& tally : tallies) sums.add(tally, logits, drawishness);
-  // Games fix only differences. This holds the mean at 0, and changes nothing else.
+  // Games determine only differences. This term holds the mean at 0, and changes nothing else.
   sums.information.topLeftCorner(logits.size() - 1, logits.size() - 1).array() += 1;
   sums.information.diagonal().array() += 1e-9;
   return sums;
@@ -108,7 +108,7 @@ double expected_score(double elo) { return 1 / (1 + std::exp(-elo / kEloPerLogit
 Ratings fit_ratings(int players, const std::vector<Tally>& tallies, std::optional<int> anchor) {
   Eigen::VectorXd logits = Eigen::VectorXd::Zero(players + 1);
   double log_drawishness = 0;
-  // Fisher scoring, with ever shorter steps so that it cannot swing for ever.
+  // Fisher scoring takes ever smaller updates here, so that it cannot oscillate for ever.
   for (int round = 0; round < 500; ++round) {
     const Sums sums = sum_games(tallies, logits, std::exp(log_drawishness));
     const Eigen::VectorXd step = sums.information.ldlt().solve(sums.score);

@@ -4,15 +4,14 @@
 
 namespace orbital {
 
-/// What all games of one tournament have in common.
+/// A contest is what all games of one tournament have in common.
 struct Contest {
-  /// Where the openings start.
   State start;
   OpeningSource openings;
-  /// By entrant.
+  /// There is one checksum for each entrant.
   std::vector<std::string> player_checksums;
 
-  /// What a record says of it, apart from the players and the length of the opening.
+  /// Returns the facts for a record, apart from the players and the length of the opening.
   TournamentFacts facts() const;
 };
 

@@ -9,29 +9,28 @@
 
 namespace orbital {
 
-/// What ratings need to know of a game.
+/// Holds what ratings need to know of a game.
 struct ScoredGame {
   int white = 0;
   int black = 0;
   int for_white = 0;
-  /// Equal for games of the same steps. It is 0 for one without steps, which is a copy of none.
+  /// Games of the same steps have the same fingerprint. A game without steps has 0, and is no copy.
   std::uint64_t fingerprint = 0;
   bool is_forfeit = false;
 };
 
 ScoredGame scored_game(int white, int black, const State& state, const Result& result);
 
-/// Makes tallies of games. Two that follow each other between the same players, with the colours
-/// swapped, are a pair.
+/// Tallies games. Two in a row between the same players, with colours swapped, are a pair.
 class Scorer {
  public:
   /// Gives two players their tally before they have a game. `first` begins its pairs as White.
   void introduce(int first, int second) { index_of(first, second); }
   void add(const ScoredGame& game);
-  /// Leaves any pair that has one game as it is.
+  /// Stops any pair that has only one game from taking a second.
   void close_pairs();
 
-  /// One for two players; and one more if a game with the second as White is in no pair.
+  /// Two players have one tally, and a second if an unpaired game has their colours swapped.
   const std::vector<Tally>& tallies() const { return tallies_; }
 
  private:
@@ -47,7 +46,7 @@ class Scorer {
 
   std::vector<Tally> tallies_;
   std::map<std::pair<int, int>, std::size_t> indices_;
-  /// By who was White and who was Black in their one game.
+  /// Pairs that have one game so far are keyed by its White and its Black.
   std::map<std::pair<int, int>, OpenPair> open_pairs_;
   std::unordered_set<std::uint64_t> seen_;
   std::uint64_t games_ = 0;

@@ -6,8 +6,8 @@
 
 namespace orbital {
 
-/// The sequential probability ratio test (Wald 1945), on pairs of games: is the first player's lead
-/// `elo0`, or the larger `elo1`? Each wrong verdict has a chance of about `kErrorRate`, or less.
+/// The sequential probability ratio test (Wald 1945) decides from pairs of games whether the first
+/// player leads by `elo0` or the larger `elo1`. Each error's chance is at most about `kErrorRate`.
 struct Sprt {
   enum class Verdict { Undecided, H0, H1 };
   static constexpr double kErrorRate = 0.05;
@@ -18,7 +18,7 @@ struct Sprt {
   /// The test ends when the log-likelihood ratio is this far from 0.
   static double bound() { return std::log((1 - kErrorRate) / kErrorRate); }
 
-  /// The normal approximation. An imagined double win and double loss keep the variance of the
+  /// Uses the normal approximation. An imagined double win and double loss keep the variance of the
   /// first few pairs from being too small, which would end the test on luck.
   double log_likelihood_ratio(const Tally& tally) const {
     const Moments scores = tally.pair_scores();

@@ -12,7 +12,7 @@
 namespace orbital {
 namespace {
 
-/// The fit takes time in the cube of their number.
+/// The fit's time grows with the cube of the number of players.
 constexpr std::size_t kMostPlayers = 1000;
 
 }  // namespace

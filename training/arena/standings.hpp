@@ -13,12 +13,12 @@ namespace orbital {
 void for_each_rated_game(const std::string& file, const Game*& game,
                          const std::function<void(const GameRecord&)>& visit);
 
-/// One player's games, against one opponent or all.
+/// Counts one player's games, against one opponent or all.
 struct WinsAndLosses {
   std::int64_t wins = 0;
   std::int64_t draws = 0;
   std::int64_t losses = 0;
-  /// Among the losses.
+  /// Forfeits also count as losses.
   std::int64_t forfeits = 0;
 
   std::int64_t games() const { return wins + draws + losses; }
@@ -28,27 +28,27 @@ struct WinsAndLosses {
   }
 };
 
-/// Every player's games, by the players' numbers.
+/// Players are indexed by their numbers in `Standings`.
 struct CrossTable {
   std::vector<WinsAndLosses> totals;
-  /// By player, then by opponent.
+  /// The indices are [player][opponent].
   std::vector<std::vector<WinsAndLosses>> pairs;
   bool has_forfeits = false;
 };
 
-/// What a tournament's games come to, whether they are being played or read from their records.
+/// Sums up a tournament's games, whether they are being played or read from their records.
 struct Standings {
-  /// In the order they were entered, or first played.
+  /// Names are in the order in which they were entered, or first played.
   std::vector<std::string> names;
   Scorer scorer;
   PlaySummary summary;
   std::set<std::string> opening_kinds;
 
-  /// A new name is entered.
+  /// Enters the name if it is new.
   int number_of(const std::string& name);
   void add(const GameRecord& game);
   CrossTable cross_table() const;
-  /// The one kind, "mixed" or "unknown".
+  /// Returns the kind that all games share, or else "mixed" or "unknown".
   std::string opening_kind() const;
   /// Throws an InputError unless games link every player with every other.
   void expect_linked() const;

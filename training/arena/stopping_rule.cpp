@@ -8,7 +8,7 @@
 namespace orbital {
 namespace {
 
-/// The whole pairs of player 0, who may have begun as Black in a file that is resumed.
+/// Tallies the complete pairs of player 0, who may have begun as Black in a resumed file.
 Tally first_players_pairs(const Standings& standings) {
   Tally own;
   for (const Tally& tally : standings.scorer.tallies()) {

@@ -22,8 +22,7 @@ struct MatchResult {
   bool is_won() const { return points[leader()] >= target; }
 };
 
-/// How a tournament of two players stands under a test or in a match, either of which may end it
-/// before its last game.
+/// An SPRT or a match to a target score may end a two-player tournament before its last game.
 struct StoppingRule {
   std::optional<SprtResult> sprt{};
   std::optional<MatchResult> match{};

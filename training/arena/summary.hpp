@@ -7,18 +7,18 @@
 
 namespace orbital {
 
-/// Equal for games of the same steps from the same position, whoever played them.
+/// Games of the same steps from the same position have the same fingerprint, whoever played them.
 std::uint64_t fingerprint(State game);
 
-/// `{mean, low, high}`.
+/// Returns `{mean, low, high}`.
 Json interval_json(const Interval& interval);
 
-/// How a set of games went: what a game's designer wants to know about the rules.
+/// Sums up a set of games in the figures that tell a game's designer about the rules.
 struct PlaySummary {
   Results results;
-  /// Among the draws, which are all games without a winner.
+  /// These games also count as draws, like every game without a winner.
   std::int64_t turn_limit_draws = 0;
-  /// A hash of each game's steps and result.
+  /// Holds a hash of each game's steps and result.
   std::unordered_set<std::uint64_t> distinct;
   Moments white_score;
   Moments steps;

@@ -10,7 +10,7 @@
 
 namespace orbital {
 
-/// Messages between the processes of one job. A process that waits on it sleeps.
+/// Carries messages between the processes of one job. A process that waits for one sleeps.
 class Link {
  public:
   virtual ~Link() = default;
@@ -18,7 +18,7 @@ class Link {
   virtual RankShare share() const = 0;
   virtual void send(int rank, std::string_view bytes) = 0;
   virtual std::string receive(int rank) = 0;
-  /// Every rank calls these two together. The first gives all of them rank 0's bytes.
+  /// All ranks must call `broadcast` and `sum` together. `broadcast` returns rank 0's bytes.
   virtual std::string broadcast(std::string bytes) = 0;
   virtual void sum(std::span<std::int32_t> numbers) = 0;
   /// Parts from the other ranks in good order, after which a new link can join them. A process
@@ -28,11 +28,11 @@ class Link {
 
 using MakeLink = std::unique_ptr<Link> (*)();
 
-/// How many copies of this process `mpirun` or `srun` says that it started.
+/// Returns how many copies of this process `mpirun` or `srun` says that it started.
 int launched_tasks();
 
-/// The link to the other ranks if `mpirun` or `srun` started this process as one of several, and
-/// else null, with nothing of MPI loaded. Throws an InputError if MPI does not join them all.
+/// Joins the other ranks if `mpirun` or `srun` started several, and else returns null without
+/// loading MPI. Throws an InputError if MPI does not join them all.
 std::unique_ptr<Link> join_mpi_job();
 
 }  // namespace orbital

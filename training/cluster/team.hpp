@@ -12,23 +12,22 @@
 
 namespace orbital {
 
-/// Work that every rank does a share of. It holds all that they need, so they read no file.
+/// Every rank does a share of a task. The task holds all that they need, so they read no file.
 struct Task {
   enum class Work { SelfPlay, Rating, Learning, Openings };
 
   Work work = Work::SelfPlay;
   Config config;
-  /// The newest model; for rating, then the earlier ones that it meets. For openings, the judges.
+  /// The newest model comes first, then any that it is rated against. For openings, all are judges.
   std::vector<std::shared_ptr<const Model>> models;
   std::uint64_t seed = 0;
-  /// No game begins after so long.
+  /// No game begins after this time.
   std::optional<double> seconds{};
-  /// For rating: who the newest model meets, and from which openings. For learning: the shards and
-  /// the window. For openings: their count.
+  /// Rating passes opponents and openings, learning its shards and window, and openings a count.
   Json details{};
 };
 
-/// The processes that train one run. Rank 0 leads: it assigns tasks, keeps the time and writes.
+/// A team is the processes that train one run. Rank 0 leads: it assigns tasks, times and writes.
 class Team {
  public:
   /// Without a link, this process is the whole team.
@@ -43,13 +42,13 @@ class Team {
 
   /// Starts the other ranks on their shares. The leader does its own, and then calls `collect`.
   void assign(const Task& task);
-  /// The other ranks' answers, in their order.
+  /// Returns the other ranks' answers, in their order.
   std::vector<Json> collect();
 
-  /// For every rank but the leader: answers tasks until it is dismissed.
+  /// Every rank but the leader calls this, and answers tasks until it is dismissed.
   void follow(const std::function<Json(const Task&)>& answer);
 
-  /// Within a task, every rank calls these two together. The first gives all the leader's bytes.
+  /// All ranks call `broadcast` and `sum` together in a task. All receive the leader's bytes.
   std::string broadcast(std::string bytes = "") {
     return link_ ? link_->broadcast(std::move(bytes)) : std::move(bytes);
   }
@@ -62,7 +61,7 @@ class Team {
   bool is_busy_ = false;
 };
 
-/// Bytes as a part of a message.
+/// These two functions carry raw bytes inside a JSON message.
 Json bytes_json(std::string_view bytes);
 std::string_view json_bytes(const Json& json);
 

@@ -15,12 +15,12 @@ namespace orbital {
 namespace {
 
 constexpr int kTrialGames = 32;
-/// The run that the rules start from: ten minutes on two cores.
+/// The rules scale from a reference run of ten minutes on two cores.
 constexpr double kReferenceCpuMinutes = 20;
 constexpr double kLongGame = 40;
 constexpr double kMostGames = 262'144;
 
-/// What suits that run.
+/// These settings suit the reference run.
 struct ReferenceSettings {
   double blocks;
   double channels;
@@ -37,15 +37,15 @@ int multiple_of(int step, double value, double low, double high) {
 
 double two_digits(double value) { return std::stod(fmt::format("{:.2g}", value)); }
 
-/// Where each cell has steps of its own, and they are many or many are open, patterns recur across
-/// the board. A dense layer would have to learn them in every place.
+/// Where actions belong to cells, and many exist or many are legal, patterns recur across the
+/// board. A dense layer would have to learn them in every place.
 bool suits_convolutions(const Layout& layout, const GameSize& size) {
   return !layout.action_planes.empty() && layout.cells() >= 36 &&
          (size.legal_steps >= 12 || layout.board_actions() >= 400);
 }
 
-/// No choice reads a key that was given, but for the game, the budget and `network.kind`. So two
-/// configs that differ in one key give runs that differ in only that.
+/// No choice reads a given key except the game, the budget and `network.kind`, so configs that
+/// differ in one other key give runs that differ only in that key.
 class Chooser {
  public:
   Chooser(Config config, int cores)
@@ -53,7 +53,7 @@ class Chooser {
         game_(find_game(config_.game)),
         size_(size_of_random_games(game_)),
         is_long_(size_.steps >= kLongGame) {
-    // A run of so many generations is the same on any machine.
+    // A budget of generations ignores the cores, so that the run is the same on any machine.
     const auto [unit, amount] = config_.budget.limit();
     if (unit == "generations") return;
     cores_ = cores;
@@ -79,7 +79,7 @@ class Chooser {
   bool is_dense() const { return config_.network.kind == NetworkKind::Dense; }
   const ReferenceSettings& reference() const { return is_dense() ? kDense : kLight; }
 
-  /// The weights grow with the root of the work, as do the positions that it pays for.
+  /// The number of weights grows with the square root of the work, as does the number of positions.
   double network_scale() const {
     // A long game gives fewer results to learn from.
     return std::pow(work_, 1.0 / 6) * (is_dense() && is_long_ ? 0.8 : 1);
@@ -108,8 +108,8 @@ class Chooser {
     offer("selfplay.games", play.games,
           multiple_of(32, games, std::min(32.0 * cores_, kMostGames), kMostGames));
     offer("selfplay.sims", play.sims, is_long_ ? 16 : 32);
-    // Convolutions are dear, so they go to the likeliest steps, and to games that are still open.
-    // That pays where a lead lasts until it is counted, and loses where one step can end the game.
+    // Convolutions are costly, so search is saved for the likeliest steps and undecided games. The
+    // saving pays where a lead lasts until it is counted, but not where one step can end the game.
     const bool saves_search = is_long_ && !is_dense() && game_.layout().has_margin();
     offer("selfplay.considered", play.considered, saves_search ? 8 : 16);
     offer("selfplay.decided_share", play.decided_share, saves_search ? 0.25 : 1);
@@ -139,7 +139,7 @@ class Chooser {
     offer("learner.lambda", learner.lambda, two_digits(std::clamp(1 - 6 / size_.steps, 0.8, 0.94)));
   }
 
-  /// A run that is short, or may be, needs a larger share to be rated more than twice.
+  /// A run that is short, or may be, needs more of its time for rating, to be rated over twice.
   void choose_rating() {
     const double share = config_.budget.generations > 0 ? 0.1 : 0.03 / std::sqrt(work_);
     offer("evaluation.share", config_.evaluation.share, two_digits(std::clamp(share, 0.03, 0.1)));
@@ -150,7 +150,7 @@ class Chooser {
   GameSize size_;
   bool is_long_;
   int cores_ = 1;
-  /// As a multiple of the usual run's.
+  /// The work is the budget as a multiple of the reference run's.
   double work_ = 1;
 };
 

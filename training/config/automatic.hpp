@@ -6,7 +6,7 @@
 
 namespace orbital {
 
-/// Means over a few games of random steps.
+/// A game's size is averaged over a few games of random steps.
 struct GameSize {
   double steps = 0;
   double legal_steps = 0;
@@ -14,11 +14,10 @@ struct GameSize {
 
 GameSize size_of_random_games(const Game& game);
 
-/// A value for each key that is `auto`, by the rules of docs/configuration.md. `cores` are the
-/// threads of all ranks.
+/// Fills in each `auto` key by the rules of docs/configuration.md. `cores` counts all ranks.
 Config with_choices(Config config, int cores);
 
-/// What `chosen` has where `asked` has `auto`, for the user.
+/// Tells the user which values `chosen` has where `asked` has `auto`.
 std::string describe_choices(const Config& asked, const Config& chosen);
 
 }  // namespace orbital

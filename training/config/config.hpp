@@ -15,13 +15,13 @@ namespace orbital {
 
 // Each part of a run is given only its own settings. `config_keys()` says what each value means.
 
-/// The last of these that is above 0 holds.
+/// The last field that is above 0 is the budget.
 struct BudgetSettings {
   double minutes = 10;
   double cpu_minutes = 0;
   int generations = 0;
 
-  /// The key that holds, and its value.
+  /// Returns the key of the budget in force, and its value.
   std::pair<std::string, double> limit() const {
     if (generations > 0) return {"generations", generations};
     return cpu_minutes > 0 ? std::pair("cpu_minutes", cpu_minutes) : std::pair("minutes", minutes);
@@ -70,10 +70,10 @@ struct EvaluationSettings {
 /// Throws an InputError that names the limit if the list of `key` has too many items.
 void expect_short_list(const std::string& key, std::size_t items);
 
-/// Those that may be `auto`, which is their default.
+/// Lists the keys that may be `auto`, which is their default.
 const std::set<std::string>& automatic_keys();
 
-/// Everything that decides a run.
+/// A config holds everything that decides a run's result.
 struct Config {
   int version = 1;
   std::string game;
@@ -85,7 +85,7 @@ struct Config {
   int replay_window = 500'000;
   LearnerSettings learner;
   EvaluationSettings evaluation;
-  /// The keys whose members mean nothing until `with_choices` has filled them in.
+  /// The members for these keys mean nothing until `with_choices` has filled them in.
   std::set<std::string> automatic = automatic_keys();
 
   void fix_network(const NetworkSize& size) {
@@ -98,14 +98,14 @@ struct Config {
 /// it after each key, so that an error gets its line.
 using ConfigCheck = std::function<void(const Config&)>;
 
-/// One row of the table from which configs are read, checked, written and documented.
+/// Configs are read, checked, written and documented from one table of these keys.
 struct ConfigKey {
   std::string name;
   std::string help;
   std::string range;
   /// Throws an InputError that names the key and what would be right.
   std::function<void(Config&, const std::string& text)> set;
-  /// As YAML.
+  /// Returns the value as YAML.
   std::function<std::string(const Config&)> get;
 
   std::string fallback() const;
@@ -113,7 +113,7 @@ struct ConfigKey {
 
 const std::vector<ConfigKey>& config_keys();
 
-/// The key named so in either case, or an InputError with the nearest one.
+/// Ignores letter case. Throws an InputError that suggests the nearest key if there is none.
 const ConfigKey& find_config_key(std::string_view name);
 
 }  // namespace orbital

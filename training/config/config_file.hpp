@@ -17,15 +17,15 @@ inline constexpr std::size_t kLargestConfig = kMegabyte;
 Config parse_config(const std::string& yaml, const std::string& source,
                     const ConfigCheck& check = {}, Config config = {});
 
-/// A YAML file, seen from `folder`; or else a shipped config or a game by its name.
+/// Loads a YAML file relative to `folder`, or else a shipped config or a game by its name.
 Config load_config(const std::string& file_or_name, const ConfigCheck& check = {},
                    const Path& folder = {});
 std::optional<Config> shipped_config(const std::string& name);
 std::vector<std::string> shipped_config_names();
-/// The game's shipped config, or else the defaults.
+/// Returns the game's shipped config, or else the defaults.
 Config config_for(const Game& game);
 
-/// A config's key, and the value to give it in place of the file's.
+/// An override gives a key a value in place of the file's.
 struct Override {
   std::string key;
   std::string value;
@@ -38,18 +38,18 @@ struct Override {
 
 /// Returns the key's name as Orbital spells it.
 std::string apply_override(Config& config, const Override& given);
-/// `seed` is one more override. Returns the names of the keys. Each of them, and a budget, may be
-/// given only once.
+/// Returns the names of the keys, with `seed` as one more. A key or a budget may be given only
+/// once.
 std::set<std::string> apply_overrides(Config& config, std::vector<Override> overrides,
                                       std::optional<std::int64_t> seed = std::nullopt);
 
 /// Throws an InputError if the config names no game, or asks for a network too large to train.
 void expect_trainable(const Config& config);
 
-/// Every key with its value.
+/// Writes every key with its value.
 std::string config_yaml(const Config& config);
 
-/// "key: a's value, not b's" for each key that differs, the budget and `auto` aside.
+/// Returns "key: a's value, not b's" for each key that differs, apart from the budget and `auto`.
 std::vector<std::string> config_differences(const Config& a, const Config& b);
 
 }  // namespace orbital

@@ -40,10 +40,10 @@ class YamlReader {
   int line_ = 1;
 };
 
-/// `YAML::LoadAll`, but it ends on any text.
+/// Works like `YAML::LoadAll`, but never loops for ever on bad text.
 std::vector<YAML::Node> yaml_documents(const std::string& yaml);
 
-/// A single value, or a short list's items with one on each line.
+/// Returns a single value, or a short list's items with one on each line.
 std::string yaml_text(const std::string& name, const YAML::Node& node, bool may_be_list,
                       const std::string& range);
 std::string yaml_text(const ConfigKey& key, const YAML::Node& node);

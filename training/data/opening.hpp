@@ -4,7 +4,7 @@
 
 namespace orbital {
 
-/// Where a game starts. It is far smaller than a `State`, which has room for a whole game.
+/// An opening is far smaller than a `State`, which has room for a whole game.
 struct Opening {
   std::string position;
   std::vector<Action> actions;

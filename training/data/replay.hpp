@@ -14,7 +14,7 @@ namespace orbital {
 void write_row(const Samples& samples, std::size_t index, const Symmetry& symmetry,
                const BatchRow& row);
 
-/// The samples of the most recent generations.
+/// The replay buffer holds the samples of the most recent generations.
 class ReplayWindow {
  public:
   explicit ReplayWindow(const Game& game) : game_(&game) {}
@@ -26,10 +26,10 @@ class ReplayWindow {
   std::size_t size() const { return ends_.empty() ? 0 : ends_.back(); }
   int generations() const { return static_cast<int>(generations_.size()); }
   const Samples& newest() const { return generations_.back(); }
-  /// From the oldest, which is 0.
+  /// The oldest generation in the window is number 0.
   const Samples& generation(int number) const { return generations_[number]; }
 
-  /// Writes a random sample under a random symmetry. Any threads may call it at once.
+  /// Writes a random sample under a random symmetry. Several threads may call it at once.
   void fill_row(Random random, const BatchRow& row) const;
   std::vector<CalibrationPosition> draw_positions(int count, Random random) const;
 
@@ -43,7 +43,7 @@ class ReplayWindow {
 
   const Game* game_;
   std::deque<Samples> generations_;
-  /// How many samples there are up to the end of each generation.
+  /// Counts the samples up to the end of each generation.
   std::vector<std::size_t> ends_;
 };
 

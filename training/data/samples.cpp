@@ -16,13 +16,12 @@ namespace {
 
 struct Header {
   std::array<char, 8> magic{'O', 'R', 'B', 'S', 'A', 'M', 'P', 'L'};
-  /// Version 2 ends with margins and cell targets, and version 3 with whether those cells are
-  /// known.
+  /// Version 2 appends margins and cell targets, and version 3 whether the cell targets are known.
   std::uint64_t version = 3;
   std::uint64_t words_each = 0;
   std::uint64_t samples = 0;
   std::uint64_t choices = 0;
-  /// Of the compressed bytes that follow, seeded with the two counts.
+  /// Covers the compressed bytes that follow, and is seeded with the two counts.
   std::uint64_t checksum = 0;
 
   std::uint64_t checksum_of(std::string_view body) const {
@@ -73,8 +72,8 @@ std::span<const Samples::Choice> Samples::choices(std::size_t index) const {
   return std::span(choices_).subspan(first, choice_ends_[index] - first);
 }
 
-// The lambda-return of Sutton 1988, "Learning to predict by the methods of temporal differences":
-// target(t) = (1 - lambda) value(t) + lambda target(t + 1).
+// The target is the lambda-return of Sutton 1988, "Learning to predict by the methods of temporal
+// differences": target(t) = (1 - lambda) value(t) + lambda target(t + 1).
 void Samples::add_game(SelfPlayGame game, float lambda) {
   State& state = game.state;
   const std::optional<Result> result = game.adjudicated ? game.adjudicated : state.result();
@@ -92,7 +91,7 @@ void Samples::add_game(SelfPlayGame game, float lambda) {
       margin = step.is_final ? *step.margin : (1 - lambda) * *step.margin + lambda * margin;
     const ActionList legal = state.legal_actions();
     if (step.policy.size() < 2) continue;
-    // Only rules that depend on more than the position can do this.
+    // The counts can differ only if the rules depend on more than the position.
     if (std::ssize(step.policy) != legal.size())
       throw InputError("the legal steps of a position have changed");
     pack(words_, state.encoding());
@@ -157,8 +156,7 @@ Samples Samples::from_bytes(std::string_view bytes, const Layout& layout) {
   }
   std::string plain(header.samples * samples.fixed_bytes_each() + header.choices * sizeof(Choice),
                     0);
-  // If the game has gained its extra targets since, they stay zero: the run's model has no heads
-  // for them.
+  // Targets that the game gained after the file was written stay zero, as no head learns them.
   const std::size_t first_part = plain.size();
   plain.resize(first_part + header.samples * samples.extra_bytes_each());
   const std::size_t flags = header.samples * samples.flags_each();

@@ -10,34 +10,34 @@
 
 namespace orbital {
 
-/// What the search made of one position.
+/// Holds the search's results for one position.
 struct StepTargets {
-  /// One for each legal action, in their order. Empty for a random or a hurried step.
+  /// Follows the order of the legal actions. It is empty after a random step or a reduced search.
   std::vector<float> policy;
-  /// Nothing where the step was forced, and so not searched.
+  /// A forced step is not searched, and has no value.
   std::optional<WhiteWdl> value;
-  /// The value is exact, or a random step was played: later steps cannot improve it.
+  /// Later steps cannot improve a value that is exact, or that a random step follows.
   bool is_final = false;
-  /// White's, beside `value`, as in `State::margin_share`.
+  /// The margin is White's, as in `State::margin_share`.
   std::optional<float> margin{};
 };
 
 struct SelfPlayGame {
   State state;
-  /// One for each step since the start state.
+  /// There is one entry for each step since the start state.
   std::vector<StepTargets> targets;
   std::int64_t simulations = 0;
-  /// The result of a recorded game that the board did not decide. If it is set, it holds even in a
+  /// A recorded game may have a result that the board did not decide. That result holds even in a
   /// finished state, whose margin and cells are then not learned.
   std::optional<Result> adjudicated{};
-  /// Other ways on from its positions. The steps that they share with it have no targets.
+  /// A restart branches off from this game, and has no targets for the steps that they share.
   std::vector<SelfPlayGame> restarts{};
 };
 
-/// Positions to learn from, packed: about a hundred bytes each in Neutron.
+/// Packs the positions to learn from, at about a hundred bytes each in Neutron.
 class Samples {
  public:
-  /// A legal action, and its share of the policy target in 65,535ths.
+  /// Pairs a legal action with its policy target, in 65,535ths.
   struct Choice {
     Action action;
     std::uint16_t share;
@@ -50,28 +50,27 @@ class Samples {
         margins_each_(layout.has_margin() ? 1 : 0) {}
 
   std::size_t size() const { return values_.size(); }
-  /// What a sample with so many legal steps takes in memory.
+  /// Returns the memory that a sample with `choices` legal steps takes.
   double bytes_each(double choices) const {
     return static_cast<double>(fixed_bytes_each() + extra_bytes_each()) + choices * sizeof(Choice);
   }
   Encoding input(std::size_t index) const;
   std::span<const Choice> choices(std::size_t index) const;
   MoverWdl value(std::size_t index) const { return values_[index]; }
-  /// The mover's, in a game that has one. NaN if the game was not played out.
+  /// Returns the mover's margin, in a game that has one. It is NaN if the game was not played out.
   float margin(std::size_t index) const { return margins_[index]; }
-  /// In a game that has cell targets: whether it was played out, so that they are known.
+  /// In a game that has cell targets, they are known only if it was played out.
   bool has_cell_targets(std::size_t index) const { return has_targets_[index] != 0; }
   Encoding cell_targets(std::size_t index) const;
 
-  /// Adds every searched position with a choice, of a game and its restarts. A value target is the
-  /// search's value, moved by `lambda` towards the next position's target, and so in the end
-  /// towards the result. So is a margin's. With no result, the target is all zero, which teaches
-  /// nothing.
+  /// Adds every searched position with a choice, from a game and its restarts. A value or margin
+  /// target is the search's, moved by `lambda` towards the next position's target, and so in the
+  /// end towards the result. With no result, the target is all zero, which teaches nothing.
   void add_game(SelfPlayGame game, float lambda);
   /// Adds `count` of another's samples, from its sample `first` on.
   void append(const Samples& other, std::size_t first, std::size_t count);
 
-  /// Versioned, compressed and checksummed: see docs/formats.md.
+  /// The bytes are versioned, compressed and checksummed: see docs/formats.md.
   std::string to_bytes() const;
   /// Throws an InputError if the bytes are damaged, or of another layout.
   static Samples from_bytes(std::string_view bytes, const Layout& layout);

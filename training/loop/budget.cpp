@@ -9,9 +9,9 @@ namespace {
 
 /// A short run is cut into at least this many generations.
 constexpr double kFewestGenerations = 16;
-/// And a long one rates at most this many checkpoints, so that the fit and the disk stay small.
+/// A long run rates at most this many checkpoints, so that the fit and the disk stay small.
 constexpr double kMostRatings = 20;
-/// Of the share for rating, what the last rating may take. It plays more games than the others.
+/// The last rating plays more games than the others, and may take this fraction of rating time.
 constexpr double kLastRatingPart = 0.25;
 
 }  // namespace

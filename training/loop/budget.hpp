@@ -19,10 +19,10 @@ class Budget {
   /// Brings the state's wall-clock and CPU time up to now.
   void record_time(int threads);
   bool is_spent() const;
-  /// From 0 to 1, when `part` of the generation under way is done.
+  /// Returns the run's progress from 0 to 1, when `part` of the current generation is done.
   double progress(double part) const;
 
-  /// How long a stage that begins now may take. All seconds that go in or out are wall-clock ones.
+  /// Says how long a stage that begins now may take. All public times are in wall-clock seconds.
   std::optional<double> selfplay_seconds() const;
   std::optional<double> rating_seconds() const;
   bool is_learning_over() const { return is_timed() && spent() >= training_end(); }
@@ -38,7 +38,7 @@ class Budget {
   double seconds() const { return earlier_seconds_ + clock_.seconds(); }
   double cpu_seconds() const;
 
-  // These are in the seconds that the budget counts.
+  // The private times are in the budget's own seconds, which may be CPU seconds.
   double total() const { return 60 * settings_.limit().second; }
   double spent() const { return counts_cpu() ? cpu_seconds() : seconds(); }
   double spent_each_second() const;
@@ -52,7 +52,7 @@ class Budget {
   const Stopwatch& clock_;
   double earlier_seconds_;
   double recorded_cpu_seconds_ = process_cpu_seconds();
-  /// The largest budget of this kind that the run has seen to its end.
+  /// Refers to the largest budget of this kind that the run has completed.
   double& finished_minutes_;
   bool was_spent_;
   double selfplay_share_ = 0.25;

@@ -10,7 +10,7 @@ namespace orbital {
 /// Throws an InputError, with its command, if a baseline is an outside engine.
 void expect_no_programs(const EvaluationSettings& settings);
 
-/// What a run is measured with. None of it enters training.
+/// A run is measured with this set, and none of it enters training.
 struct EvaluationSet {
   std::vector<PlayerSpec> baselines;
   OpeningSource openings;
@@ -21,7 +21,7 @@ struct EvaluationSet {
   static EvaluationSet load(const EvaluationSettings& settings, const Game& game,
                             const Compute& compute);
 
-  /// Changes if a file that they were read from does.
+  /// Changes whenever a file that the set was read from changes.
   std::uint64_t checksum() const;
 };
 

@@ -10,10 +10,10 @@
 namespace orbital {
 namespace {
 
-/// The most of a rating's time that goes to choosing openings.
+/// Choosing openings takes at most this fraction of a rating's time.
 constexpr double kOpeningsShare = 0.4;
 
-/// A game as it goes from a rank to the leader.
+/// A rank sends this to the leader for each game.
 struct Outcome {
   int opponent = 0;
   std::int64_t round = 0;

@@ -7,7 +7,7 @@
 namespace orbital {
 
 struct RatingGames {
-  /// The newest model's, against each earlier model of the task and then each baseline.
+  /// The newest model has a tally against each earlier model of the task, and then each baseline.
   std::vector<Tally> tallies;
   std::int64_t simulations = 0;
 };
@@ -17,10 +17,10 @@ RatingGames play_rating_games(Team& team, Task task, const std::vector<std::int6
                               const EvaluationSet& evaluation_set, const Compute& compute,
                               const OnShareDone& on_progress);
 
-/// Another rank's part in `play_rating_games`.
+/// Does a follower's part of `play_rating_games`.
 Json answer_rating(const Task& task, RankShare share, const Compute& compute);
 
-/// A checkpoint as it searches when it is rated.
+/// Returns the player that a checkpoint is rated as.
 PlayerSpec rated_player(const Config& config, std::shared_ptr<const Model> model);
 
 }  // namespace orbital

@@ -7,10 +7,10 @@ namespace orbital {
 namespace {
 
 constexpr int kReplayedPositions = 384;
-/// Users ask about positions that self-play avoids.
+/// Calibration includes random positions, since users ask about positions that self-play avoids.
 constexpr int kRandomPositions = 128;
 constexpr double kWarmUpSteps = 50;
-/// The rate holds until this share of the run is left, then falls in a line.
+/// The rate is constant until this fraction of the run is left, and then falls linearly.
 constexpr double kDecayShare = 0.7;
 constexpr double kFinalRate = 0.02;
 
@@ -26,7 +26,7 @@ std::int64_t learner_steps(const LearnerSettings& settings, std::size_t position
       std::ceil(settings.reuse * static_cast<double>(positions) / settings.batch_size));
 }
 
-// Warm-up, stable, decay: Hu et al. 2024, "MiniCPM".
+// The schedule is the warmup-stable-decay of Hu et al. 2024, "MiniCPM".
 double learning_rate(const LearnerSettings& settings, std::int64_t step, double progress) {
   return settings.learning_rate * std::min(1.0, static_cast<double>(step + 1) / kWarmUpSteps) *
          std::clamp((1 - progress) / kDecayShare, kFinalRate, 1.0);

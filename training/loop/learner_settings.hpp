@@ -8,10 +8,10 @@ namespace orbital {
 
 LearnerOptions learner_options(const LearnerSettings& settings, const Compute& compute);
 
-/// How many steps to learn after so many new positions.
+/// Returns how many updates to make after `positions` new positions.
 std::int64_t learner_steps(const LearnerSettings& settings, std::size_t positions);
 
-/// For the optimiser's step number `step`, when the share `progress` of the run is done.
+/// Returns the rate of update number `step`, when the fraction `progress` of the run is done.
 double learning_rate(const LearnerSettings& settings, std::int64_t step, double progress);
 
 /// Finds the int8 scales of new weights. Throws if a weight is not finite.

@@ -7,7 +7,7 @@
 namespace orbital {
 namespace {
 
-/// In a run that must give the same bytes on any number of ranks.
+/// A run that must give the same bytes on any number of ranks uses at least this many shards.
 constexpr int kFewestFixedShards = 8;
 
 int shard_count(const BudgetSettings& budget, int threads, int ranks) {

@@ -18,11 +18,11 @@ struct Losses {
   Moments cells;
 };
 
-/// The learning of all ranks. Each keeps the replay window, finds the gradient of its rows of a
+/// All ranks learn together. Each keeps the replay window, finds the gradient of its rows of a
 /// batch, and updates its layers.
 class SharedLearning {
  public:
-  /// The rate of a step, or nothing to stop before it.
+  /// Returns an update's learning rate, or nothing to stop before the update.
   using Schedule = std::function<std::optional<double>(std::int64_t step)>;
 
   SharedLearning(Team& team, Compute compute) : team_(team), compute_(std::move(compute)) {}
@@ -30,7 +30,7 @@ class SharedLearning {
   /// Changes the weights and the optimiser of `run`, whose window has gained one generation since
   /// the last call.
   Losses lead(Task task, Snapshot& run, const Schedule& schedule);
-  /// Another rank's part in that.
+  /// Does a follower's part of `lead`.
   void follow(const Task& task);
 
  private:
@@ -39,7 +39,7 @@ class SharedLearning {
   Team& team_;
   Compute compute_;
   bool has_sent_window_ = false;
-  /// Another rank's copy of the run.
+  /// A follower keeps its own copy of the run.
   std::optional<Snapshot> copy_;
 };
 

@@ -15,7 +15,7 @@
 namespace orbital {
 namespace {
 
-/// The weights, the optimiser's two sums, and their copies in the checkpoint and the run's state.
+/// Counts the weights, the optimiser's two moments, and their copies in the checkpoint and state.
 constexpr double kParameterCopies = 12;
 
 struct Need {

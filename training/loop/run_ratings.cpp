@@ -11,7 +11,7 @@
 namespace orbital {
 namespace {
 
-/// The Elo of the newest checkpoint, and of each that has games in the tallies, by generation.
+/// Returns the Elo of the newest checkpoint and of each that has games, by generation.
 std::map<int, Interval> fit_checkpoints(const RunState& state, int baselines) {
   std::set<int> players{baselines + static_cast<int>(state.rated.size()) - 1};
   for (int i = 0; i < baselines; ++i) players.insert(i);
@@ -70,7 +70,7 @@ Json rate_newest(RunState& state, const NewestGames& games) {
   }
   const Interval& elo = elos.at(state.generation);
 
-  // From their own games alone, so that it hangs on no scale, and a tournament of the two agrees.
+  // The gain is fitted to the two checkpoints' own games alone, so a tournament of the two agrees.
   const Tally& halfway = games.against_halfway;
   const Interval gain = fit_ratings(2, {{0, 1, halfway.pairs, halfway.copies}}, 1).elo[0];
   return {{"gain", gain.value},

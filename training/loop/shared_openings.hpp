@@ -8,7 +8,7 @@ namespace orbital {
 /// Every rank draws candidates for its share of a rating's openings.
 Shortlists shared_shortlists(Team& team, const Task& task, int threads);
 
-/// Another rank's part in that.
+/// Does a follower's part of `shared_shortlists`.
 Json answer_openings(const Task& task, RankShare share, int threads);
 
 }  // namespace orbital

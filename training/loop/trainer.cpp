@@ -26,13 +26,13 @@
 namespace orbital {
 namespace {
 
-/// Parts of derived seeds. Their values are part of what makes a run reproducible.
+/// These values enter derived seeds, so changing one changes every run.
 enum class Purpose { Weights, SelfPlay, Batches, Calibration, Rating, Growth };
 
 constexpr int kMetricsVersion = 1;
-/// Early games are poor, so the window holds only this share of all positions so far.
+/// Early games are poor, so the window holds only this fraction of all positions so far.
 constexpr double kWindowShare = 0.3;
-/// The last gain is a run's answer, and so many games give it to about 20 Elo.
+/// The last gain says whether a run still improves, and this many games give it to about 20 Elo.
 constexpr int kLastGainGames = 1200;
 
 std::uint64_t init_checksum(const TrainOptions& options) {
@@ -53,7 +53,7 @@ Snapshot first_snapshot(const Config& config, const TrainOptions& options) {
   return {std::move(state), std::move(model), ReplayWindow(game)};
 }
 
-/// Games that were played under other rules or evaluation_set are no evidence beside the new ones.
+/// Games under other rules or another evaluation set cannot be rated with the new ones.
 void drop_outdated_games(Snapshot& run, const Game& game, const EvaluationSet& evaluation_set) {
   RunState& state = run.state;
   const std::uint64_t rules = rules_checksum(game);
@@ -70,7 +70,7 @@ void drop_outdated_games(Snapshot& run, const Game& game, const EvaluationSet& e
   state.evaluation_checksum = measures;
 }
 
-/// Generations: play with frozen weights, learn, rate now and then, and commit.
+/// In each generation the trainer plays with frozen weights, learns, may rate, and commits.
 class Trainer {
  public:
   Trainer(const Config& config, const TrainOptions& options, Snapshot& run, RunFolder& folder,
@@ -84,7 +84,7 @@ class Trainer {
         first_model_(run.state.generation == 0 ? std::make_shared<Model>(run.model) : nullptr),
         learning_(*options.team, options.compute) {}
 
-  /// Returns its metrics, once it is safe on disk.
+  /// Returns the generation's metrics, once it is safe on disk.
   const Json& run_generation() {
     RunState& state = run_.state;
     metrics_ = {{"version", kMetricsVersion}, {"generation", state.generation + 1}};
@@ -187,8 +187,8 @@ class Trainer {
                                            : load_model(folder_.paths().checkpoints()[generation]);
   }
 
-  /// What the config asks of a rating, and what held it below that. `counts` were planned against
-  /// the earlier checkpoints, whose tallies come before those of the baselines.
+  /// Reports the games that the config asks of a rating, and why fewer were played. `counts` were
+  /// planned against the earlier checkpoints, whose tallies precede those of the baselines.
   Json games_asked(const std::vector<std::int64_t>& counts,
                    const std::vector<Tally>& tallies) const {
     const EvaluationSettings& asked = config_.evaluation;
@@ -235,7 +235,7 @@ class Trainer {
     metrics_.update(games_asked(counts, played.tallies));
     metrics_["openings"] = name_of(evaluation_set_.openings.kind);
 
-    // For the user's eyes only: it is measured after the verdict.
+    // The suite's score is only reported, and has no part in choosing the best checkpoint.
     if (evaluation_set_.suite) {
       const auto newest = [&](const Game& game) {
         return player_factory(rated_player(config_, task.models[0]), game,
@@ -255,7 +255,7 @@ class Trainer {
   RunFolder& folder_;
   Budget& budget_;
   const EvaluationSet& evaluation_set_;
-  /// The weights before any learning, if this process began the run.
+  /// Holds the weights before any learning, if this process began the run.
   std::shared_ptr<const Model> first_model_;
   SharedLearning learning_;
   Json metrics_;

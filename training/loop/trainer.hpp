@@ -13,32 +13,32 @@
 
 namespace orbital {
 
-/// How to run a config here. None of it changes what the run is, so it may differ on resuming.
+/// No option here changes what the run is, so the options may differ on resuming.
 struct TrainOptions {
   Path folder;
 
   Compute compute{};
-  /// The weights to start from, of the config's game, and of a network that can grow to its own.
+  /// The starting weights must be for the config's game, in a network that can grow to its size.
   std::shared_ptr<const Model> init{};
-  /// The ranks that share the work. This process must lead them.
+  /// This process must be the team's leader.
   std::shared_ptr<Team> team = std::make_shared<Team>();
-  /// What the user typed, for `provenance.json`.
+  /// `provenance.json` records what the user typed.
   std::vector<std::string> command{};
-  /// Whether the config's baselines may be outside engines. Only the user can say so, never a file.
+  /// Only the user, never a file, can allow the config's baselines to be outside engines.
   bool allows_programs = false;
-  /// Whether the run goes on although its game's code has changed.
+  /// Lets the run go on although its game's code has changed.
   bool accepts_new_rules = false;
 
   OnProgress on_progress = ignore_progress;
 
-  /// Is given each line of `metrics.jsonl`, once its generation is safe on disk.
+  /// Receives each line of `metrics.jsonl`, once its generation is safe on disk.
   std::function<void(const Json& metrics)> on_generation = [](const Json&) {};
 };
 
 struct TrainResult {
   Path folder;
   int generations = 0;
-  /// The generations that the run had before this call.
+  /// The run had this many generations before the call.
   int resumed_from = 0;
   int best_generation = 0;
   double seconds = 0;
@@ -52,7 +52,7 @@ void expect_known_players(const Config& config);
 /// Trains until the budget is spent, resuming if the folder holds this run.
 TrainResult train(const Config& asked, const TrainOptions& options);
 
-/// For every rank but the leader: does its share of the games and the learning until the run ends.
+/// Every rank but the leader calls this, and shares the games and the learning until the run ends.
 void help_train(Team& team, const Compute& compute);
 
 }  // namespace orbital

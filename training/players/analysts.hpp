@@ -15,12 +15,12 @@ using AnalystFactory = std::function<Analyst(int threads)>;
 AnalystFactory analyst_factory(const PlayerSpec& spec, const Game& game, const Resources& resources,
                                std::uint64_t seed);
 
-/// "win", "draw" or "loss" for 1, 0 or -1.
+/// Returns "win", "draw" or "loss" for 1, 0 or -1.
 std::string outcome_name(int outcome);
 
 Json analysis_json(const State& state, const Analysis& analysis);
 
-/// The marked steps that lost the most, worst first, counted from 1.
+/// Lists the marked steps that lost the most, worst first, counted from 1.
 std::vector<std::size_t> worst_steps(const std::vector<StepReview>& reviews);
 Json review_json(State game, const std::vector<StepReview>& reviews);
 

@@ -6,11 +6,11 @@
 
 namespace orbital {
 
-/// How to start an outside engine, whichever protocol it speaks.
+/// Says how to start an outside engine, whichever protocol it speaks.
 struct EngineCommand {
   std::string name;
   std::vector<std::string> words;
-  /// How long any answer may take, beyond the time that it is given to search.
+  /// Any answer may take this long, beyond the time that the engine is given to search.
   double patience_seconds = 0;
 
   /// Takes `cmd=`, `args=` and `timeout=`, and refuses any option that is then left.
@@ -21,8 +21,7 @@ struct EngineCommand {
 /// would rate a game that was never played.
 void before_play(const std::function<void()>& prepare);
 
-/// A running outside engine. Whatever goes wrong with it in play ends it, and is thrown as a
-/// Forfeit.
+/// Any fault of an outside engine during play ends its process, and is thrown as a Forfeit.
 class EngineProcess {
  public:
   explicit EngineProcess(EngineCommand command) : command_(std::move(command)) {}
@@ -30,12 +29,12 @@ class EngineProcess {
   EngineProcess& operator=(const EngineProcess&) = delete;
   ~EngineProcess();
 
-  /// "engine 'NAME'".
+  /// Returns "engine 'NAME'", for messages.
   std::string title() const;
   /// Starts the engine unless it is running, and then calls `greet`.
   void start_if_needed(const std::function<void()>& greet);
   void send(const std::string& line);
-  /// The next line, while it is to do `duty`, for which `clock` has run.
+  /// Reads the next line. `clock` has timed the engine's present `duty`, which errors name.
   std::string receive(const std::string& duty, const Stopwatch& clock, double extra_seconds = 0);
   Action legal_step(const State& state, const std::string& step);
   [[noreturn]] void forfeit(const std::string& cause);

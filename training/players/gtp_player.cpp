@@ -11,11 +11,11 @@
 namespace orbital {
 namespace {
 
-/// Like `genmove`, but it takes dead stones off the board before it passes. Here they would count.
+/// Unlike `genmove`, this command captures dead stones before passing. Orbital would count them.
 constexpr const char* kCleanUp = "kgs-genmove_cleanup";
 
-/// GTP can place stones, but has no word for a ko or for a pass just made. So such a position is
-/// given as the one before it, and the step from there.
+/// GTP can place stones, but cannot set a ko or a pass just made. Such a position is therefore sent
+/// as the one before it, and the step from there.
 State with_last_step(const State& start) {
   const PositionText text = start.position_text();
   if (text.phase == "play") return start;
@@ -119,7 +119,7 @@ class GtpPlayer final : public Player {
     });
   }
 
-  /// Tells the engine of the steps from `shown` to `state`. Othello's engines pass untold.
+  /// Sends the steps from `shown` to `state`. Othello's engines are not told of passes.
   void relay_steps(State& shown, const State& state) {
     while (shown.steps() < state.steps()) {
       const Action action = state.action_at(shown.steps());
@@ -142,14 +142,14 @@ class GtpPlayer final : public Player {
   EngineProcess engine_;
   GameOffers offers_;
   bool cleans_up_ = false;
-  /// What the engine's board holds.
+  /// Mirrors the engine's board.
   std::optional<State> shown_;
 };
 
 }  // namespace
 
 OutsideEngine gtp_engine(PlayerName& name) {
-  // Its own arguments say how long it thinks, so that is a part of any answer's time.
+  // The engine's own arguments set its thinking time, so the timeout must cover that time.
   const EngineCommand command = EngineCommand::read(name, "120");
   const auto make = [command](const Game& game) -> PlayerFactory {
     if (game.offers().sgf_number == 0)

@@ -1,5 +1,5 @@
-// Outside engines as players. One that crashes, hangs or names an illegal step forfeits, and is
-// started afresh for the next game. One that cannot start, or be shown the opening, is an error.
+// An outside engine that crashes, hangs or names an illegal step forfeits, and is restarted for the
+// next game. One that cannot start, or be shown the opening, is an error.
 
 #pragma once
 
@@ -7,10 +7,10 @@
 
 namespace orbital {
 
-/// `ugi:cmd=PROGRAM`, in the Universal Game Interface.
+/// Reads `ugi:cmd=PROGRAM`, an engine that speaks the Universal Game Interface.
 OutsideEngine ugi_engine(PlayerName& name);
 
-/// `gtp:cmd=PROGRAM`, in the Go Text Protocol.
+/// Reads `gtp:cmd=PROGRAM`, an engine that speaks the Go Text Protocol.
 OutsideEngine gtp_engine(PlayerName& name);
 
 }  // namespace orbital

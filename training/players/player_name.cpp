@@ -18,7 +18,7 @@ bool is_player_kind(const std::string& text) {
 }
 
 /// A folder counts only if it is a run, and a file that is named like a player only if it is a
-/// checkpoint. So one named `random` does not hide that player.
+/// checkpoint, so a stray file named `random` does not hide that player.
 bool is_player_path(const std::string& text) {
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(text, ignored)) return RunPaths(text).is_run();

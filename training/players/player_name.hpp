@@ -5,17 +5,17 @@
 
 namespace orbital {
 
-/// The players that are named by a word.
+/// Lists the players that are named by a word.
 const std::vector<std::string>& player_kinds();
 
-/// `NAME[:key=value,...]`, taken apart.
+/// Holds the parts of `NAME[:key=value,...]`.
 struct PlayerName {
   std::string text;
-  /// A kind of player, in lower case; or else empty, and `path` is a run or a checkpoint.
+  /// The kind is in lower case. If it is empty, `path` is a run or a checkpoint.
   std::string kind;
   Path path;
   SpecOptions options;
-  /// What `name=` gave.
+  /// The option `name=` sets this.
   std::optional<std::string> given_name;
 
   /// A path that exists is taken whole, colons and commas included.
@@ -25,13 +25,13 @@ struct PlayerName {
   std::string finish();
 };
 
-/// The player that `name` describes with a model's options, around `evaluator`.
+/// Makes a player of `evaluator`, with the search options that `name` gives.
 PlayerSpec network_player(PlayerName name, decltype(TreeSearch::evaluator) evaluator);
 
-/// The checkpoint that a path stands for: itself, or a run's best.
+/// Returns `path` itself, or the best checkpoint if `path` is a run.
 Path checkpoint_file(const Path& path);
 
-/// Any player but `best`, which takes matches to find. Jobs call `resolve` instead.
+/// Reads any player but `best`, which takes matches to find. Jobs call `resolve` instead.
 PlayerSpec read_player(PlayerName name);
 /// Throws an InputError unless `text` names a player with options that it takes.
 void check_player_name(const std::string& text);

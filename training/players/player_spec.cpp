@@ -16,7 +16,7 @@ namespace {
 constexpr std::int64_t kModelSimulations = 200;
 constexpr std::int64_t kRolloutSimulations = 1000;
 constexpr float kUctExploration = 1.4F;
-/// For each step of `perfect`, in a game without a special solver.
+/// `perfect` may think this long on each step, in a game without a special solver.
 constexpr double kPerfectSeconds = 10;
 /// A larger cache gains few hits, and takes time to clear.
 constexpr std::size_t kLargestCache = 64 * kMegabyte;

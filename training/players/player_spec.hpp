@@ -9,7 +9,6 @@
 
 namespace orbital {
 
-/// The options of a player that searches a tree.
 struct SearchOptions {
   std::optional<std::int64_t> simulations{};
   std::optional<std::int64_t> milliseconds{};
@@ -20,22 +19,22 @@ struct SearchOptions {
   std::optional<BackendKind> backend{};
 };
 
-/// Random playouts in place of a network.
+/// Random playouts can evaluate positions in place of a network.
 struct Rollouts {};
 
 struct OwnNetwork {
   std::shared_ptr<const Model> model;
-  /// Empty for a model that is shipped, or only in memory.
+  /// A model that is shipped, or only in memory, has no file.
   Path file{};
 };
 
-/// A network that lies outside Orbital, such as a function in Python.
+/// A foreign network runs outside Orbital, as a function in Python does.
 struct ForeignNetwork {
   const Game* game = nullptr;
   EvaluatorFactory evaluators;
-  /// Whether equal positions get equal answers, which can then be kept.
+  /// Answers may be cached only if equal positions get equal answers.
   bool is_cached = true;
-  /// Of its answers in some fixed positions, which stand in for weights that Orbital cannot see.
+  /// The answers in some fixed positions stand in for weights that Orbital cannot see.
   std::string answers_checksum{};
 };
 
@@ -44,32 +43,32 @@ struct TreeSearch {
   std::variant<Rollouts, OwnNetwork, ForeignNetwork> evaluator{};
 };
 
-/// A player that only chooses steps, such as `random` or `alphabeta`.
+/// A simple player, such as `random` or `alphabeta`, chooses steps and gives no values.
 struct SimplePlayer {
   std::function<PlayerFactory(const Game&, const Resources&)> make;
 };
 
 struct PerfectPlay {
-  /// For each step.
+  /// The limit applies to each step.
   std::optional<double> seconds{};
 
   std::unique_ptr<Solver> solver(const Game& game, std::size_t memory_bytes) const;
 };
 
 struct OutsideEngine {
-  /// The program and its arguments.
+  /// Holds the program and its arguments.
   std::vector<std::string> command;
   std::function<PlayerFactory(const Game&)> make;
 };
 
-/// A player with all that it needs to play. `resolve` makes one from a name.
+/// A spec holds all that a player needs to play. `resolve` makes one from a name.
 struct PlayerSpec {
   std::string name;
   std::variant<TreeSearch, SimplePlayer, PerfectPlay, OutsideEngine> kind;
-  /// Its options as text, without the name. They go into its checksum.
+  /// The player's options, as text and without its name, go into its checksum.
   std::string settings{};
 
-  /// Null if it is of another kind. `Kind` may also be that of a tree search's evaluator.
+  /// Returns null for another kind. `Kind` may also be that of a tree search's evaluator.
   template <class Kind>
   const Kind* as() const {
     if constexpr (std::is_constructible_v<decltype(kind), Kind>) {
@@ -83,31 +82,31 @@ struct PlayerSpec {
     return as<Kind>() != nullptr;
   }
 
-  /// Null unless it searches a tree.
+  /// Returns null unless the player searches a tree.
   const SearchOptions* search() const;
   SearchOptions* search();
-  /// Null, and empty, unless it has a network of Orbital's own.
+  /// Both results are empty unless the player has a network of Orbital's own.
   std::shared_ptr<const Model> model() const;
   Path model_file() const;
-  /// The game that its network knows, or null.
+  /// Returns the game of the player's network, or null.
   const Game* own_game() const;
   bool gives_values() const { return is<TreeSearch>() || is<PerfectPlay>(); }
 };
 
 PlayerSpec model_player(OwnNetwork network, const SearchOptions& options = {},
                         std::string name = "");
-/// The player `mcts`.
+/// Returns the player `mcts`.
 PlayerSpec rollout_player(SearchOptions options = {});
 
-/// Equal for players with the same settings and weights, whatever they are called.
+/// Players with the same settings and weights have the same checksum, whatever their names.
 std::string player_checksum(const PlayerSpec& spec);
 
-/// A checkpoint, ready to run in any back end.
+/// Loads a checkpoint, ready to run in any back end.
 std::shared_ptr<const Model> load_model(const Path& file);
 
-/// The part of a model's memory that goes to its evaluation cache.
+/// Returns the part of a model's memory that goes to its evaluation cache.
 std::size_t cache_bytes(const Resources& resources);
-/// For a player that searches a tree. Throws an InputError if its model cannot play `game`.
+/// The player must search a tree. Throws an InputError if its model cannot play `game`.
 SearchSetup search_setup(const PlayerSpec& spec, const Game& game, const Resources& resources);
 PlayerFactory player_factory(const PlayerSpec& spec, const Game& game, const Resources& resources);
 

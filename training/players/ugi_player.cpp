@@ -18,7 +18,7 @@ using Words = std::vector<std::string>;
 struct UgiOptions {
   std::string go;
   double thinking_seconds = 0;
-  /// For `setoption`, by their names in lower case.
+  /// `setoption` sends these values, which are keyed by their names in lower case.
   std::map<std::string, std::string> settings;
 };
 
@@ -75,7 +75,7 @@ class UgiPlayer final : public Player {
     await("readyok");
   }
 
-  /// The words of the next line that starts with `keyword`.
+  /// Returns the words of the next line that starts with `keyword`.
   Words await(const std::string& keyword, double extra_seconds = 0) {
     for (const Stopwatch clock;;) {
       Words words = split_words(engine_.receive("say " + keyword, clock, extra_seconds));
@@ -91,7 +91,7 @@ class UgiPlayer final : public Player {
 
   EngineProcess engine_;
   UgiOptions options_;
-  /// The names of the engine's options, by their lower case.
+  /// Maps each option's name in lower case to the engine's own spelling.
   std::map<std::string, std::string> offered_;
   bool is_new_game_ = true;
 };

@@ -14,7 +14,7 @@ constexpr double kBottom = kHeight - 36;
 constexpr std::size_t kColours = 6;
 constexpr std::size_t kMostDots = 30;
 
-/// A range that begins and ends on round numbers, and where it lies in the picture.
+/// An axis maps a range, which begins and ends on round numbers, to a place in the picture.
 class Axis {
  public:
   Axis(double low, double high, double start, double end) : start_(start), end_(end) {

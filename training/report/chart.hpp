@@ -8,12 +8,12 @@
 
 namespace orbital {
 
-/// `text` as it must be written to stay text in HTML.
+/// Escapes `text` for HTML.
 std::string html_text(std::string_view text);
 
 struct ChartPoint {
   double minutes = 0;
-  /// Its interval is drawn as a band.
+  /// The interval is drawn as a band.
   Interval y;
 };
 
@@ -22,8 +22,8 @@ struct ChartLine {
   std::vector<ChartPoint> points;
 };
 
-/// A figure with an inline SVG and a legend that gives each line's last value. Empty if no line has
-/// a point. Lines take the classes `line0` to `line5` for their colours.
+/// Draws an inline SVG with a legend that gives each line's last value, or nothing if no line has a
+/// point. Lines take the classes `line0` to `line5` for their colours.
 std::string chart_html(const std::string& title, std::vector<ChartLine> lines, bool from_zero);
 
 }  // namespace orbital

@@ -15,12 +15,12 @@ namespace orbital {
 namespace {
 
 constexpr int kMostRows = 400;
-/// In Elo. A wider interval around 0 also holds gains that are well worth more training.
+/// An Elo interval around 0 that is wider than this also holds gains worth more training.
 constexpr double kWidestTellingInterval = 100;
 constexpr const char* kElo = "rating/elo";
 constexpr const char* kEloLow = "rating_interval/low";
 constexpr const char* kEloHigh = "rating_interval/high";
-/// An interval's tags are these after the name of its value's group.
+/// An interval's tags add these suffixes to the name of its value's group.
 constexpr const char* kLow = "_interval/low";
 constexpr const char* kHigh = "_interval/high";
 

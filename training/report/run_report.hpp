@@ -10,13 +10,13 @@
 
 namespace orbital {
 
-/// Whether a run still improves, in a sentence, by a rated line of its metrics.
+/// Says in a sentence whether a run still improves, from the metrics of a rated generation.
 std::string progress_verdict(const Json& metrics);
 
 /// Says which games of a rating were not played, or were forfeited. It is empty if there were none.
 std::string rating_shortfall(const Json& metrics);
 
-/// The newest checkpoint's score against each baseline, from 0 to 1. Empty if it was not rated.
+/// Returns the newest checkpoint's score from 0 to 1 against each baseline, if it was rated.
 std::vector<std::pair<std::string, double>> baseline_scores(const Json& metrics);
 
 /// Keeps a run's `report.html` and its TensorBoard events up to date. Both follow from
@@ -34,7 +34,7 @@ class RunReport {
   struct Row {
     int generation = 0;
     double seconds = 0;
-    /// By their TensorBoard tags, such as `loss/policy`.
+    /// The keys are TensorBoard tags, such as `loss/policy`.
     std::map<std::string, double> scalars{};
   };
 
@@ -46,7 +46,7 @@ class RunReport {
   RunPaths paths_;
   Config config_;
   Path events_;
-  /// Every `stride_`th generation, the rated ones and the newest, so that a page stays small.
+  /// Keeps every `stride_`th generation, the rated ones and the newest, so that a page stays small.
   std::vector<Row> rows_;
   int stride_ = 1;
   double games_ = 0;

@@ -33,7 +33,7 @@ std::string field(int number, WireType type, const std::string& bytes) {
   return varint(number << 3 | type) + (type == Delimited ? varint(bytes.size()) : "") + bytes;
 }
 
-/// CRC-32C, rotated and offset as the format asks.
+/// The format asks for a CRC-32C that is rotated and offset.
 std::string masked_checksum(std::string_view bytes) {
   std::uint32_t crc = UINT32_MAX;
   for (const char byte : bytes) {

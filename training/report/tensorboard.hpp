@@ -6,10 +6,9 @@
 
 namespace orbital {
 
-/// What an event file starts with.
 std::string tensorboard_header();
 
-/// One record of an event file, to append after the header.
+/// Returns one record of an event file, to append after the header.
 std::string tensorboard_scalars(std::int64_t step, double seconds,
                                 const std::map<std::string, double>& scalars);
 

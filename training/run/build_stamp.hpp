@@ -4,7 +4,7 @@ namespace orbital {
 
 struct BuildStamp {
   const char* version;
-  /// Empty if Orbital was not built in a git checkout.
+  /// The commit is empty if Orbital was not built in a git checkout.
   const char* commit;
 };
 

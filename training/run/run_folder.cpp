@@ -18,17 +18,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Besides those that were rated.
+/// This many recent checkpoints are kept, besides the rated ones and the milestones.
 constexpr int kRecentCheckpoints = 10;
 
-/// Four generations between each power of two and the next, so one is always near half-way.
+/// Each doubling of the generations has four milestones, so one is always near half-way.
 bool is_milestone(int generation) {
   return std::bit_width(static_cast<unsigned>(generation)) -
              std::countr_zero(static_cast<unsigned>(generation)) <=
          3;
 }
 
-/// Whether a checkpoint stays once `state` is committed.
+/// Returns whether a checkpoint is kept once `state` is committed.
 bool stays(int generation, const RunState& state) {
   return generation > state.generation - kRecentCheckpoints ||
          std::ranges::count(state.rated, generation) > 0 ||
@@ -42,7 +42,7 @@ void remove_generations(const NumberedFiles& files, Unwanted unwanted) {
   }
 }
 
-/// Whether a file has more in it than Orbital would write for `config`, the budget aside.
+/// Returns whether a file holds more than Orbital would write for `config`, the budget aside.
 bool is_edited(const Path& file, const Config& config) {
   try {
     return !config_differences(load_config(file), config).empty() ||
@@ -184,7 +184,7 @@ void RunFolder::commit(const Snapshot& snapshot, const Json& metrics) {
   thin(state);
 }
 
-/// It keeps what the generation before needs too, in case the newest gets damaged.
+/// What the previous generation needs is kept too, in case the newest gets damaged.
 void RunFolder::thin(const RunState& state) {
   remove_generations(paths_.checkpoints(),
                      [&](int generation) { return !stays(generation, state); });

@@ -12,14 +12,14 @@
 
 namespace orbital {
 
-/// What a run holds in memory between generations.
+/// A snapshot is what a run holds in memory between generations.
 struct Snapshot {
   RunState state;
   Model model;
   ReplayWindow replay;
 };
 
-/// A run's folder, held against other processes. A generation counts once its state file is there,
+/// Locks a run's folder against other processes. A generation counts once its state file is there,
 /// so a kill at any moment loses at most the generation under way.
 class RunFolder {
  public:
@@ -29,15 +29,14 @@ class RunFolder {
 
   const RunPaths& paths() const { return paths_; }
 
-  /// The newest generation that is whole, or nothing if none was finished.
+  /// Loads the newest generation that is whole, or nothing if none was finished.
   std::optional<Snapshot> load() const;
   /// Makes the files agree with `state`: drops what came after it, and what a kill left half done.
   void roll_back_to(const RunState& state) const;
   void write_config(const Config& config) const;
-  /// Before the first commit: it stands as checkpoint 0 until it is beaten, and after.
+  /// Call this before the first commit. The model is kept as checkpoint 0, even once it is beaten.
   void keep_initial_model(const Model& model) const;
-  /// The checkpoint that is nearest to half-way there, among those that are sure to be kept.
-  /// 0 if there is none.
+  /// Returns the generation nearest to half-way among checkpoints that are sure to be kept, or 0.
   int halfway_to(const RunState& state) const;
   void commit(const Snapshot& snapshot, const Json& metrics);
 
@@ -49,7 +48,7 @@ class RunFolder {
 
   RunPaths paths_;
   std::optional<OpenFile> lock_;
-  /// Of the last generation that was committed.
+  /// The last committed generation's window begins at this generation.
   int oldest_samples_ = 0;
 };
 

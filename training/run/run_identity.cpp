@@ -17,7 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Nothing but what a run that was killed in its first moments leaves.
+/// An unused folder holds at most what a run leaves that was killed in its first moments.
 bool is_unused(const RunPaths& paths) {
   std::error_code missing;
   return std::ranges::all_of(
@@ -27,7 +27,7 @@ bool is_unused(const RunPaths& paths) {
       });
 }
 
-/// Whether the first rating met these baselines, as far as a state and metrics of version 1 tell.
+/// Returns whether the first rating met these baselines, as far as the files of version 1 tell.
 bool was_rated_against(const RunPaths& paths, const RunState& state,
                        const std::vector<std::string>& baselines) {
   // In the tallies, the baselines are numbered before the checkpoints.
@@ -41,7 +41,7 @@ bool was_rated_against(const RunPaths& paths, const RunState& state,
   });
 }
 
-/// What runs did before each of these keys existed, whatever its default is now.
+/// Returns what runs did before each of these keys existed, whatever its default is now.
 Config config_before_newer_keys() {
   Config config;
   apply_overrides(

@@ -7,7 +7,7 @@
 
 namespace orbital {
 
-/// Files that are numbered by generation, in one folder.
+/// Names the files of one folder by their generation.
 class NumberedFiles {
  public:
   NumberedFiles(Path folder, std::string extension)
@@ -15,7 +15,7 @@ class NumberedFiles {
 
   const Path& folder() const { return folder_; }
   Path operator[](int generation) const;
-  /// Those that exist, in rising order.
+  /// Lists the generations whose files exist, in rising order.
   std::vector<int> generations() const;
 
  private:
@@ -23,19 +23,19 @@ class NumberedFiles {
   std::string extension_;
 };
 
-/// Where a run keeps what: see docs/formats.md.
+/// docs/formats.md describes the files of a run.
 class RunPaths {
  public:
   explicit RunPaths(Path folder) : folder_(std::move(folder)) {}
 
   const Path& folder() const { return folder_; }
-  /// Its path below the nearest folder called `runs`, or else its own name.
+  /// Returns the path below the nearest folder called `runs`, or else the folder's own name.
   std::string name() const;
   Path config() const { return folder_ / "config.yaml"; }
   Path metrics() const { return folder_ / "metrics.jsonl"; }
   Path provenance() const { return folder_ / "provenance.json"; }
   Path report() const { return folder_ / "report.html"; }
-  /// TensorBoard's events, in a file that was begun at `time`.
+  /// Names the file of TensorBoard events that was begun at `time`.
   Path events(std::int64_t time) const;
   std::vector<Path> event_files() const;
   Path lock() const { return folder_ / ".lock"; }
@@ -50,13 +50,13 @@ class RunPaths {
   Path folder_;
 };
 
-/// The runs in `folder` and in the folders that group them, sorted.
+/// Lists the runs in `folder` and in the folders that group them, sorted.
 std::vector<RunPaths> find_runs(const Path& folder);
 
-/// For a run of a game with options. A colon would read as the start of a player's options.
+/// A run's folder must have no colon in its name, which would start a player's options.
 std::string folder_name_for(std::string game_name);
 
-/// A generation's number as in its file's name: `0007`.
+/// Pads a generation's number as its file's name does: `0007`.
 std::string generation_name(int generation);
 
 }  // namespace orbital

@@ -29,7 +29,7 @@ void for_each_field(State& state, Visit visit) {
   visit("optimiser_steps", state.optimiser.steps);
 }
 
-/// Those that a state of an earlier version may lack.
+/// Names the fields that a state of an earlier version may lack.
 template <class State, class Visit>
 void for_each_later_field(State& state, Visit visit) {
   visit("config", state.config);

@@ -11,50 +11,49 @@
 
 namespace orbital {
 
-/// Where a run stands after a generation. With that generation's checkpoint and the samples in the
-/// window, it is all that resuming needs.
+/// With its generation's checkpoint and the window's samples, a state is all that resuming needs.
 struct RunState {
-  /// The settings that it is trained with, as YAML. Version 1 did not record them.
+  /// Holds the run's config as YAML. Version 1 did not record it.
   std::string config;
-  /// The keys that `auto` chose, and chooses anew for a larger budget.
+  /// `auto` chose these keys, and chooses them anew for a larger budget.
   std::set<std::string> automatic;
   int generation = 0;
-  /// 0 while the model of `--init` has not been beaten.
+  /// The best generation is 0 until the model of `--init` is beaten.
   int best_generation = 0;
   /// The replay window holds this many of the latest generations.
   int window_generations = 0;
   std::int64_t positions = 0;
-  /// Of the checkpoint that `--init` gave, or 0.
+  /// Identifies the checkpoint that `--init` gave, or is 0.
   std::uint64_t init_checksum = 0;
-  /// Of the game that it was last trained on. Versions 1 and 2 did not record it.
+  /// Identifies the rules that the run last trained on. Versions 1 and 2 did not record them.
   std::optional<std::uint64_t> rules_checksum;
-  /// Those that it was trained under before its present budget, in words.
+  /// Describes in words the budgets that the run had before its present one.
   std::vector<std::string> earlier_budgets;
 
   double seconds = 0;
-  /// Of the leading process, on all its threads. Unknown in a run that began in version 1.
+  /// Covers all threads of the leading process. It is unknown in a run that began in version 1.
   std::optional<double> cpu_seconds = 0;
-  /// The CPU time that its threads could have had.
+  /// The leader's threads could have had this much CPU time.
   double offered_seconds = 0;
-  /// The largest budgets of time that the run has seen to their end.
+  /// These are the largest time budgets that the run has completed.
   double finished_minutes = 0;
   double finished_cpu_minutes = 0;
-  /// In seconds under a time budget, else in simulations, so that no decision reads the clock.
+  /// Work counts seconds under a time budget, and else simulations, so that no clock is read.
   double training_work = 0;
   double rating_work = 0;
   double last_rating_work = 0;
   bool work_is_seconds = false;
 
-  /// The checkpoints that have been rated. In `tallies` they are numbered after the baselines.
+  /// Lists the checkpoints that have been rated. `tallies` numbers them after the baselines.
   std::vector<int> rated;
-  /// The games since the rules or the evaluation_set last changed.
+  /// Counts the games since the rules or the evaluation set last changed.
   std::vector<Tally> tallies;
-  /// Of what the baselines, the openings and the suite were made of, or 0 if that is not known.
+  /// Covers the baselines, the openings and the suite, or is 0 if they are not known.
   std::uint64_t evaluation_checksum = 0;
   OptimiserState optimiser;
 
   int first_in_window() const { return generation - window_generations + 1; }
-  /// Whether a budget was at its end when the last generation was recorded.
+  /// Returns whether `budget` was spent when the last generation was recorded.
   bool has_spent(const BudgetSettings& budget) const;
 };
 

@@ -12,11 +12,11 @@ SelfPlayPlan selfplay_plan(const SelfPlaySettings& settings, std::uint64_t seed,
 
 bool has_fixed_budget(const PlayerSpec& spec);
 
-/// A network that always played its best step would play one game over and over. So it searches as
-/// in training, with Gumbel noise, or else draws its steps from its policy.
+/// A network that always played its best step would repeat one game. The result searches with
+/// Gumbel noise, as in training, or else samples its steps from its policy.
 PlayerSpec varied(PlayerSpec spec);
 
-/// For a player with a fixed budget.
+/// The player must have a fixed number of simulations.
 SearchSetup noisy_setup(const PlayerSpec& spec, const Game& game, const Resources& resources);
 
 struct GameFacts {
@@ -27,13 +27,13 @@ struct GameFacts {
   std::string reason;
 };
 
-/// Games as training keeps them, in their order.
+/// Holds games in their order, as training keeps them.
 struct SampledGames {
   Samples samples;
   std::vector<GameFacts> games{};
 };
 
-/// `on_progress` is told the share of the games that is done, from any thread.
+/// `on_progress` receives the fraction of the games that is done, from any thread.
 SampledGames play_for_samples(const Game& game, const SearchSetup& setup, const SelfPlayPlan& plan,
                               double lambda, const std::function<void(double)>& on_progress);
 

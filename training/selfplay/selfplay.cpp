@@ -15,16 +15,16 @@ namespace {
 
 /// An opening counts as decided if the network's value of it is further than this from 0.
 constexpr float kDecidedValue = 0.7F;
-/// And a game, if the search's value is further than this.
+/// A game counts as decided if the search's value of it is further than this from 0.
 constexpr float kDecidedGameValue = 0.9F;
 constexpr int kHurry = 4;
-/// A restart begins up to so many steps before the mistake, so that it also finds its neighbours.
+/// A restart begins up to this many steps before the mistake, to cover nearby positions too.
 constexpr int kMostStepsBack = 2;
 
 /// The more games are under way, the fewer begin late and leave the last batches half empty.
 constexpr std::int64_t kMostBatchesUnderWay = 8;
 
-/// What the games of one `self_play` share.
+/// All games of one `self_play` share this job.
 struct SelfPlayJob {
   const State& start;
   const SearchSetup& setup;
@@ -33,7 +33,7 @@ struct SelfPlayJob {
   JobCounter games;
 };
 
-/// One game after another, paused whenever its search needs an evaluation.
+/// Plays one game after another, and pauses whenever its search needs an evaluation.
 class SelfPlayActor final : public Actor {
  public:
   SelfPlayActor(SelfPlayJob& job, std::size_t tree_bytes)
@@ -61,7 +61,7 @@ class SelfPlayActor final : public Actor {
     draw_opening();
   }
 
-  /// Plays on to the next evaluation. False when there is no game to go on with.
+  /// Plays on to the next evaluation. Returns false when no game is left.
   bool advance() {
     while (game_) {
       if (search_.gather_to_leaf(descent_)) return true;
@@ -93,8 +93,8 @@ class SelfPlayActor final : public Actor {
     }
   }
 
-  // After Trudeau and Bowling 2023, "Targeted search control in AlphaZero for effective policy
-  // improvement".
+  // Restarts follow Trudeau and Bowling 2023, "Targeted search control in AlphaZero for effective
+  // policy improvement".
   std::optional<SelfPlayGame> draw_restart() {
     if (mistakes_.empty() || !random_.chance(plan_.restarts)) return {};
     const int mistake = random_.weighted(mistakes_);
@@ -177,16 +177,15 @@ class SelfPlayActor final : public Actor {
   int opening_steps_ = 0;
   int redraws_left_ = 0;
   bool is_hurried_ = false;
-  /// The game or the restart under way.
+  /// Holds the game or the restart under way.
   std::optional<SelfPlayGame> game_;
-  /// By step: the square of how far its search moved the evaluator's value.
+  /// Holds for each step the squared difference of the search's value and the evaluator's.
   std::vector<float> mistakes_;
-  /// The finished game, while its restarts are played.
+  /// Holds the finished game while its restarts are played.
   std::optional<SelfPlayGame> first_;
 };
 
-/// Up to `wanted` games at once, as long as each has room for whole searches in the memory of so
-/// many threads.
+/// Makes up to `wanted` actors, as many as have room for whole searches in `threads`' memory.
 std::deque<SelfPlayActor> games_at_once(SelfPlayJob& job, std::int64_t wanted, int threads) {
   const std::int64_t count = std::max<std::int64_t>(
       1, std::min(wanted, threads * job.setup.room_for_trees(job.start.game())));
@@ -201,7 +200,7 @@ std::vector<Actor*> actors_of(std::deque<SelfPlayActor>& games) {
   return actors;
 }
 
-/// For an evaluator that computes on the thread that calls it.
+/// Interleaving suits an evaluator that computes on the thread that calls it.
 void play_interleaved(SelfPlayJob& job, int worker) {
   const SelfPlayPlan& plan = job.plan;
   const std::unique_ptr<Evaluator> evaluator = job.setup.evaluators();

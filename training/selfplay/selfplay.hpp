@@ -18,21 +18,21 @@ struct SelfPlayPlan {
   int opening_steps = 0;
   /// An opening that the evaluator takes to be decided is drawn again, up to this many times.
   int opening_redraws = 0;
-  /// The chance of a random step in place of the searched one.
+  /// A random step replaces the searched one with this probability.
   double explore = 0;
-  /// Asked as each game begins. Once it says so, no more do.
+  /// No more games begin once this returns true.
   std::function<bool()> should_stop = [] { return false; };
-  /// Which of the games to play.
+  /// This rank plays only its share of the games.
   RankShare share{};
-  /// Once a game is decided, only this share of its steps gets a whole search, and a policy target.
+  /// Once a game is decided, only this fraction of its steps gets a full search and policy target.
   double decided_share = 1;
-  /// The chance that a game, or a restart of it, is played again from near a position whose value
+  /// With this probability, a game or a restart is played again from near a position whose value
   /// the evaluator got wrong.
   double restarts = 0;
 };
 
-/// Is called on the thread that played the game, with its number among those of the share. Games
-/// finish in any order, but with no gaps.
+/// Runs on the thread that played the game, with its number among this rank's games. Games finish
+/// in any order, but their numbers leave no gaps.
 using GameSink = std::function<void(std::int64_t number, SelfPlayGame game)>;
 
 /// Plays games with a search of a fixed number of simulations. A game depends only on the seed and

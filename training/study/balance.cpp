@@ -20,7 +20,7 @@ namespace {
 constexpr int kSimulations = 32;
 constexpr int kLastSimulations = 128;
 
-/// The checkpoints nearest to a sixth, a half and the whole of the run.
+/// Picks the checkpoints nearest to a sixth, a half and the whole of the run.
 std::vector<BalanceStage> stages_of(const RunPaths& run, int generations) {
   std::map<int, double> seconds;
   for_each_line(run.metrics().string(), [&](const std::string& line) {

@@ -10,15 +10,15 @@
 namespace orbital {
 
 struct BalancePlan {
-  /// For each stage.
+  /// Each stage plays this many games.
   std::int64_t games = 400;
-  /// For the exact value of the start.
+  /// The solver gets this long to find the exact value of the start.
   double solver_seconds = 5;
 };
 
-/// How one player plays a game against itself.
+/// A stage is one player's games against itself.
 struct BalanceStage {
-  /// The checkpoint, and the minutes of training behind it. 0 for random play.
+  /// The checkpoint's generation and minutes of training are both 0 for random play.
   int generation = 0;
   double minutes = 0;
   int simulations = 0;
@@ -27,13 +27,13 @@ struct BalanceStage {
 
 struct Balance {
   const Game* game = nullptr;
-  /// Ever stronger: random play, checkpoints of the run, and its last with more search.
+  /// The stages grow stronger: random play, checkpoints of the run, and its last with more search.
   std::vector<BalanceStage> stages{};
-  /// For the first player, if the solver settles it.
+  /// The value is the first player's, if the solver proves it.
   std::optional<int> exact_value{};
 };
 
-/// The game's own config, with no more rating than it takes to keep checkpoints along the run.
+/// Returns the game's own config, with only enough rating to keep checkpoints along the run.
 Config balance_config(const Game& game);
 
 /// Trains in `options.folder` what is not finished yet, and lets each stage play itself.

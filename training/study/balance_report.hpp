@@ -15,7 +15,7 @@ TextRows stage_rows(const Balance& balance);
 TextRows variant_rows(const std::vector<Balance>& variants);
 std::string title_of(const Balance& balance);
 
-/// Its own fields are those of its last stage.
+/// The top-level fields are those of the last stage.
 Json balance_json(const Balance& balance);
 std::string balance_page(const std::vector<Balance>& variants);
 

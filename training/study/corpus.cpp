@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t kChunkPositions = 8192;
 constexpr std::uint64_t kHeldOutOneIn = 20;
-/// Enough for an accuracy to half a point.
+/// This many positions measure the accuracy to half a percentage point.
 constexpr std::size_t kMostHeldOut = 50'000;
 
 void expect(bool succeeded) {

@@ -10,8 +10,7 @@
 
 namespace orbital {
 
-/// Recorded games as samples. They lie in a temporary file, in chunks, so that memory does not
-/// grow with their number.
+/// Keeps recorded games as chunks of samples in a temporary file, so that memory stays bounded.
 class Corpus {
  public:
   Corpus(const Game& game, float lambda);
@@ -24,11 +23,11 @@ class Corpus {
   const Game& game() const { return *game_; }
   std::int64_t games() const { return games_; }
   std::int64_t held_out_games() const { return held_out_games_; }
-  /// The share of the games that the more successful colour won.
+  /// Returns the fraction of the games that the more successful colour won.
   double one_sidedness() const {
     return static_cast<double>(std::max(wins_[0], wins_[1])) / static_cast<double>(games_);
   }
-  /// Those to learn from.
+  /// Counts the positions that are not held out.
   std::size_t positions() const { return positions_; }
   const Samples& held_out() const { return held_out_; }
 

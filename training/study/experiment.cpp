@@ -15,7 +15,7 @@
 namespace orbital {
 namespace {
 
-/// The models of one seed, each paired with every other.
+/// Pairs the models of one seed, each with every other.
 MatchPlan field_of(const Experiment& experiment, const TrainOptions& options,
                    std::int64_t run_seed) {
   const Game& game = find_game(experiment.variants.front().config.game);
@@ -84,7 +84,7 @@ void train_variants(const Experiment& experiment, const TrainOptions& options,
   expect_comparable(runs);
   for (const Variant& variant : experiment.variants)
     EvaluationSet::load(variant.config.evaluation, find_game(variant.config.game), options.compute);
-  torch_inference();  // Or else the first run would pay for loading it.
+  torch_inference();  // Loading LibTorch now keeps the first run from paying for it.
   for_each_run([&](const Variant& variant, const Path& folder) {
     TrainOptions run = options;
     run.folder = folder;

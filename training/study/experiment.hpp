@@ -5,9 +5,8 @@
 
 namespace orbital {
 
-/// One measure of a variant.
 struct Measure {
-  /// In the order of the experiment's seeds.
+  /// The values follow the order of the experiment's seeds.
   std::vector<double> by_seed;
   /// Covers the spread between the seeds, and is never narrower than chance in the games or the
   /// positions alone would make it.
@@ -15,17 +14,17 @@ struct Measure {
 };
 
 struct VariantResult {
-  /// Above the mean of all variants. Nothing if there is no other variant.
+  /// Elo is relative to the mean of all variants. A lone variant has none.
   std::optional<Measure> elo;
-  /// Nothing without a suite.
+  /// The error rate needs a suite.
   std::optional<Measure> error_rate;
-  /// The mean of its runs. Nothing if one of them did not record it.
+  /// This is the mean of the variant's runs, if all of them recorded it.
   std::optional<double> cpu_seconds;
-  /// Of the CPU time that its threads could have had, the share that its most starved run got.
+  /// The most starved run got this fraction of the CPU time that its threads could have had.
   std::optional<double> cores_busy;
 };
 
-/// Where the experiment in `folder` keeps one run.
+/// Returns the folder in which the experiment in `folder` keeps one run.
 Path experiment_run(const Path& folder, const Variant& variant, std::int64_t seed);
 
 /// Trains what is not finished yet, one run at a time, under `options.folder`. It takes all

@@ -47,8 +47,7 @@ class ExperimentReader {
 
   Experiment read(const std::string& bytes) {
     yaml_.read_document(bytes, [this](const YAML::Node& document) {
-      // The variants, the openings and the suite depend on the config, wherever in the file that
-      // stands.
+      // The config is read first, since the variants, the openings and the suite depend on it.
       for (const bool is_first_pass : {true, false}) {
         yaml_.for_each_entry(document, [&](const std::string& key, const YAML::Node& value) {
           const std::string name = lower_case(key);
@@ -139,7 +138,7 @@ class ExperimentReader {
   Path file_;
   YamlReader yaml_;
   std::optional<Config> config_;
-  /// As an override.
+  /// The budget is kept in the form of an override.
   std::optional<std::string> budget_;
   Experiment experiment_;
 };

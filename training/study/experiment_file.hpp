@@ -11,27 +11,26 @@
 namespace orbital {
 
 struct Variant {
-  /// Also the name of its folder.
+  /// The variant's folder has the same name.
   std::string name;
   Config config;
 };
 
-/// Variants of one config, each to be trained with every seed on the same budget.
+/// An experiment trains each variant of one config with every seed, on the same budget.
 struct Experiment {
   std::vector<Variant> variants;
   std::vector<std::int64_t> seeds{1, 2, 3};
-  /// How the trained models search, as a player's options.
+  /// The trained models search with these player options.
   std::string player = "sims=100";
-  /// For each pair of variants and each seed.
+  /// Each pair of variants plays this many games for each seed.
   std::int64_t games = 200;
   OpeningSource openings;
   std::optional<Suite> suite;
 };
 
-/// Reads the format of docs/experiments.md. All that could be wrong is refused here, before any
-/// training.
+/// Reads the format of docs/experiments.md, and refuses every fault before any training.
 Experiment load_experiment(const std::string& file);
-/// The same for the content of `file`.
+/// Works like `load_experiment`, with `yaml` as the content of `file`.
 Experiment parse_experiment(const std::string& yaml, const std::string& file);
 
 }  // namespace orbital

@@ -9,7 +9,7 @@
 namespace orbital {
 namespace {
 
-/// A small corpus is gone through more often, so that the optimiser gets past its warm-up.
+/// A small corpus gets more passes, so that the optimiser gets past its warm-up.
 constexpr double kFewestSteps = 300;
 constexpr double kMostPasses = 20;
 

@@ -11,9 +11,9 @@ namespace orbital {
 
 struct Imitation {
   Model model;
-  /// How often it went through the positions.
+  /// A pass is one epoch over the positions.
   double passes = 0;
-  /// The share of held-out positions in which its likeliest step is the record's.
+  /// In this fraction of the held-out positions, the model's likeliest step is the record's.
   std::optional<double> held_out_accuracy{};
 };
 

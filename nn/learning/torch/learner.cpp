@@ -16,11 +16,11 @@ constexpr double kLargestGradientNorm = 2;
 constexpr float kIllegalPenalty = 1e4F;
 /// Fewer rows than this do not repay a thread.
 constexpr int kSmallestShard = 32;
-/// What 1 is as an integer. That leaves room for a gradient's entry of 32, and a loss of 512.
+/// These fixed-point units leave room for a gradient entry of 32, and a loss of 512.
 constexpr double kGradientUnit = 1 << 26;
 constexpr double kLossUnit = 1 << 22;
 constexpr double kLargestSum = 2.14e9;
-/// These follow the gradient in a vector of sums.
+/// The losses and a count of faults follow the gradient in a vector of sums.
 enum Extra { PolicyLoss, ValueLoss, MarginLoss, CellLoss, Faults, Extras };
 
 bool cpu_has_bfloat16() {
@@ -95,9 +95,9 @@ class TorchLearner final : public Learner {
 
  private:
   struct Worker {
-    /// They share their memory with `rounded_`.
+    /// The tensors share their memory with `rounded_`.
     std::vector<at::Tensor> parameters;
-    /// One shard's gradient and extras, and the sum of all that it took.
+    /// `found` holds one shard's gradient and extras, and `sum` those of all the worker's shards.
     at::Tensor found;
     std::vector<at::Tensor> gradient_parts;
     at::Tensor sum;
@@ -199,7 +199,7 @@ class TorchLearner final : public Learner {
   LearnerOptions options_;
   at::Device device_;
   at::Tensor all_;
-  /// What the network runs with. In float32 it is `all_` itself.
+  /// The network runs with these weights. In float32 they are `all_` itself.
   at::Tensor rounded_;
   at::Tensor gradient_;
   Optimiser optimiser_;
@@ -210,8 +210,8 @@ class TorchLearner final : public Learner {
 std::unique_ptr<Learner> make_learner(const Model& model, const OptimiserState& state,
                                       const LearnerOptions& options) {
   use_one_torch_thread();
-  // Each step frees megabytes of tensors. If they went back to the system, a fifth of the next
-  // step's time would go to page faults.
+  // Each update frees megabytes of tensors. If they went back to the system, a fifth of the next
+  // update's time would go to page faults.
   keep_freed_memory();
   return std::make_unique<TorchLearner>(model, state, options);
 }

@@ -17,12 +17,11 @@ inline void sum_over_ranks(const at::Tensor& numbers, const LearnerOptions& opti
   numbers.copy_(here);
 }
 
-/// Muon (Jordan et al. 2024) for the weights of hidden layers, and AdamW (Loshchilov and Hutter
-/// 2019, "Decoupled weight decay regularization") for biases and outputs.
+/// Uses Muon (Jordan et al. 2024) for the weights of hidden layers, and AdamW (Loshchilov and
+/// Hutter 2019, "Decoupled weight decay regularization") for biases and outputs.
 class Optimiser {
  public:
-  /// It changes `parameters` in place, and keeps `rounded` a copy of them. Muon multiplies in the
-  /// type of that copy.
+  /// Updates `parameters` in place, and copies them to `rounded`, in whose type Muon multiplies.
   Optimiser(const Architecture& architecture, at::Tensor parameters, at::Tensor rounded,
             const OptimiserState& state, LearnerOptions options)
       : parameters_(std::move(parameters)),
@@ -74,16 +73,16 @@ class Optimiser {
   static constexpr double kEpsilon = 1e-8;
   static constexpr int kNewtonSchulzSteps = 4;
 
-  /// One layer's weights or bias, as a matrix.
+  /// A part is one layer's weights or bias, seen as a matrix.
   struct Part {
     std::size_t first;
     std::size_t end;
     std::int64_t rows;
     bool is_hidden_matrix;
-    /// Each is left to one rank.
+    /// Only one rank updates each part.
     bool is_own = true;
 
-    /// In passes over one number. Muon's products are much quicker than those.
+    /// The unit is one pass over one number. Muon's multiply-adds are much cheaper than that.
     double cost() const {
       const auto size = static_cast<std::int64_t>(end - first);
       return static_cast<double>(size *
@@ -106,9 +105,9 @@ class Optimiser {
     return values.empty() ? at::zeros_like(parameters_) : to_tensor(values, parameters_.device());
   }
 
-  /// The momentum with its singular values all brought near 1, so that weak directions are learned
-  /// as fast as strong ones. It is scaled to the size of an Adam step, so one rate serves both
-  /// (Liu et al. 2025, "Muon is scalable for LLM training").
+  /// Brings the momentum's singular values near 1, so that weak directions are learned as fast as
+  /// strong ones. The result is scaled to the size of an Adam update, so one rate serves both (Liu
+  /// et al. 2025, "Muon is scalable for LLM training").
   at::Tensor muon(const at::Tensor& momentum) const {
     const bool is_tall = momentum.size(0) > momentum.size(1);
     at::Tensor change = (is_tall ? momentum.t() : momentum) / (momentum.norm() + kEpsilon);

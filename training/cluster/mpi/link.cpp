@@ -17,14 +17,14 @@ namespace {
 
 constexpr int kTag = 0;
 
-/// It stays true after a link is abandoned, as the other ranks are then still in its task.
+/// The flag stays set after a link is abandoned, as the other ranks are then still in its task.
 std::atomic<bool> is_link_open = false;
 
 /// MPI's own waits spin, and would take a core from whatever shares the machine.
 template <class Done>
 void sleep_until(Done is_done) {
   constexpr std::chrono::microseconds kLongestNap(1000);
-  // A wait is overslept by an eighth at most, as ranks meet several times in a learner's step.
+  // A wait is overslept by an eighth at most, as ranks meet several times in each update.
   for (std::chrono::microseconds nap(16); !is_done(); nap = std::min(nap * 9 / 8, kLongestNap)) {
     std::this_thread::sleep_for(nap);
   }
@@ -45,7 +45,7 @@ int length_of(std::string_view bytes) {
   return static_cast<int>(bytes.size());
 }
 
-/// Once all are there, MPI's own waits are short, and quicker than naps.
+/// Once all ranks have arrived, MPI's own waits are short, and quicker than sleeping.
 void sleep_until_all_come(MPI_Comm ranks) {
   MPI_Request request = MPI_REQUEST_NULL;
   MPI_Ibarrier(ranks, &request);
@@ -68,9 +68,8 @@ void finalize_at_exit() {
   if (!is_link_open && !is_finalized()) MPI_Finalize();
 }
 
-/// A host such as mpi4py finalizes MPI whatever became of a link, and would then wait for ever.
-/// `MPI_Finalize` begins by deleting the attributes of `MPI_COMM_SELF`, which is the place to step
-/// in.
+/// A host such as mpi4py finalizes MPI even if a link is open, and would then wait for ever.
+/// `MPI_Finalize` first deletes the attributes of `MPI_COMM_SELF`, so one of them serves as a hook.
 void end_job_if_finalized_while_open() {
   const auto on_delete = [](MPI_Comm, int, void*, void*) {
     return is_link_open ? MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE) : MPI_SUCCESS;
