@@ -1,6 +1,5 @@
 #include "core/position_line.hpp"
 
-#include <cmath>
 #include <set>
 
 #include <fmt/format.h>

@@ -41,8 +41,7 @@ std::vector<Path> files_of(const Path& path) {
   return files;
 }
 
-/// Returns the game that the request names, or null. Wrong keys are refused before any file is
-/// read.
+/// Returns the requested game, or null. Wrong keys are refused before any file is read.
 const Game* requested_game(const LearnRequest& request) {
   Config given;
   for (const std::string& key : apply_overrides(given, request.overrides)) {

@@ -65,7 +65,8 @@ Json SelfPlayResult::json() const {
 
 SelfPlayResult play_itself(const SelfPlayRequest& request) {
   const State start = request.position.unfinished_state(own_game(request.player));
-  const PlayerSpec player = varied(resolve(request.player, &start.game(), request.compute));
+  const PlayerSpec player =
+      with_randomness(resolve(request.player, &start.game(), request.compute));
   const std::string file = request.out.value_or("");
   expect_recordable(file, start);
   if (request.with_targets && is_sgf(file))
@@ -102,7 +103,7 @@ SelfPlayResult play_itself(const SelfPlayRequest& request) {
 
 SampledGames sample_games(const PlayerChoice& player, const Game& game, SelfPlayPlan plan,
                           double lambda, const Compute& compute) {
-  const PlayerSpec spec = varied(resolve(player, &game, compute));
+  const PlayerSpec spec = with_randomness(resolve(player, &game, compute));
   if (!has_fixed_budget(spec))
     throw InputError("selfplay needs a search of fixed size: a network or mcts, with sims above 0");
   if (State(game).finished()) throw InputError("the game is over at its start");

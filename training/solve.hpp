@@ -9,7 +9,7 @@
 
 namespace orbital {
 
-/// All four solving jobs take this request. The last two read only the game of `position`.
+/// All solving jobs take this request. Tables and suites read only the game of `position`.
 struct SolveRequest {
   PositionRequest position{};
   /// The limit applies to each position.

@@ -14,17 +14,17 @@
 namespace orbital {
 namespace {
 
-Field checked_field(const TournamentRequest& request) {
+Lineup checked_lineup(const TournamentRequest& request) {
   if (request.resumes && !request.out)
     throw InputError("--resume needs the file of games: give --out FILE");
   if (request.resumes && is_sgf(*request.out))
     throw InputError("SGF does not say who the players were; --resume needs JSON Lines");
   if (request.sprt && request.match_points) throw InputError("give either --sprt or --match");
-  Field field = enter_players(request.players, request.position, request.compute);
-  if ((request.sprt || request.match_points) && field.players.size() != 2)
+  Lineup lineup = enter_players(request.players, request.position, request.compute);
+  if ((request.sprt || request.match_points) && lineup.players.size() != 2)
     throw InputError("--sprt and --match need exactly two players");
-  expect_recordable(request.out.value_or(""), field.start);
-  return field;
+  expect_recordable(request.out.value_or(""), lineup.start);
+  return lineup;
 }
 
 OpeningSource openings_of(const TournamentRequest& request, const Game& game) {
@@ -39,23 +39,23 @@ OpeningSource openings_of(const TournamentRequest& request, const Game& game) {
 
 class Tournament {
  public:
-  Tournament(const TournamentRequest& request, const Field& field)
+  Tournament(const TournamentRequest& request, const Lineup& lineup)
       : request_(request),
-        contest_{field.start, openings_of(request, field.start.game()), {}},
-        plan_{.game = &field.start.game(),
+        contest_{lineup.start, openings_of(request, lineup.start.game()), {}},
+        plan_{.game = &lineup.start.game(),
               .seed = request.compute.seed(),
               .threads = request.compute.threads} {
     if (request.sprt) stopping_.sprt = {*request.sprt};
     if (request.match_points) stopping_.match = {*request.match_points};
     std::vector<Path> in_use{contest_.openings.book.empty() ? "" : request.openings,
                              request.position.record.value_or("")};
-    for (const PlayerSpec& player : field.players) {
-      plan_.enter(player, request.compute.on_every_thread(field.players.size()));
+    for (const PlayerSpec& player : lineup.players) {
+      plan_.enter(player, request.compute.on_every_thread(lineup.players.size()));
       standings_.number_of(player.name);
       contest_.player_checksums.push_back(player_checksum(player));
       in_use.push_back(player.model_file());
     }
-    pair_players(field.challengers);
+    pair_players(lineup.challengers);
     records_ = text_output(request.out, in_use);
     in_use.emplace_back(request.out.value_or(""));
     table_.emplace(request.table, standings_.names, in_use);
@@ -170,7 +170,7 @@ Json TournamentResult::json() const {
 }
 
 TournamentResult tournament(const TournamentRequest& request) {
-  return Tournament(request, checked_field(request)).run();
+  return Tournament(request, checked_lineup(request)).run();
 }
 
 }  // namespace orbital

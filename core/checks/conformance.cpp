@@ -152,18 +152,18 @@ State image_of_start(const Game& game, const Symmetry& symmetry) {
 }
 
 /// Holds a position's network input, and the legal steps that the network chooses among.
-struct Sight {
+struct NetworkView {
   Encoding encoding;
   std::vector<Action> actions;
 };
 
 /// Returns nothing if the game is over there, or refuses the text. A board may make no sense in a
 /// phase that it never has, so any exception counts as a refusal.
-std::optional<Sight> sight_of(const Game& game, const PositionText& text) {
+std::optional<NetworkView> network_view(const Game& game, const PositionText& text) {
   try {
     const State state(game, text.str());
     if (state.finished()) return std::nullopt;
-    return Sight{state.encoding(), sorted_actions(state)};
+    return NetworkView{state.encoding(), sorted_actions(state)};
   } catch (const std::exception&) {
     return std::nullopt;
   }
@@ -287,11 +287,11 @@ class Checker {
     if (std::ranges::count(phases_, own_phase) == 0) phases_.push_back(own_phase);
     if (phases_.size() == 1) return;
     // Both positions are read from text, so that neither has a history.
-    const std::optional<Sight> own = sight_of(game_, text);
+    const std::optional<NetworkView> own = network_view(game_, text);
     for (std::size_t i = 0; own && i < std::min(phases_.size(), kPhasesTried); ++i) {
       text.phase = phases_[next_phase_++ % phases_.size()];
       if (text.phase == own_phase) continue;
-      const std::optional<Sight> other = sight_of(game_, text);
+      const std::optional<NetworkView> other = network_view(game_, text);
       require(!other || other->encoding != own->encoding || other->actions == own->actions,
               "in the phase {} it has the same encoding, but other legal steps: give the phase a "
               "plane",

@@ -50,13 +50,13 @@ class JsonCheck final : public nlohmann::json_sax<Json> {
     if (dynamic_cast<const Json::out_of_range*>(&error) != nullptr) {
       throw InputError("a JSON number is out of range in " + quote(text_));
     }
-    throw InputError(
-        fmt::format("not valid JSON at character {}{}: {}", place, culprit(place), quote(text_)));
+    throw InputError(fmt::format("not valid JSON at character {}{}: {}", place,
+                                 lookalike_hint(place), quote(text_)));
   }
 
  private:
   /// Names a character that looks valid but is not.
-  std::string_view culprit(std::size_t place) const {
+  std::string_view lookalike_hint(std::size_t place) const {
     const std::string_view rest =
         text_.substr(std::clamp<std::size_t>(place, 1, text_.size() + 1) - 1);
     if (rest.starts_with(kNoBreakSpace)) return ", a no-break space";

@@ -87,11 +87,11 @@ class Pipeline {
     changed_.notify_one();  // Another worker takes up what this one would have done.
     std::vector<Query*> queries(batch.size());
     std::ranges::transform(batch, queries.begin(),
-                           [](const Waiting& one) { return one.request.query; });
+                           [](const Waiting& entry) { return entry.request.query; });
     evaluator.evaluate(queries);
     lock.lock();
     --calls_;
-    for (const Waiting& one : batch) ready_.push_back(one.actor);
+    for (const Waiting& entry : batch) ready_.push_back(entry.actor);
     changed_.notify_all();
   }
 
@@ -109,7 +109,7 @@ class Pipeline {
     }
     lock.lock();
     --advancing_;
-    for (const Waiting& one : asked) lanes_[one.request.evaluator].waiting.push_back(one);
+    for (const Waiting& entry : asked) lanes_[entry.request.evaluator].waiting.push_back(entry);
   }
 
   int threads_;

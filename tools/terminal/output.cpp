@@ -2,7 +2,6 @@
 
 #include <cstdlib>
 
-#include <fmt/format.h>
 #include <unistd.h>
 
 #include "core/support/text.hpp"

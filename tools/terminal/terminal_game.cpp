@@ -55,7 +55,7 @@ void TerminalGame::play() {
     print("> ");
     const std::optional<LineReader::Line> line = input.next();
     try {
-      if (!line || !obey(line->text)) break;
+      if (!line || !handle_line(line->text)) break;
     } catch (const InputError& error) {
       print_line(error.what());
     }
@@ -77,7 +77,7 @@ void TerminalGame::reply() {
   }
 }
 
-bool TerminalGame::obey(const std::string& line) {
+bool TerminalGame::handle_line(const std::string& line) {
   const std::string word = lower_case(split_words(line).front());
   if (word == "quit" || word == "exit") return false;
   if (word == "help" || word == "?") {

@@ -25,7 +25,7 @@ class TerminalGame {
  private:
   void reply();
   /// Returns false if the person leaves.
-  bool obey(const std::string& line);
+  bool handle_line(const std::string& line);
   void take_steps(const std::vector<std::string>& names);
   void undo();
   void save() const;

@@ -17,7 +17,7 @@ namespace orbital {
 namespace {
 
 constexpr int kGames = 100;
-constexpr int kLadderSimulations = 32;
+constexpr int kKnockoutSimulations = 32;
 
 std::string shipped_path(const Game& game) { return "models/" + game.info().name + ".safetensors"; }
 
@@ -26,9 +26,9 @@ void pass_over(const InputError& error) {
 }
 
 /// Finds the strongest model by letting each in turn challenge the winner so far.
-class Ladder {
+class Knockout {
  public:
-  Ladder(const Game& game, Compute compute, std::optional<double> seconds)
+  Knockout(const Game& game, Compute compute, std::optional<double> seconds)
       : game_(game), compute_(std::move(compute)), seconds_(seconds) {}
 
   /// Returns nothing if no model loads.
@@ -80,7 +80,7 @@ class Ladder {
     note(fmt::format("best: playing {} against {}", quote(challenger.name), quote(holding_->name)));
     MatchPlan plan{.game = &game_, .threads = compute_.threads};
     for (PlayerSpec spec : {challenger, *holding_}) {
-      spec.search()->simulations = kLadderSimulations;
+      spec.search()->simulations = kKnockoutSimulations;
       plan.enter(spec, compute_.on_every_thread(2));
     }
     plan.pair_all(kGames);
@@ -133,7 +133,7 @@ PlayerSpec find_best_model(const Path& runs, const Game& game, const Compute& co
   };
   if (!std::ranges::all_of(models, has_other_options)) std::erase_if(models, has_other_options);
 
-  const std::optional<PlayerSpec> best = Ladder(game, compute, seconds).winner(models);
+  const std::optional<PlayerSpec> best = Knockout(game, compute, seconds).winner(models);
   if (!best) {
     throw InputError(
         fmt::format("there is no model of {} under {}\ntrain one with `orbital train`, or name a "

@@ -62,35 +62,37 @@ class OpeningJudge {
                                     (!has_networks_ || promising < stages_[1].candidates);) {
       Candidate& candidate = candidates.emplace_back(walk(fewest_bits, random));
       judge_by_search(candidate, stages_[0].simulations, random.bits());
-      promising += candidate.merit >= kPromising ? 1 : 0;
+      promising += candidate.score >= kPromising ? 1 : 0;
     }
-    std::ranges::stable_sort(candidates, std::greater(), &Candidate::merit);
+    std::ranges::stable_sort(candidates, std::greater(), &Candidate::score);
     for (const SearchStage& stage : std::span(stages_).subspan(1)) {
       const std::span best(candidates.data(), stage.candidates);
       for (Candidate& candidate : best)
         judge_by_search(candidate, stage.simulations, random.bits());
-      std::ranges::stable_sort(best, std::greater(), &Candidate::merit);
+      std::ranges::stable_sort(best, std::greater(), &Candidate::score);
     }
     return candidates;
   }
 
  private:
-  static double merit(double doubt, double bits) { return doubt * (1 - kLengthPenalty * bits); }
+  static double penalised(double doubt, double length_bits) {
+    return doubt * (1 - kLengthPenalty * length_bits);
+  }
 
   /// Plays quiet random steps, and returns the position on the way that scores best unsearched.
   Candidate walk(double fewest_bits, Random& random) {
     state_.rewind(first_step_);
     Candidate best;
-    double bits = 0;
-    while (bits < fewest_bits + (has_networks_ ? kFurtherBits : 0)) {
-      bits += std::log2(state_.legal_actions().size());
+    double length_bits = 0;
+    while (length_bits < fewest_bits + (has_networks_ ? kFurtherBits : 0)) {
+      length_bits += std::log2(state_.legal_actions().size());
       if (!play_quiet_step(state_, random)) break;
-      if (bits < fewest_bits) continue;
-      if (const double found = merit(doubt_without_search(), bits); found > best.merit) {
-        best = {played_actions(state_), state_.hash(), bits, found};
+      if (length_bits < fewest_bits) continue;
+      if (const double found = penalised(doubt_without_search(), length_bits); found > best.score) {
+        best = {played_actions(state_), state_.hash(), length_bits, found};
       }
     }
-    if (best.merit >= 0) return best;
+    if (best.score >= 0) return best;
     // The walk ended early, so a part of it gets a low score, and serves only as a last resort.
     state_.rewind(state_.steps() - random.below(state_.steps() - first_step_ + 1));
     return {played_actions(state_), state_.hash(), 0.9 / kLengthPenalty};
@@ -117,7 +119,7 @@ class OpeningJudge {
       const Search& search = judge->search();
       least = std::min(least, doubt_in(search.root().estimate(search.settings().sharpness()).wdl));
     }
-    candidate.merit = merit(least, candidate.bits);
+    candidate.score = penalised(least, candidate.length_bits);
   }
 
   State state_;

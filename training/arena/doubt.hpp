@@ -17,8 +17,8 @@ using Judges = std::vector<std::shared_ptr<const Model>>;
 struct Candidate {
   std::vector<Action> actions;
   std::uint64_t hash = 0;
-  double bits = 0;
-  double merit = -1;
+  double length_bits = 0;
+  double score = -1;
 };
 
 /// Maps the number of an opening to its candidates, the most doubtful first.

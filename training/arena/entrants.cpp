@@ -69,8 +69,8 @@ void add_baselines(const RunPaths& run, std::vector<PlayerChoice>& players) {
 
 }  // namespace
 
-Field enter_players(const std::vector<PlayerChoice>& choices, const PositionRequest& position,
-                    const Compute& compute) {
+Lineup enter_players(const std::vector<PlayerChoice>& choices, const PositionRequest& position,
+                     const Compute& compute) {
   if (choices.empty())
     throw InputError("name the players, as in `orbital tournament mcts greedy --game neutron`");
   std::vector<PlayerChoice> players;
@@ -93,17 +93,17 @@ Field enter_players(const std::vector<PlayerChoice>& choices, const PositionRequ
     throw InputError(
         "a tournament needs two players or more, or one run's folder with its checkpoints");
 
-  Field field{position.unfinished_state(known), {}, static_cast<int>(challengers)};
+  Lineup lineup{position.unfinished_state(known), {}, static_cast<int>(challengers)};
   for (const PlayerChoice& player : players)
-    field.players.push_back(resolve(player, &field.start.game(), compute));
+    lineup.players.push_back(resolve(player, &lineup.start.game(), compute));
 
   std::set<std::string> taken;
-  for (PlayerSpec& player : field.players) {
+  for (PlayerSpec& player : lineup.players) {
     const std::string given = player.name;
     for (int copy = 2; !taken.insert(player.name).second; ++copy)
       player.name = given + " #" + std::to_string(copy);
   }
-  return field;
+  return lineup;
 }
 
 }  // namespace orbital

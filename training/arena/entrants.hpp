@@ -8,7 +8,7 @@
 namespace orbital {
 
 /// Says who plays a tournament, and from which position.
-struct Field {
+struct Lineup {
   State start;
   /// The players have distinct names, and keep the order in which they were given.
   std::vector<PlayerSpec> players;
@@ -18,7 +18,7 @@ struct Field {
 
 /// Takes two or more players, where a run with `checkpoints=N` stands for N of them. A run that is
 /// entered alone stands for its checkpoints and its baselines.
-Field enter_players(const std::vector<PlayerChoice>& choices, const PositionRequest& position,
-                    const Compute& compute);
+Lineup enter_players(const std::vector<PlayerChoice>& choices, const PositionRequest& position,
+                     const Compute& compute);
 
 }  // namespace orbital

@@ -12,7 +12,7 @@
 namespace orbital {
 namespace {
 
-struct Fixture {
+struct ScheduledGame {
   int pairing;
   std::int64_t round;
 
@@ -28,14 +28,14 @@ class Schedule {
   }
 
   /// Returns the next game, with its number in the order of play.
-  std::optional<std::pair<std::int64_t, Fixture>> next() {
+  std::optional<std::pair<std::int64_t, ScheduledGame>> next() {
     const std::scoped_lock lock(mutex_);
     if (queue_.empty()) return std::nullopt;
     const int pairing = queue_.top().second;
     queue_.pop();
-    const Fixture fixture{pairing, dealt_[pairing]++};
+    const ScheduledGame scheduled{pairing, dealt_[pairing]++};
     enqueue(pairing);
-    return std::pair(number_++, fixture);
+    return std::pair(number_++, scheduled);
   }
 
   void cancel() {
@@ -74,31 +74,31 @@ class MatchActor final : public Actor {
       if (Query* query = game_ ? game_->advance() : nullptr)
         return {query, entrants_[index_of(game_->to_move())]};
       if (game_) finished_.put(number_, end_game());
-      const auto fixture = schedule_.next();
-      if (!fixture) return {};
-      number_ = fixture->first;
-      begin_game(fixture->second);
+      const auto scheduled = schedule_.next();
+      if (!scheduled) return {};
+      number_ = scheduled->first;
+      begin_game(scheduled->second);
     }
   }
 
  private:
-  void begin_game(Fixture fixture) {
-    fixture_ = fixture;
-    const Pairing& pairing = plan_->pairings[fixture.pairing];
+  void begin_game(ScheduledGame scheduled) {
+    scheduled_ = scheduled;
+    const Pairing& pairing = plan_->pairings[scheduled.pairing];
     entrants_ = {pairing.first, pairing.second};
-    if (fixture.swaps_colours()) std::swap(entrants_[0], entrants_[1]);
+    if (scheduled.swaps_colours()) std::swap(entrants_[0], entrants_[1]);
     for (const int entrant : entrants_) {
       if (!players_[entrant]) players_[entrant] = plan_->entrants[entrant].create();
     }
-    const bool ends_begun_pair = fixture.round == pairing.played && pairing.begun;
+    const bool ends_begun_pair = scheduled.round == pairing.played && pairing.begun;
     const Opening& opening =
         ends_begun_pair ? *pairing.begun
-                        : (*pairing.openings)[fixture.round / 2 % pairing.openings->size()];
+                        : (*pairing.openings)[scheduled.round / 2 % pairing.openings->size()];
     opening_steps_ = static_cast<int>(opening.actions.size());
     // Pairings are numbered so that a further entrant changes no other pairing's games.
     const auto [low, high] = std::minmax(pairing.first, pairing.second);
     game_.emplace(opening.state(*plan_->game), *players_[entrants_[0]], *players_[entrants_[1]],
-                  derive_seed(plan_->seed, high * (high - 1) / 2 + low, fixture.round));
+                  derive_seed(plan_->seed, high * (high - 1) / 2 + low, scheduled.round));
   }
 
   MatchGame end_game() {
@@ -106,7 +106,7 @@ class MatchActor final : public Actor {
     game_.reset();
     const ScoredGame scored = scored_game(entrants_[0], entrants_[1], played.state, played.result);
 
-    return {fixture_.pairing, fixture_.round, opening_steps_, scored, std::move(played)};
+    return {scheduled_.pairing, scheduled_.round, opening_steps_, scored, std::move(played)};
   }
 
   const MatchPlan* plan_;
@@ -115,7 +115,7 @@ class MatchActor final : public Actor {
   std::vector<std::unique_ptr<Player>> players_;
   std::optional<GameUnderWay> game_;
   std::int64_t number_ = 0;
-  Fixture fixture_{};
+  ScheduledGame scheduled_{};
   std::array<int, 2> entrants_{};  ///< White comes first.
   int opening_steps_ = 0;
 };
@@ -212,7 +212,7 @@ std::vector<Tally> play_matches(const MatchPlan& plan, const MatchObserver& obse
     if (!goes_on) schedule.cancel();
   });
   if (std::ranges::any_of(plan.entrants,
-                          [](const Entrant& one) { return one.device != nullptr; })) {
+                          [](const Entrant& entrant) { return entrant.device != nullptr; })) {
     play_in_pipeline(plan, schedule, finished);
   } else {
     run_workers(

@@ -1,7 +1,6 @@
 #include "training/arena/resolve.hpp"
 
 #include "core/checks/conformance.hpp"
-#include "core/registry.hpp"
 #include "core/support/input_error.hpp"
 #include "training/arena/best_model.hpp"
 #include "training/players/player_name.hpp"

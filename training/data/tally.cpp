@@ -44,7 +44,9 @@ void from_json(const Json& json, Tally& tally) {
 }
 
 void Results::add(int for_white, const std::string& reason) {
-  ++*std::array{&black_wins, &draws, &white_wins}[for_white + 1];
+  if (for_white > 0) ++white_wins;
+  if (for_white == 0) ++draws;
+  if (for_white < 0) ++black_wins;
   ++reasons[reason];
 }
 

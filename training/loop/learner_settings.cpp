@@ -9,7 +9,7 @@ namespace {
 constexpr int kReplayedPositions = 384;
 /// Calibration includes random positions, since users ask about positions that self-play avoids.
 constexpr int kRandomPositions = 128;
-constexpr double kWarmUpSteps = 50;
+constexpr double kWarmUpUpdates = 50;
 /// The rate is constant until this fraction of the run is left, and then falls linearly.
 constexpr double kDecayShare = 0.7;
 constexpr double kFinalRate = 0.02;
@@ -28,7 +28,7 @@ std::int64_t learner_steps(const LearnerSettings& settings, std::size_t position
 
 // The schedule is the warmup-stable-decay of Hu et al. 2024, "MiniCPM".
 double learning_rate(const LearnerSettings& settings, std::int64_t step, double progress) {
-  return settings.learning_rate * std::min(1.0, static_cast<double>(step + 1) / kWarmUpSteps) *
+  return settings.learning_rate * std::min(1.0, static_cast<double>(step + 1) / kWarmUpUpdates) *
          std::clamp((1 - progress) / kDecayShare, kFinalRate, 1.0);
 }
 

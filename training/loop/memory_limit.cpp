@@ -6,9 +6,7 @@
 #include <fmt/format.h>
 
 #include "core/registry.hpp"
-#include "core/state.hpp"
 #include "core/support/input_error.hpp"
-#include "core/support/random.hpp"
 #include "training/config/automatic.hpp"
 #include "training/data/samples.hpp"
 

@@ -19,8 +19,8 @@ Shortlists shared_shortlists(Team& team, const Task& task, int threads) {
   team.assign(task);
   Shortlists all = draw_share(task, team.share(), threads);
   for (const Json& answer : team.collect()) {
-    for (const Json& one : answer)
-      all[one.at(0).get<std::int64_t>()].push_back({one.at(1), one.at(2)});
+    for (const Json& entry : answer)
+      all[entry.at(0).get<std::int64_t>()].push_back({entry.at(1), entry.at(2)});
   }
   return all;
 }
@@ -28,7 +28,8 @@ Shortlists shared_shortlists(Team& team, const Task& task, int threads) {
 Json answer_openings(const Task& task, RankShare share, int threads) {
   Json answer = Json::array();
   for (const auto& [number, candidates] : draw_share(task, share, threads)) {
-    for (const Candidate& one : candidates) answer.push_back({number, one.actions, one.hash});
+    for (const Candidate& candidate : candidates)
+      answer.push_back({number, candidate.actions, candidate.hash});
   }
   return answer;
 }

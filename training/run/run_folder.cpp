@@ -29,7 +29,7 @@ bool is_milestone(int generation) {
 }
 
 /// Returns whether a checkpoint is kept once `state` is committed.
-bool stays(int generation, const RunState& state) {
+bool is_kept(int generation, const RunState& state) {
   return generation > state.generation - kRecentCheckpoints ||
          std::ranges::count(state.rated, generation) > 0 ||
          (is_milestone(generation) && 5 * generation >= 2 * state.generation);
@@ -167,7 +167,7 @@ void RunFolder::keep_initial_model(const Model& model) const {
 int RunFolder::halfway_to(const RunState& state) const {
   const int generation = state.generation;
   std::vector<int> earlier = paths_.checkpoints().generations();
-  std::erase_if(earlier, [&](int old) { return old >= generation || !stays(old, state); });
+  std::erase_if(earlier, [&](int old) { return old >= generation || !is_kept(old, state); });
   return earlier.empty() ? 0 : std::ranges::min(earlier, {}, [&](int old) {
     return std::abs(2 * old - generation);
   });
@@ -187,7 +187,7 @@ void RunFolder::commit(const Snapshot& snapshot, const Json& metrics) {
 /// What the previous generation needs is kept too, in case the newest gets damaged.
 void RunFolder::thin(const RunState& state) {
   remove_generations(paths_.checkpoints(),
-                     [&](int generation) { return !stays(generation, state); });
+                     [&](int generation) { return !is_kept(generation, state); });
   remove_generations(paths_.states(), [&](int old) { return old < state.generation - 1; });
   remove_generations(paths_.samples(), [&](int old) { return old < oldest_samples_; });
   oldest_samples_ = state.first_in_window();

@@ -29,7 +29,7 @@ bool has_fixed_budget(const PlayerSpec& spec) {
   return spec.is<TreeSearch>() && !spec.search()->milliseconds && spec.search()->simulations != 0;
 }
 
-PlayerSpec varied(PlayerSpec spec) {
+PlayerSpec with_randomness(PlayerSpec spec) {
   if (spec.own_game() == nullptr) return spec;
   SearchOptions& search = *spec.search();
   if (!search.selection && !search.exploration && has_fixed_budget(spec))
@@ -48,9 +48,9 @@ SearchSetup noisy_setup(const PlayerSpec& spec, const Game& game, const Resource
 SampledGames play_for_samples(const Game& game, const SearchSetup& setup, const SelfPlayPlan& plan,
                               double lambda, const std::function<void(double)>& on_progress) {
   SampledGames all{Samples(game.layout())};
-  InOrder<SampledGames> in_order([&](SampledGames one) {
-    all.samples.append(one.samples, 0, one.samples.size());
-    all.games.push_back(std::move(one.games[0]));
+  InOrder<SampledGames> in_order([&](SampledGames game_samples) {
+    all.samples.append(game_samples.samples, 0, game_samples.samples.size());
+    all.games.push_back(std::move(game_samples.games[0]));
     on_progress(static_cast<double>(all.games.size()) /
                 static_cast<double>(plan.share.count_of(plan.games)));
   });

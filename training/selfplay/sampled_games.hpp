@@ -14,7 +14,7 @@ bool has_fixed_budget(const PlayerSpec& spec);
 
 /// A network that always played its best step would repeat one game. The result searches with
 /// Gumbel noise, as in training, or else samples its steps from its policy.
-PlayerSpec varied(PlayerSpec spec);
+PlayerSpec with_randomness(PlayerSpec spec);
 
 /// The player must have a fixed number of simulations.
 SearchSetup noisy_setup(const PlayerSpec& spec, const Game& game, const Resources& resources);

@@ -17,7 +17,7 @@ namespace {
 constexpr float kDecidedValue = 0.7F;
 /// A game counts as decided if the search's value of it is further than this from 0.
 constexpr float kDecidedGameValue = 0.9F;
-constexpr int kHurry = 4;
+constexpr int kSearchReduction = 4;
 /// A restart begins up to this many steps before the mistake, to cover nearby positions too.
 constexpr int kMostStepsBack = 2;
 
@@ -134,10 +134,11 @@ class SelfPlayActor final : public Actor {
   void begin_search() {
     const std::optional<WhiteWdl> last =
         game_->targets.empty() ? std::nullopt : game_->targets.back().value;
-    is_hurried_ = plan_.decided_share < 1 && last && std::abs(last->value()) > kDecidedGameValue &&
+    is_reduced_ = plan_.decided_share < 1 && last && std::abs(last->value()) > kDecidedGameValue &&
                   !random_.chance(plan_.decided_share);
     const std::int64_t whole = setup_.limits.simulations;
-    search_.begin(game_->state, is_hurried_ ? (whole + kHurry - 1) / kHurry : whole,
+    search_.begin(game_->state,
+                  is_reduced_ ? (whole + kSearchReduction - 1) / kSearchReduction : whole,
                   random_.bits());
   }
 
@@ -162,7 +163,7 @@ class SelfPlayActor final : public Actor {
       targets.is_final = random_edge != edge;
       edge = random_edge;
     }
-    if (is_hurried_) targets.policy.clear();
+    if (is_reduced_) targets.policy.clear();
     game_->simulations += search_.simulations();
     game_->state.play(root.edges()[edge].action);
   }
@@ -176,7 +177,7 @@ class SelfPlayActor final : public Actor {
   std::int64_t number_ = 0;
   int opening_steps_ = 0;
   int redraws_left_ = 0;
-  bool is_hurried_ = false;
+  bool is_reduced_ = false;
   /// Holds the game or the restart under way.
   std::optional<SelfPlayGame> game_;
   /// Holds for each step the squared difference of the search's value and the evaluator's.

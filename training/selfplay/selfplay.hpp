@@ -1,8 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <optional>
-#include <vector>
 
 #include "core/support/rank_share.hpp"
 #include "search/players/searcher.hpp"

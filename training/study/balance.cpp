@@ -64,7 +64,8 @@ PlaySummary play_checkpoint(const Game& game, const BalanceStage& stage, const S
     summary.add(state, *state.result());
     options.on_progress(summary.steps.weight / static_cast<double>(plan.games), "games");
   });
-  self_play(State(game), noisy_setup(varied(player), game, options.compute.on_every_thread()), plan,
+  self_play(State(game),
+            noisy_setup(with_randomness(player), game, options.compute.on_every_thread()), plan,
             [&](std::int64_t number, SelfPlayGame played) {
               in_order.put(number, std::move(played.state));
             });

@@ -31,13 +31,13 @@ Corpus::Corpus(const Game& game, float lambda)
 }
 
 void Corpus::add(SelfPlayGame game) {
-  const std::uint64_t print = fingerprint(game.state);
-  if (print % kHeldOutOneIn == 0 && held_out_.size() < kMostHeldOut)
-    held_out_fingerprints_.insert(print);
+  const std::uint64_t hash = fingerprint(game.state);
+  if (hash % kHeldOutOneIn == 0 && held_out_.size() < kMostHeldOut)
+    held_out_fingerprints_.insert(hash);
   ++games_;
   const std::optional<Result> result = game.adjudicated ? game.adjudicated : game.state.result();
   if (result && result->winner) ++wins_[index_of(*result->winner)];
-  if (held_out_fingerprints_.contains(print)) {
+  if (held_out_fingerprints_.contains(hash)) {
     ++held_out_games_;
     if (held_out_.size() < kMostHeldOut) held_out_.add_game(std::move(game), lambda_);
     return;

@@ -16,8 +16,8 @@ namespace orbital {
 namespace {
 
 /// Pairs the models of one seed, each with every other.
-MatchPlan field_of(const Experiment& experiment, const TrainOptions& options,
-                   std::int64_t run_seed) {
+MatchPlan round_robin(const Experiment& experiment, const TrainOptions& options,
+                      std::int64_t run_seed) {
   const Game& game = find_game(experiment.variants.front().config.game);
   MatchPlan plan{.game = &game, .threads = options.compute.threads};
   for (const Variant& variant : experiment.variants) {
@@ -100,7 +100,7 @@ std::vector<VariantResult> compare_variants(const Experiment& experiment,
   std::vector<std::vector<double>> error_rates(count);
   std::vector<Tally> all_tallies;
   for (std::size_t round = 0; round < experiment.seeds.size(); ++round) {
-    MatchPlan plan = field_of(experiment, options, experiment.seeds[round]);
+    MatchPlan plan = round_robin(experiment, options, experiment.seeds[round]);
     plan.seed = derive_seed(seed, round);
     if (count > 1) {
       plan.draw_openings(State(*plan.game), experiment.openings);

@@ -10,7 +10,7 @@ namespace orbital {
 namespace {
 
 /// A small corpus gets more passes, so that the optimiser gets past its warm-up.
-constexpr double kFewestSteps = 300;
+constexpr double kFewestUpdates = 300;
 constexpr double kMostPasses = 20;
 
 /// Deals out a corpus's chunks for ever, in a new order for each pass.
@@ -37,7 +37,7 @@ class Shuffled {
 
 std::int64_t steps_wanted(const Config& config, std::size_t positions) {
   LearnerSettings learner = config.learner;
-  const double enough = kFewestSteps * learner.batch_size / static_cast<double>(positions);
+  const double enough = kFewestUpdates * learner.batch_size / static_cast<double>(positions);
   learner.reuse = config.budget.generations > 0
                       ? config.budget.generations
                       : std::max(learner.reuse, std::min(enough, kMostPasses));

@@ -134,9 +134,9 @@ class MpiLink final : public Link {
   std::string receive(int rank) override {
     MPI_Status status{};
     sleep_until([&] {
-      int has_come = 0;
-      MPI_Iprobe(rank, kTag, ranks_, &has_come, &status);
-      return has_come != 0;
+      int has_message = 0;
+      MPI_Iprobe(rank, kTag, ranks_, &has_message, &status);
+      return has_message != 0;
     });
     int length = 0;
     MPI_Get_count(&status, MPI_BYTE, &length);

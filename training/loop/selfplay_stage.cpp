@@ -1,4 +1,4 @@
-#include "training/loop/selfplay_step.hpp"
+#include "training/loop/selfplay_stage.hpp"
 
 #include "core/support/stopwatch.hpp"
 #include "training/data/tally.hpp"
@@ -8,7 +8,7 @@ namespace orbital {
 namespace {
 
 SampledGames play_share(const Task& task, RankShare share, const Compute& compute,
-                        const OnShareDone& on_progress) {
+                        const OnFractionDone& on_progress) {
   const Stopwatch clock;
   const SelfPlaySettings& settings = task.config.selfplay;
   SelfPlayPlan plan = selfplay_plan(settings, task.seed, compute.threads);
@@ -67,7 +67,7 @@ void add_metrics(GenerationGames& generation, const std::vector<SampledGames>& s
 }  // namespace
 
 GenerationGames play_generation(Team& team, const Task& task, const Compute& compute,
-                                const OnShareDone& on_progress) {
+                                const OnFractionDone& on_progress) {
   const Layout& layout = task.models[0]->game->layout();
   team.assign(task);
   std::vector<SampledGames> shares;

@@ -2,7 +2,7 @@
 
 #include "training/data/tally.hpp"
 #include "training/loop/evaluation_set.hpp"
-#include "training/loop/selfplay_step.hpp"
+#include "training/loop/selfplay_stage.hpp"
 
 namespace orbital {
 
@@ -15,7 +15,7 @@ struct RatingGames {
 /// `games` has a number for each of the task's earlier models. A time limit cuts all short alike.
 RatingGames play_rating_games(Team& team, Task task, const std::vector<std::int64_t>& games,
                               const EvaluationSet& evaluation_set, const Compute& compute,
-                              const OnShareDone& on_progress);
+                              const OnFractionDone& on_progress);
 
 /// Does a follower's part of `play_rating_games`.
 Json answer_rating(const Task& task, RankShare share, const Compute& compute);

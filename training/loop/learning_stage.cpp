@@ -1,4 +1,4 @@
-#include "training/loop/learning_step.hpp"
+#include "training/loop/learning_stage.hpp"
 
 #include <utility>
 

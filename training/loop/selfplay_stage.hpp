@@ -17,10 +17,10 @@ struct GenerationGames {
 };
 
 /// Receives the fraction of the work that is done, from any thread.
-using OnShareDone = std::function<void(double done)>;
+using OnFractionDone = std::function<void(double done)>;
 
 GenerationGames play_generation(Team& team, const Task& task, const Compute& compute,
-                                const OnShareDone& on_progress);
+                                const OnFractionDone& on_progress);
 /// Does a follower's part of `play_generation`.
 Json answer_selfplay(const Task& task, RankShare share, const Compute& compute);
 

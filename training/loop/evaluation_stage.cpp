@@ -1,4 +1,4 @@
-#include "training/loop/evaluation_step.hpp"
+#include "training/loop/evaluation_stage.hpp"
 
 #include <algorithm>
 
@@ -58,7 +58,7 @@ Pairing read_pairing(const Json& json, RankShare share) {
 }
 
 std::vector<Outcome> play_rating_share(const MatchPlan& plan, std::optional<double> seconds,
-                                       const OnShareDone& on_progress) {
+                                       const OnFractionDone& on_progress) {
   const Stopwatch clock;
   std::vector<Outcome> outcomes;
   std::vector<std::int64_t> counts(plan.pairings.size());
@@ -93,7 +93,7 @@ PlayerSpec rated_player(const Config& config, std::shared_ptr<const Model> model
 
 RatingGames play_rating_games(Team& team, Task task, const std::vector<std::int64_t>& games,
                               const EvaluationSet& evaluation_set, const Compute& compute,
-                              const OnShareDone& on_progress) {
+                              const OnFractionDone& on_progress) {
   const Stopwatch clock;
   const Resources each = share_of_each(compute, task);
   MatchPlan plan = plan_with_models(task, each);
