@@ -13,7 +13,7 @@ namespace orbital {
 namespace {
 
 constexpr int kCallsAtOnce = 2;
-/// For one turn at the lock.
+/// A worker takes at most this many actors each time that it holds the lock.
 constexpr std::size_t kMostActorsAtOnce = 32;
 
 /// Every worker does whatever is to be done, so none depends on another having started.
@@ -63,7 +63,7 @@ class Pipeline {
     Actor* actor;
     Actor::Request request;
   };
-  /// The queries for one evaluator.
+  /// A lane queues the queries for one evaluator.
   struct Lane {
     const EvaluatorFactory* factory;
     std::size_t width;
@@ -87,11 +87,11 @@ class Pipeline {
     changed_.notify_one();  // Another worker takes up what this one would have done.
     std::vector<Query*> queries(batch.size());
     std::ranges::transform(batch, queries.begin(),
-                           [](const Waiting& one) { return one.request.query; });
+                           [](const Waiting& entry) { return entry.request.query; });
     evaluator.evaluate(queries);
     lock.lock();
     --calls_;
-    for (const Waiting& one : batch) ready_.push_back(one.actor);
+    for (const Waiting& entry : batch) ready_.push_back(entry.actor);
     changed_.notify_all();
   }
 
@@ -109,7 +109,7 @@ class Pipeline {
     }
     lock.lock();
     --advancing_;
-    for (const Waiting& one : asked) lanes_[one.request.evaluator].waiting.push_back(one);
+    for (const Waiting& entry : asked) lanes_[entry.request.evaluator].waiting.push_back(entry);
   }
 
   int threads_;

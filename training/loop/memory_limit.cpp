@@ -6,16 +6,14 @@
 #include <fmt/format.h>
 
 #include "core/registry.hpp"
-#include "core/state.hpp"
 #include "core/support/input_error.hpp"
-#include "core/support/random.hpp"
 #include "training/config/automatic.hpp"
 #include "training/data/samples.hpp"
 
 namespace orbital {
 namespace {
 
-/// The weights, the optimiser's two sums, and their copies in the checkpoint and the run's state.
+/// Counts the weights, the optimiser's two moments, and their copies in the checkpoint and state.
 constexpr double kParameterCopies = 12;
 
 struct Need {

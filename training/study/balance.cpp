@@ -20,7 +20,7 @@ namespace {
 constexpr int kSimulations = 32;
 constexpr int kLastSimulations = 128;
 
-/// The checkpoints nearest to a sixth, a half and the whole of the run.
+/// Picks the checkpoints nearest to a sixth, a half and the whole of the run.
 std::vector<BalanceStage> stages_of(const RunPaths& run, int generations) {
   std::map<int, double> seconds;
   for_each_line(run.metrics().string(), [&](const std::string& line) {
@@ -64,7 +64,8 @@ PlaySummary play_checkpoint(const Game& game, const BalanceStage& stage, const S
     summary.add(state, *state.result());
     options.on_progress(summary.steps.weight / static_cast<double>(plan.games), "games");
   });
-  self_play(State(game), noisy_setup(varied(player), game, options.compute.on_every_thread()), plan,
+  self_play(State(game),
+            noisy_setup(with_randomness(player), game, options.compute.on_every_thread()), plan,
             [&](std::int64_t number, SelfPlayGame played) {
               in_order.put(number, std::move(played.state));
             });
