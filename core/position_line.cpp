@@ -15,7 +15,7 @@ namespace orbital {
 namespace {
 
 /// An ignored key earns a warning only if it may have been meant as the position.
-void warn_of_ignored_keys(const Json& line) {
+void check_other_keys(const Json& line) {
   static const std::vector<std::string> read{"game", "position", "moves"};
   static const std::set<std::string> expected{"id",     "version",   "white",   "black",
                                               "result", "outcomes",  "targets", "name",
@@ -29,10 +29,11 @@ void warn_of_ignored_keys(const Json& line) {
     if (expected.contains(key) || std::ranges::count(read, key) > 0) continue;
     const std::optional<std::string> meant =
         other_names.contains(key) ? "position" : close_word(key, {"position", "moves"});
-    if (is_start || (meant && find_field(line, *meant) == nullptr)) {
-      warn("the key " + quote(field.key()) +
-           R"( is ignored; a position is given by "game", "position" and "moves")");
-    }
+    const std::string advice = R"(; a position is given by "game", "position" and "moves")";
+    // To ignore such a key would be to answer for the start position.
+    if (is_start && meant) throw InputError("unknown key " + quote(field.key()) + advice);
+    if (is_start || (meant && find_field(line, *meant) == nullptr))
+      warn("the key " + quote(field.key()) + " is ignored" + advice);
   }
 }
 
@@ -70,7 +71,7 @@ State read_state(const Json& line, const Game* fallback) {
   }
   // Only records have both keys; in other lines "version" is one of the keys that are ignored.
   if (find_field(line, "white") != nullptr) expect_version(line, "record", kRecordVersion);
-  warn_of_ignored_keys(line);
+  check_other_keys(line);
   const std::optional<std::string> name = text_field(line, "game");
   const Game* game = name ? &find_game(*name) : fallback;
   if (game == nullptr)

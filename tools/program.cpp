@@ -1,7 +1,9 @@
 #include "tools/program.hpp"
 
 #include <algorithm>
+#include <array>
 #include <new>
+#include <span>
 
 #include <CLI/CLI.hpp>
 
@@ -19,35 +21,43 @@
 namespace orbital {
 namespace {
 
-struct NamedCommand {
-  std::string name;
-  CommandPointer (*create)();
+struct Command {
+  const char* name;
+  ExitStatus (*run)(Arguments&);
+  const char* summary;
 };
 
-const std::vector<NamedCommand>& all_commands() {
-  static const std::vector<NamedCommand> commands{{"train", train_command},
-                                                  {"learn", learn_command},
-                                                  {"selfplay", selfplay_command},
-                                                  {"tournament", tournament_command},
-                                                  {"ratings", ratings_command},
-                                                  {"openings", openings_command},
-                                                  {"analyse", analyse_command},
-                                                  {"export", export_command},
-                                                  {"score", score_command},
-                                                  {"solve", solve_command},
-                                                  {"play", play_command},
-                                                  {"engine", engine_command},
-                                                  {"show", show_command},
-                                                  {"perft", perft_command},
-                                                  {"bench", bench_command},
-                                                  {"games", games_command},
-                                                  {"check", check_command},
-                                                  {"inspect", inspect_command},
-                                                  {"experiment", experiment_command},
-                                                  {"balance", balance_command},
-                                                  {"serve", serve_command}};
-  return commands;
-}
+constexpr std::array kCommands{
+    Command{"train", train_command, "Train an agent by self-play, or resume a run"},
+    Command{"learn", learn_command, "Train a model on recorded games"},
+    Command{"selfplay", selfplay_command,
+            "Let a player play itself, and sum up how the rules play"},
+    Command{"tournament", tournament_command,
+            "Play every player against every other, and rate them"},
+    Command{"ratings", ratings_command, "Rate players by their recorded games"},
+    Command{"openings", openings_command, "Write different openings whose result is most in doubt"},
+    Command{"analyse", analyse_command, "Analyse a position, or review a game"},
+    Command{"export", export_command, "Write a model for other programs"},
+    Command{"score", score_command, "Measure a player against solved positions"},
+    Command{"solve", solve_command, "Give exact values, or make a suite of solved positions"},
+    Command{"play", play_command, "Play a game in the terminal"},
+    Command{"engine", engine_command,
+            "Speak the Universal Game Interface, or the Go Text Protocol, on standard input and "
+            "output"},
+    Command{"show", show_command, "Draw a position, with its legal steps"},
+    Command{"perft", perft_command, "Count the sequences of legal steps"},
+    Command{"bench", bench_command,
+            "Measure the back ends, the rules, the search and where a generation's time goes"},
+    Command{"games", games_command, "List the games and their options"},
+    Command{"check", check_command, "Test a game against the game contract"},
+    Command{"inspect", inspect_command, "Describe a model"},
+    Command{"experiment", experiment_command,
+            "Train variants of a config on equal budgets, and compare them"},
+    Command{"balance", balance_command,
+            "Train an agent for each game, and show how even, drawish and long it is"},
+    Command{"serve", serve_command,
+            "Play and analyse in a web browser, and read the runs' reports"},
+};
 
 /// Prints the closing text as it is written; CLI11 would wrap its tables and examples.
 class HelpFormatter final : public CLI::Formatter {
@@ -63,13 +73,28 @@ class HelpFormatter final : public CLI::Formatter {
   std::string closing_;
 };
 
+/// Returns false if the user asked for help or for the version, which it has then printed.
+bool parse_words(CLI::App& app, std::span<const std::string> words) {
+  try {
+    app.parse(std::vector(words.rbegin(), words.rend()));
+    return true;
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return false;
+  } catch (const CLI::ParseError& error) {
+    throw InputError(printable(error.what()) + "\nsee `" + app.get_name() + " --help`");
+  }
+}
+
 class Cli11Arguments final : public Arguments {
  public:
-  explicit Cli11Arguments(CLI::App& app) : app_(app) {}
+  /// Is thrown by `parse` once it has printed the command's help.
+  struct HelpShown : std::exception {};
 
-  void describe(const std::string& summary, const std::string& example,
-                const std::string& details) override {
-    app_.description(summary);
+  Cli11Arguments(const Command& command, std::vector<std::string> words)
+      : app_(command.summary, std::string("orbital ") + command.name), words_(std::move(words)) {}
+
+  void describe(const std::string& example, const std::string& details) override {
     app_.formatter(std::make_shared<HelpFormatter>((details.empty() ? "" : "\n" + details) +
                                                    "\nExample:\n  orbital " + example + "\n"));
   }
@@ -92,6 +117,19 @@ class Cli11Arguments final : public Arguments {
       added->expected(1, CLI::detail::expected_max_vector_size)->allow_extra_args();
   }
 
+  void parse() override {
+    std::vector<std::string> plugins;
+    app_.add_option("--plugin", plugins,
+                    "Add the games of this .cpp or .so file, as ORBITAL_PLUGINS does")
+        ->type_name("FILE")
+        ->allow_extra_args(false);
+    if (!parse_words(app_, std::span(words_).subspan(2))) throw HelpShown();
+    load_plugins_of_environment();
+    for (const std::string& file : plugins) load_plugin(file);
+  }
+
+  const std::vector<std::string>& command_line() const override { return words_; }
+
  private:
   CLI::Option* add(const std::string& name, const std::string& help, Store store) {
     const CLI::callback_t store_each = [store = std::move(store)](const CLI::results_t& values) {
@@ -101,72 +139,50 @@ class Cli11Arguments final : public Arguments {
     return app_.add_option(name, store_each, help);
   }
 
-  CLI::App& app_;
+  CLI::App app_;
+  std::vector<std::string> words_;
 };
 
-void refuse_unknown_command(std::string_view word) {
-  std::vector<std::string> names;
-  for (const NamedCommand& command : all_commands()) names.push_back(command.name);
-  if (word.starts_with('-') || word == "analyze" || std::ranges::count(names, word) > 0) return;
-  throw InputError("unknown command " + quote(word) + "; " + suggestion(word, names));
-}
-
-void declare_plugins(CLI::App& parser, std::vector<std::string>& files) {
-  parser
-      .add_option("--plugin", files,
-                  "Add the games of this .cpp or .so file, as ORBITAL_PLUGINS does")
-      ->type_name("FILE")
-      ->allow_extra_args(false);
-}
-
-}  // namespace
-
-int run_command(int argc, const char* const* argv) {
+/// Answers a command line that names no command.
+ExitStatus show_overview(const std::vector<std::string>& words) {
   CLI::App app("Trains, rates and analyses game-playing agents by self-play.", "orbital");
-  app.require_subcommand(0, 1);
   app.set_version_flag("--version", [] {
     return std::string("Orbital " ORBITAL_VERSION ", LibTorch ") + torch_inference().version +
            ", int8 kernel " + int8::chosen_kernel().name;
   });
-  std::vector<std::string> plugins;
-  std::vector<std::pair<CLI::App*, CommandPointer>> commands;
-  for (const NamedCommand& named : all_commands()) {
-    auto& [parser, command] = commands.emplace_back(app.add_subcommand(named.name), named.create());
-    if (named.name == "analyse") parser->alias("analyze");
-    Cli11Arguments arguments(*parser);
-    command->declare(arguments);
-    declare_plugins(*parser, plugins);
-  }
+  std::vector<std::string> names;
+  for (const Command& command : kCommands)
+    app.add_subcommand(names.emplace_back(command.name), command.summary);
   app.formatter(std::make_shared<HelpFormatter>("\nExample:\n  orbital train neutron\n"));
-
-  if (argc > 1) refuse_unknown_command(argv[1]);
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::Success& request) {
-    return app.exit(request);
-  } catch (const CLI::ParseError& error) {
-    const std::string command = app.get_subcommands().empty() ? "" : std::string(argv[1]) + " ";
-    throw InputError(printable(error.what()) + "\nsee `orbital " + command + "--help`");
-  }
-  for (const auto& [parser, command] : commands) {
-    if (!parser->parsed()) continue;
-    if (parser->get_name() != "train" && parser->get_name() != "engine" && launched_tasks() > 1) {
-      warn("only `train` shares its work among ranks; here each of them does all of it");
-    }
-    load_plugins_of_environment();
-    for (const std::string& file : plugins) load_plugin(file);
-    command->command_line.assign(argv, argv + argc);
-    return command->run();
-  }
+  if (words.size() > 1 && !words[1].starts_with('-'))
+    throw InputError("unknown command " + quote(words[1]) + "; " + suggestion(words[1], names));
+  if (!parse_words(app, std::span(words).subspan(1))) return Done;
   note(app.help());
   return BadInput;
+}
+
+}  // namespace
+
+int run_command(const std::vector<std::string>& words) {
+  std::string name = words.size() > 1 ? words[1] : "";
+  if (name == "analyze") name = "analyse";
+  const auto* command = std::ranges::find(kCommands, name, &Command::name);
+  if (command == kCommands.end()) return show_overview(words);
+  if (name != "train" && name != "engine" && launched_tasks() > 1)
+    warn("only `train` shares its work among ranks; here each of them does all of it");
+  try {
+    Cli11Arguments arguments(*command, words);
+    return command->run(arguments);
+  } catch (const Cli11Arguments::HelpShown&) {
+    return Done;
+  }
 }
 
 int run_program(int argc, const char* const* argv) {
   keep_libraries_single_threaded();
   exit_on_interrupt();
   try {
-    return run_command(argc, argv);
+    return run_command({argv, argv + argc});
   } catch (const InputError& error) {
     note(std::string("error: ") + error.what());
     return BadInput;

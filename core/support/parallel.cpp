@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <future>
 
 #include <tbb/global_control.h>
 #include <tbb/info.h>
@@ -13,6 +14,9 @@
 
 namespace orbital {
 namespace {
+
+/// ThreadSanitizer cannot see how a prebuilt oneTBB orders its threads, so it gets plain ones.
+constexpr bool kSanitizesThreads = ORBITAL_SANITIZES_THREADS != 0;
 
 /// Each thread count keeps its arena, because TBB's workers are slow to join a new one.
 tbb::task_arena& arena_for(int threads) {
@@ -58,6 +62,12 @@ void run_workers(int count, const std::function<void(int worker)>& work,
     }
   };
   if (count <= 1) return guarded(0);
+  if constexpr (kSanitizesThreads) {
+    std::vector<std::future<void>> workers(count);
+    for (int i = 0; i < count; ++i) workers[i] = std::async(std::launch::async, guarded, i);
+    for (std::future<void>& worker : workers) worker.get();
+    return;
+  }
   arena_for(count).execute(
       [&] { tbb::parallel_for(0, count, guarded, tbb::simple_partitioner()); });
 }

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <functional>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,14 +21,18 @@ class Arguments {
   virtual ~Arguments() = default;
 
   /// Sets what `--help` says beside the arguments.
-  virtual void describe(const std::string& summary, const std::string& example,
-                        const std::string& details = "") = 0;
+  virtual void describe(const std::string& example, const std::string& details = "") = 0;
   virtual void flag(const std::string& name, bool& target, const std::string& help) = 0;
   /// A `value_name` in brackets may be left out, and `store` then gets empty text.
   virtual void option(const std::string& name, const std::string& value_name,
                       const std::string& help, Store store) = 0;
   virtual void positional(const std::string& name, Count count, const std::string& help,
                           Store store) = 0;
+
+  /// Stores what the user typed in all that has been declared, and loads any plugins.
+  virtual void parse() = 0;
+  /// The program's name comes first.
+  virtual const std::vector<std::string>& command_line() const = 0;
 
   template <class Text>
   void text(const std::string& name, const std::string& value_name, Text& target,
@@ -60,39 +63,26 @@ class Arguments {
   }
 };
 
-class Command {
- public:
-  virtual ~Command() = default;
-
-  virtual void declare(Arguments& arguments) = 0;
-  virtual ExitStatus run() = 0;
-
-  /// Holds the words as the user typed them, with the program's name.
-  std::vector<std::string> command_line;
-};
-
-using CommandPointer = std::unique_ptr<Command>;
-
-CommandPointer train_command();
-CommandPointer learn_command();
-CommandPointer selfplay_command();
-CommandPointer tournament_command();
-CommandPointer ratings_command();
-CommandPointer openings_command();
-CommandPointer analyse_command();
-CommandPointer export_command();
-CommandPointer score_command();
-CommandPointer solve_command();
-CommandPointer play_command();
-CommandPointer engine_command();
-CommandPointer show_command();
-CommandPointer perft_command();
-CommandPointer bench_command();
-CommandPointer games_command();
-CommandPointer check_command();
-CommandPointer inspect_command();
-CommandPointer experiment_command();
-CommandPointer balance_command();
-CommandPointer serve_command();
+ExitStatus train_command(Arguments& arguments);
+ExitStatus learn_command(Arguments& arguments);
+ExitStatus selfplay_command(Arguments& arguments);
+ExitStatus tournament_command(Arguments& arguments);
+ExitStatus ratings_command(Arguments& arguments);
+ExitStatus openings_command(Arguments& arguments);
+ExitStatus analyse_command(Arguments& arguments);
+ExitStatus export_command(Arguments& arguments);
+ExitStatus score_command(Arguments& arguments);
+ExitStatus solve_command(Arguments& arguments);
+ExitStatus play_command(Arguments& arguments);
+ExitStatus engine_command(Arguments& arguments);
+ExitStatus show_command(Arguments& arguments);
+ExitStatus perft_command(Arguments& arguments);
+ExitStatus bench_command(Arguments& arguments);
+ExitStatus games_command(Arguments& arguments);
+ExitStatus check_command(Arguments& arguments);
+ExitStatus inspect_command(Arguments& arguments);
+ExitStatus experiment_command(Arguments& arguments);
+ExitStatus balance_command(Arguments& arguments);
+ExitStatus serve_command(Arguments& arguments);
 
 }  // namespace orbital

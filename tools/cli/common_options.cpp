@@ -22,8 +22,11 @@ Options follow a colon, as in runs/neutron:sims=800,name=long. Every player take
 )";
 }
 
-void declare_json(Arguments& arguments, bool& json) {
+bool parse_with_json(Arguments& arguments) {
+  bool json = false;
   arguments.flag("--json", json, "Print one JSON document");
+  arguments.parse();
+  return json;
 }
 
 void declare_threads(Arguments& arguments, int& threads) {

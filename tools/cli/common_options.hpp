@@ -13,7 +13,8 @@ namespace orbital {
 
 std::string players_help();
 
-void declare_json(Arguments& arguments, bool& json);
+/// Declares `--json`, parses, and returns whether that flag was given.
+bool parse_with_json(Arguments& arguments);
 void declare_threads(Arguments& arguments, int& threads);
 /// Declares `--seed`, `--threads`, `--device` and `--memory`.
 void declare_compute(Arguments& arguments, Compute& compute);

@@ -26,47 +26,35 @@ std::string balance_view(const BalanceResult& result) {
                      rows_view(variant_rows(result.variants)), printable(result.report.string()));
 }
 
-class BalanceCommand final : public Command {
- public:
-  void declare(Arguments& arguments) override {
-    arguments.describe("Train an agent for each game, and show how even, drawish and long it is",
-                       "balance atoms atoms:sacrifice=true --minutes 2");
-    arguments.positional("GAME", Arguments::Count::Any,
-                         "A game with its options; or KEY=VALUE, as in `train`, for every run",
-                         [this](const std::string& word) {
-                           if (word.find('=') < word.find(':')) {
-                             request_.overrides.emplace_back(word);
-                           } else {
-                             request_.games.push_back(word);
-                           }
-                         });
-    declare_minutes(arguments, request_.overrides, "Training for each game (default 1)");
-    arguments.integer("--games", request_.plan.games, {1, 10'000'000},
-                      "Games for each strength of player (default 400)");
-    arguments.seconds(request_.plan.solver_seconds,
-                      "Time to look for each exact value (default 5)");
-    declare_run(arguments, request_, "Where the runs and balance.html go (default balance)");
-    declare_json(arguments, json_);
-  }
-
-  ExitStatus run() override {
-    ProgressBar bar;
-    request_.on_progress = bar.reporter();
-    request_.command = command_line;
-    try {
-      return print_result(measure_balance(request_), json_, balance_view);
-    } catch (const FolderTaken& refusal) {
-      advise_new_folder(refusal, request_.folder(), command_line);
-    }
-  }
-
- private:
-  BalanceRequest request_;
-  bool json_ = false;
-};
-
 }  // namespace
 
-CommandPointer balance_command() { return std::make_unique<BalanceCommand>(); }
+ExitStatus balance_command(Arguments& arguments) {
+  BalanceRequest request;
+  arguments.describe("balance atoms atoms:sacrifice=true --minutes 2");
+  arguments.positional("GAME", Arguments::Count::Any,
+                       "A game with its options; or KEY=VALUE, as in `train`, for every run",
+                       [&](const std::string& word) {
+                         if (word.find('=') < word.find(':')) {
+                           request.overrides.emplace_back(word);
+                         } else {
+                           request.games.push_back(word);
+                         }
+                       });
+  declare_minutes(arguments, request.overrides, "Training for each game (default 1)");
+  arguments.integer("--games", request.plan.games, {1, 10'000'000},
+                    "Games for each strength of player (default 400)");
+  arguments.seconds(request.plan.solver_seconds, "Time to look for each exact value (default 5)");
+  declare_run(arguments, request, "Where the runs and balance.html go (default balance)");
+  const bool json = parse_with_json(arguments);
+
+  ProgressBar bar;
+  request.on_progress = bar.reporter();
+  request.command = arguments.command_line();
+  try {
+    return print_result(measure_balance(request), json, balance_view);
+  } catch (const FolderTaken& refusal) {
+    advise_new_folder(refusal, request.folder(), arguments.command_line());
+  }
+}
 
 }  // namespace orbital

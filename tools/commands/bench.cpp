@@ -47,50 +47,39 @@ std::string profile_view(const BenchResult& result) {
                      percent(profile.cache_hit_rate));
 }
 
-class BenchCommand final : public Command {
- public:
-  void declare(Arguments& arguments) override {
-    arguments.describe(
-        "Measure the back ends, the rules, the search and where a generation's time goes",
-        "bench --game neutron --blocks 4 --channels 32",
-        "Without a run, the network has random weights, and the generation is that of the game's\n"
-        "shipped config. Everything runs on one thread, unless --threads gives self-play more.\n");
-    arguments.positional("RUN_DIR", Arguments::Count::Optional,
-                         "Measure this run's config and best model",
-                         Arguments::store_in(request_.run));
-    const auto from_config = [&](const char* name, const char* value_name, const char* key,
-                                 const char* help) {
-      arguments.option(name, value_name, help, [this, key](const std::string& value) {
-        request_.overrides.emplace_back(key, value);
-      });
-    };
-    from_config("--game", "NAME[:KEY=VALUE,...]", "game", "The game (default neutron)");
-    from_config("--kind", "conv|dense|light", "network.kind", "The kind of network (default conv)");
-    from_config("--blocks", "N", "network.blocks", "Its residual blocks (default 4)");
-    from_config("--channels", "N", "network.channels", "Their width (default 32)");
-    arguments.option("--seconds", "S", "About how long to measure (default 7)",
-                     [this](const std::string& value) {
-                       request_.seconds = read_number("--seconds", value, 0.01, 3600);
-                     });
-    declare_compute(arguments, request_.compute);
-    declare_json(arguments, json_);
-  }
-
-  ExitStatus run() override {
-    ProgressBar bar;
-    request_.on_progress = bar.reporter();
-    return print_result(bench(request_), json_, [](const BenchResult& result) {
-      return speeds_view(result) + "\n" + profile_view(result);
-    });
-  }
-
- private:
-  BenchRequest request_;
-  bool json_ = false;
-};
-
 }  // namespace
 
-CommandPointer bench_command() { return std::make_unique<BenchCommand>(); }
+ExitStatus bench_command(Arguments& arguments) {
+  BenchRequest request;
+  arguments.describe(
+      "bench --game neutron --blocks 4 --channels 32",
+      "Without a run, the network has random weights, and the generation is that of the game's\n"
+      "shipped config. Everything runs on one thread, unless --threads gives self-play more.\n");
+  arguments.positional("RUN_DIR", Arguments::Count::Optional,
+                       "Measure this run's config and best model",
+                       Arguments::store_in(request.run));
+  const auto from_config = [&](const char* name, const char* value_name, const char* key,
+                               const char* help) {
+    arguments.option(name, value_name, help, [&, key](const std::string& value) {
+      request.overrides.emplace_back(key, value);
+    });
+  };
+  from_config("--game", "NAME[:KEY=VALUE,...]", "game", "The game (default neutron)");
+  from_config("--kind", "conv|dense|light", "network.kind", "The kind of network (default conv)");
+  from_config("--blocks", "N", "network.blocks", "Its residual blocks (default 4)");
+  from_config("--channels", "N", "network.channels", "Their width (default 32)");
+  arguments.option("--seconds", "S", "About how long to measure (default 7)",
+                   [&](const std::string& value) {
+                     request.seconds = read_number("--seconds", value, 0.01, 3600);
+                   });
+  declare_compute(arguments, request.compute);
+  const bool json = parse_with_json(arguments);
+
+  ProgressBar bar;
+  request.on_progress = bar.reporter();
+  return print_result(bench(request), json, [](const BenchResult& result) {
+    return speeds_view(result) + "\n" + profile_view(result);
+  });
+}
 
 }  // namespace orbital

@@ -49,35 +49,24 @@ std::string experiment_view(const ExperimentResult& result) {
                          : fmt::format("Means of {} seeds.", experiment.seeds.size()));
 }
 
-class ExperimentCommand final : public Command {
- public:
-  void declare(Arguments& arguments) override {
-    arguments.describe("Train variants of a config on equal budgets, and compare them",
-                       "experiment widths.yaml", kFileHelp);
-    arguments.positional("FILE", Arguments::Count::One, "The experiment",
-                         Arguments::store_in(request_.file));
-    declare_run(arguments, request_, "Where its runs go (default experiments/NAME)");
-    declare_json(arguments, json_);
-  }
-
-  ExitStatus run() override {
-    ProgressBar bar;
-    request_.on_progress = bar.reporter();
-    request_.command = command_line;
-    try {
-      return print_result(run_experiment(request_), json_, experiment_view);
-    } catch (const FolderTaken& refusal) {
-      advise_new_folder(refusal, request_.folder(), command_line);
-    }
-  }
-
- private:
-  ExperimentRequest request_;
-  bool json_ = false;
-};
-
 }  // namespace
 
-CommandPointer experiment_command() { return std::make_unique<ExperimentCommand>(); }
+ExitStatus experiment_command(Arguments& arguments) {
+  ExperimentRequest request;
+  arguments.describe("experiment widths.yaml", kFileHelp);
+  arguments.positional("FILE", Arguments::Count::One, "The experiment",
+                       Arguments::store_in(request.file));
+  declare_run(arguments, request, "Where its runs go (default experiments/NAME)");
+  const bool json = parse_with_json(arguments);
+
+  ProgressBar bar;
+  request.on_progress = bar.reporter();
+  request.command = arguments.command_line();
+  try {
+    return print_result(run_experiment(request), json, experiment_view);
+  } catch (const FolderTaken& refusal) {
+    advise_new_folder(refusal, request.folder(), arguments.command_line());
+  }
+}
 
 }  // namespace orbital

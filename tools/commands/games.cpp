@@ -25,43 +25,32 @@ std::string option_usage(const Option& option) {
   return usage;
 }
 
-class Games final : public Command {
- public:
-  void declare(Arguments& arguments) override {
-    arguments.describe("List the games and their options", "games");
-    declare_json(arguments, json_);
-  }
-
-  ExitStatus run() override {
-    Json games = Json::array();
-    std::string text;
-    for (const GameInfo& info : registered_games()) {
-      Json options = Json::array();
-      text += bold(info.name) + ": " + info.summary + "\n";
-      for (const Option& option : info.options) {
-        options.push_back(option_json(option));
-        text += fmt::format("  {:<38} {}\n", option_usage(option), option.help);
-      }
-      text += '\n';
-      games.push_back({{"name", info.name},
-                       {"summary", info.summary},
-                       {"start", State(find_game(info.name)).text()},
-                       {"options", options}});
-    }
-    print_line(
-        json_
-            ? json_line({{"games", games}})
-            : text +
-                  "The first value is the default. Set options as in --game atoms:sacrifice=true.");
-    return Done;
-  }
-
- private:
-  bool json_ = false;
-};
-
 }  // namespace
 
-CommandPointer games_command() { return std::make_unique<Games>(); }
+ExitStatus games_command(Arguments& arguments) {
+  arguments.describe("games");
+  const bool json = parse_with_json(arguments);
+
+  Json games = Json::array();
+  std::string text;
+  for (const GameInfo& info : registered_games()) {
+    Json options = Json::array();
+    text += bold(info.name) + ": " + info.summary + "\n";
+    for (const Option& option : info.options) {
+      options.push_back(option_json(option));
+      text += fmt::format("  {:<38} {}\n", option_usage(option), option.help);
+    }
+    text += '\n';
+    games.push_back({{"name", info.name},
+                     {"summary", info.summary},
+                     {"start", State(find_game(info.name)).text()},
+                     {"options", options}});
+  }
+  print_line(
+      json ? json_line({{"games", games}})
+           : text +
+                 "The first value is the default. Set options as in --game atoms:sacrifice=true.");
+  return Done;
+}
 
 }  // namespace orbital

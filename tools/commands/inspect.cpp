@@ -22,30 +22,20 @@ std::string model_view(const Json& model) {
   return text + '\n' + table.str();
 }
 
-class InspectCommand final : public Command {
- public:
-  void declare(Arguments& arguments) override {
-    arguments.describe("Describe a model", "inspect runs/neutron");
-    arguments.positional("PLAYER", Arguments::Count::One, "A run, a checkpoint or best",
-                         Arguments::store_in(request_.player));
-    declare_game(arguments, request_.game_name);
-    declare_compute(arguments, request_.compute);
-    declare_json(arguments, json_);
-  }
-
-  ExitStatus run() override {
-    const Json model = inspect_model(request_);
-    print(json_ ? json_line(model) + '\n' : model_view(model));
-    return Done;
-  }
-
- private:
-  ModelRequest request_;
-  bool json_ = false;
-};
-
 }  // namespace
 
-CommandPointer inspect_command() { return std::make_unique<InspectCommand>(); }
+ExitStatus inspect_command(Arguments& arguments) {
+  ModelRequest request;
+  arguments.describe("inspect runs/neutron");
+  arguments.positional("PLAYER", Arguments::Count::One, "A run, a checkpoint or best",
+                       Arguments::store_in(request.player));
+  declare_game(arguments, request.game_name);
+  declare_compute(arguments, request.compute);
+  const bool json = parse_with_json(arguments);
+
+  const Json model = inspect_model(request);
+  print(json ? json_line(model) + '\n' : model_view(model));
+  return Done;
+}
 
 }  // namespace orbital

@@ -4,41 +4,27 @@
 #include "training/choose_openings.hpp"
 
 namespace orbital {
-namespace {
 
-class OpeningsCommand final : public Command {
- public:
-  void declare(Arguments& arguments) override {
-    arguments.describe("Write different openings whose result is most in doubt",
-                       "openings runs/neutron --count 200 --out book.jsonl");
-    arguments.positional(
-        "PLAYER", Arguments::Count::Optional,
-        "The model that judges them, or mcts (default: best, if the game has a model)",
-        Arguments::store_in(request_.judge));
-    arguments.integer("--count", request_.count, {1, 1'000'000}, "How many (default 100)");
-    arguments.text("--out", "FILE", request_.out, "Write them here, not to standard output");
-    declare_position(arguments, request_.position);
-    declare_compute(arguments, request_.compute);
-    declare_json(arguments, json_);
-  }
+ExitStatus openings_command(Arguments& arguments) {
+  OpeningsRequest request;
+  arguments.describe("openings runs/neutron --count 200 --out book.jsonl");
+  arguments.positional(
+      "PLAYER", Arguments::Count::Optional,
+      "The model that judges them, or mcts (default: best, if the game has a model)",
+      Arguments::store_in(request.judge));
+  arguments.integer("--count", request.count, {1, 1'000'000}, "How many (default 100)");
+  arguments.text("--out", "FILE", request.out, "Write them here, not to standard output");
+  declare_position(arguments, request.position);
+  declare_compute(arguments, request.compute);
+  const bool json = parse_with_json(arguments);
 
-  ExitStatus run() override {
-    if (json_ && !request_.out)
-      throw InputError("--json and the openings would both print: give --out a file");
-    return print_result(choose_openings(request_), json_, [](const OpeningsResult& result) {
-      return result.file
-                 ? fmt::format("wrote {} openings to {}\n", result.count, printable(*result.file))
-                 : result.lines;
-    });
-  }
-
- private:
-  OpeningsRequest request_;
-  bool json_ = false;
-};
-
-}  // namespace
-
-CommandPointer openings_command() { return std::make_unique<OpeningsCommand>(); }
+  if (json && !request.out)
+    throw InputError("--report and the openings would both print: give --out a file");
+  return print_result(choose_openings(request), json, [](const OpeningsResult& result) {
+    return result.file
+               ? fmt::format("wrote {} openings to {}\n", result.count, printable(*result.file))
+               : result.lines;
+  });
+}
 
 }  // namespace orbital

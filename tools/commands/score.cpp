@@ -22,35 +22,24 @@ std::string score_view(const ScoreResult& result) {
                      result.worst.empty() ? "" : "\n" + worst.str());
 }
 
-class ScoreCommand final : public Command {
- public:
-  void declare(Arguments& arguments) override {
-    arguments.describe("Measure a player against solved positions",
-                       "score runs/neutron:sims=100 --suite suite.jsonl --worst 5", players_help());
-    arguments.positional("PLAYER", Arguments::Count::One, "Who is measured",
-                         Arguments::store_in(request_.player));
-    arguments.text("--suite", "FILE", request_.suite_file,
-                   "Solved positions as JSON Lines (default: the game's shipped suite)");
-    arguments.integer("--worst", request_.worst, {0, 1'000'000'000},
-                      "List this many of the worst errors");
-    declare_game(arguments, request_.game_name);
-    declare_compute(arguments, request_.compute);
-    declare_json(arguments, json_);
-  }
-
-  ExitStatus run() override {
-    ProgressBar bar;
-    request_.on_progress = bar.reporter();
-    return print_result(score(request_), json_, score_view);
-  }
-
- private:
-  ScoreRequest request_;
-  bool json_ = false;
-};
-
 }  // namespace
 
-CommandPointer score_command() { return std::make_unique<ScoreCommand>(); }
+ExitStatus score_command(Arguments& arguments) {
+  ScoreRequest request;
+  arguments.describe("score runs/neutron:sims=100 --suite suite.jsonl --worst 5", players_help());
+  arguments.positional("PLAYER", Arguments::Count::One, "Who is measured",
+                       Arguments::store_in(request.player));
+  arguments.text("--suite", "FILE", request.suite_file,
+                 "Solved positions as JSON Lines (default: the game's shipped suite)");
+  arguments.integer("--worst", request.worst, {0, 1'000'000'000},
+                    "List this many of the worst errors");
+  declare_game(arguments, request.game_name);
+  declare_compute(arguments, request.compute);
+  const bool json = parse_with_json(arguments);
+
+  ProgressBar bar;
+  request.on_progress = bar.reporter();
+  return print_result(score(request), json, score_view);
+}
 
 }  // namespace orbital

@@ -39,55 +39,45 @@ std::string encoding_view(const State& state) {
   return "\n" + planes.str() + "\n" + actions.str();
 }
 
-class Show final : public Command {
- public:
-  void declare(Arguments& arguments) override {
-    arguments.describe("Draw a position, with its legal steps",
-                       "show --game gadis --moves \"a1-b1 cw\"");
-    arguments.flag("--encode", encodes_, "Add the network's input and each step's policy index");
-    declare_position(arguments, position_);
-    declare_batch(arguments, batch_);
-    declare_threads(arguments, threads_);
-    declare_json(arguments, json_);
-  }
-
-  ExitStatus run() override {
-    if (batch_) {
-      return batch_status(answer_batch(*batch_, position_, nullptr, threads_,
-                                       [this](const State& state, int) { return to_json(state); }));
-    }
-
-    const State state = position_.state();
-    if (json_) {
-      print_line(json_line(to_json(state)));
-      return Done;
-    }
-    print(position_view(state));
-    if (!state.finished()) print_line("legal steps: " + join(legal_step_names(state), " "));
-    if (encodes_) print(encoding_view(state));
-    return Done;
-  }
-
- private:
-  Json to_json(const State& state) const {
-    Json json{{"game", state.game().name()},
-              {"position", state.text()},
-              {"to_move", name_of(state.to_move())},
-              {"legal", legal_step_names(state)},
-              {"result", result_json({state})}};
-    if (encodes_) json.update({{"input", input_of(state)}, {"actions", actions_of(state)}});
-    return json;
-  }
-
-  bool encodes_ = false;
-  PositionRequest position_;
-  std::optional<BatchRequest> batch_;
-  int threads_ = available_threads();
-  bool json_ = false;
-};
+Json position_json(const State& state, bool encodes) {
+  Json json{{"game", state.game().name()},
+            {"position", state.text()},
+            {"to_move", name_of(state.to_move())},
+            {"legal", legal_step_names(state)},
+            {"result", result_json({state})}};
+  if (encodes) json.update({{"input", input_of(state)}, {"actions", actions_of(state)}});
+  return json;
+}
 
 }  // namespace
 
-CommandPointer show_command() { return std::make_unique<Show>(); }
+ExitStatus show_command(Arguments& arguments) {
+  bool encodes = false;
+  PositionRequest position;
+  std::optional<BatchRequest> batch;
+  int threads = available_threads();
+  arguments.describe("show --game gadis --moves \"a1-b1 cw\"");
+  arguments.flag("--encode", encodes, "Add the network's input and each step's policy index");
+  declare_position(arguments, position);
+  declare_batch(arguments, batch);
+  declare_threads(arguments, threads);
+  const bool json = parse_with_json(arguments);
+
+  if (batch) {
+    return batch_status(
+        answer_batch(*batch, position, nullptr, threads,
+                     [&](const State& state, int) { return position_json(state, encodes); }));
+  }
+
+  const State state = position.state();
+  if (json) {
+    print_line(json_line(position_json(state, encodes)));
+    return Done;
+  }
+  print(position_view(state));
+  if (!state.finished()) print_line("legal steps: " + join(legal_step_names(state), " "));
+  if (encodes) print(encoding_view(state));
+  return Done;
+}
 
 }  // namespace orbital

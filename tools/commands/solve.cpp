@@ -44,59 +44,48 @@ std::string table_view(const TableResult& result) {
       table.losses, printable(table.path.string()), table.bytes / kMegabyte);
 }
 
-class SolveCommand final : public Command {
- public:
-  void declare(Arguments& arguments) override {
-    arguments.describe("Give exact values, or make a suite of solved positions",
-                       "solve --game connect4 --moves \"4 4 4 4 3 5 2 1 3 3\"");
-    arguments.flag("--table", builds_table_, "Build the table that Neutron or Bobail needs");
-    arguments.integer("--suite", request_.count, {1, 10'000'000},
-                      "Write this many test positions as JSON Lines");
-    arguments.text("--from", "PLAYER", request_.source,
-                   "Take them from this player's games (default alphabeta:depth=2)");
-    arguments.integer(
-        "--effort", request_.effort, {1, 1'000'000'000'000},
-        fmt::format("Positions to search for one of those (default {})", SuitePlan().effort));
-    arguments.seconds(request_.seconds,
-                      fmt::format("Time for each position (default {}; no limit in Connect Four)",
-                                  kDefaultSolverSeconds));
-    arguments.text("--out", "FILE", request_.out, "Write the suite here, not to standard output");
-    declare_position(arguments, request_.position);
-    declare_batch(arguments, batch_);
-    declare_compute(arguments, request_.compute);
-    declare_json(arguments, json_);
-  }
-
-  ExitStatus run() override {
-    const bool makes_suite = request_.count > 0;
-    if (std::ranges::count(std::array{builds_table_, makes_suite, batch_.has_value(),
-                                      request_.position.is_given()},
-                           true) > 1)
-      throw InputError("give only one of --table, --suite, --batch and a position");
-    if ((request_.out || request_.source || request_.effort) && !makes_suite)
-      throw InputError("--out, --from and --effort go with --suite");
-    ProgressBar bar;
-    request_.on_progress = bar.reporter();
-    if (batch_) return batch_status(solve_batch(request_, *batch_));
-    if (builds_table_) return print_result(make_table(request_), json_, table_view);
-    if (!makes_suite) return print_result(solve(request_), json_, solution_view);
-    if (!request_.out) request_.on_line = [](const Json& line) { print_line(json_line(line)); };
-    return print_result(make_suite(request_), json_ && request_.out, [](const SuiteResult& result) {
-      return result.file ? fmt::format("wrote {} positions to {}\n", result.positions,
-                                       printable(*result.file))
-                         : "";
-    });
-  }
-
- private:
-  SuiteRequest request_;
-  std::optional<BatchRequest> batch_;
-  bool builds_table_ = false;
-  bool json_ = false;
-};
-
 }  // namespace
 
-CommandPointer solve_command() { return std::make_unique<SolveCommand>(); }
+ExitStatus solve_command(Arguments& arguments) {
+  SuiteRequest request;
+  std::optional<BatchRequest> batch;
+  bool builds_table = false;
+  arguments.describe("solve --game connect4 --moves \"4 4 4 4 3 5 2 1 3 3\"");
+  arguments.flag("--table", builds_table, "Build the table that Neutron or Bobail needs");
+  arguments.integer("--suite", request.count, {1, 10'000'000},
+                    "Write this many test positions as JSON Lines");
+  arguments.text("--from", "PLAYER", request.source,
+                 "Take them from this player's games (default alphabeta:depth=2)");
+  arguments.integer(
+      "--effort", request.effort, {1, 1'000'000'000'000},
+      fmt::format("Positions to search for one of those (default {})", SuitePlan().effort));
+  arguments.seconds(request.seconds,
+                    fmt::format("Time for each position (default {}; no limit in Connect Four)",
+                                kDefaultSolverSeconds));
+  arguments.text("--out", "FILE", request.out, "Write the suite here, not to standard output");
+  declare_position(arguments, request.position);
+  declare_batch(arguments, batch);
+  declare_compute(arguments, request.compute);
+  const bool json = parse_with_json(arguments);
+
+  const bool makes_suite = request.count > 0;
+  if (std::ranges::count(
+          std::array{builds_table, makes_suite, batch.has_value(), request.position.is_given()},
+          true) > 1)
+    throw InputError("give only one of --table, --suite, --batch and a position");
+  if ((request.out || request.source || request.effort) && !makes_suite)
+    throw InputError("--out, --from and --effort go with --suite");
+  ProgressBar bar;
+  request.on_progress = bar.reporter();
+  if (batch) return batch_status(solve_batch(request, *batch));
+  if (builds_table) return print_result(make_table(request), json, table_view);
+  if (!makes_suite) return print_result(solve(request), json, solution_view);
+  if (!request.out) request.on_line = [](const Json& line) { print_line(json_line(line)); };
+  return print_result(make_suite(request), json && request.out, [](const SuiteResult& result) {
+    return result.file ? fmt::format("wrote {} positions to {}\n", result.positions,
+                                     printable(*result.file))
+                       : "";
+  });
+}
 
 }  // namespace orbital

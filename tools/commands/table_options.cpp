@@ -11,12 +11,12 @@
 
 namespace orbital {
 
-void TableOptions::declare(Arguments& arguments) {
+void TableOptions::parse(Arguments& arguments) {
   arguments.text("--csv", "[FILE]", csv_file_,
                  "Write the rating table as CSV; with no FILE, print it");
   arguments.text("--anchor", "NAME", anchor_name_,
                  "Rate this player 0 (default: ratings average 0)");
-  declare_json(arguments, json_);
+  json_ = parse_with_json(arguments);
 }
 
 TableRequest TableOptions::request() const {

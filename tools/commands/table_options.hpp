@@ -8,7 +8,7 @@ namespace orbital {
 /// `tournament` and `ratings` share the options `--anchor`, `--csv` and `--json`.
 class TableOptions {
  public:
-  void declare(Arguments& arguments);
+  void parse(Arguments& arguments);
   /// Throws an InputError if the options conflict, or `--csv` would overwrite a player or records.
   TableRequest request() const;
   /// Prints `json`, the CSV, or the tables followed by `verdict`.

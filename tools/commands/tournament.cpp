@@ -27,66 +27,60 @@ std::string match_view(const MatchResult& match, const std::vector<std::string>&
                      match.points[leader], match.points[1 - leader]);
 }
 
-class TournamentCommand final : public Command {
- public:
-  void declare(Arguments& arguments) override {
-    arguments.describe(
-        "Play every player against every other, and rate them",
-        "tournament runs/neutron mcts:sims=1000 greedy --games 100",
-        players_help() +
-            "Here a run also takes checkpoints=N or all, and then stands for so many of them.\n");
-    arguments.positional("PLAYER", Arguments::Count::Any,
-                         "Two or more; or one run, to rate its checkpoints",
-                         Arguments::append_to(request_.players));
-    arguments.integer("--games", request_.games, TournamentRequest::kGames,
-                      "Games for each pair (default 100; 20 for one run; with --sprt or --match, "
-                      "the most: 2000)");
-    arguments.flag("--gauntlet", request_.is_gauntlet, "Only the first player meets the others");
-    arguments.text("--openings", "doubt|random|FILE", request_.openings,
-                   "Those whose result is most in doubt (default), random ones, or JSON Lines");
-    arguments.flag("--shuffle", request_.shuffles,
-                   "Take the file's openings in an order that --seed decides");
-    arguments.text("--out", "FILE", request_.out, "Write the games as JSON Lines, or to FILE.sgf");
-    arguments.flag("--resume", request_.resumes,
-                   "Keep the games in --out, and play only those missing");
-    table_.declare(arguments);
-    arguments.option("--sprt", "E0,E1",
-                     "Stop once the first player's lead is shown to be E0 or E1 Elo",
-                     [this](const std::string& value) { request_.sprt = parse_sprt(value); });
-    arguments.integer("--match", request_.match_points, TournamentRequest::kMatchPoints,
-                      "Stop once a player has this many points");
-    declare_position(arguments, request_.position);
-    declare_compute(arguments, request_.compute);
+void print_tournament(const TournamentResult& result, const TournamentRequest& request,
+                      const TableOptions& table) {
+  const std::vector<std::string>& names = result.table.standings.names;
+  std::string verdict;
+  if (result.stopping.sprt) verdict = sprt_view(*result.stopping.sprt, names[0]);
+  if (result.stopping.match) verdict = match_view(*result.stopping.match, names);
+  if (result.is_interrupted) {
+    verdict += request.out ? "These are the games so far; --resume plays the rest.\n"
+                           : "These are the games so far.\n";
   }
-
-  ExitStatus run() override {
-    ProgressBar bar;
-    request_.on_progress = bar.reporter();
-    request_.table = table_.request();
-    request_.on_interrupt = [this](const TournamentResult& so_far) { report(so_far); };
-    report(tournament(request_));
-    return Done;
-  }
-
- private:
-  void report(const TournamentResult& result) const {
-    const std::vector<std::string>& names = result.table.standings.names;
-    std::string verdict;
-    if (result.stopping.sprt) verdict = sprt_view(*result.stopping.sprt, names[0]);
-    if (result.stopping.match) verdict = match_view(*result.stopping.match, names);
-    if (result.is_interrupted) {
-      verdict += request_.out ? "These are the games so far; --resume plays the rest.\n"
-                              : "These are the games so far.\n";
-    }
-    table_.print_table(result.table, result.json(), verdict);
-  }
-
-  TournamentRequest request_;
-  TableOptions table_;
-};
+  table.print_table(result.table, result.json(), verdict);
+}
 
 }  // namespace
 
-CommandPointer tournament_command() { return std::make_unique<TournamentCommand>(); }
+ExitStatus tournament_command(Arguments& arguments) {
+  TournamentRequest request;
+  TableOptions table;
+  arguments.describe(
+      "tournament runs/neutron mcts:sims=1000 greedy --games 100",
+      players_help() +
+          "Here a run also takes checkpoints=N or all, and then stands for so many of them.\n");
+  arguments.positional("PLAYER", Arguments::Count::Any,
+                       "Two or more; or one run, to rate its checkpoints",
+                       Arguments::append_to(request.players));
+  arguments.integer("--games", request.games, TournamentRequest::kGames,
+                    "Games for each pair (default 100; 20 for one run; with --sprt or --match, "
+                    "the most: 2000)");
+  arguments.flag("--gauntlet", request.is_gauntlet, "Only the first player meets the others");
+  arguments.text("--openings", "doubt|random|FILE", request.openings,
+                 "Those whose result is most in doubt (default), random ones, or JSON Lines");
+  arguments.flag("--shuffle", request.shuffles,
+                 "Take the file's openings in an order that --seed decides");
+  arguments.text("--out", "FILE", request.out, "Write the games as JSON Lines, or to FILE.sgf");
+  arguments.flag("--resume", request.resumes,
+                 "Keep the games in --out, and play only those missing");
+
+  arguments.option("--sprt", "E0,E1",
+                   "Stop once the first player's lead is shown to be E0 or E1 Elo",
+                   [&](const std::string& value) { request.sprt = parse_sprt(value); });
+  arguments.integer("--match", request.match_points, TournamentRequest::kMatchPoints,
+                    "Stop once a player has this many points");
+  declare_position(arguments, request.position);
+  declare_compute(arguments, request.compute);
+  table.parse(arguments);
+
+  ProgressBar bar;
+  request.on_progress = bar.reporter();
+  request.table = table.request();
+  request.on_interrupt = [&](const TournamentResult& so_far) {
+    print_tournament(so_far, request, table);
+  };
+  print_tournament(tournament(request), request, table);
+  return Done;
+}
 
 }  // namespace orbital

@@ -31,50 +31,39 @@ std::string train_view(const TrainResult& result) {
       printable(RunPaths(result.folder).best().string()));
 }
 
-class TrainCommand final : public Command {
- public:
-  void declare(Arguments& arguments) override {
-    arguments.describe("Train an agent by self-play, or resume a run",
-                       "train neutron --minutes 5 selfplay.sims=64", keys_help());
-    arguments.positional("CONFIG", Arguments::Count::One,
-                         "A YAML file, a game, or one of: " + join(shipped_config_names(), ", "),
-                         Arguments::store_in(request_.config));
-    arguments.positional("OVERRIDE", Arguments::Count::Any, "KEY=VALUE, in place of the config's",
-                         Arguments::append_to(request_.overrides));
-    declare_minutes(arguments, request_.overrides, "Fit the whole run to this wall-clock time");
-    arguments.text("--init", "PLAYER", request_.init, "Start from this model's weights");
-    arguments.flag("--accept-new-rules", request_.accepts_new_rules,
-                   "Go on with a run although its game's code has changed");
-    declare_run(arguments, request_, "The run's folder (default runs/NAME)");
-    declare_json(arguments, json_);
-  }
-
-  ExitStatus run() override {
-    ProgressBar bar;
-    request_.on_progress = bar.reporter();
-    request_.command = command_line;
-    Json last;
-    request_.on_generation = [&](const Json& metrics) { note(generation_view(last = metrics)); };
-    try {
-      const std::optional<TrainResult> result = train(request_);
-      if (!result) return Done;
-      if (result->generations == result->resumed_from)
-        note("this run is finished; a larger budget extends it");
-      if (last.contains("gain"))
-        note(progress_verdict(last) + " Openings: " + last["openings"].get<std::string>() + ".");
-      return print_result(*result, json_, train_view);
-    } catch (const FolderTaken& refusal) {
-      advise_new_folder(refusal, refusal.folder, command_line);
-    }
-  }
-
- private:
-  TrainRequest request_;
-  bool json_ = false;
-};
-
 }  // namespace
 
-CommandPointer train_command() { return std::make_unique<TrainCommand>(); }
+ExitStatus train_command(Arguments& arguments) {
+  TrainRequest request;
+  arguments.describe("train neutron --minutes 5 selfplay.sims=64", keys_help());
+  arguments.positional("CONFIG", Arguments::Count::One,
+                       "A YAML file, a game, or one of: " + join(shipped_config_names(), ", "),
+                       Arguments::store_in(request.config));
+  arguments.positional("OVERRIDE", Arguments::Count::Any, "KEY=VALUE, in place of the config's",
+                       Arguments::append_to(request.overrides));
+  declare_minutes(arguments, request.overrides, "Fit the whole run to this wall-clock time");
+  arguments.text("--init", "PLAYER", request.init, "Start from this model's weights");
+  arguments.flag("--accept-new-rules", request.accepts_new_rules,
+                 "Go on with a run although its game's code has changed");
+  declare_run(arguments, request, "The run's folder (default runs/NAME)");
+  const bool json = parse_with_json(arguments);
+
+  ProgressBar bar;
+  request.on_progress = bar.reporter();
+  request.command = arguments.command_line();
+  Json last;
+  request.on_generation = [&](const Json& metrics) { note(generation_view(last = metrics)); };
+  try {
+    const std::optional<TrainResult> result = train(request);
+    if (!result) return Done;
+    if (result->generations == result->resumed_from)
+      note("this run is finished; a larger budget extends it");
+    if (last.contains("gain"))
+      note(progress_verdict(last) + " Openings: " + last["openings"].get<std::string>() + ".");
+    return print_result(*result, json, train_view);
+  } catch (const FolderTaken& refusal) {
+    advise_new_folder(refusal, refusal.folder, arguments.command_line());
+  }
+}
 
 }  // namespace orbital

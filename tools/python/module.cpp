@@ -18,9 +18,9 @@ std::vector<const char*> argv_of(const Words& words) {
 }
 
 /// Returns what the command printed.
-py::bytes command(const Words& words) {
-  const std::vector<const char*> argv = argv_of(words);
-  return long_call([&] { run_command(static_cast<int>(argv.size()), argv.data()); });
+py::bytes command(Words words) {
+  words.insert(words.begin(), "orbital");
+  return long_call([&] { run_command(words); });
 }
 
 void raise(PyObject* type, const std::exception& error) {

@@ -1,5 +1,6 @@
 #include "training/cluster/team.hpp"
 
+#include "core/registry.hpp"
 #include "nn/checkpoint.hpp"
 #include "training/config/config_file.hpp"
 
@@ -18,14 +19,20 @@ std::string packed(const Json& message) {
 Json task_json(const Task& task) {
   Json models = Json::array();
   for (const auto& model : task.models) models.push_back(bytes_json(checkpoint_bytes(*model)));
-  return {{"work", task.work},           {"config", config_yaml(task.config)},
-          {"models", std::move(models)}, {"seed", task.seed},
-          {"details", task.details},     {"seconds", task.seconds ? Json(*task.seconds) : Json()}};
+  return {{"work", task.work},
+          {"rules", rules_checksum(find_game(task.config.game))},
+          {"config", config_yaml(task.config)},
+          {"models", std::move(models)},
+          {"seed", task.seed},
+          {"details", task.details},
+          {"seconds", task.seconds ? Json(*task.seconds) : Json()}};
 }
 
 Task read_task(const Json& json) {
   Task task{
       json.at("work"), parse_config(json.at("config"), "rank 0's config"), {}, json.at("seed")};
+  if (json.at("rules") != rules_checksum(find_game(task.config.game)))
+    throw InputError("this rank has other code for " + task.config.game + " than rank 0");
   for (const Json& bytes : json.at("models")) {
     task.models.push_back(
         std::make_shared<Model>(parse_checkpoint(json_bytes(bytes), "from rank 0")));

@@ -223,7 +223,7 @@ class Trainer {
     }
     const RatingGames played =
         play_rating_games(*options_.team, task, counts, evaluation_set_, options_.compute,
-                          [&](double) { options_.on_progress(budget_.progress(0), "rating"); });
+                          [&](double) { options_.on_progress(budget_.progress(0), "evaluation"); });
 
     NewestGames games{std::nullopt, halfway, played.tallies[0]};
     if (has_best) games.against_best = played.tallies[counts.size() - 1];

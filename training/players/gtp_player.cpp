@@ -55,10 +55,8 @@ class GtpPlayer final : public Player {
     const std::string step =
         demand(fmt::format("{} {}", cleans_up_ ? kCleanUp : "genmove", name_of(state.to_move())));
     if (lower_case(step) == "resign") throw Resignation(engine_.title() + " resigns");
-    if (is_go() && !cleans_up_ && lower_case(step) == "pass") {
-      warn(fmt::format("{} passes and has no {}; dead stones that it leaves count as alive",
-                       engine_.title(), kCleanUp));
-    }
+    if (is_go() && !cleans_up_ && lower_case(step) == "pass") expect_no_dead_enemies(state);
+
     const Action action = engine_.legal_step(state, step);
     shown_->play(action);
     return action;
@@ -72,15 +70,14 @@ class GtpPlayer final : public Player {
 
   bool is_go() const { return offers_.sgf_number == 1; }
 
-  /// An answer starts with `=` or `?`, and ends with an empty line. Only its first line counts.
+  /// An answer starts with `=` or `?`, and ends with an empty line.
   Answer ask(const std::string& command) {
     engine_.send(command);
     const Stopwatch clock;
     const std::string duty = "answer " + split_words(command)[0];
     std::string line;
     while (!line.starts_with('=') && !line.starts_with('?')) line = engine_.receive(duty, clock);
-    while (!trim(engine_.receive(duty, clock)).empty()) {
-    }
+    for (std::string more; !trim(more = engine_.receive(duty, clock)).empty();) line += ' ' + more;
     return {line[0] == '=', std::string(trim(line.substr(1)))};
   }
 
@@ -89,6 +86,24 @@ class GtpPlayer final : public Player {
     if (!answer.is_success)
       engine_.forfeit("refused " + quote(command) + " with " + quote(answer.text));
     return answer.text;
+  }
+
+  /// An engine that passes and leaves dead stones to be taken off would lose games that it has won.
+  void expect_no_dead_enemies(const State& state) {
+    const Answer dead = ask("final_status_list dead");
+    if (!dead.is_success)
+      return warn(engine_.title() + " passes, and any dead stones that it leaves count as alive");
+    const std::string cells = join(state.position_text().rows, "");
+    for (const std::string& point : split_words(lower_case(dead.text))) {
+      const std::size_t cell =
+          std::ranges::find(offers_.cell_names, point) - offers_.cell_names.begin();
+      if (cell >= cells.size() || cells[cell] != name_of(opponent(state.to_move())).front())
+        continue;
+      throw InputError(
+          fmt::format("{} passes and leaves dead stones, which count as alive here; it needs {}, "
+                      "or an option that makes it capture them",
+                      engine_.title(), kCleanUp));
+    }
   }
 
   void start() {
