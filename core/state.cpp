@@ -3,12 +3,18 @@
 #include <algorithm>
 #include <limits>
 
+#include <fmt/format.h>
+
 #include "core/support/input_error.hpp"
 #include "core/support/random.hpp"
 #include "core/support/text.hpp"
 
 namespace orbital {
 namespace {
+
+/// Only faulty rules pass these limits. Without them, a search would overflow its stack or hang.
+constexpr int kMostStepsInTurn = 1000;
+constexpr int kMostStepsInGame = 50'000;
 
 /// Room for a whole game whose turns have two steps, or that fills its board. Longer ones grow it.
 int usual_frames(const Game& game) {
@@ -99,12 +105,28 @@ ActionList State::actions_without_history() const {
   return actions;
 }
 
+void State::expect_progress(bool ends_turn) const {
+  if (!ends_turn && frames_[steps_ - kMostStepsInTurn].turns == turns()) {
+    throw InputError(fmt::format(
+        "a turn of {} has passed {} steps: its `play` must change the side to move at some time",
+        game_->name(), kMostStepsInTurn));
+  }
+  if (steps_ >= kMostStepsInGame) {
+    throw InputError(fmt::format(
+        "a game of {} has passed {} steps: it needs history_rules() with a max_turns that ends it "
+        "sooner",
+        game_->name(), kMostStepsInGame));
+  }
+}
+
 void State::play(Action action) {
   if (steps_ + 3 > std::ssize(frames_)) make_room(2 * steps_ + 3);
   const Frame& before = frames_[steps_];
   Game::Word* next = position(steps_ + 1);
   const Game::Status status = game_->play(position(steps_), action, next);
   const bool ends_turn = status.mover != before.mover;
+  if (steps_ >= kMostStepsInTurn && !status.result) [[unlikely]]
+    expect_progress(ends_turn);
   Frame frame{hash_of(next), before.turns + (ends_turn ? 1 : 0), action, status.mover, 0};
   if (ends_turn && game_->history_rules().repetition != Repetition::Ignored) {
     frame.occurrence = static_cast<std::uint8_t>(occurrences(next, frame.hash, steps_) + 1);

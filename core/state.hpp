@@ -36,7 +36,8 @@ class State {
   ActionList legal_actions() const;
   /// The steps that the position allows, those that repetition forbids included.
   ActionList actions_without_history() const;
-  /// The action must be legal.
+  /// The action must be legal. If faulty rules never end the turn or the game, it throws an
+  /// InputError and leaves the state as it was.
   void play(Action action);
   void undo();
   /// Takes steps back until `step_count` are left.
@@ -78,6 +79,7 @@ class State {
   Game::Word* position(int step) { return &positions_[step * words_]; }
   void make_room(int frame_count);
   void begin_history();
+  void expect_progress(bool ends_turn) const;
   std::uint64_t hash_of(const Game::Word* words) const;
   int occurrences(const Game::Word* words, std::uint64_t hash, int last_step) const;
   bool repeats_twice(Action action) const;
