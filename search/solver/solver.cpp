@@ -1,10 +1,10 @@
 #include "search/solver/solver.hpp"
 
-#include "search/solver/connect4_solver.hpp"
+#include "search/solver/connect4/connect4_solver.hpp"
 #include "search/solver/general/forward_solver.hpp"
 #include "search/solver/general/graph_solver.hpp"
 #include "search/solver/table.hpp"
-#include "search/solver/table_solver.hpp"
+#include "search/solver/neutron/table_solver.hpp"
 
 namespace orbital {
 

@@ -9,9 +9,9 @@
 #include "core/support/input_error.hpp"
 #include "core/support/machine.hpp"
 #include "core/support/text.hpp"
-#include "search/solver/retrograde.hpp"
-#include "search/solver/table_reader.hpp"
-#include "search/solver/table_writer.hpp"
+#include "search/solver/neutron/retrograde.hpp"
+#include "search/solver/neutron/table_reader.hpp"
+#include "search/solver/neutron/table_writer.hpp"
 
 namespace orbital {
 namespace {

@@ -1,9 +1,9 @@
-#include "search/solver/retrograde.hpp"
+#include "search/solver/neutron/retrograde.hpp"
 
 #include <algorithm>
 #include <tuple>
 
-#include "search/solver/table_writer.hpp"
+#include "search/solver/neutron/table_writer.hpp"
 #include "tests/search/solver/naive_solver.hpp"
 #include "tests/search/solver/small_neutron.hpp"
 #include "tests/search/solver/solver_helpers.hpp"

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/support/machine.hpp"
-#include "search/solver/table_format.hpp"
-#include "search/solver/table_writer.hpp"
+#include "search/solver/neutron/table_format.hpp"
+#include "search/solver/neutron/table_writer.hpp"
 #include "tests/search/solver/small_neutron.hpp"
 #include "tests/search/solver/solver_helpers.hpp"
 

@@ -1,10 +1,10 @@
-#include "search/solver/connect4_solver.hpp"
+#include "search/solver/connect4/connect4_solver.hpp"
 
 #include <algorithm>
 #include <array>
 
 #include "search/solver/bounds_table.hpp"
-#include "search/solver/connect4_board.hpp"
+#include "search/solver/connect4/connect4_board.hpp"
 #include "search/solver/rounds.hpp"
 
 namespace orbital {

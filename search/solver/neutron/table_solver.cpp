@@ -1,4 +1,4 @@
-#include "search/solver/table_solver.hpp"
+#include "search/solver/neutron/table_solver.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -8,7 +8,7 @@
 #include "core/support/input_error.hpp"
 #include "core/support/text.hpp"
 #include "search/solver/bare_position.hpp"
-#include "search/solver/table_reader.hpp"
+#include "search/solver/neutron/table_reader.hpp"
 
 namespace orbital {
 namespace {

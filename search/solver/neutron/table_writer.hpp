@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "core/support/open_file.hpp"
-#include "search/solver/retrograde.hpp"
+#include "search/solver/neutron/retrograde.hpp"
 
 namespace orbital {
 

@@ -6,7 +6,7 @@
 #include <functional>
 #include <vector>
 
-#include "search/solver/successors.hpp"
+#include "search/solver/neutron/successors.hpp"
 
 namespace orbital {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/game.hpp"
-#include "search/solver/colourings.hpp"
+#include "search/solver/neutron/colourings.hpp"
 
 namespace orbital {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "search/solver/neutron_board.hpp"
+#include "search/solver/neutron/neutron_board.hpp"
 #include "search/solver/table.hpp"
 
 namespace orbital {

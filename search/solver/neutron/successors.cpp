@@ -1,4 +1,4 @@
-#include "search/solver/successors.hpp"
+#include "search/solver/neutron/successors.hpp"
 
 #ifdef __x86_64__
 #include <immintrin.h>

@@ -1,4 +1,4 @@
-#include "search/solver/colourings.hpp"
+#include "search/solver/neutron/colourings.hpp"
 
 namespace orbital {
 

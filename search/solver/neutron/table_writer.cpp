@@ -1,4 +1,4 @@
-#include "search/solver/table_writer.hpp"
+#include "search/solver/neutron/table_writer.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "core/support/text.hpp"
-#include "search/solver/table_format.hpp"
+#include "search/solver/neutron/table_format.hpp"
 
 namespace orbital {
 namespace {

@@ -1,4 +1,4 @@
-#include "search/solver/retrograde.hpp"
+#include "search/solver/neutron/retrograde.hpp"
 
 #include <algorithm>
 #include <mutex>

@@ -1,4 +1,4 @@
-#include "search/solver/neutron_board.hpp"
+#include "search/solver/neutron/neutron_board.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "search/solver/table_reader.hpp"
+#include "search/solver/neutron/table_reader.hpp"
 
 #include <algorithm>
 #include <cerrno>
@@ -12,7 +12,7 @@
 
 #include "core/support/input_error.hpp"
 #include "core/support/text.hpp"
-#include "search/solver/table_format.hpp"
+#include "search/solver/neutron/table_format.hpp"
 
 namespace orbital {
 

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "core/support/files.hpp"
-#include "search/solver/neutron_board.hpp"
+#include "search/solver/neutron/neutron_board.hpp"
 
 /// What the reader and the writer of a table agree on. docs/solving.md describes the format.
 namespace orbital::table_format {

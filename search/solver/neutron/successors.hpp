@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/support/zeroed_array.hpp"
-#include "search/solver/neutron_board.hpp"
+#include "search/solver/neutron/neutron_board.hpp"
 
 namespace orbital {
 
