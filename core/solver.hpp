@@ -14,8 +14,8 @@ struct StepOutcome {
   Action action = 0;
   /// 1, 0 or -1 for the side that makes the step.
   int outcome = 0;
-  /// From a table, for a win or a loss: 0 if the step ends the game, and otherwise larger the
-  /// longer it lasts under best play, by about one for each turn.
+  /// Only a table gives this, for a win or a loss. The winner needs at most so many more turns, and
+  /// it is 0 if the step ends the game.
   std::optional<int> distance{};
 };
 
@@ -36,21 +36,21 @@ class Unsolved : public InputError {
                    "give perfect:ms= or --memory more, or take a player that searches") {}
 };
 
-/// Exact values under unlimited play, in which an endless game goes to the leader, or is a draw.
-/// They depend on the position alone, unless the legal steps depend on earlier boards. One object
-/// serves one thread.
+/// Exact values of the game as it is played: a state's history and its turns left count. A solver
+/// never guesses, so it leaves out what it cannot prove. One object serves one thread.
 class Solver {
  public:
   virtual ~Solver() = default;
 
-  /// For each legal step that it settles within its limits, in their order.
+  /// The outcome of each legal step that it settles within its limits, in the steps' order.
   virtual std::vector<StepOutcome> outcomes(const State& state) = 0;
-  /// 1, 0 or -1 for the side to move. A finished state has its result, whatever ended it. This and
-  /// the next may throw `Unsolved`.
+  /// 1, 0 or -1 for the side to move. A finished state has its result, whatever ended it. It may
+  /// throw `Unsolved`.
   virtual int value(const State& state) = 0;
   /// A step that keeps the value of a state that is not finished, and makes progress if that is a
-  /// win. `random`, and the questions since `forget`, decide among equals.
+  /// win. `random`, and the questions since `forget`, decide among equals. It may throw `Unsolved`.
   virtual Action best_step(const State& state, Random& random) = 0;
+  /// Drops what earlier questions taught it, so that later choices do not depend on them.
   virtual void forget() {}
   /// Whether it knows that the answers for this state usually take well under a second.
   virtual bool is_quick(const State& /*state*/) const { return true; }

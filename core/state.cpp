@@ -79,6 +79,14 @@ bool State::repeats_twice(Action action) const {
   return ends_turn && occurrences(next, hash_of(next), steps_) >= 2;
 }
 
+std::vector<std::span<const Game::Word>> State::repeated_positions() const {
+  std::vector<std::span<const Game::Word>> repeated;
+  for (int step = steps_; std::ssize(repeated) < positions_seen_twice_; --step) {
+    if (frames_[step].occurrence == 2) repeated.push_back(words_at(step));
+  }
+  return repeated;
+}
+
 bool State::continues(const State& earlier) const {
   if (game_ != earlier.game_ || steps_ < earlier.steps_) return false;
   return std::equal(position(0), position(0) + (earlier.steps_ + 1) * words_, earlier.position(0));
@@ -146,7 +154,8 @@ std::optional<Result> State::result_by_history() const {
     return leader ? Result::win(*leader, reason) : Result::draw(reason);
   };
   if (rules.repetition == Repetition::Forbidden && positions_seen_twice_ > 0) {
-    const ActionList steps = actions_without_history();
+    ActionList steps;
+    game_->legal_actions_after(position(steps_), boards_, steps);
     if (std::ranges::all_of(steps, [this](Action action) { return repeats_twice(action); })) {
       return Result::win(opponent(to_move()), "blocked");
     }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,6 +30,10 @@ class State {
   Action action_at(int step) const { return frames_[step + 1].action; }
   /// A hash of the position alone.
   std::uint64_t hash() const { return frames_[steps_].hash; }
+  /// The position as the game stores it. The next `play` may move it.
+  std::span<const Game::Word> words() const { return words_at(steps_); }
+  /// The positions that have begun two turns, so that repetition applies if one begins another.
+  std::vector<std::span<const Game::Word>> repeated_positions() const;
   /// Whether this is `earlier` after zero or more further steps.
   bool continues(const State& earlier) const;
 
@@ -77,6 +82,9 @@ class State {
 
   const Game::Word* position(int step) const { return &positions_[step * words_]; }
   Game::Word* position(int step) { return &positions_[step * words_]; }
+  std::span<const Game::Word> words_at(int step) const {
+    return {position(step), static_cast<std::size_t>(words_)};
+  }
   void make_room(int frame_count);
   void begin_history();
   void expect_progress(bool ends_turn) const;

@@ -13,7 +13,7 @@
 namespace orbital {
 
 /// A transposition table of proven bounds on values from -1 to 1. It may forget, but never confuses
-/// two keys: a key is scrambled reversibly, and what its bucket does not imply is stored.
+/// two unsalted keys: a key is scrambled reversibly, and what its bucket does not imply is stored.
 /// An entry is one word, so threads share it without locks.
 class BoundsTable {
  public:
@@ -22,14 +22,21 @@ class BoundsTable {
     int upper = 1;
   };
 
+  struct Key {
+    std::uint64_t bits = 0;
+    /// A second hash, for a position that does not fit `bits`. It moves the entry to another
+    /// bucket, so a lookup meets a false match only about once in 10^15.
+    std::uint64_t salt = 0;
+  };
+
   /// It takes at most `bytes`, but at least 32 KB.
   explicit BoundsTable(std::size_t bytes)
       : buckets_(std::bit_floor(std::max(bytes / sizeof(Bucket), std::size_t{1} << kDataBits))),
         bucket_shift_(64 - std::countr_zero(buckets_.size())) {}
 
-  void prefetch(std::uint64_t key) const { __builtin_prefetch(&buckets_[bucket_of(key)]); }
+  void prefetch(Key key) const { __builtin_prefetch(&buckets_[bucket_of(key)]); }
 
-  Bounds find(std::uint64_t key) const {
+  Bounds find(Key key) const {
     std::uint64_t found = 0;
     for (const Entry& shared : buckets_[bucket_of(key)].entries) {
       const std::uint64_t entry = shared.load(std::memory_order_relaxed);
@@ -40,7 +47,7 @@ class BoundsTable {
 
   /// Adds to what is known of a position. If there is no room, it replaces the entry that took the
   /// fewest `nodes` to prove.
-  void add(std::uint64_t key, Bounds bounds, std::uint64_t nodes) {
+  void add(Key key, Bounds bounds, std::uint64_t nodes) {
     std::uint64_t known = first_bits(bounds.lower + 1) | first_bits(1 - bounds.upper) << 2;
     auto effort = static_cast<std::uint64_t>(std::bit_width(nodes)) << kEffortShift & kEffortBits;
     auto& entries = buckets_[bucket_of(key)].entries;
@@ -74,11 +81,11 @@ class BoundsTable {
     std::array<Entry, 4> entries;
   };
 
-  static std::uint64_t hash_of(std::uint64_t key) { return (key ^ (key >> 29)) * kGoldenRatio; }
-  static bool holds(std::uint64_t entry, std::uint64_t key) {
+  static std::uint64_t hash_of(Key key) { return (key.bits ^ (key.bits >> 29)) * kGoldenRatio; }
+  static bool holds(std::uint64_t entry, Key key) {
     return (entry ^ (hash_of(key) << kDataBits)) < cell_bit(kDataBits);
   }
-  std::size_t bucket_of(std::uint64_t key) const { return hash_of(key) >> bucket_shift_; }
+  std::size_t bucket_of(Key key) const { return (hash_of(key) ^ key.salt) >> bucket_shift_; }
 
   ZeroedArray<Bucket> buckets_;
   int bucket_shift_;

@@ -9,13 +9,19 @@
 
 namespace orbital {
 
+/// The time for a question to a solver that is given no limit. Only Connect Four's then has none.
+inline constexpr double kUsualSolverSeconds = 120;
+
 struct SolverLimits {
-  /// For a transposition table or a graph. A mapped table does not count against it.
+  /// The room for a transposition table or a graph. A mapped table does not count against it.
   std::size_t memory_bytes = 0;
-  /// For each question. The second counts the positions looked at, so it reads no clock.
+  /// These two limit each question. A limit on positions reads no clock, so answers can be
+  /// repeated.
   std::optional<double> seconds{};
   std::optional<std::int64_t> positions{};
   int threads = 1;
+
+  bool is_unlimited() const { return !seconds && !positions; }
 };
 
 /// What is left of the limits, for one question. Threads share it.

@@ -12,24 +12,14 @@
 #include "search/solver/neutron/retrograde.hpp"
 #include "search/solver/neutron/table_reader.hpp"
 #include "search/solver/neutron/table_writer.hpp"
+#include "search/solver/special_solvers.hpp"
 
 namespace orbital {
 namespace {
 
-/// Measured with the default `full_row`, on the machine that docs/solving.md names.
-struct Costs {
-  int cpu_minutes;
-  double file_gigabytes;
-  /// The sweeps get cheaper: 1 - exp(-sweeps / this) of their time has passed after so many.
-  double sweep_scale;
-};
-constexpr Costs kNeutronCosts{5, 0.9, 28};
-constexpr Costs kBobailCosts{12, 2.0, 58};
 constexpr double kWritingShare = 0.03;
 
-const Costs& costs_of(const Game& game) {
-  return game.offers().solver == "bobail" ? kBobailCosts : kNeutronCosts;
-}
+const TableVariant& variant_of(const Game& game) { return *special_solver_of(game)->table; }
 
 double gigabytes(std::uint64_t bytes) { return static_cast<double>(bytes) / 1e9; }
 
@@ -73,7 +63,10 @@ void make_folder(const Path& folder) {
 
 }  // namespace
 
-bool uses_table(const Game& game) { return NeutronBoard::fits(game); }
+bool uses_table(const Game& game) {
+  const SpecialSolver* special = special_solver_of(game);
+  return special != nullptr && special->table;
+}
 
 Path table_path(const Game& game) {
   return cache_folder() / "tables" / (board_of(game).name() + ".table");
@@ -92,9 +85,10 @@ TableSummary build_table(const Game& game, int threads, const TableProgress& pro
     if (progress) progress(fraction, stage);
   };
   Retrograde solution(board);
+  const double sweep_scale = variant_of(game).sweep_scale;
   const auto report_sweep = [&](double part) {
     const double sweeps = solution.sweeps() - 1 + part;
-    report((1 - kWritingShare) * (1 - std::exp(-sweeps / costs_of(game).sweep_scale)),
+    report((1 - kWritingShare) * (1 - std::exp(-sweeps / sweep_scale)),
            fmt::format("sweep {}", solution.sweeps()));
   };
   for (bool more = true; more;) more = solution.sweep(threads, report_sweep);
@@ -115,8 +109,8 @@ std::string table_advice(const Game& game) {
   return fmt::format(
       "`orbital solve --game {} --table` builds it, in about {} CPU-minutes shared among the "
       "cores, with up to {:.1f} GB of memory and about {:.1f} GB of disk",
-      game.name(), costs_of(game).cpu_minutes, gigabytes(Retrograde::memory_needed(board_of(game))),
-      costs_of(game).file_gigabytes);
+      game.name(), variant_of(game).cpu_minutes,
+      gigabytes(Retrograde::memory_needed(board_of(game))), variant_of(game).file_gigabytes);
 }
 
 }  // namespace orbital

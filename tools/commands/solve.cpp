@@ -17,7 +17,7 @@
 namespace orbital {
 namespace {
 
-/// Whose games give a suite, unless a special solver can play them.
+/// This player's games give a suite's positions, unless `--from` names another.
 constexpr const char* kUsualSource = "alphabeta:depth=2";
 
 Json solution_json(Solver& solver, const State& state) {
@@ -96,9 +96,8 @@ class Solve final : public Command {
     if (seconds_ && builds_table_)
       throw InputError("--table takes no --seconds: a table is built whole");
     if (batch_.file) return solve_batch();
-    const std::optional<PlayerSpec> source =
-        source_ ? std::optional(parse_player(*source_)) : std::nullopt;
-    const State state = position_.state(source ? source->own_game() : nullptr);
+    const PlayerSpec source = parse_player(source_.value_or(kUsualSource));
+    const State state = position_.state(source.own_game());
     if (builds_table_) {
       make_table(state.game());
     } else if (suite_size_) {
@@ -156,29 +155,32 @@ class Solve final : public Command {
     }
   }
 
-  void make_suite(const Game& game, std::optional<PlayerSpec> source) const {
-    SuitePlan plan{.count = *suite_size_,
-                   .seed = compute_.seed(),
-                   .threads = compute_.threads,
-                   .memory_bytes = compute_.resources(1).memory_bytes,
-                   .seconds = seconds_};
-    plan.effort = effort_.value_or(plan.effort);
-    if (!source && (effort_ || seconds_ || !has_special_solver(game)))
-      source = parse_player(kUsualSource);
-    if (source) {
-      // A player's trees need far less than a solver.
-      const Resources resources = compute_.resources(compute_.threads, 8);
-      plan.memory_bytes -= resources.memory_bytes;
-      source = ready_to_play(*source, game, resources);
-      plan.player = player_factory(*source, game, resources);
-    }
-    const auto writer = text_output(file_, {source ? source->model_file : Path()});
+  void make_suite(const Game& game, const PlayerSpec& named_source) const {
+    // A player's trees need far less memory than a solver.
+    const Resources resources = compute_.resources(compute_.threads, 8);
+    const PlayerSpec source = ready_to_play(named_source, game, resources);
+    const SuitePlan plan{
+        .count = *suite_size_,
+        .seed = compute_.seed(),
+        .threads = compute_.threads,
+        .memory_bytes = compute_.resources(1).memory_bytes - resources.memory_bytes,
+        .player = player_factory(source, game, resources),
+        .effort = effort_.value_or(SuitePlan().effort),
+        .seconds = seconds_};
+    const auto file = text_output(file_, {source.model_file});
     ProgressBar bar;
+    std::string lines;
     generate_suite(game, plan, [&](const Json& line) {
-      writer ? writer->write_line(json_line(line)) : print_line(json_line(line));
+      if (file) {
+        lines += json_line(line) + '\n';
+      } else {
+        print_line(json_line(line));
+      }
       bar.count(*suite_size_, "positions");
     });
-    if (!file_) return;
+    if (!file) return;
+    // A suite that was cut short would pass for a whole one, so it is written at once.
+    file->replace(lines);
     print_line(json_ ? json_line({{"file", *file_}, {"positions", *suite_size_}})
                      : fmt::format("wrote {} positions to {}", *suite_size_, printable(*file_)));
   }

@@ -15,11 +15,11 @@ struct SuitePlan {
   int count = 0;
   std::uint64_t seed = 1;
   int threads = 1;
-  /// For the solvers of all threads.
+  /// The solvers of all threads share this.
   std::size_t memory_bytes = 0;
-  /// Whose games give the positions. Without one, the game's special solver plays them.
+  /// The positions come from this player's games against itself.
   PlayerFactory player{};
-  /// What the solver may spend on a position of such a game: positions searched, and time.
+  /// The solver may search so many positions, for so long, to settle one position.
   std::int64_t effort = 200'000;
   std::optional<double> seconds{};
 };

@@ -5,7 +5,7 @@
 
 #include "search/solver/bounds_table.hpp"
 #include "search/solver/connect4/connect4_board.hpp"
-#include "search/solver/rounds.hpp"
+#include "search/solver/step_bounds.hpp"
 
 namespace orbital {
 namespace {
@@ -28,18 +28,18 @@ class Connect4Solver final : public Solver {
 
   std::vector<StepOutcome> outcomes(const State& state) override {
     const Position position = board_.read(state.position_text());
-    const ActionList legal = state.legal_actions();
     const auto prove = [&](Action action, int goal, std::int64_t positions) -> std::optional<bool> {
       // Without a limit every step is settled in the end, so none need wait for another.
-      last_node_ = limits_.seconds || limits_.positions ? nodes_ + positions : kNoLastNode;
+      last_node_ = limits_.is_unlimited() ? kNoLastNode : nodes_ + positions;
       try {
         return drop_reaches(position, drop_of(state, position, action), goal);
       } catch (const Stopped&) {
         return std::nullopt;
       }
     };
-    return settled_steps(
-        settle_in_rounds(legal, Wanted::EveryStep, allowance_.emplace(limits_), prove));
+    std::vector<StepBounds> steps = unproven_steps(state);
+    settle_in_rounds(steps, Wanted::EveryStep, allowance_.emplace(limits_), prove);
+    return settled_steps(steps);
   }
 
   int value(const State& state) override try {
@@ -85,7 +85,7 @@ class Connect4Solver final : public Solver {
   struct Child {
     Position position;
     Bitboard enemy_threats;
-    std::uint64_t key;
+    BoundsTable::Key key;
     int promise;
   };
   using Children = std::array<Child, Connect4Board::kMaxWidth>;
@@ -99,10 +99,10 @@ class Connect4Solver final : public Solver {
   Bitboard enemy_threats(const Position& position) const {
     return board_.threats(position.enemy, board_.empty(position));
   }
-  std::uint64_t key_of(const Position& position) const {
+  BoundsTable::Key key_of(const Position& position) const {
     const std::uint64_t key = Connect4Board::key(position);
-    if (std::popcount(position.pieces()) > kMirroredPieces) return key;
-    return std::min(key, board_.mirrored(key));
+    if (std::popcount(position.pieces()) > kMirroredPieces) return {key};
+    return {std::min(key, board_.mirrored(key))};
   }
 
   /// Whether the mover gets at least `goal`, which is 0 or 1. If he does not, his opponent gets at
@@ -123,7 +123,7 @@ class Connect4Solver final : public Solver {
       const Bitboard drop = drops & centre_first_[i];
       if (drop == 0) continue;
       const Position next = position.after(drop);
-      const std::uint64_t key = key_of(next);
+      const BoundsTable::Key key = key_of(next);
       table_.prefetch(key);
       const Bitboard threats = enemy_threats(next);
       const int promise = std::popcount(threats);
@@ -178,6 +178,13 @@ class Connect4Solver final : public Solver {
 };
 
 }  // namespace
+
+bool fits_connect4_solver(const Game& game) {
+  const Layout& board = game.layout();
+  const int max_turns = game.history_rules().max_turns;
+  return board.columns <= Connect4Board::kMaxWidth && board.columns * (board.rows + 1) <= 64 &&
+         (max_turns == 0 || max_turns >= board.cells()) && !game.reads_earlier_boards();
+}
 
 std::unique_ptr<Solver> make_connect4_solver(const Game& game, const SolverLimits& limits) {
   return std::make_unique<Connect4Solver>(game, limits);

@@ -2,7 +2,7 @@
 
 #include "core/support/parallel.hpp"
 #include "search/solver/general/prover.hpp"
-#include "search/solver/rounds.hpp"
+#include "search/solver/step_bounds.hpp"
 
 namespace orbital {
 namespace {
@@ -23,44 +23,20 @@ std::size_t table_bytes(const SolverLimits& limits) {
       std::min(static_cast<double>(limits.memory_bytes), kBytesEachPosition * positions));
 }
 
-class ForwardSolver final : public Solver {
+class ForwardSolver final : public BoundsSolver {
  public:
   explicit ForwardSolver(const SolverLimits& limits) : limits_(limits) {}
 
-  std::vector<StepOutcome> outcomes(const State& state) override {
-    return settled_steps(settle(state, state.legal_actions(), Wanted::EveryStep));
-  }
-
-  int value(const State& state) override {
-    if (state.finished()) return state.result()->value_for(state.to_move());
-    return best(state, state.legal_actions()).lower;
-  }
-
-  /// Every step is progress, and the rounds find a win at once before any other.
-  Action best_step(const State& state, Random& random) override {
-    const ActionList legal = state.legal_actions();
-    std::vector<Action> actions(legal.begin(), legal.end());
-    random.shuffle(actions);
-    return best(state, actions).action;
-  }
-
   void forget() override { knowledge_.reset(); }
-  bool is_quick(const State& /*state*/) const override { return false; }
 
  private:
-  StepBounds best(const State& state, std::span<const Action> actions) {
-    const std::optional<StepBounds> step = best_of(settle(state, actions, Wanted::BestStep));
-    if (!step) throw Unsolved(state);
-    return *step;
-  }
-
-  std::vector<StepBounds> settle(const State& state, std::span<const Action> actions,
-                                 Wanted wanted) {
+  /// Every step is progress, and the rounds find a win at once before any other.
+  void settle(const State& state, std::vector<StepBounds>& steps, Wanted wanted) override {
     if (!knowledge_) knowledge_ = std::make_unique<Prover::Knowledge>(table_bytes(limits_));
     Allowance allowance(limits_);
     std::vector<Prover> provers(limits_.threads, Prover(state, *knowledge_, allowance));
-    return settle_in_rounds(
-        actions, wanted, allowance, [&](Action action, int goal, std::int64_t positions) {
+    settle_in_rounds(
+        steps, wanted, allowance, [&](Action action, int goal, std::int64_t positions) {
           // A search to the end can get lost in a game that a few steps decide.
           const std::int64_t end = allowance.spent() + positions / kShortProofPart;
           std::optional<bool> reaches = provers[0].prove({action, goal, 0, end});

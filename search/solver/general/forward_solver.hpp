@@ -7,7 +7,7 @@
 
 namespace orbital {
 
-/// For any game in which no position comes back.
+/// The solver of games with no rule on repetition, earlier boards or the number of turns.
 std::unique_ptr<Solver> make_forward_solver(const SolverLimits& limits);
 
 }  // namespace orbital

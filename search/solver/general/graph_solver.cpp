@@ -1,8 +1,7 @@
 #include "search/solver/general/graph_solver.hpp"
 
-#include "search/solver/bare_position.hpp"
+#include "search/solver/general/history_search.hpp"
 #include "search/solver/general/open_graph.hpp"
-#include "search/solver/rounds.hpp"
 
 namespace orbital {
 namespace {
@@ -10,114 +9,94 @@ namespace {
 constexpr std::int64_t kFirstExpansions = 256;
 /// The limits are checked between so many nodes.
 constexpr std::size_t kNodesAtOnce = 2048;
+/// While the graph grows, the search through histories gets one part in so many of what is spent.
+constexpr std::int64_t kHistoryPart = 8;
 
-/// Enumerates outward from a position, and analyses the graph each time it has doubled. What that
-/// settles is not enumerated further, and is kept for later questions.
-class GraphSolver final : public Solver {
+/// Grows a graph outward from a position, and analyses it each time it has doubled. What that
+/// settles is not explored further, and is kept for later questions. Some values depend on the very
+/// line by which a position is reached, so a search through histories takes turns with the graph.
+class GraphSolver final : public BoundsSolver {
  public:
-  GraphSolver(const Game& game, const SolverLimits& limits) : game_(game), limits_(limits) {}
-
-  std::vector<StepOutcome> outcomes(const State& state) override {
-    return settled_steps(settle(state, Wanted::EveryStep));
-  }
-
-  int value(const State& state) override {
-    if (state.finished()) return state.result()->value_for(state.to_move());
-    const std::optional<StepBounds> best = best_of(settle(state, Wanted::BestStep));
-    if (!best) throw Unsolved(state);
-    return best->lower;
-  }
-
-  /// The step with the earliest proof, or if all lose, with the latest.
-  Action best_step(const State& state, Random& random) override {
-    const int best = value(state);
-    const int mover = index_of(state.to_move());
-    std::vector<Step> steps = steps_of(state);
-    random.shuffle(steps);
-    const auto merit = [&](const Step& step) {
-      const PositionGraph::Node& node = (*graph_)[step.node];
-      return std::pair(node.sure[mover], best < 0 ? std::int64_t{node.since[1 - mover]}
-                                                  : -std::int64_t{node.since[mover]});
-    };
-    return std::ranges::max_element(steps, {}, merit)->action;
-  }
+  explicit GraphSolver(const SolverLimits& limits) : limits_(limits) {}
 
   void forget() override { graph_.reset(); }
-  bool is_quick(const State& /*state*/) const override { return false; }
 
  private:
-  struct Step {
-    Action action;
-    PositionGraph::Id node;
+  struct Question {
+    State state;
+    std::vector<StepBounds>& steps;
+    Wanted wanted;
+    Allowance& allowance;
+    HistorySearch& search;
   };
 
-  std::vector<Step> steps_of(const State& state) {
-    const BarePosition position = bare_position(state);
-    std::vector<Step> steps;
-    for (const Action action : state.legal_actions())
-      steps.push_back({action, graph_->after(position.data(), action)});
-    return steps;
-  }
-
-  std::vector<StepBounds> settle(const State& state, Wanted wanted) {
+  void settle(const State& state, std::vector<StepBounds>& steps, Wanted wanted) override {
     Allowance allowance(limits_);
-    const bool holds_earlier_questions = graph_.has_value();
-    std::vector<StepBounds> bounds = settle_within(state, wanted, allowance);
-    if (!holds_earlier_questions || open_steps(bounds, wanted).empty() || !graph_->is_full() ||
-        allowance.is_spent()) {
-      return bounds;
+    HistorySearch search(state, allowance, limits_.memory_bytes / kHistoryPart,
+                         [this](const State& reached) { return graph_->sure_outcomes(reached); });
+    Question question{state, steps, wanted, allowance, search};
+    // An earlier graph's proofs hold as long as the repetitions that it counted on still do.
+    const RepeatedPositions repeated(state);
+    const bool is_reused = graph_ && repeated.includes(graph_->repeated());
+    if (is_reused) read_graph(question);
+    if (is_reused && repeated == graph_->repeated()) grow_graph(question);
+    const bool needs_new_graph =
+        !is_reused || (count_open(steps, wanted) > 0 && !allowance.is_spent() &&
+                       (graph_->is_full() || repeated != graph_->repeated()));
+    if (needs_new_graph) {
+      graph_.emplace(state, limits_.memory_bytes - limits_.memory_bytes / kHistoryPart);
+      read_graph(question);
+      grow_graph(question);
     }
-    forget();
-    return settle_within(state, wanted, allowance);
+    settle_in_rounds(steps, wanted, allowance, std::ref(search));
+    if (wanted == Wanted::BestStep) put_progress_first(question);
   }
 
-  static std::vector<std::size_t> open_steps(const std::vector<StepBounds>& bounds, Wanted wanted) {
-    int best = -1;
-    for (const StepBounds& step : bounds) best = std::max(best, step.lower);
-    std::vector<std::size_t> open;
-    for (std::size_t i = 0; i < bounds.size(); ++i) {
-      if (bounds[i].upper > (wanted == Wanted::BestStep ? best : bounds[i].lower))
-        open.push_back(i);
+  static void read_graph(Question& question) {
+    for (StepBounds& step : question.steps) {
+      const StepBounds known = question.search.known_bounds(step.action);
+      step.lower = std::max(step.lower, known.lower);
+      step.upper = std::min(step.upper, known.upper);
     }
-    return open;
   }
 
-  std::vector<StepBounds> settle_within(const State& state, Wanted wanted, Allowance& allowance) {
-    if (!graph_) {
-      graph_.emplace(game_, limits_.memory_bytes);
-      clock_ = 0;
-    }
-    const std::vector<Step> steps = steps_of(state);
-    const int mover = index_of(state.to_move());
+  void grow_graph(Question& question) {
+    auto& [state, steps, wanted, allowance, search] = question;
     std::int64_t expansions = kFirstExpansions;
-    for (bool may_grow = true;;) {
-      std::vector<StepBounds> bounds;
-      bounds.reserve(steps.size());
-      for (const auto& [action, node] : steps) {
-        bounds.push_back({action, (*graph_)[node].sure[mover], -(*graph_)[node].sure[1 - mover]});
+    auto reach = OpenGraph::Reach::OpenNodes;
+    while (count_open(steps, wanted) > 0) {
+      OpenGraph open(*graph_, reach);
+      for (const StepBounds& step : steps) {
+        if (!is_open(step, steps, wanted)) continue;
+        state.play(step.action);
+        open.add(graph_->node_of(state), turns_left(state, Guarantee::kMostTurns));
+        state.undo();
       }
-      OpenGraph open(*graph_, clock_);
-      for (const std::size_t i : open_steps(bounds, wanted)) open.add(steps[i].node);
-      if (open.ids().empty() || !may_grow) return bounds;
-      may_grow = walk(open, expansions, allowance) && !allowance.is_spent();
-      if (allowance.is_out_of_time()) return bounds;
+      const bool has_grown = walk(open, expansions, allowance);
+      if (allowance.is_out_of_time()) return;
       open.analyse(limits_.threads, allowance);
+      read_graph(question);
+      const std::int64_t share = allowance.spent() / kHistoryPart / std::ssize(steps);
+      settle_in_round(steps, wanted, allowance, std::ref(search), share);
       expansions = std::max(expansions, std::ssize(open.ids()));
+      if (allowance.is_spent()) return;
+      if (has_grown) continue;
+      // Settled nodes may hide a quicker win, or a longer defence, that the turn limit calls for.
+      // That is seldom what is missing where repetition is forbidden.
+      if (reach == OpenGraph::Reach::AllNodes || graph_->is_full() || graph_->forbids_repetition())
+        return;
+      reach = OpenGraph::Reach::AllNodes;
     }
   }
 
-  /// Follows every open node, and expands the nearest of those that need it. False if it
-  /// expanded none.
+  /// Follows every node that matters, and expands the nearest of those that need it. It returns
+  /// whether it expanded any.
   bool walk(OpenGraph& open, std::int64_t expansions, Allowance& allowance) {
     std::int64_t expanded = 0;
-    std::vector<PositionGraph::Id> leaves;
     while (open.followed() < open.ids().size() && !allowance.is_out_of_time()) {
-      const auto next = std::span(open.ids()).subspan(open.followed());
-      const std::size_t count = std::min(next.size(), kNodesAtOnce);
+      const std::size_t count = std::min(open.ids().size() - open.followed(), kNodesAtOnce);
       if (expanded < expansions && !graph_->is_full() && !allowance.is_spent()) {
-        leaves.clear();
-        std::ranges::copy_if(next.first(count), std::back_inserter(leaves),
-                             [&](PositionGraph::Id id) { return (*graph_)[id].child_count == 0; });
+        const std::vector<PositionGraph::Id> leaves = open.leaves_among_next(count);
         allowance.spend(graph_->expand(leaves, limits_.threads));
         expanded += std::ssize(leaves);
       }
@@ -126,16 +105,33 @@ class GraphSolver final : public Solver {
     return expanded > 0;
   }
 
-  const Game& game_;
+  /// The side that gets its way wants it soon, and a side that loses wants that late.
+  void put_progress_first(Question& question) {
+    State& state = question.state;
+    const Side mover = state.to_move();
+    const auto delay = [&](const StepBounds& step) {
+      const bool loses = step.upper < 0;
+      state.play(step.action);
+      const int turns = state.finished() ? -1
+                                         : (*graph_)[graph_->node_of(state)]
+                                                   .guarantee(loses ? opponent(mover) : mover,
+                                                              step.lower == 0 ? 0 : 1)
+                                                   .needs +
+                                               (state.to_move() == mover ? 0 : 1);
+      state.undo();
+      return loses ? -turns : turns;
+    };
+    std::ranges::stable_sort(question.steps, {}, delay);
+  }
+
   SolverLimits limits_;
   std::optional<PositionGraph> graph_;
-  std::uint32_t clock_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<Solver> make_graph_solver(const Game& game, const SolverLimits& limits) {
-  return std::make_unique<GraphSolver>(game, limits);
+std::unique_ptr<Solver> make_graph_solver(const SolverLimits& limits) {
+  return std::make_unique<GraphSolver>(limits);
 }
 
 }  // namespace orbital

@@ -7,7 +7,7 @@
 
 namespace orbital {
 
-/// For any game whose legal steps depend on the position alone, even if it can go round in circles.
-std::unique_ptr<Solver> make_graph_solver(const Game& game, const SolverLimits& limits);
+/// The solver of games with a rule on repetition or a turn limit, but none on earlier boards.
+std::unique_ptr<Solver> make_graph_solver(const SolverLimits& limits);
 
 }  // namespace orbital

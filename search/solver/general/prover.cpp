@@ -5,39 +5,28 @@
 namespace orbital {
 namespace {
 
-/// Below a node with fewer positions than this, the table and ordering cost more than they save.
+/// With fewer positions below a node, the table and the ordering cost more than they save.
 constexpr float kOrderedEffort = 25;
-/// From here on, steps are ordered by a search with the heuristic, which deepens with the effort.
+/// With more positions below a node, a search with the heuristic repays its cost in ordering steps.
 constexpr float kSearchedEffort = 10'000;
 constexpr float kEffortEachStep = 6;
 constexpr int kDeepestEstimate = 6;
-/// What twice as many replies count against a step, in units of the heuristic.
+/// A step with few replies is quick to prove, so twice as many count this much against it.
 constexpr float kReplyWeight = 25;
 constexpr float kSharedEffort = 100;
 constexpr int kWon = 1'000'000;
 constexpr int kPositionsEachReport = 256;
-
-EarlierBoards boards_of(State state) {
-  EarlierBoards boards;
-  boards.make_room(state.steps() + Prover::kDeepest + 2);
-  for (;; state.undo()) {
-    boards.push(state.game().board_key(bare_position(state).data()));
-    if (state.steps() == 0) return boards;
-  }
-}
 
 }  // namespace
 
 Prover::Prover(const State& state, Knowledge& knowledge, Allowance& allowance)
     : game_(state.game()),
       words_(game_.position_words()),
-      root_(bare_position(state)),
+      root_(state.words().begin(), state.words().end()),
       root_mover_(state.to_move()),
       knowledge_(knowledge),
       allowance_(allowance),
-      levels_(kDeepest + kDeepestEstimate + 3) {
-  if (game_.reads_earlier_boards()) boards_ = boards_of(state);
-}
+      levels_(kDeepest + kDeepestEstimate + 3) {}
 
 std::optional<bool> Prover::prove(const Question& question) {
   question_ = question;
@@ -66,13 +55,11 @@ void Prover::count(int positions) {
                 (question_.is_answered != nullptr && *question_.is_answered);
 }
 
-/// Whether `parent` gets `goal` in a position after his step.
+/// Whether `parent` gets `goal` in the position after that side's step.
 Prover::Proof Prover::descend(Node child, Side parent, int goal, int ply) {
   if (ply > question_.depth || is_stopped_) return Proof::Open;
   const bool moves_again = child.mover == parent;
-  if (boards_) boards_->push(game_.board_key(child.position));
   const Proof proof = search(child, moves_again ? goal : 1 - goal, ply);
-  if (boards_) boards_->pop();
   if (moves_again || proof == Proof::Open) return proof;
   return proof == Proof::Yes ? Proof::No : Proof::Yes;
 }
@@ -81,25 +68,23 @@ Prover::Proof Prover::search(const Node& node, int goal, int ply) {
   Level& level = levels_[ply];
   const bool is_to_the_end = question_.depth == kDeepest;
   const bool is_large = is_to_the_end ? level.effort >= kOrderedEffort : ply < question_.depth;
-  const bool is_kept = is_large && !boards_;
-  const std::uint64_t key =
-      is_kept && node.key == 0 ? position_key({node.position, root_.size()}) : node.key;
-  if (is_kept) {
+  const BoundsTable::Key key =
+      is_large && node.key.bits == 0 ? position_key({node.position, root_.size()}) : node.key;
+  if (is_large) {
     const BoundsTable::Bounds known = knowledge_.table.find(key);
     if (known.lower >= goal) return Proof::Yes;
     if (known.upper < goal) return Proof::No;
   }
 
   ActionList legal;
-  boards_ ? game_.legal_actions_after(node.position, *boards_, legal)
-          : game_.legal_actions(node.position, legal);
+  game_.legal_actions(node.position, legal);
   const std::int64_t before = positions_;
   const Proof proof =
       is_large ? try_best_first(node, legal, goal, ply) : try_in_turn(node, legal, goal, ply);
   if (proof == Proof::Open) return proof;
   if (is_to_the_end) level.effort += (static_cast<float>(positions_ - before) - level.effort) / 16;
   using Bounds = BoundsTable::Bounds;
-  if (is_kept) {
+  if (is_large) {
     knowledge_.table.add(key,
                          proof == Proof::Yes ? Bounds{.lower = goal} : Bounds{.upper = goal - 1},
                          positions_ - before);
@@ -127,12 +112,12 @@ Prover::Proof Prover::try_best_first(const Node& node, const ActionList& legal, 
   children.clear();
   count(legal.size());
   Game::Word* next = room(ply, legal.size());
-  const bool are_kept = !boards_ && levels_[ply + 1].effort >= kOrderedEffort;
+  const bool are_kept = levels_[ply + 1].effort >= kOrderedEffort;
   for (const Action action : legal) {
     const Game::Status status = game_.play(node.position, action, next);
     if (status.result && status.result->value_for(node.mover) >= goal) return Proof::Yes;
     if (status.result) continue;
-    const std::uint64_t key = are_kept ? position_key({next, root_.size()}) : 0;
+    const auto key = are_kept ? position_key({next, root_.size()}) : BoundsTable::Key{};
     if (are_kept) knowledge_.table.prefetch(key);
     children.push_back({next, status.mover, key, action});
     next += words_;
@@ -151,10 +136,10 @@ Prover::Proof Prover::try_best_first(const Node& node, const ActionList& legal, 
   Proof all = Proof::No;
   for (std::size_t i = 0; i < children.size(); ++i) {
     const Node child = children[i];
-    std::atomic<std::uint64_t>& busy = knowledge_.busy[child.key % knowledge_.busy.size()];
+    std::atomic<std::uint64_t>& busy = knowledge_.busy[child.key.bits % knowledge_.busy.size()];
     // The first step is often the only one needed, so every thread helps with it.
     const bool may_wait = is_shared && i > 0 && i < first_turns;
-    if (may_wait && busy.exchange(child.key) == child.key) {
+    if (may_wait && busy.exchange(child.key.bits) == child.key.bits) {
       children.push_back(child);
       continue;
     }

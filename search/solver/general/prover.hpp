@@ -10,14 +10,14 @@
 
 namespace orbital {
 
-/// Alpha-beta with a null window over win, draw and loss, through the game contract. The game's
-/// heuristic only orders the steps. One object serves one thread, and one position.
+/// Alpha-beta with a null window over win, draw and loss, for games whose history does not count.
+/// The game's heuristic only orders the steps. One object serves one thread, and one position.
 class alignas(64) Prover {
  public:
   /// A longer line is left open, which bounds the stack.
   static constexpr int kDeepest = 400;
 
-  /// What threads share.
+  /// The threads of one solver share this.
   struct Knowledge {
     explicit Knowledge(std::size_t table_bytes) : table(table_bytes) {}
 
@@ -35,7 +35,7 @@ class alignas(64) Prover {
     int depth = 0;
     /// It gives up once the allowance has spent so many positions.
     std::int64_t end = 0;
-    /// Set if other threads work on it too.
+    /// It is null unless other threads work on the same question.
     const std::atomic<bool>* is_answered = nullptr;
   };
 
@@ -49,7 +49,7 @@ class alignas(64) Prover {
   struct Node {
     const Game::Word* position;
     Side mover;
-    std::uint64_t key = 0;
+    BoundsTable::Key key{};
     Action action = 0;
     float promise = 0;
   };
@@ -77,8 +77,6 @@ class alignas(64) Prover {
   Side root_mover_;
   Knowledge& knowledge_;
   Allowance& allowance_;
-  /// Where the legal steps depend on these, a position has no value of its own to keep.
-  std::optional<EarlierBoards> boards_;
   std::vector<Level> levels_;
   Question question_;
   std::int64_t positions_ = 0;

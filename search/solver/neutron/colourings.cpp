@@ -11,14 +11,14 @@ Colourings::Colourings(int pawns) {
     colourings_.push_back(static_cast<std::uint16_t>(colouring));
   }
   for (int pawn = 0; pawn < pawns; ++pawn) {
+    Packing& packing = packings_[pawn];
+    packing.mask = FixedMask(owning_[pawn].words);
     int place = 0;
-    owning_[pawn].for_each([&](int number) {
-      const int half = place / 64;
-      Piece& piece = pieces_[pawn][3 * half + number / 64 - half];
-      if (piece.mask == 0) piece.shift = place % 64;
-      piece.mask |= cell_bit(number % 64);
-      ++place;
-    });
+    for (int word = 0; word < 4; ++word) {
+      packing.first_place[word] = place;
+      for (const int end = place + std::popcount(owning_[pawn].words[word]); place < end; ++place)
+        packing.places[word][place / 64] |= cell_bit(place % 64);
+    }
   }
 }
 

@@ -5,13 +5,13 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/bits.hpp"
+#include "search/solver/neutron/fixed_mask.hpp"
 
 namespace orbital {
 
 /// A set of colourings, one bit for each by its number.
 struct alignas(32) ColouringSet {
-  std::array<std::uint64_t, 4> words{};
+  FourWords words{};
 
   bool empty() const { return (words[0] | words[1] | words[2] | words[3]) == 0; }
   void add(int number) { words[number >> 6] |= cell_bit(number & 63); }
@@ -42,19 +42,14 @@ struct alignas(32) ColouringSet {
   bool operator==(const ColouringSet&) const = default;
 };
 
-/// Gathers the bits under a mask into the low end of a word, and scatters them back, on any CPU.
+/// Gathers and scatters bits on any CPU. A CPU with quick instructions for that has a kernel like
+/// it.
 struct PortableBits {
-  static std::uint64_t gather(std::uint64_t word, std::uint64_t mask) {
-    std::uint64_t low = 0;
-    for (int i = 0; mask != 0; mask &= mask - 1, ++i) {
-      low |= ((word >> std::countr_zero(mask)) & 1) << i;
-    }
-    return low;
+  static FourWords gather(const FourWords& words, const FixedMask& mask) {
+    return mask.gather(words);
   }
-  static std::uint64_t scatter(std::uint64_t low, std::uint64_t mask) {
-    std::uint64_t word = 0;
-    for (; mask != 0; mask &= mask - 1, low >>= 1) word |= (low & 1) << std::countr_zero(mask);
-    return word;
+  static FourWords scatter(const FourWords& words, const FixedMask& mask) {
+    return mask.scatter(words);
   }
 };
 
@@ -79,11 +74,14 @@ class Colourings {
   /// Those of `set` that give the mover `pawn`, with that pawn left out.
   template <class Bits>
   Others lift(const ColouringSet& set, int pawn) const {
-    Others others{};
-#pragma GCC unroll 6
-    for (int i = 0; i < kPieces; ++i) {
-      const Piece& piece = pieces_[pawn][i];
-      others[half_of(i)] |= Bits::gather(set.words[word_of(i)], piece.mask) << piece.shift;
+    const Packing& packing = packings_[pawn];
+    const FourWords gathered = Bits::gather(set.words, packing.mask);
+    Others others{gathered[0], 0};
+#pragma GCC unroll 3
+    for (int i = 1; i < 4; ++i) {
+      const std::uint64_t placed = std::rotl(gathered[i], packing.first_place[i]);
+      others[0] |= placed & packing.places[i][0];
+      others[1] |= placed & packing.places[i][1];
     }
     return others;
   }
@@ -91,29 +89,28 @@ class Colourings {
   /// The reverse of `lift`.
   template <class Bits>
   ColouringSet put_down(const Others& others, int pawn) const {
-    ColouringSet set;
-#pragma GCC unroll 6
-    for (int i = 0; i < kPieces; ++i) {
-      const Piece& piece = pieces_[pawn][i];
-      set.words[word_of(i)] |= Bits::scatter(others[half_of(i)] >> piece.shift, piece.mask);
+    const Packing& packing = packings_[pawn];
+    FourWords gathered{others[0]};
+#pragma GCC unroll 3
+    for (int i = 1; i < 4; ++i) {
+      gathered[i] =
+          std::rotr((others[0] & packing.places[i][0]) | (others[1] & packing.places[i][1]),
+                    packing.first_place[i]);
     }
-    return set;
+    return {Bits::scatter(gathered, packing.mask)};
   }
 
  private:
-  /// The bits that one word of a set gives to one word of `Others`. The low word draws on words 0
-  /// to 2 only and the high one on 1 to 3, so six pieces serve every pawn without a branch.
-  struct Piece {
-    std::uint64_t mask = 0;
-    int shift = 0;
+  /// Where each word's colourings that give the mover one pawn go among the bits of `Others`.
+  struct Packing {
+    FixedMask mask;
+    std::array<Others, 4> places{};
+    std::array<int, 4> first_place{};
   };
-  static constexpr int kPieces = 6;
-  static constexpr int half_of(int piece) { return piece / 3; }
-  static constexpr int word_of(int piece) { return piece % 3 + half_of(piece); }
 
   ColouringSet all_;
   std::array<ColouringSet, kMaxPawns> owning_{};
-  std::array<std::array<Piece, kPieces>, kMaxPawns> pieces_{};
+  std::array<Packing, kMaxPawns> packings_;
   std::array<std::uint8_t, 1 << kMaxPawns> numbers_{};
   std::vector<std::uint16_t> colourings_;
 };

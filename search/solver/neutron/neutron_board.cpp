@@ -3,22 +3,17 @@
 #include <fmt/format.h>
 
 #include "core/support/text.hpp"
+#include "search/solver/special_solvers.hpp"
 
 namespace orbital {
-
-bool NeutronBoard::fits(const Game& game) {
-  const std::string name = game.offers().solver;
-  return (name == "neutron" || name == "bobail") && game.layout().rows <= kMaxSide &&
-         game.layout().columns <= kMaxSide;
-}
 
 NeutronBoard::NeutronBoard(const Game& game)
     : rows_(game.layout().rows),
       columns_(game.layout().columns),
-      moves_one_cell_(game.offers().solver == "bobail"),
+      moves_one_cell_(special_solver_of(game)->table->neutron_moves_one_cell),
       full_row_(static_cast<FullRow>(read_choice("full_row", game.options().text("full_row"),
                                                  {"loses", "strict", "invade", "allowed"}))),
-      name_(fmt::format("{}-{}x{}-{}", game.info().name, columns_, rows_,
+      name_(fmt::format("{}-{}x{}-{}", special_solver_of(game)->key, columns_, rows_,
                         game.options().text("full_row"))),
       grid_(rows_, columns_),
       own_home_(first_bits(columns_)),

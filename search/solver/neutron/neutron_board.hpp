@@ -19,11 +19,10 @@ class NeutronBoard {
   static constexpr int kMaxSide = 5;
   static constexpr int kMaxCells = kMaxSide * kMaxSide;
 
-  /// Whether the game is Neutron or Bobail, on a board that is small enough.
-  static bool fits(const Game& game);
+  /// The game's special solver must use a table.
   explicit NeutronBoard(const Game& game);
 
-  /// Equal for games that share a table, such as `neutron-5x5-loses`.
+  /// Games that share a table have the same name, such as `neutron-5x5-loses`.
   const std::string& name() const { return name_; }
   int columns() const { return columns_; }
   int cells() const { return rows_ * columns_; }
@@ -39,9 +38,9 @@ class NeutronBoard {
     return first_with_high_[occupancy >> kLowCells] + low_rank_[occupancy & first_bits(kLowCells)];
   }
 
-  /// Left and right swapped.
+  /// The cells with left and right swapped.
   Bitboard mirrored(Bitboard cells) const;
-  /// As the other player sees it.
+  /// The cells as the other player sees them.
   Bitboard flipped(Bitboard cells) const;
   /// Of an occupancy and its mirror image, only this one is solved and stored.
   bool is_canonical(Bitboard occupancy) const { return occupancy <= mirrored(occupancy); }
@@ -50,7 +49,7 @@ class NeutronBoard {
   Bitboard landings(Bitboard occupancy, int neutron) const;
   /// The colourings that the mover has won already, or wins by the neutron's step.
   ColouringSet won_at_once(Bitboard occupancy, int neutron) const;
-  /// The colourings that he has lost already, whatever steps there are.
+  /// The colourings that the mover has lost already, whatever steps there are.
   ColouringSet lost_already(Bitboard occupancy) const;
 
  private:

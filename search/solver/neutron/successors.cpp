@@ -1,6 +1,7 @@
 #include "search/solver/neutron/successors.hpp"
 
 #ifdef __x86_64__
+#include <cpuid.h>
 #include <immintrin.h>
 #define ORBITAL_BMI2 __attribute__((target("bmi2"), flatten))
 #else
@@ -12,17 +13,26 @@ namespace {
 
 #ifdef __x86_64__
 struct Bmi2Bits {
-  ORBITAL_BMI2 static std::uint64_t gather(std::uint64_t word, std::uint64_t mask) {
-    return _pext_u64(word, mask);
+  ORBITAL_BMI2 static FourWords gather(FourWords words, const FixedMask& mask) {
+    for (int i = 0; i < 4; ++i) words[i] = _pext_u64(words[i], mask.words()[i]);
+    return words;
   }
-  ORBITAL_BMI2 static std::uint64_t scatter(std::uint64_t low, std::uint64_t mask) {
-    return _pdep_u64(low, mask);
+  ORBITAL_BMI2 static FourWords scatter(FourWords words, const FixedMask& mask) {
+    for (int i = 0; i < 4; ++i) words[i] = _pdep_u64(words[i], mask.words()[i]);
+    return words;
   }
 };
-bool has_bmi2() { return __builtin_cpu_supports("bmi2") != 0; }
+
+bool has_quick_bmi2() {
+  unsigned signature = 0;
+  unsigned unused = 0;
+  __get_cpuid(1, &signature, &unused, &unused, &unused);
+  return __builtin_cpu_supports("bmi2") != 0 &&
+         has_quick_pext(__builtin_cpu_is("intel") != 0, signature);
+}
 #else
 using Bmi2Bits = PortableBits;
-bool has_bmi2() { return false; }
+bool has_quick_bmi2() { return false; }
 #endif
 
 /// A colouring's image is looked up in two parts of this many pawns.
@@ -30,10 +40,16 @@ constexpr int kPartPawns = Colourings::kMaxPawns / 2;
 
 }  // namespace
 
+bool has_quick_pext(bool is_intel, std::uint32_t signature) {
+  constexpr std::uint32_t kZen3Family = 0x19;
+  const std::uint32_t family = ((signature >> 8) & 0xF) + ((signature >> 20) & 0xFF);
+  return is_intel || family >= kZen3Family;
+}
+
 Successors::Successors(const NeutronBoard& board, const std::vector<std::uint32_t>& occupancies,
                        BitKernel kernel)
     : board_(board),
-      uses_bmi2_(kernel == BitKernel::Fastest && has_bmi2()),
+      uses_bmi2_(kernel == BitKernel::Fastest && has_quick_bmi2()),
       entries_(entries_for(board, occupancies)),
       sets_{ZeroedArray<ColouringSet>(entries_.back().first_set),
             ZeroedArray<ColouringSet>(entries_.back().first_set)} {}

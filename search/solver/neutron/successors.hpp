@@ -12,6 +12,10 @@ namespace orbital {
 /// Which instructions gather and scatter bits. The answers are the same.
 enum class BitKernel { Fastest, Portable };
 
+/// Whether an x86 CPU with this signature from `cpuid` has `pext` and `pdep` in hardware. AMD's
+/// before Zen 3, and Hygon's, loop over the mask in microcode, so the portable code beats them.
+bool has_quick_pext(bool is_intel, std::uint32_t signature);
+
 /// The positions settled so far, kept as the player sees them whose pawn has just moved, and for
 /// both mirror images. A position is written once but read by many steps in many sweeps, so turning
 /// and mirroring the board is left to the writer.
@@ -20,7 +24,7 @@ enum class BitKernel { Fastest, Portable };
 /// no locks, and the result does not depend on their number.
 class Successors {
  public:
-  /// For the player who moves next.
+  /// A verdict is for the player who moves next.
   enum Verdict { Won, Lost };
   /// A set for each cell of the neutron.
   using ByNeutron = std::array<ColouringSet, NeutronBoard::kMaxCells>;
@@ -28,11 +32,11 @@ class Successors {
   struct Step {
     std::uint32_t after;          ///< The occupancy that it leads to.
     std::uint32_t neutron_cells;  ///< Where the neutron may stand for the pawn to stop just there.
-    std::int32_t number;          ///< Of `after`.
+    std::int32_t number;          ///< The number of the occupancy `after`.
     std::uint8_t from;
     std::uint8_t to;
   };
-  /// Ten pawns, each of which reaches at most 16 cells.
+  /// There are at most ten pawns, and each reaches at most 16 cells.
   struct Steps {
     std::array<Step, 16 * Colourings::kMaxPawns + 1> list;
     int count = 0;
@@ -55,7 +59,7 @@ class Successors {
     return step.neutron_cells & (Bitboard{entries_[step.number].news[verdict]} << board_.columns());
   }
   /// For each of `neutron_cells`, the colourings in which one of `steps` is the mover's and leaves
-  /// his opponent `Lost`, or else not yet `Won`.
+  /// the opponent `Lost`, or else not yet `Won`.
   void find_good_steps(Verdict verdict, Bitboard occupancy, Bitboard neutron_cells,
                        const Steps& steps, ByNeutron& good) const;
 

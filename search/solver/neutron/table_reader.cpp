@@ -99,26 +99,33 @@ std::string_view TableReader::verified_page(int page) const {
   return bytes;
 }
 
-int TableReader::depth(TurnStart position) const {
-  if (!board_.is_canonical(position.own | position.enemy)) {
-    position = {board_.mirrored(position.own), board_.mirrored(position.enemy),
-                board_.mirrored(position.neutron)};
+int TableReader::depth(const PositionText& position) const {
+  Bitboard own = position.cells_of('w');
+  Bitboard enemy = position.cells_of('b');
+  Bitboard neutron = position.cells_of('n');
+  if (position.side == Side::Black) {
+    std::swap(own, enemy);
+    for (Bitboard* cells : {&own, &enemy, &neutron}) *cells = board_.flipped(*cells);
   }
-  const Bitboard occupancy = position.own | position.enemy;
+  if (!board_.is_canonical(own | enemy)) {
+    for (Bitboard* cells : {&own, &enemy, &neutron}) *cells = board_.mirrored(*cells);
+  }
+  const Bitboard occupancy = own | enemy;
   const int number = board_.number_of(occupancy);
   const std::string_view page = verified_page(number / format::kOccupanciesPerPage);
   const int set_bytes = format::set_bytes(board_);
 
   std::uint64_t at = read<format::PageHeader>(page, 0).starts[number % format::kOccupanciesPerPage];
-  for_each_cell(board_.neutron_cells(occupancy) & (position.neutron - 1), [&](int /*cell*/) {
+  for_each_cell(board_.neutron_cells(occupancy) & (neutron - 1), [&](int /*cell*/) {
     const auto earlier = read<format::BlockHeader>(page, at);
     at += sizeof earlier + std::popcount(earlier.varying_bits) * set_bytes;
   });
   const auto block = read<format::BlockHeader>(page, at);
   at += sizeof block;
 
-  const int colouring = board_.colourings().number_of(
-      static_cast<unsigned>(PortableBits::gather(position.own, occupancy)));
+  unsigned own_pawns = 0;
+  for_each_cell(own, [&](int cell) { own_pawns |= 1U << place_among(occupancy, cell); });
+  const int colouring = board_.colourings().number_of(own_pawns);
   int found = block.common_bits;
   for_each_cell(block.varying_bits, [&](int bit) {
     found |= ((read<std::uint8_t>(page, at + colouring / 8) >> (colouring % 8)) & 1) << bit;

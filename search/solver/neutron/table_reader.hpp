@@ -10,12 +10,11 @@
 
 namespace orbital {
 
-/// A position at the start of a turn, as its mover sees it, with the neutron off the home rows.
-struct TurnStart {
-  Bitboard own = 0;
-  Bitboard enemy = 0;
-  Bitboard neutron = 0;
-};
+/// The value for the side to move of a position with this depth.
+constexpr int value_of_depth(int depth) {
+  if (depth == 0) return 0;
+  return depth % 2 == 1 ? 1 : -1;
+}
 
 /// A mapped table. Opening it reads only the header; each probe verifies the page that it uses.
 class TableReader {
@@ -24,8 +23,9 @@ class TableReader {
   TableReader(const NeutronBoard& board, const Path& path, std::string remedy);
 
   const TableSummary& summary() const { return summary_; }
-  /// 0 for a draw; else the sweep that settled it, which is odd for a win and even for a loss.
-  int depth(TurnStart position) const;
+  /// The sweep that settled a position, which is odd for a win and even for a loss, or 0 for a
+  /// draw. The position must be at the start of a turn, with the neutron off the home rows.
+  int depth(const PositionText& position) const;
 
  private:
   [[noreturn]] void refuse(const std::string& fault) const;

@@ -1,99 +1,91 @@
 #include "search/solver/neutron/table_solver.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include <fmt/format.h>
 
 #include "core/support/input_error.hpp"
 #include "core/support/text.hpp"
-#include "search/solver/bare_position.hpp"
-#include "search/solver/neutron/table_reader.hpp"
+#include "search/solver/neutron/table_search.hpp"
+#include "search/solver/step_bounds.hpp"
 
 namespace orbital {
 namespace {
 
-/// Larger is better: sooner wins, and later losses.
-std::pair<int, int> merit(const StepOutcome& step) {
-  return {step.outcome, -step.outcome * step.distance.value_or(0)};
-}
+/// A player that is given no limit searches at most so many positions, which takes seconds.
+constexpr std::int64_t kPositionsToChoose = 2'000'000;
 
-/// Looks ahead to the start of the next turn, which is what the table holds.
-class TableSolver final : public Solver {
+class TableSolver final : public BoundsSolver {
  public:
-  explicit TableSolver(const Game& game)
-      : game_(game), board_(game), table_(board_, table_path(game), table_advice(game)) {}
+  TableSolver(const Game& game, const SolverLimits& limits)
+      : limits_(limits), board_(game), table_(board_, table_path(game), table_advice(game)) {}
 
-  std::vector<StepOutcome> outcomes(const State& state) override {
-    if (state.finished()) return {};
-    return outcomes_at(bare_position(state), state.to_move());
-  }
-
-  int value(const State& state) override {
-    if (state.finished()) return state.result()->value_for(state.to_move());
-    const PositionText text = state.position_text();
-    if (text.phase == "neutron") return value_of_depth(depth(text));
-    return std::ranges::max(outcomes(state), {}, merit).outcome;
-  }
-
+  /// It never gives up, because the table leaves a step open only between a draw and one other
+  /// outcome. The step with the best bounds is then as good as any that is proven.
   Action best_step(const State& state, Random& random) override {
-    std::vector<StepOutcome> steps = outcomes(state);
+    std::vector<StepBounds> steps = unproven_steps(state);
     random.shuffle(steps);
-    return std::ranges::max_element(steps, {}, merit)->action;
+    SolverLimits limits = limits_;
+    if (limits.is_unlimited()) limits.positions = kPositionsToChoose;
+    settle_within(limits, state, steps, Wanted::BestStep);
+    const auto bounds = [](const StepBounds& step) { return std::pair(step.lower, step.upper); };
+    return std::ranges::max_element(steps, {}, bounds)->action;
   }
+
+  bool is_quick(const State& /*state*/) const override { return true; }
 
  private:
-  static int value_of_depth(int depth) {
-    if (depth == 0) return 0;
-    return depth % 2 == 1 ? 1 : -1;
+  void settle(const State& state, std::vector<StepBounds>& steps, Wanted wanted) override {
+    SolverLimits limits = limits_;
+    if (limits.is_unlimited()) limits.seconds = kUsualSolverSeconds;
+    settle_within(limits, state, steps, wanted);
   }
 
-  int depth(const PositionText& text) const {
-    const Bitboard white = text.cells_of('w');
-    const Bitboard black = text.cells_of('b');
-    const Bitboard neutron = text.cells_of('n');
-    if (text.side == Side::White) return table_.depth({white, black, neutron});
-    return table_.depth({board_.flipped(black), board_.flipped(white), board_.flipped(neutron)});
-  }
-
-  std::vector<StepOutcome> outcomes_at(const BarePosition& position, Side mover) const {
-    ActionList legal;
-    game_.legal_actions(position.data(), legal);
-    std::vector<StepOutcome> steps;
-    BarePosition next(position.size());
-    for (const Action action : legal) {
-      const Game::Status status = game_.play(position.data(), action, next.data());
-      StepOutcome step{action};
-      int distance = 0;
-      if (status.result) {
-        step.outcome = status.result->value_for(mover);
-      } else if (status.mover == mover) {
-        const StepOutcome pawn_step = std::ranges::max(outcomes_at(next, mover), {}, merit);
-        step.outcome = pawn_step.outcome;
-        distance = pawn_step.distance.value_or(0) + 1;
-      } else {
-        distance = depth(game_.format(next.data()));
-        step.outcome = -value_of_depth(distance);
-      }
-      if (step.outcome != 0) step.distance = distance;
-      steps.push_back(step);
+  void settle_within(const SolverLimits& limits, const State& state, std::vector<StepBounds>& steps,
+                     Wanted wanted) const {
+    Allowance allowance(limits);
+    TableSearch search(table_, state, allowance);
+    for (StepBounds& step : steps) {
+      const int outcome = search.step(step.action).outcome;
+      step.lower = std::min(outcome, 0);
+      step.upper = std::max(outcome, 0);
     }
-    return steps;
+    if (wanted == Wanted::BestStep) {
+      std::ranges::stable_sort(steps, std::greater(), [&](const StepBounds& step) {
+        return search.step(step.action).merit();
+      });
+    }
+    const auto prove = [&](Action action, int goal, std::int64_t positions) -> std::optional<bool> {
+      try {
+        const std::optional<int> depth = search.surviving_depth(action, positions);
+        std::ranges::find(steps, action, &StepBounds::action)->distance = depth;
+        // The goal is 1 where the table has a win, and 0 where it has a loss.
+        return depth.has_value() == (goal > 0);
+      } catch (const TableSearch::Stopped&) {
+        return std::nullopt;
+      }
+    };
+    settle_in_rounds(steps, wanted, allowance, prove);
   }
 
-  const Game& game_;
+  SolverLimits limits_;
   NeutronBoard board_;
   TableReader table_;
 };
 
 }  // namespace
 
-std::unique_ptr<Solver> make_table_solver(const Game& game) {
+bool fits_table_solver(const Game& game) {
+  return std::max(game.layout().rows, game.layout().columns) <= NeutronBoard::kMaxSide &&
+         game.history_rules().repetition != Repetition::Forbidden && !game.reads_earlier_boards();
+}
+
+std::unique_ptr<Solver> make_table_solver(const Game& game, const SolverLimits& limits) {
   if (!find_table(game)) {
     throw InputError(fmt::format("the solver of {} needs its table, '{}'\n{}", game.name(),
                                  printable(table_path(game).string()), table_advice(game)));
   }
-  return std::make_unique<TableSolver>(game);
+  return std::make_unique<TableSolver>(game, limits);
 }
 
 }  // namespace orbital

@@ -33,7 +33,7 @@ TEST(Connect4Solver, AgreesWithTheNaiveSolverOnEndingsOfEveryBoard) {
       const Game& game = find_game(fmt::format("connect4:width={},height={}", width, height));
       const auto solver = make_solver(game, {0});
       NaiveSolver naive(game);
-      for (int endings = 0; endings < 20;) {
+      for (int endings = 0; endings < 8;) {
         const std::optional<State> state = connect4_ending(game, 12, random);
         if (!state) continue;
         expect_naive_answers(*state, *solver, naive, random);

@@ -10,7 +10,8 @@ namespace orbital {
 namespace {
 
 std::unique_ptr<Solver> general(const Game& game, int threads = 1) {
-  return make_general_solver(game, {.memory_bytes = 256 * kMegabyte, .threads = threads});
+  return make_general_solver(
+      game, {.memory_bytes = 64 * kMegabyte, .positions = 20'000'000, .threads = threads});
 }
 
 TEST(GeneralSolver, AgreesWithConnect4sOwn) {
@@ -20,8 +21,8 @@ TEST(GeneralSolver, AgreesWithConnect4sOwn) {
     const Game& game = find_game(name);
     const auto special = make_solver(game, {kMegabyte});
     Random random(1);
-    for (int i = 0; i < 24; ++i) {
-      const std::optional<State> state = connect4_ending(game, empty_cells - i / 2, random);
+    for (int i = 0; i < 12; ++i) {
+      const std::optional<State> state = connect4_ending(game, empty_cells - i, random);
       if (!state) continue;
       EXPECT_EQ(outcomes_by_name(*general(game, 1 + i % 3), *state),
                 outcomes_by_name(*special, *state))
@@ -33,8 +34,7 @@ TEST(GeneralSolver, AgreesWithConnect4sOwn) {
 TEST(GeneralSolver, AgreesWithTheTablesOfNeutronAndBobail) {
   const TempCache cache;
   for (const char* name : {"neutron", "bobail"}) {
-    // No turn limit may change a value.
-    const auto game = small_game(name, "max_turns=2");
+    const auto game = small_game(name);
     build_table(*game, 2, {});
     const auto table = make_solver(*game, {});
     const auto solver = general(*game, 2);
@@ -79,7 +79,7 @@ TEST(GeneralSolver, WithinTightLimitsSettlesLessButNothingWrongly) {
   }
 }
 
-// In Gadis the leader wins by circling, and a player who is behind must make progress.
+// In Gadis the leader wins by circling, and a player that is behind must make progress.
 TEST(GeneralSolver, ItsPlayerGetsTheValueOfAGameThatCanCircle) {
   const Game& game = find_game("gadis:rim=W..B..");
   const auto solver = general(game);

@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "core/state.hpp"
@@ -13,7 +14,8 @@
 namespace orbital {
 
 /// Lists every position that can follow the one it is asked about, and passes over them until no
-/// more can be shown won or lost. The rest are draws.
+/// more can be shown won or lost. The rest are draws. It knows no history, so it serves only
+/// where none counts.
 class NaiveSolver {
  public:
   explicit NaiveSolver(const Game& game) : game_(game) {}
@@ -36,6 +38,12 @@ class NaiveSolver {
 
  private:
   using Position = std::array<Game::Word, 4>;
+
+  struct Hash {
+    std::size_t operator()(const Position& words) const {
+      return scramble(words[0] + 3 * words[1] + 5 * words[2] + 7 * words[3]);
+    }
+  };
 
   struct Node {
     Position position;
@@ -62,6 +70,7 @@ class NaiveSolver {
     }
     ActionList legal;
     game_.legal_actions(position.data(), legal);
+    nodes_[number].next.reserve(legal.size());
     for (const Action action : legal) {
       Position after{};
       game_.play(position.data(), action, after.data());
@@ -97,7 +106,7 @@ class NaiveSolver {
 
   const Game& game_;
   std::vector<Node> nodes_;
-  std::map<Position, std::size_t> numbers_;
+  std::unordered_map<Position, std::size_t, Hash> numbers_;
 };
 
 }  // namespace orbital

@@ -103,22 +103,28 @@ TEST(Perfect, ChoosesAmongEqualStepsByTheSeed) {
   }
 }
 
-TEST(Perfect, TheTurnLimitChangesNoOutcome) {
+// Each side now and then steps at random, so games repeat positions that are won for either.
+TEST(Perfect, KeepsWhatHistoryAndTheTurnLimitLeave) {
   const TempCache cache;
-  const auto game = small_game("neutron");
-  const auto hurried = small_game("neutron", "max_turns=1");
+  const auto game = small_game("bobail", "max_turns=30");
   build_table(*game, 1, {});
   const auto solver = make_solver(*game, {0});
-  const auto hurried_solver = make_solver(*hurried, {0});
+  const auto perfect = make_perfect_player(make_solver(*game, {0}));
   Random random(2);
-  for (int round = 0; round < 200; ++round) {
-    const State state = scattered_state(*game, random);
-    State limited(*hurried, state.text());
-    EXPECT_EQ(outcomes_by_name(*hurried_solver, limited), outcomes_by_name(*solver, state));
-    while (!limited.finished()) limited.play(random.pick(limited.legal_actions()));
-    EXPECT_EQ(hurried_solver->value(limited), limited.result()->value_for(limited.to_move()));
-    EXPECT_TRUE(hurried_solver->outcomes(limited).empty());
+  std::set<std::string_view> reasons;
+  for (int games = 0; games < 600; ++games) {
+    State state = scattered_state(*game, random);
+    if (games % 4 > 0) {
+      while (solver->value(state) != 0) state = scattered_state(*game, random);
+    }
+    while (!state.finished()) {
+      const Action action = perfect->choose(state);
+      ASSERT_EQ(outcomes_by_name(*solver, state).at(state.step_name(action)), solver->value(state));
+      state.play(random.chance(0.05) ? random.pick(state.legal_actions()) : action);
+    }
+    reasons.insert(state.result()->reason);
   }
+  EXPECT_THAT(reasons, testing::IsSupersetOf({"repetition", "turn_limit", "home"}));
 }
 
 }  // namespace

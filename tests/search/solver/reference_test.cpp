@@ -41,7 +41,8 @@ TEST_F(ReferenceData, TheGeneralSolverGivesEveryOutcome) {
     for (const Json& line : std::span(lines).first(count)) {
       const Game& game = find_game(line.at("game").get<std::string>());
       if (!solvers[&game])
-        solvers[&game] = make_solver(game, {.memory_bytes = 128 * kMegabyte, .threads = 2});
+        solvers[&game] = make_solver(
+            game, {.memory_bytes = 128 * kMegabyte, .positions = 1'000'000'000, .threads = 2});
       expect_outcomes(*solvers[&game], {&line, 1});
     }
   };

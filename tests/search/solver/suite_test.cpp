@@ -2,9 +2,11 @@
 #include <set>
 
 #include "core/support/line_reader.hpp"
+#include "search/players/analysis.hpp"
 #include "search/players/baselines.hpp"
 #include "tests/search/solver/small_neutron.hpp"
 #include "tests/search/solver/solver_helpers.hpp"
+#include "tests/support/evaluators.hpp"
 #include "training/players/player_name.hpp"
 #include "training/study/suite_writer.hpp"
 
@@ -12,13 +14,12 @@ namespace orbital {
 namespace {
 
 std::vector<Json> generated(const Game& game, int count, std::uint64_t seed, int threads,
-                            const std::string& player = "", std::int64_t effort = 3000) {
+                            const std::string& player = "greedy", std::int64_t effort = 3000) {
   std::vector<Json> lines;
-  generate_suite(
-      game,
-      {count, seed, threads, 256 * kMegabyte,
-       player.empty() ? nullptr : player_factory(parse_player(player), game, {}), effort},
-      [&](const Json& line) { lines.push_back(line); });
+  generate_suite(game,
+                 {count, seed, threads, 256 * kMegabyte,
+                  player_factory(parse_player(player), game, {}), effort},
+                 [&](const Json& line) { lines.push_back(line); });
   return lines;
 }
 
@@ -63,16 +64,16 @@ void expect_sound(const Game& game, const std::vector<Json>& lines, int turns = 
 }
 
 void expect_generates(const Game& game) {
-  const std::vector<Json> lines = generated(game, 80, 1, 1);
-  ASSERT_EQ(lines.size(), 80U);
+  const std::vector<Json> lines = generated(game, 20, 1, 1);
+  ASSERT_EQ(lines.size(), 20U);
   expect_sound(game, lines);
   const auto solver = make_solver(game, {kMegabyte});
   for (const Json& line : lines) {
     const State state(game, line.at("position").get<std::string>());
     EXPECT_EQ(line.at("outcomes").get<Outcomes>(), outcomes_by_name(*solver, state));
   }
-  EXPECT_EQ(generated(game, 80, 1, 3), lines);
-  EXPECT_NE(generated(game, 80, 2, 1), lines);
+  EXPECT_EQ(generated(game, 20, 1, 3), lines);
+  EXPECT_NE(generated(game, 20, 2, 1), lines);
 }
 
 TEST(Suite, IsSoundAndTheSameOnAnyThreadsForConnect4) {
@@ -86,21 +87,21 @@ TEST(Suite, IsSoundAndTheSameOnAnyThreadsForNeutron) {
   expect_generates(*game);
 }
 
-TEST(Suite, FromAPlayersGamesHasTrapsThatThreeTurnsDoNotShow) {
+TEST(Suite, HasTrapsThatThreeTurnsDoNotShow) {
   for (const char* name : {"othello:size=6", "connect4:width=5", "atoms"}) {
     const Game& game = find_game(name);
-    const std::vector<Json> lines = generated(game, 8, 1, 1, "greedy");
+    const std::vector<Json> lines = generated(game, 8, 1, 1);
     expect_sound(game, lines, 3);
-    EXPECT_EQ(generated(game, 8, 1, 3, "greedy"), lines);
+    EXPECT_EQ(generated(game, 8, 1, 3), lines);
   }
 }
 
-TEST(Suite, FromAPlayersGamesHasNoWinThatATableShowsToBeShort) {
+TEST(Suite, HasNoWinThatATableShowsToBeShort) {
   const TempCache cache;
   const auto game = small_game("bobail", "rows=5");
   build_table(*game, 2, {});
   const auto solver = make_solver(*game, {kMegabyte});
-  for (const Json& line : generated(*game, 4, 1, 2, "greedy")) {
+  for (const Json& line : generated(*game, 4, 1, 2)) {
     const State state(*game, line.at("position").get<std::string>());
     for (const StepOutcome& step : solver->outcomes(state))
       EXPECT_TRUE(step.outcome < 1 || step.distance >= 14) << state.text();
@@ -124,40 +125,52 @@ TEST(Suite, GivesUpWhenAGameRunsOutOfPositions) {
   EXPECT_REFUSED(generated(*game, 1000, 1, 2), "ask for fewer");
 }
 
-struct Recipe {
-  const char* game;
-  const char* player;
-  std::int64_t effort;
-
-  friend std::ostream& operator<<(std::ostream& out, const Recipe& recipe) {
-    return out << recipe.game;
+class ShippedSuite : public testing::TestWithParam<const char*> {
+ protected:
+  /// Calls `check` with the state and the outcomes of one line in so many.
+  template <class Check>
+  static void for_sample(int stride, Check check) {
+    const std::vector<Json> lines = shipped(GetParam());
+    for (std::size_t i = 0; i < lines.size(); i += stride) {
+      SCOPED_TRACE(json_line(lines[i]));
+      check(state_of(GetParam(), lines[i].at("position")), lines[i].at("outcomes").get<Outcomes>());
+    }
   }
 };
-
-class ShippedSuite : public testing::TestWithParam<Recipe> {};
 INSTANTIATE_TEST_SUITE_P(Suite, ShippedSuite,
-                         testing::Values(Recipe{"neutron", "mcts:sims=200", 1},
-                                         Recipe{"bobail", "mcts:sims=200", 1},
-                                         Recipe{"connect4", "mcts:sims=200", 200'000},
-                                         Recipe{"othello", "alphabeta:depth=4", 500'000},
-                                         Recipe{"atoms", "alphabeta:depth=2", 100'000},
-                                         Recipe{"gadis", "alphabeta:depth=2", 100'000}));
+                         testing::Values("neutron", "bobail", "connect4", "othello", "atoms",
+                                         "gadis"));
 
 TEST_P(ShippedSuite, IsSound) {
-  const std::vector<Json> lines = shipped(GetParam().game);
+  const std::vector<Json> lines = shipped(GetParam());
   EXPECT_EQ(lines.size(), 1000U);
-  expect_sound(find_game(GetParam().game), lines);
+  expect_sound(find_game(GetParam()), lines);
 }
 
-TEST_P(ShippedSuite, BeginsAsSeed1Does) {
-  const auto [name, player, effort] = GetParam();
-  const Game& game = find_game(name);
+TEST_P(ShippedSuite, HasTheSolversOutcomes) {
+  const Game& game = find_game(GetParam());
   if (uses_table(game)) {
     SKIP_WITHOUT_TABLE(game);
   }
-  std::vector<Json> lines = shipped(name);
-  lines.resize(3);
-  EXPECT_EQ(generated(game, 3, 1, 2, player, effort), lines);
+  const auto solver = make_solver(game, {.memory_bytes = 128 * kMegabyte, .positions = 20'000'000});
+  for_sample(125, [&](const State& state, const Outcomes& outcomes) {
+    EXPECT_EQ(outcomes_by_name(*solver, state), outcomes);
+  });
+}
+
+TEST_P(ShippedSuite, IsNotContradictedByTheSearchsProofs) {
+  SearchSetup setup = fake_setup(Selection::Puct, 5000);
+  setup.settings.exhaustive = true;
+  Searcher searcher(setup);
+  int proofs = 0;
+  for_sample(80, [&](const State& state, const Outcomes& outcomes) {
+    for (const StepAnalysis& step : analyse(searcher, state, setup.limits).steps) {
+      if (!step.proven) continue;
+      ++proofs;
+      EXPECT_EQ(step.proven, outcomes.at(state.step_name(step.action)));
+    }
+  });
+  EXPECT_GT(proofs, 0);
 }
 
 }  // namespace

@@ -109,6 +109,24 @@ TEST_F(Table, OtherGamesHaveNone) {
   }
 }
 
+/// A copy of Neutron that asks for a solver and has history rules of its own.
+template <Repetition kRepetition, bool kExists>
+struct Borrower : SmallNeutron<false> {
+  using SmallNeutron::SmallNeutron;
+  static GameOffers offers() { return {.solver = kExists ? "neutron" : "chess"}; }
+  static HistoryRules history_rules() { return {kRepetition, 200}; }
+};
+
+TEST(SpecialSolvers, OneThatIsUnknownOrDoesNotFitIsRefused) {
+  const auto solver_of = [](const GameType& type) {
+    make_solver(*type.create(type.info, GameOptions(type.info, "")), {0});
+  };
+  const auto types =
+      game_types<Borrower<Repetition::EndsGame, false>, Borrower<Repetition::Forbidden, true>>();
+  EXPECT_REFUSED(solver_of(types[0]), "'chess', which does not exist");
+  EXPECT_REFUSED(solver_of(types[1]), "its history rules");
+}
+
 TEST_F(Table, AFaultyFileIsRefusedWithItsFault) {
   const std::string sound = built_bytes();
   const auto expect_fault = [&](const std::string& bytes, const std::string& words) {
