@@ -2,6 +2,7 @@
 
 #include <array>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,6 +30,10 @@ class State {
   Action action_at(int step) const { return frames_[step + 1].action; }
   /// A hash of the position alone.
   std::uint64_t hash() const { return frames_[steps_].hash; }
+  /// The position as the game stores it. The next `play` may move it.
+  std::span<const Game::Word> words() const { return words_at(steps_); }
+  /// The positions that have begun two turns, so that repetition applies if one begins another.
+  std::vector<std::span<const Game::Word>> repeated_positions() const;
   /// Whether this is `earlier` after zero or more further steps.
   bool continues(const State& earlier) const;
 
@@ -36,7 +41,8 @@ class State {
   ActionList legal_actions() const;
   /// The steps that the position allows, those that repetition forbids included.
   ActionList actions_without_history() const;
-  /// The action must be legal.
+  /// The action must be legal. If faulty rules never end the turn or the game, it throws an
+  /// InputError and leaves the state as it was.
   void play(Action action);
   void undo();
   /// Takes steps back until `step_count` are left.
@@ -76,8 +82,12 @@ class State {
 
   const Game::Word* position(int step) const { return &positions_[step * words_]; }
   Game::Word* position(int step) { return &positions_[step * words_]; }
+  std::span<const Game::Word> words_at(int step) const {
+    return {position(step), static_cast<std::size_t>(words_)};
+  }
   void make_room(int frame_count);
   void begin_history();
+  void expect_progress(bool ends_turn) const;
   std::uint64_t hash_of(const Game::Word* words) const;
   int occurrences(const Game::Word* words, std::uint64_t hash, int last_step) const;
   bool repeats_twice(Action action) const;

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/support/machine.hpp"
-#include "search/solver/table_format.hpp"
-#include "search/solver/table_writer.hpp"
+#include "search/solver/neutron/table_format.hpp"
+#include "search/solver/neutron/table_writer.hpp"
 #include "tests/search/solver/small_neutron.hpp"
 #include "tests/search/solver/solver_helpers.hpp"
 
@@ -107,6 +107,24 @@ TEST_F(Table, OtherGamesHaveNone) {
   for (const char* name : {"neutron", "bobail:full_row=invade", "connect4:width=5"}) {
     EXPECT_TRUE(has_special_solver(find_game(name)));
   }
+}
+
+/// A copy of Neutron that asks for a solver and has history rules of its own.
+template <Repetition kRepetition, bool kExists>
+struct Borrower : SmallNeutron<false> {
+  using SmallNeutron::SmallNeutron;
+  static GameOffers offers() { return {.solver = kExists ? "neutron" : "chess"}; }
+  static HistoryRules history_rules() { return {kRepetition, 200}; }
+};
+
+TEST(SpecialSolvers, OneThatIsUnknownOrDoesNotFitIsRefused) {
+  const auto solver_of = [](const GameType& type) {
+    make_solver(*type.create(type.info, GameOptions(type.info, "")), {0});
+  };
+  const auto types =
+      game_types<Borrower<Repetition::EndsGame, false>, Borrower<Repetition::Forbidden, true>>();
+  EXPECT_REFUSED(solver_of(types[0]), "'chess', which does not exist");
+  EXPECT_REFUSED(solver_of(types[1]), "its history rules");
 }
 
 TEST_F(Table, AFaultyFileIsRefusedWithItsFault) {
