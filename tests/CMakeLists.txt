@@ -2,7 +2,8 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 # The test program NAME, of every `*_test.cpp` under FOLDER, linked with the remaining arguments.
-function(orbital_tests name folder)
+# OPTIMISATION is -O0 where the library does all the work, since that compiles much sooner.
+function(orbital_tests name folder optimisation)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
   add_executable(${name} ${sources})
   target_link_libraries(${name}
@@ -11,23 +12,23 @@ function(orbital_tests name folder)
   target_sources(${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/paths.cpp)
   set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/paths.cpp
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-  target_compile_options(${name} PRIVATE -O1)
+  target_compile_options(${name} PRIVATE ${optimisation})
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 900)
 endfunction()
 
 configure_file(support/paths.cpp.in paths.cpp @ONLY)
 
-orbital_tests(core_tests core orbital_library)
-orbital_tests(search_tests search orbital_library)
-orbital_tests(nn_tests nn orbital_library)
-orbital_tests(training_tests training orbital_library)
-orbital_tests(tools_tests tools orbital_library)
+orbital_tests(core_tests core -O1 orbital_library)
+orbital_tests(search_tests search -O1 orbital_library)
+orbital_tests(nn_tests nn -O1 orbital_library)
+orbital_tests(training_tests training -O0 orbital_library)
+orbital_tests(tools_tests tools -O0 orbital_library)
 foreach(tests nn_tests training_tests tools_tests)
   add_dependencies(${tests} orbital)
 endforeach()
 
 # It links the least that it can, so that a build with ThreadSanitizer is quick.
-orbital_tests(shared_tree_tests threads orbital_core orbital_search)
+orbital_tests(shared_tree_tests threads -O1 orbital_core orbital_search)
 
 # kernels/arm.sh compares its cross-compiled copy with this one.
 add_executable(kernel_bits kernels/kernel_bits.cpp)

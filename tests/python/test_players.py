@@ -37,6 +37,7 @@ class Players(InFolder):
     def test_a_run_reports_and_gives_its_samples(self):
         lines = []
         overrides = {"generations": 2, "selfplay.games": 16, "evaluation.baselines": ["random"]}
+        overrides["evaluation.suite"] = "none"
         run = orbital.train(
             "quick", out=pathlib.Path("a"), overrides=overrides, on_generation=lines.append
         )
@@ -61,8 +62,9 @@ class Players(InFolder):
             lambda: orbital.tournament([silent, "random"], game="go", openings="random"),
             lambda: orbital.train("neutron", minutes=1000),
         ):
-            threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
-            self.assertRaises(KeyboardInterrupt, call)
+            with self.assertRaises(KeyboardInterrupt):
+                threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
+                call()
 
 
 def first_steps(player):

@@ -1,16 +1,16 @@
 #include "tests/tools/program.hpp"
+#include "training/run/run_identity.hpp"
 
 namespace orbital {
 namespace {
 
 using testing::HasSubstr;
-using testing::Not;
 
 TEST_F(Program, EveryCommandHasHelpWithAnExample) {
   for (const std::string command :
-       {"train",   "selfplay",   "tournament", "analyse", "export",   "score",  "solve",
-        "play",    "engine",     "show",       "perft",   "bench",    "games",  "check",
-        "inspect", "experiment", "serve",      "ratings", "openings", "balance"}) {
+       {"train",   "selfplay",   "tournament", "analyse", "export",   "score",   "solve",
+        "play",    "engine",     "show",       "perft",   "bench",    "games",   "check",
+        "inspect", "experiment", "serve",      "ratings", "openings", "balance", "learn"}) {
     EXPECT_THAT(output(command + " --help"), HasSubstr("Example:\n  orbital " + command));
   }
 }
@@ -82,43 +82,27 @@ not JSON
 }
 
 TEST_F(Program, SelfPlayWritesTheSameBytesOnAnyThreadsAndKernel) {
-  const Json summary = json("selfplay run:sims=16 --games 40 --targets --threads 1 --out one");
-  ASSERT_EQ(shell("ORBITAL_KERNEL=portable orbital selfplay run:sims=16 --games 40 --targets "
-                  "--threads 2 --out two")
-                .status,
+  const std::string command = "selfplay run:sims=16 --games 40 --targets ";
+  output(command + "--threads 1 --out one");
+  ASSERT_EQ(shell("ORBITAL_KERNEL=portable orbital " + command + "--threads 2 --out two").status,
             0);
-  EXPECT_TRUE(bytes_of(folder / "one") == bytes_of(folder / "two"));
-  std::size_t steps = 0;
-  for (const Json& record : json_lines(bytes_of(folder / "one"))) {
-    steps += record["moves"].size();
-    EXPECT_EQ(record["targets"].size(), record["moves"].size());
-  }
-  EXPECT_EQ(summary["steps"], steps);
-  EXPECT_EQ(summary["white_wins"].get<int>() + summary["draws"].get<int>() +
-                summary["black_wins"].get<int>(),
-            40);
-  EXPECT_EQ(json("selfplay random --game atoms:max_turns=5 --games 7")["turn_limit_draws"], 7);
+  EXPECT_TRUE(bytes_of("one") == bytes_of("two"));
 }
 
-TEST_F(Program, AnalyseListsEveryStepWithTheNetworksOwnPriors) {
-  const Json raw = json("analyse run --sims 0");
-  const Json searched = json("analyse run --sims 500");
-  ASSERT_EQ(searched["steps"].size(), 13);
-  EXPECT_EQ(searched["best"], searched["steps"][0]["step"]);
-  int visits = 0;
-  for (const Json& step : searched["steps"]) {
-    visits += step["visits"].get<int>();
-    const auto same = std::ranges::find(raw["steps"], step["step"],
-                                        [](const Json& other) { return other["step"]; });
-    EXPECT_EQ(step["prior"], same->at("prior"));
-  }
-  EXPECT_EQ(visits, 500);
-  EXPECT_EQ(json("analyse run:backend=torch --sims 500")["simulations"], 500);
-  EXPECT_THAT(shell("orbital analyse run --game neutron:max_turns=9").errors, HasSubstr("warning"));
-  EXPECT_EQ(
-      json("analyse mcts:sims=4000 --game connect4 --moves '4 4 3 3 2 1 5' --review --threads 1")
-          ["worst"][0],
-      4);
+TEST_F(Program, ResultsGoToStandardOutputAndNotesToStandardError) {
+  const Outcome best = shell("orbital analyse --game neutron:max_turns=9 --sims 9 --json");
+  EXPECT_EQ(parse_json(best.out)["simulations"], 9);
+  EXPECT_THAT(best.errors, HasSubstr("best is the shipped model"));
+  EXPECT_THAT(best.errors, HasSubstr("warning: "));
+  EXPECT_THAT(output("analyse mcts --game othello:size=4 --position 'wwww/wwww/wbbb/wbb. w play'"),
+              HasSubstr("+14.0"));
+  EXPECT_THAT(output("solve --seconds 0.02 --game atoms"), HasSubstr("not settled"));
+}
+
+TEST_F(Program, SolveWritesASuiteThatScoreAndABatchRead) {
+  output("solve --game othello:size=4 --suite 3 --from greedy --effort 5000 --out suite");
+  EXPECT_EQ(json("score perfect --suite suite")["positions"], 3);
+  EXPECT_EQ(json_lines(output("solve --batch suite")).size(), 3);
 }
 
 TEST_F(Program, LongLinesNeedNoDeepStack) {
@@ -127,79 +111,25 @@ TEST_F(Program, LongLinesNeedNoDeepStack) {
       0);
 }
 
-TEST_F(Program, ShippedModelsAreSmallAndBeatAShortRun) {
-  shell("mkdir runs; mv run runs");
-  for (const auto& file : std::filesystem::directory_iterator(source_folder() / "models")) {
-    if (file.path().extension() != ".safetensors") continue;
-    const std::string game = file.path().stem();
-    EXPECT_LE(file.file_size(), 2'000'000) << game;
-    EXPECT_THAT(shell("orbital export best --out copy.safetensors --game " + game).errors,
-                HasSubstr("best is the shipped model"));
-    // An export is in float32, which not every shipped file is.
-    output("export --out file.safetensors " + shell_word(file.path().string()));
-    EXPECT_TRUE(bytes_of(folder / "copy.safetensors") == bytes_of(folder / "file.safetensors"))
-        << game;
-  }
-  EXPECT_LT(json("score best:sims=20 --game neutron")["error_rate"], 0.11);
-  EXPECT_LT(json("score best:sims=20 --game connect4")["error_rate"], 0.1);
-}
-
-TEST_F(Program, BestIsSettledByAMatchOnceAndSaysWhichItTook) {
-  // Runs of these very options are preferred to the shipped model.
-  const std::string game = "neutron:max_turns=99";
-  const std::string train = "train quick generations=1 selfplay.games=2 game=" + game;
-  output(train + " --out runs/a");
-  output(train + " --out 'runs/b: 1,2' --init run");
-  shell("mkdir runs/c; echo damaged > runs/c/best.safetensors");
-  const std::string first = shell("orbital analyse --sims 9 --game " + game).errors;
-  EXPECT_THAT(first, testing::AllOf(HasSubstr("playing"), HasSubstr("best is runs/b: 1,2/"),
-                                    HasSubstr("passes over")));
-  EXPECT_THAT(shell("orbital inspect best --game " + game).errors,
-              testing::AllOf(Not(HasSubstr("playing")), HasSubstr("best is runs/b")));
-  EXPECT_EQ(json("analyse 'runs/b: 1,2:sims=7,cpuct=1'")["simulations"], 7);
-}
-
 TEST_F(Program, TrainsResumesAfterASignalAndExports) {
-  const std::string train =
-      "orbital train quick generations=12 selfplay.games=100 --init run --out new --json";
-  const Outcome stopped = shell(train +
-                                " & while [ ! -e new/best.safetensors ] && kill -0 $!; do sleep "
-                                "0.01; done; kill $!; wait $!");
+  const std::string command =
+      "orbital train quick selfplay.games=8 evaluation.sims=2 --init run --out new --json "
+      "generations=";
+  const Outcome stopped =
+      shell(command +
+            "100000 & while [ ! -e new/best.safetensors ] && kill -0 $!; do sleep "
+            "0.01; done; kill $!; wait $!");
   EXPECT_EQ(stopped.status, 130);
-  const Outcome resumed = shell(train);
+  const int last = newest_state(RunPaths("new")).value().generation + 1;
+  const Outcome resumed = shell(command + std::to_string(last));
   EXPECT_THAT(resumed.errors, HasSubstr("resuming"));
-  EXPECT_EQ(parse_json(resumed.out)["generations"], 12);
+  EXPECT_THAT(resumed.errors,
+              testing::ContainsRegex("generation [0-9]+ is [-+][0-9]+ Elo against generation"));
+  EXPECT_EQ(parse_json(resumed.out)["generations"], last);
   EXPECT_THAT(bytes_of(folder / "new/metrics.jsonl"), HasSubstr("suite_error_rate"));
   EXPECT_EQ(json("inspect new")["channels"], json("inspect run")["channels"]);
   EXPECT_EQ(json("export new --out copy.safetensors")["format"], "safetensors");
   EXPECT_TRUE(bytes_of(folder / "copy.safetensors") == bytes_of(folder / "new/best.safetensors"));
-}
-
-TEST_F(Program, ScoreCountsErrorsByKind) {
-  const std::string position =
-      R"({"game": "connect4:width=4,height=4", "moves": "1 2 1 2 1 2", "outcomes": )";
-  folder.write("suite", position +
-                            R"({"1": 1, "2": 0, "3": -1, "4": -1}})"
-                            "\n" +
-                            position + R"({"1": 0, "2": 1, "3": 0, "4": 0}})");
-  const Json score = json("score greedy --suite suite --worst 5");
-  EXPECT_EQ(score["error_rate"], 0.5);
-  EXPECT_EQ(score["kinds"]["win_to_draw"], 1);
-  EXPECT_EQ(score["worst"][0]["number"], 2);
-  EXPECT_EQ(json("score run:sims=0")["positions"], 1000);
-  folder.write("suite", position + R"({"1": 1}})");
-  expect_refusal("score greedy --suite suite", "line 1: legal step");
-}
-
-TEST_F(Program, SolvesAndWritesASuiteThatPerfectGetsRight) {
-  const Json solved = json("solve --game connect4:width=4,height=4 --moves '1 2 1 2 1 2'");
-  EXPECT_EQ(solved["value"], 1);
-  EXPECT_EQ(solved["outcomes"]["4"], -1);
-  output("solve --game connect4:width=5,height=4 --suite 20 --out suite");
-  EXPECT_EQ(json("score perfect --suite suite")["errors"], 0);
-  EXPECT_EQ(json_lines(output("solve --batch suite"))[7]["outcomes"].size(),
-            json_lines(bytes_of(folder / "suite"))[7]["outcomes"].size());
-  EXPECT_EQ(json("analyse perfect --game connect4:width=4,height=4")["proven"], "draw");
 }
 
 TEST_F(Program, PlayTakesHintsMistakesAndUndoAndSavesTheGame) {

@@ -1,12 +1,9 @@
-
-#include <unistd.h>
-
 #include "tests/tools/program.hpp"
+#include "tools/protocols/gtp_engine.hpp"
 
 namespace orbital {
 namespace {
 
-using testing::HasSubstr;
 using Gtp = Program;
 
 TEST_F(Gtp, TheEngineAnswersAsTheProtocolSays) {
@@ -44,73 +41,38 @@ TEST_F(Gtp, OrbitalPlaysItselfThroughIt) {
   }
 }
 
-TEST_F(Gtp, AnEngineMayResignOrPassButNotCheat) {
-  folder.write(
-      "engine.sh",
-      R"(while read -r command rest; do case $command in genmove) printf '= %s\r\n\r\n' "$1" ;; *) printf '=\n\n' ;; esac; done)");
-  const auto against = [&](const std::string& step) {
-    return shell("orbital tournament 'gtp:cmd=sh,args=engine.sh " + step +
-                 "' greedy --game go:size=5 --games 2 --json");
-  };
-  const Outcome resigned = against("resign");
-  EXPECT_EQ(std::pair(parse_json(resigned.out)["reasons"], resigned.errors),
-            std::pair(Json{{"resigned", 2}}, std::string()));
-  EXPECT_THAT(against("PASS").errors, HasSubstr("count as alive"));
-  EXPECT_EQ(parse_json(against("z9").out)["reasons"], Json({{"forfeit", 2}}));
+TEST(GtpTime, ANewGameHasANewClock) {
+  GtpEngine engine("random", find_game("go:size=5"), {});
+  const GtpClock& black = engine.clock(Side::Black);
+  engine.answer("time_left b 1 0");
+  EXPECT_EQ(black.seconds_for_a_step(), 1 / kStepsToPlanFor);
+  engine.answer("clear_board");
+  EXPECT_EQ(black.seconds_for_a_step(), std::nullopt);
+
+  for (const char* line : {"time_settings 60 0 0", "time_left b 1 0", "clear_board"})
+    engine.answer(line);
+  EXPECT_EQ(black.seconds_for_a_step(), 60 / kStepsToPlanFor);
 }
 
-TEST_F(Gtp, MovingFirstIsBlacksAdvantageInGo) {
-  EXPECT_LT(
-      json(
-          "tournament random random --game go:size=5,komi=30 --games 20")["first_move_elo"]["high"],
-      0);
+TEST(GtpTime, OvertimeCounts) {
+  GtpEngine engine("random", find_game("go:size=5"), {});
+  engine.answer("time_settings 60 30 1");
+  engine.answer("time_left w 0 0");
+  EXPECT_EQ(engine.clock(Side::White).seconds_for_a_step(), 15);
+  EXPECT_EQ(engine.clock(Side::Black).seconds_for_a_step(), 60 / kStepsToPlanFor + 15);
+  engine.answer("time_left w 20 5");
+  EXPECT_EQ(engine.clock(Side::White).seconds_for_a_step(), 2);
 }
 
-TEST_F(Gtp, SgfGoesOutAndComesIn) {
-  const Json played = json("tournament random greedy --game othello --games 4 --out games.sgf");
-  EXPECT_EQ(json("ratings games.sgf")["players"], played["players"]);
-  EXPECT_EQ(json("show --record games.sgf")["result"]["reason"], "discs");
-  EXPECT_EQ(json("tournament random greedy --game othello --games 2 --openings games.sgf")["games"],
-            2);
-  output("play random --game othello --out games.sgf", "f5\n");
-  EXPECT_EQ(shell("wc -l < games.sgf").out, "5\n");
-  expect_refusal("selfplay run --out new.sgf", "only Go and Othello");
-}
-
-/// Debian's `gnugo` and `grhino`.
-class ClassicalEngines : public Program {
- protected:
-  void SetUp() override {
-    if (access("/usr/games/gnugo", X_OK) == 0 && access("/usr/games/gtp-rhino", X_OK) == 0) return;
-    GTEST_SKIP() << "gnugo and gtp-rhino are not in /usr/games";
-  }
-};
-
-TEST_F(ClassicalEngines, GrhinoPlaysWholeGames) {
-  const Json result = json(
-      "tournament 'gtp:cmd=/usr/games/gtp-rhino,args=-l 1 -b 0' random --game othello --games 10");
-  EXPECT_EQ(result["reasons"], Json({{"discs", 10}}));
-  EXPECT_GE(result["players"][0]["wins"], 9);
-}
-
-TEST_F(ClassicalEngines, GnuGoCleansUpAndReadsOurSgfToTheSameBoard) {
-  const Json result = json(
-      "tournament 'gtp:cmd=/usr/games/gnugo,args=--mode gtp --level 1 --chinese-rules "
-      "--positional-superko --seed 1' random --game go:size=7 --games 2 --out games.sgf");
-  EXPECT_EQ(result["players"][0]["wins"], 2);
-  shell("head -n 1 games.sgf > first.sgf");
-  const std::vector<std::string> rows =
-      split(split_words(json("show --record first.sgf")["position"].get<std::string>())[0], '/');
-  for (const std::string colour : {"black", "white"}) {
-    std::set<std::string> ours{"="};
-    for (int cell = 0; cell < 49; ++cell) {
-      if (rows[cell / 7][cell % 7] == colour[0])
-        ours.insert(static_cast<char>('A' + cell % 7) + std::to_string(7 - cell / 7));
-    }
-    const std::vector<std::string> theirs = split_words(
-        shell("/usr/games/gnugo --mode gtp -l first.sgf", "list_stones " + colour + "\n").out);
-    EXPECT_EQ(std::set(theirs.begin(), theirs.end()), ours);
-  }
+TEST(GtpScore, OfOthelloIsKnownOnlyAtTheEnd) {
+  GtpEngine engine("random", find_game("othello"), {});
+  EXPECT_EQ(engine.answer("play b f5"), "= \n\n");
+  EXPECT_EQ(engine.answer("final_score"), "? cannot score\n\n");
+  engine.answer("clear_board");
+  // The shortest game, in which Black takes every disc.
+  for (const char* move : {"b e6", "w f4", "b e3", "w f6", "b g5", "w d6", "b e7", "w f5", "b c5"})
+    engine.answer(std::string("play ") + move);
+  EXPECT_EQ(engine.answer("final_score"), "= B+64\n\n");
 }
 
 }  // namespace

@@ -75,5 +75,63 @@ TEST_F(Outputs, APlayersNameIsNoFileAndNoFileHidesIt) {
   EXPECT_EQ(json("selfplay random --game neutron --games 1")["games"], 1);
 }
 
+TEST_F(Outputs, PlayAddsItsGameToAFileOfSgf) {
+  output("tournament random greedy --game othello --games 4 --out games.sgf");
+  output("play random --game othello --out games.sgf", "f5\n");
+  EXPECT_EQ(shell("wc -l < games.sgf").out, "5\n");
+}
+
+class FullDisk : public Program {
+ protected:
+  /// A limit on the size of a file fails a write as a full disk does. A block has 512 bytes.
+  void expect_failure(const std::string& arguments) const {
+    // Through a pipe, or the limit would cut off the messages too.
+    const std::string said =
+        shell("(trap '' XFSZ; ulimit -f 4; orbital " + arguments + "; echo status $?) 2>&1 | cat")
+            .out;
+    EXPECT_THAT(said, HasSubstr("cannot write")) << arguments;
+    EXPECT_THAT(said, testing::EndsWith("status 1\n")) << arguments;
+  }
+
+  /// The content of every file in `out`, hidden ones too.
+  static std::set<std::string> contents() {
+    std::set<std::string> all;
+    for (const Path& file : std::filesystem::directory_iterator("out")) all.insert(bytes_of(file));
+    return all;
+  }
+};
+
+TEST_F(FullDisk, LeavesAFileWholeOrAbsent) {
+  folder.write("games.txt", "4 4 3");
+  for (const auto& [command, file] : std::map<std::string, std::string>{
+           {"learn games.txt --game connect4 generations=1 network.channels=8 learner.batch_size=4 "
+            "--out out",
+            "out/best.safetensors"},
+           {"export run --out out/model.safetensors", "out/model.safetensors"},
+           {"solve --game connect4:width=4,height=4 --suite 40 --out out/suite", "out/suite"}}) {
+    shell("rm -rf out; mkdir out");
+    expect_failure(command);
+    EXPECT_THAT(contents(), testing::IsEmpty()) << command;
+    // Only the shorter of these can be copied to a second name.
+    for (const std::string& earlier : {std::string("earlier"), std::string(9000, 'e')}) {
+      shell("rm out/*");
+      folder.write(file, earlier);
+      expect_failure(command);
+      EXPECT_TRUE(bytes_of(file) == earlier) << command;
+      EXPECT_TRUE(contents() == std::set{earlier}) << command;
+    }
+  }
+}
+
+TEST_F(FullDisk, LeavesWholeLinesOfATournament) {
+  const std::string command = "tournament random greedy --game connect4 --games 40 --out ";
+  output(command + "whole");
+  folder.write("games", "earlier");
+  expect_failure(command + "games");
+  EXPECT_EQ(bytes_of("games.~1~"), "earlier");
+  EXPECT_THAT(bytes_of("games"), testing::EndsWith("}\n"));
+  EXPECT_THAT(bytes_of("whole"), testing::StartsWith(bytes_of("games")));
+}
+
 }  // namespace
 }  // namespace orbital

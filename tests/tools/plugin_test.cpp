@@ -29,16 +29,26 @@ TEST_F(Plugin, IsCompiledOnceAndAgainWhenAHeaderChanges) {
   const std::string balance = "balance" + small + " generations=1 --games 2 --seconds 0.01";
   output("train" + small + " generations=1");
   output(balance);
+  const std::string built = "train breakthrough generations=1" + kTinyRun +
+                            "network.channels=8 --plugin built.so --out built";
+  output(built);
   expect_refusal("analyse runs/breakthrough", "unknown game 'breakthrough'");
   expect_refusal("inspect runs/breakthrough", "--plugin");
 
-  folder.write("my $games/size.hpp", "#define SIZE (3 + 3)\n");
-  shell(perft + flag);
+  // The new code plays as the old one did, but removes a file when it is loaded.
+  folder.write("my $games/size.hpp",
+               "#include <cstdio>\n#define SIZE 6\nint removed = std::remove(\"mark\");\n");
+  folder.write("mark", "");
+  EXPECT_THAT(shell(perft + flag).out, HasSubstr("[16]"));
+  EXPECT_FALSE(exists(folder / "mark"));
+  shell(
+      "for file in cache/plugins/*/*.so; do cmp -s $file built.so || cp $file new.so; done; mv "
+      "new.so built.so");
   folder.write("e.yaml", "config: runs/breakthrough/config.yaml\nseeds: [1]\nvariants: {a: }");
   shell("mkdir -p experiments/e/a; cp -r runs/breakthrough experiments/e/a/seed-1");
   for (const std::string& command :
        {"train" + small + " generations=1", "train" + small + " generations=2", balance,
-        "experiment e.yaml" + flag})
+        "experiment e.yaml" + flag, built})
     expect_refusal(command, "a run under other rules");
   output("train" + small + " generations=2 --accept-new-rules");
   output("train" + small + " generations=3");
@@ -46,9 +56,6 @@ TEST_F(Plugin, IsCompiledOnceAndAgainWhenAHeaderChanges) {
   ASSERT_EQ(starts.size(), 3);
   EXPECT_NE(starts[0]["plugins"], starts[1]["plugins"]);
   EXPECT_EQ(starts[1]["plugins"], starts[2]["plugins"]);
-
-  folder.write("my $games/size.hpp", "#define SIZE 5\n");
-  EXPECT_THAT(shell(perft + flag).out, HasSubstr("[13]"));
 }
 
 TEST_F(Plugin, AFaultGetsItsCause) {

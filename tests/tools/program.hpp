@@ -4,24 +4,18 @@
 
 #include <sys/wait.h>
 
-#include "core/support/json.hpp"
-#include "tests/support/helpers.hpp"
+#include "tests/support/jobs.hpp"
 
 namespace orbital {
 
 /// Runs the real program through a shell, in a folder of its own that holds the run `run`.
-class Program : public testing::Test {
+class Program : public Jobs {
  protected:
   struct Outcome {
     int status;
     std::string out;
     std::string errors;
   };
-
-  Program() {
-    std::filesystem::copy(test_data("run.v1"), folder / "run",
-                          std::filesystem::copy_options::recursive);
-  }
 
   Outcome shell(const std::string& script, const std::string& input = "") const {
     std::ofstream(folder / ".in") << input;
@@ -42,12 +36,6 @@ class Program : public testing::Test {
     return parse_json(output(arguments + " --json"));
   }
 
-  static std::vector<Json> json_lines(const std::string& text) {
-    std::vector<Json> lines;
-    for (const std::string& line : split(trim(text), '\n')) lines.push_back(parse_json(line));
-    return lines;
-  }
-
   void expect_refusal(const std::string& arguments, const std::string& words,
                       const std::string& input = "") const {
     const Outcome outcome = shell("orbital " + arguments, input);
@@ -56,8 +44,6 @@ class Program : public testing::Test {
     EXPECT_THAT(outcome.errors, testing::HasSubstr(words)) << arguments;
     EXPECT_LE(std::ranges::count(outcome.errors, '\n'), 2) << outcome.errors;
   }
-
-  TempFolder folder;
 };
 
 }  // namespace orbital

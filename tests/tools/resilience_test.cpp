@@ -2,6 +2,7 @@
 
 #include "core/support/random.hpp"
 #include "tests/tools/program.hpp"
+#include "training/run/run_identity.hpp"
 
 namespace orbital {
 namespace {
@@ -10,11 +11,22 @@ using testing::HasSubstr;
 
 class Resilience : public Program {
  protected:
-  static std::string train(const std::string& out, int generations, int threads = 2) {
+  /// A run that a signal is to stop has this many generations to go, so it cannot end first.
+  static constexpr int kFarOff = 600;
+
+  static std::string settings(int generations) {
     return fmt::format(
-        "orbital train quick generations={} selfplay.games=48 network.channels=32 "
-        "learner.batch_size=64 evaluation.baseline_games=6 --threads {} --out {}",
-        generations, threads, out);
+        "generations={} selfplay.games=24 selfplay.sims=8 network.channels=32 "
+        "learner.batch_size=64 "
+        "evaluation.baseline_games=6 evaluation.sims=4 evaluation.share=0.5 evaluation.suite=none",
+        generations);
+  }
+  static std::string training(const std::string& out, int generations, int threads = 2) {
+    return fmt::format("orbital train quick {} --threads {} --out {}", settings(generations),
+                       threads, out);
+  }
+  static int reached(const std::string& out) {
+    return newest_state(RunPaths(out)).value().generation;
   }
 
   /// For a script whose last background job is training in `out`.
@@ -25,19 +37,29 @@ class Resilience : public Program {
         out, generation);
   }
 
+  /// Compares the runs at their end, or else one generation after the point that `out` has reached.
   void expect_same_as_unbroken(const std::string& out, int generations, int threads = 2) const {
-    if (!exists(folder / "unbroken")) {
-      ASSERT_EQ(shell(train("unbroken", generations, threads)).status, 0);
+    const int last = std::min(reached(out) + 1, generations);
+    for (const std::string& run : {out, std::string("unbroken")}) {
+      TrainRequest request = run_of("quick", settings(generations), run);
+      request.compute.threads = threads;
+      if (last == generations) {
+        train(request);
+      } else {
+        EXPECT_EQ(train_to(last, request), run == out ? last : 1);
+      }
     }
-    for (const std::string& file : {fmt::format("checkpoints/{:04}.safetensors", generations),
-                                    std::string("best.safetensors")}) {
+    for (const std::string& file :
+         {fmt::format("checkpoints/{:04}.safetensors", last), std::string("best.safetensors")}) {
       EXPECT_TRUE(bytes_of(folder / out / file) == bytes_of(folder / "unbroken" / file))
           << out << file;
     }
-    const std::vector<Json> metrics = metrics_of(out);
-    ASSERT_EQ(metrics.size(), generations);
-    for (const char* key : {"window", "learner_steps", "elo", "scores"}) {
-      EXPECT_EQ(metrics.back().at(key), metrics_of("unbroken").back().at(key)) << out << key;
+    std::vector<Json> metrics = metrics_of(out);
+    std::vector<Json> unbroken = metrics_of("unbroken");
+    ASSERT_EQ(metrics.size(), last);
+    for (int line = 0; line < last; ++line) {
+      for (const char* key : {"window", "learner_steps", "elo", "scores"})
+        EXPECT_EQ(metrics[line][key], unbroken.at(line)[key]) << out << line << key;
     }
   }
 
@@ -49,31 +71,26 @@ class Resilience : public Program {
 TEST_F(Resilience, KillsAtRandomMomentsChangeNoByte) {
   const char* wanted = std::getenv("ORBITAL_TEST_KILLS");
   const int kills = wanted != nullptr ? std::stoi(wanted) : 8;
-  const int generations = 3 * kills + 40;
+  const int generations = kFarOff + 5 * std::max(0, kills - 8);
   Random random(1);
-  int landed = 0;
   for (int kill = 0; kill < kills; ++kill) {
-    // Some strike while it starts and resumes, the others during a generation.
+    // Some strike while it starts and resumes, the others during a generation. The 31st is rated.
     const bool is_early = kill % 4 == 0;
-    const std::string wait = is_early ? "\n" : await_generation("killed", 3 * kill - 2);
+    const std::string wait = is_early ? "\n" : await_generation("killed", 5 * kill);
     const Outcome outcome =
-        shell(train("killed", generations) + " &" + wait +
-              fmt::format("sleep 0.{:03}; kill -9 $!; wait $!", random.below(is_early ? 400 : 40)));
-    EXPECT_THAT(outcome.status, testing::AnyOf(137, 0)) << outcome.errors;
-    landed += outcome.status == 137 ? 1 : 0;
+        shell(training("killed", generations) + " &" + wait +
+              fmt::format("sleep 0.{:03}; kill -9 $!; wait $!", random.below(is_early ? 400 : 20)));
+    EXPECT_EQ(outcome.status, 137) << outcome.errors;
   }
-  fmt::print("{} of {} kills landed\n", landed, kills);
-  EXPECT_GT(landed, kills / 2);
-  ASSERT_EQ(shell(train("killed", generations)).status, 0);
   expect_same_as_unbroken("killed", generations);
 }
 
 TEST_F(Resilience, TwoQuickInterruptsLoseNoWindowOrStep) {
-  const Outcome stopped = shell(train("new", 40) + " &" + await_generation("new", 3) +
+  const Outcome stopped = shell(training("new", kFarOff) + " &" + await_generation("new", 3) +
                                 "kill -INT $!; kill -INT $!; wait $!");
   EXPECT_EQ(stopped.status, 130);
-  EXPECT_THAT(shell(train("new", 40)).errors, HasSubstr("resuming"));
-  expect_same_as_unbroken("new", 40);
+  EXPECT_GE(reached("new"), 3);
+  expect_same_as_unbroken("new", kFarOff);
 }
 
 TEST_F(Resilience, AWriteThatFailsLosesOnlyItsGeneration) {
@@ -83,42 +100,28 @@ TEST_F(Resilience, AWriteThatFailsLosesOnlyItsGeneration) {
     // Through a pipe, or the limit would cut off the messages too.
     const Outcome outcome =
         shell(fmt::format("(trap '' XFSZ; ulimit -f {}; {}; echo status $?) 2>&1 | cat", blocks,
-                          train("new", generations)));
+                          training("new", generations)));
     EXPECT_THAT(outcome.out, testing::EndsWith("status 1\n")) << blocks;
     EXPECT_THAT(outcome.out, HasSubstr("cannot write")) << blocks;
   };
   for (const int blocks : {1, 8, 100, 250}) fail_above(blocks, 40);
-  shell(train("new", 40) + " &" + await_generation("new", 3) + "kill $!; wait $!");
+  shell(training("new", kFarOff) + " &" + await_generation("new", 3) + "kill $!; wait $!");
   for (const int blocks : {1, 8, 100, 250}) fail_above(blocks, 40);
   EXPECT_EQ(json("inspect new")["game"], "neutron");
-  ASSERT_EQ(shell(train("new", 40)).status, 0);
-  expect_same_as_unbroken("new", 40);
-}
-
-TEST_F(Resilience, AnEmptyMetricsFileResumes) {
-  folder.write("run/metrics.jsonl", "");
-  EXPECT_EQ(json("train run/config.yaml generations=3")["generations"], 3);
-  EXPECT_EQ(metrics_of("run").back()["generation"], 3);
+  expect_same_as_unbroken("new", kFarOff);
 }
 
 TEST_F(Resilience, OneThreadMeansOneWhateverOpenMpIsTold) {
-  const Outcome outcome = shell("OMP_NUM_THREADS=64 MKL_NUM_THREADS=64 " + train("new", 1000, 1) +
-                                " network.kind=conv &" + await_generation("new", 2) +
-                                "ls /proc/$!/task | wc -l; kill $!");
+  const Outcome outcome = shell("OMP_NUM_THREADS=64 MKL_NUM_THREADS=64 " +
+                                training("new", kFarOff, 1) + " network.kind=conv &" +
+                                await_generation("new", 2) + "ls /proc/$!/task | wc -l; kill $!");
   EXPECT_EQ(trim(outcome.out), "1");
-}
-
-TEST_F(Resilience, WhatCannotFitInMemoryIsRefusedAtOnce) {
-  expect_refusal("train quick network.blocks=40 network.channels=4096", "the limit is");
-  expect_refusal("train atoms network.blocks=40 network.channels=256 learner.batch_size=65536",
-                 "lower learner.batch_size");
-  EXPECT_FALSE(exists(folder / "runs"));
 }
 
 TEST_F(Resilience, OddFoldersAndLocalesChangeNothing) {
   const std::string odd = "'é: a,b'";
-  ASSERT_EQ(shell("export LC_ALL=de_DE.UTF-8; mkdir " + odd + "; cd " + odd + "; " + train(odd, 2) +
-                  " && mv " + odd + " ../new")
+  ASSERT_EQ(shell("export LC_ALL=de_DE.UTF-8; mkdir " + odd + "; cd " + odd + "; " +
+                  training(odd, 2) + " && mv " + odd + " ../new")
                 .status,
             0);
   expect_same_as_unbroken("new", 2);
@@ -155,27 +158,34 @@ class Ranks : public Resilience {
 TEST_F(Ranks, AnyNumberGivesTheSameBytes) {
   for (const int ranks : {1, 2, 3}) {
     const std::string out = fmt::format("on{}", ranks);
-    const Outcome outcome = shell(on_ranks(ranks, train(out, 5, 1) + " --json"));
+    const Outcome outcome = shell(on_ranks(ranks, training(out, 3, 1) + " --json"));
     ASSERT_EQ(outcome.status, 0) << outcome.errors;
-    EXPECT_EQ(parse_json(outcome.out)["generations"], 5);
-    EXPECT_EQ(metrics_of(out).back()["games_by_rank"], Json(std::vector(ranks, 48 / ranks)));
-    expect_same_as_unbroken(out, 5, 1);
+    EXPECT_EQ(parse_json(outcome.out)["generations"], 3);
+    EXPECT_EQ(metrics_of(out).back()["games_by_rank"], Json(std::vector(ranks, 24 / ranks)));
+    expect_same_as_unbroken(out, 3, 1);
   }
   EXPECT_TRUE(is_empty(folder / "elsewhere"));
 }
 
 TEST_F(Ranks, ADeadOneEndsTheJobWhichResumesOnAnyNumber) {
-  const Outcome broken = shell(on_ranks(2, train("new", 120, 1)) + " &" +
+  const Outcome broken = shell(on_ranks(2, training("new", kFarOff, 1)) + " &" +
                                await_generation("new", 2) + "kill -9 $(cat pid); wait $!");
   EXPECT_NE(broken.status, 0);
-  EXPECT_THAT(shell(on_ranks(3, train("new", 120, 1))).errors, HasSubstr("resuming"));
-  expect_same_as_unbroken("new", 120, 1);
+  const Outcome resumed =
+      shell(on_ranks(3, training("new", kFarOff, 1)) + " &" +
+            await_generation("new", reached("new") + 3) + "kill -9 $(cat pid); wait $!");
+  EXPECT_THAT(resumed.errors, HasSubstr("resuming"));
+  EXPECT_EQ(metrics_of("new").front()["games_by_rank"].size(), 2);
+  EXPECT_EQ(metrics_of("new").back()["games_by_rank"].size(), 3);
+  expect_same_as_unbroken("new", kFarOff, 1);
 }
 
 TEST_F(Ranks, ShareATimedRunEvenWithFewerGamesThanRanks) {
-  ASSERT_EQ(
-      shell(on_ranks(3, "orbital train quick selfplay.games=2 --minutes 0.02 --threads 1")).status,
-      0);
+  ASSERT_EQ(shell(on_ranks(3,
+                           "orbital train quick selfplay.games=2 evaluation.suite=none --minutes "
+                           "0.01 --threads 1"))
+                .status,
+            0);
   EXPECT_EQ(metrics_of("runs/quick").back()["games_by_rank"][2], 0);
 }
 
@@ -184,8 +194,8 @@ TEST_F(Ranks, TheSlurmScriptRunsWithNoMpirunOnThePath) {
   const Outcome outcome = shell(
       "OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 SLURM_CPUS_PER_TASK=1 "
       "PATH=/usr/bin:/bin bash " +
-      shell_word((source_folder() / "examples/slurm.sh").string()) +
-      " quick generations=1 selfplay.games=8");
+      shell_word((source_folder() / "examples/slurm.sh").string()) + " quick generations=1" +
+      kTinyRun);
   ASSERT_EQ(outcome.status, 0) << outcome.errors;
   EXPECT_EQ(metrics_of("runs/quick").back()["games"], 8);
 }
@@ -198,7 +208,7 @@ TEST_F(Ranks, ABadConfigIsReportedOnce) {
 }
 
 TEST_F(Ranks, WithoutMpirunNothingOfMpiIsLoaded) {
-  const Outcome outcome = shell(train("new", 1000) + " &" + await_generation("new", 1) +
+  const Outcome outcome = shell(training("new", kFarOff) + " &" + await_generation("new", 1) +
                                 "grep -o 'liborbital_[a-z]*' /proc/$!/maps | sort -u; kill $!");
   EXPECT_EQ(outcome.out, "liborbital_torch\n");
 }

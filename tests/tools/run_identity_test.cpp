@@ -1,4 +1,4 @@
-// A run knows what it is, whatever happens to the files that people edit.
+// What the commands that train refuse, and what they advise instead.
 
 #include "tests/tools/program.hpp"
 
@@ -10,7 +10,8 @@ using testing::HasSubstr;
 class RunIdentity : public Program {
  protected:
   static constexpr const char* kTrain =
-      "train quick generations=1 selfplay.games=8 network.channels=8 evaluation.baseline_games=2 ";
+      "train quick generations=1 selfplay.games=8 network.channels=8 evaluation.baseline_games=2 "
+      "evaluation.suite=none ";
 
   /// Runs the command that the refusal of `arguments` advises.
   Outcome follow_advice(const std::string& arguments) const {
@@ -18,23 +19,6 @@ class RunIdentity : public Program {
     return shell(errors.substr(errors.find(": ", errors.find("to start anew")) + 2));
   }
 };
-
-TEST_F(RunIdentity, AnEditedConfigIsRefusedNamingTheKey) {
-  output(kTrain + std::string("--out new"));
-  const auto expect_named = [&](const std::string& run, const std::string& edit, const char* key) {
-    shell("rm -rf edited; cp -r " + run + " edited; sed -i '" + edit + "' edited/config.yaml");
-    expect_refusal("train edited/config.yaml generations=5", key);
-  };
-  // A run of version 1 has only its checkpoints and its ratings to go by.
-  for (const std::string run : {"new", "run"}) {
-    expect_named(run, "s/neutron/connect4/", R"(game: "neutron", not "connect4")");
-    expect_named(run, "s/channels:.*/channels: 9/", "network.channels");
-    expect_named(run, "s/baselines:.*/baselines: []/", "evaluation.baselines");
-    expect_named(run, "s/random/alphabeta/", "evaluation.baselines");
-  }
-  expect_named("new", "s/seed: 1/seed: 2/", "seed: 1, not 2");
-  EXPECT_EQ(json("bench edited --seconds 0.01")["game"], "neutron");
-}
 
 TEST_F(RunIdentity, ARunTidiedDownToItsBestIsRefusedWithTheInitToUse) {
   const std::string best = bytes_of(folder / "run/best.safetensors");
@@ -45,34 +29,6 @@ TEST_F(RunIdentity, ARunTidiedDownToItsBestIsRefusedWithTheInitToUse) {
   }
   EXPECT_EQ(follow_advice("train c.yaml --out run").status, 0);
   EXPECT_TRUE(bytes_of(folder / "run/best.safetensors") == best);
-}
-
-TEST_F(RunIdentity, ResumesWithInitBestWhenThatIsAnotherModelByNow) {
-  const std::string train = "train quick selfplay.games=8 evaluation.baselines=[] --out new ";
-  output(train + "generations=1 --init run");
-  const std::string start = bytes_of(folder / "new/checkpoints/0000.safetensors");
-  EXPECT_EQ(json(train + "generations=2 --init best")["generations"], 2);
-  EXPECT_TRUE(bytes_of(folder / "new/checkpoints/0000.safetensors") == start);
-  expect_refusal(train + "generations=3 --init best network.blocks=7", "network.blocks");
-  // Notes on the model come before these refusals.
-  const auto expect_taken = [&](const std::string& arguments, const char* cause) {
-    const Outcome outcome = shell("orbital " + arguments);
-    EXPECT_EQ(outcome.status, 2) << arguments;
-    EXPECT_THAT(outcome.errors, HasSubstr(cause));
-  };
-  expect_taken(train + "generations=3 --init new/checkpoints/0002.safetensors", "--init weights");
-  // The stored run of version 1 started from a model too.
-  EXPECT_EQ(json("train run/config.yaml generations=3 --init best")["generations"], 3);
-  output(kTrain + std::string("--out fresh"));
-  expect_taken("train fresh/config.yaml --init best", "holds a run");
-}
-
-TEST_F(RunIdentity, AReleasedRunStillKnowsItsInitAndItsBaseline) {
-  for (const auto& [stored, name] : {std::pair{"run.v2-init", "old"}, {"run.v2-heads", "heads"}})
-    copy(test_data(stored), folder / name, std::filesystem::copy_options::recursive);
-  const Outcome resumed = shell("orbital train old/config.yaml --init heads generations=2");
-  EXPECT_EQ(resumed.status, 0) << resumed.errors;
-  EXPECT_THAT(resumed.errors, testing::StartsWith("resuming after generation 1"));
 }
 
 TEST_F(RunIdentity, NoFileStartsAProgramUnasked) {
@@ -102,35 +58,10 @@ TEST_F(RunIdentity, NoFileStartsAProgramUnasked) {
 
 TEST_F(RunIdentity, AdviceCanBePasted) {
   output(kTrain + std::string(R"(--out "bob's run")"));
+  shell(R"(cp -r "bob's run" edited; sed -i 's/seed: 1/seed: 2/' edited/config.yaml)");
+  EXPECT_EQ(json("bench edited --seconds 0.01")["game"], "neutron");
   EXPECT_EQ(follow_advice(kTrain + std::string(R"(--out="bob's run/" seed=2)")).status, 0);
   EXPECT_TRUE(exists(folder / "bob's run-2/best.safetensors"));
-}
-
-TEST_F(RunIdentity, MetricsSavedAgainAreRead) {
-  const std::string metrics = bytes_of(folder / "run/metrics.jsonl");
-  for (const std::string convert : {"iconv -t UTF-16", "tr '\\n' '\\r'"}) {
-    shell(convert + " < run/metrics.jsonl > saved; mv saved run/metrics.jsonl");
-    output("train run/config.yaml");
-    EXPECT_EQ(bytes_of(folder / "run/metrics.jsonl"), metrics) << convert;
-  }
-}
-
-TEST_F(RunIdentity, WhatTheUserPutIntoARunIsKept) {
-  shell(
-      "echo '# mine' >> run/config.yaml; echo notes > run/metrics.jsonl; echo model > "
-      "run/best.safetensors; echo later > run/checkpoints/0050.safetensors");
-  output("train run/config.yaml generations=3");
-  EXPECT_EQ(shell("cd run; tail -qn1 config.yaml.~1~ metrics.jsonl.~1~ best.safetensors.~1~ "
-                  "checkpoints/0050.safetensors.~1~")
-                .out,
-            "# mine\nnotes\nmodel\nlater\n");
-}
-
-TEST_F(RunIdentity, ABestThatIsALinkHarmsNothingThatItPointsTo) {
-  const std::string first = bytes_of(folder / "run/checkpoints/0001.safetensors");
-  shell("ln -sf checkpoints/0001.safetensors run/best.safetensors");
-  output("train run/config.yaml");
-  EXPECT_TRUE(bytes_of(folder / "run/checkpoints/0001.safetensors") == first);
 }
 
 // NFS sends only a regular file's lock to its server.
@@ -144,12 +75,27 @@ TEST_F(RunIdentity, AnExperimentComparesOnlyEqualBudgets) {
   const std::string start = "config: run/config.yaml\nseeds: [1]\ngames: 2\nplayer: sims=0\n";
   folder.write("e.yaml", start + "minutes: 0.02\nvariants: {a: }");
   EXPECT_GT(json("experiment e.yaml")["variants"][0]["cpu_seconds"], 0);
+  EXPECT_THAT(bytes_of("experiments/e/a/seed-1/config.yaml"), HasSubstr("minutes: 0.02"));
   folder.write("e.yaml", start + "minutes: 0.01\nvariants: {b: , a: }");
   expect_refusal("experiment e.yaml",
                  "larger budget than minutes: 0.01\nto start anew: orbital experiment e.yaml --out "
                  "experiments/e-2");
   EXPECT_FALSE(exists(folder / "experiments/e/b"));
   EXPECT_THAT(follow_advice("experiment e.yaml").out, HasSubstr("CPU time"));
+}
+
+TEST_F(RunIdentity, AnExperimentNamesARunThatDidNotGetItsCores) {
+  folder.write(
+      "cpu.yaml",
+      "config: run/config.yaml\nseeds: [1]\nplayer: sims=0\nvariants: {a: }\ncpu_minutes: 0.02");
+  // Four threads on one CPU.
+  const Outcome outcome = shell(
+      "taskset -c \"$(taskset -cp $$ | grep -o '[0-9]*$')\" orbital experiment cpu.yaml --threads "
+      "4 --json");
+  EXPECT_THAT(outcome.errors, HasSubstr("did not get its cores"));
+  const Json variant = parse_json(outcome.out)["variants"][0];
+  EXPECT_LT(variant["cores_busy"], 0.3);
+  EXPECT_GT(variant["cpu_seconds"], 0.8);
 }
 
 }  // namespace

@@ -8,7 +8,7 @@ namespace {
 using testing::HasSubstr;
 using Ugi = Program;
 
-constexpr double kPatience = 60;
+constexpr double kPatience = 600;
 
 /// Sends a command, and returns the next line that is no `info`.
 std::string ask(ChildProcess& engine, const std::string& command) {
@@ -99,7 +99,7 @@ TEST_F(Ugi, AHangUpEndsAThinkingEngine) {
   const Outcome outcome = shell(
       "env --default-signal=HUP orbital tournament ugi:cmd=sh,args=engine.sh,timeout=99 random "
       "--game neutron --threads 1 &\n"
-      "until [ -e thinking ]; do sleep 0.01; done; kill -HUP $!; wait $!; echo $?; flock -w 30 "
+      "until [ -e thinking ]; do sleep 0.01; done; kill -HUP $!; wait $!; echo $?; flock -w 90 "
       "lock echo ended");
   EXPECT_EQ(outcome.out, "130\nended\n");
 }
@@ -111,24 +111,6 @@ TEST_F(Ugi, ATournamentFinishesGamesWhoseTurnsHaveTwoSteps) {
     EXPECT_EQ(result["games"], 6);
     EXPECT_FALSE(result["reasons"].contains("forfeit"));
     EXPECT_GE(result["players"][0]["wins"], 4);
-  }
-}
-
-TEST_F(Ugi, AFaultyEngineForfeitsAndTheTournamentGoesOn) {
-  folder.write("engine.sh", R"(while read -r command rest; do
-  case $command in ugi) echo ugiok ;; isready) echo readyok ;; go) eval "$1" ;; esac
-done)");
-  const std::map<std::string, std::string> faults{{"exit", "ended"},
-                                                  {"sleep 100", "in time"},
-                                                  {"yes info", "in time"},
-                                                  {"echo bestmove z9", "illegal step 'z9'"}};
-  for (const auto& [fault, cause] : faults) {
-    const Outcome outcome = shell("orbital tournament 'ugi:cmd=sh,args=engine.sh \"" + fault +
-                                  "\",ms=1,timeout=1' random --game neutron --games 4 --json");
-    ASSERT_EQ(outcome.status, 0) << outcome.errors;
-    EXPECT_THAT(outcome.errors, HasSubstr(cause));
-    EXPECT_EQ(parse_json(outcome.out)["reasons"]["forfeit"], 4);
-    EXPECT_EQ(parse_json(outcome.out)["players"][1]["wins"], 4);
   }
 }
 

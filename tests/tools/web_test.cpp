@@ -169,5 +169,16 @@ TEST(Api, TakesOnlyListedPlayersAndBoundedEffort) {
   EXPECT_EQ(api.report("../data/run.v1"), std::nullopt);
 }
 
+TEST(Api, StopsAtAnIllegalStepOnlyIfAsked) {
+  Api api(Catalogue("none", {}, {}), {}, 1);
+  const auto position = [&](bool is_lenient) {
+    return api.position({{"game", "connect4"},
+                         {"moves", Json::array({"4", "9"})},
+                         {"as_far_as_legal", is_lenient}});
+  };
+  EXPECT_EQ(position(true)["played"].size(), 1);
+  EXPECT_REFUSED(position(false), "step 2");
+}
+
 }  // namespace
 }  // namespace orbital

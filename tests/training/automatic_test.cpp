@@ -10,7 +10,7 @@
 namespace orbital {
 namespace {
 
-Config asked(const std::string& game, const std::vector<std::string>& keys = {}) {
+Config asked(const std::string& game, const std::vector<Override>& keys = {}) {
   Config config = parse_config("game: " + game, "test");
   apply_overrides(config, keys);
   return config;
@@ -93,18 +93,24 @@ TEST(Auto, ARunKeepsItsChoicesUntilItIsGivenMoreTime) {
   const TempFolder folder;
   const RunPaths run(folder / "run");
   const auto with = [](const std::string& minutes) {
-    return asked("connect4", {"minutes=" + minutes, "evaluation.baselines=[]"});
+    return asked("connect4", {"minutes=" + minutes, "selfplay.games=8", "learner.batch_size=16",
+                              "evaluation.baselines=[]", "evaluation.suite=none"});
   };
-  train(with("0.01"), {run.folder()});
+  // The budgets are far too long to limit a generation, and each call is stopped after one.
+  const auto train_once = [&](const std::string& minutes) {
+    struct Stopped {};
+    TrainOptions options{run.folder(), {.threads = 1}};
+    options.on_generation = [](const Json&) { throw Stopped{}; };
+    EXPECT_THROW(train(with(minutes), options), Stopped);
+  };
+  train_once("20");
   const Config first = run_config(run);
-  EXPECT_THAT(config_differences(config_for_run(run, with("0.01"), 64), first), testing::IsEmpty());
+  EXPECT_THAT(config_differences(config_for_run(run, with("20"), 64), first), testing::IsEmpty());
   EXPECT_EQ(config_for_run(run, with("100"), 2).network, with_choices(with("100"), 2).network);
 
-  TrainOptions larger_machine{run.folder(), {.copies = 2}};
-  train(with("0.1"), larger_machine);
+  train_once("100");
   EXPECT_GT(run_config(run).network.channels, first.network.channels);
-  EXPECT_EQ(load_model(run.checkpoints()[newest_state(run)->generation])->size,
-            run_config(run).network);
+  EXPECT_EQ(load_model(run.checkpoints()[2])->size, run_config(run).network);
 }
 
 TEST(Auto, TakesTheValuesOfAReleasedRun) {

@@ -1,7 +1,5 @@
-#include <chrono>
 #include <mutex>
 #include <numeric>
-#include <thread>
 
 #include "search/mcts/cache.hpp"
 #include "search/players/baselines.hpp"
@@ -15,35 +13,41 @@ namespace {
 
 constexpr int kWidth = 32;
 
-/// Takes one batch at a time, and a while for each.
+/// Takes one batch at a time, and notes its size.
 class Device {
  public:
   EvaluatorFactory evaluators() {
     return [this] { return std::make_unique<Port>(*this); };
   }
-  double fullness() const {
-    return std::reduce(sizes.begin(), sizes.end(), 0.0) / kWidth /
-           static_cast<double>(sizes.size());
+  int queries() const { return std::reduce(sizes.begin(), sizes.end()); }
+
+  /// A batch leaves before it is full only if every game that is left waits in it. So, however the
+  /// threads take their turns, batches are full until the last games, and then only shrink.
+  void expect_full_until_the_last_games() const {
+    EXPECT_EQ(sizes.front(), kWidth);
+    EXPECT_TRUE(std::ranges::is_sorted(sizes, std::greater()));
   }
 
+  EvaluatorFactory answers = fake_setup(Selection::Gumbel, 8).evaluators;
   std::vector<int> sizes;
   std::size_t fails_at = SIZE_MAX;
 
  private:
   class Port final : public Evaluator {
    public:
-    explicit Port(Device& device) : device_(device) {}
+    explicit Port(Device& device) : device_(device), answers_(device.answers()) {}
     void evaluate(std::span<Query* const> queries) override {
       const std::scoped_lock lock(device_.mutex_);
       if (device_.sizes.size() == device_.fails_at) throw InputError("the device failed");
       device_.sizes.push_back(static_cast<int>(queries.size()));
-      std::this_thread::sleep_for(std::chrono::microseconds(100));
-      FakeEvaluator(noisy_value).evaluate(queries);
+      answers_->evaluate(queries);
     }
+    bool recall(Query& query) override { return answers_->recall(query); }
     Batching batching() const override { return {kWidth, 1}; }
 
    private:
     Device& device_;
+    std::unique_ptr<Evaluator> answers_;
   };
 
   std::mutex mutex_;
@@ -69,17 +73,19 @@ TEST(Pipeline, FillsItsBatchesAndPlaysTheGamesOfOneAtATime) {
   for (const int threads : {1, 3}) {
     Device device;
     EXPECT_TRUE(samples_of(on(device), threads) == alone);
-    EXPECT_EQ(std::ranges::max(device.sizes), kWidth);
-    EXPECT_GT(device.fullness(), 0.85);
+    device.expect_full_until_the_last_games();
   }
 }
 
 TEST(Pipeline, GivesNoPlaceInABatchToWhatTheCacheKnows) {
   Device device;
-  SearchSetup setup = on(device);
-  setup.evaluators = with_cache(setup.evaluators, 4 * kMegabyte);
-  samples_of(setup, 2);
-  EXPECT_GT(device.fullness(), 0.8);
+  device.answers = with_cache(device.answers, 64 * kMegabyte);
+  samples_of(on(device), 2);
+  device.expect_full_until_the_last_games();
+  // The same games again ask only for what the cache has had to drop.
+  const int first = device.queries();
+  samples_of(on(device), 2);
+  EXPECT_LT(device.queries() - first, first / 4);
 }
 
 TEST(Pipeline, PassesOnTheFailureOfItsDevice) {
@@ -108,7 +114,9 @@ TEST(Pipeline, BatchesATournamentForEachEntrantAndChangesNoGame) {
     return played;
   };
   EXPECT_EQ(games(true), games(false));
-  for (const Device& device : devices) EXPECT_GT(device.fullness(), 0.6);
+  // A batch that is not full leaves only among the last 62 games, which ask far less than this.
+  for (const Device& device : devices)
+    EXPECT_GT(kWidth * std::ranges::count(device.sizes, kWidth), 0.6 * device.queries());
 }
 
 }  // namespace

@@ -18,17 +18,18 @@ struct Killed {};
 class Training : public testing::Test {
  protected:
   Training() {
+    keep_libraries_single_threaded();
     config = parse_config(R"(
 game: connect4:width=5,height=4
 generations: 4
 network: {blocks: 1, channels: 32}
 selfplay: {games: 40, sims: 8}
 learner: {batch_size: 64}
-evaluation: {games: 10, baselines: [random], baseline_games: 4})",
+evaluation: {games: 10, sims: 8, suite: none, baselines: [random], baseline_games: 4})",
                           "test");
   }
 
-  TrainOptions options(const std::string& name) const { return {folder / name, {.copies = 2}}; }
+  TrainOptions options(const std::string& name) const { return {folder / name, {.threads = 2}}; }
   RunPaths paths(const std::string& name) const { return RunPaths(folder / name); }
 
   void train_until(const std::string& name, int generation) const {
@@ -65,8 +66,8 @@ TEST_F(Training, ImprovesPlay) {
   EXPECT_GT(train(config, options("run")).best_generation, 1);
   MatchPlan plan{.game = &find_game("neutron")};
   for (const Path& file : {paths("run").best(), paths("run").checkpoints()[1]}) {
-    PlayerName name(file.string() + ":sims=0");
-    plan.entrants.push_back({"", player_factory(model_player(name.path, name), *plan.game, {})});
+    const PlayerSpec player = read_player(PlayerName(file.string() + ":sims=0"));
+    plan.entrants.push_back({"", player_factory(player, *plan.game, {})});
   }
   plan.pair_all(400);
   plan.draw_openings(State(*plan.game));
@@ -113,7 +114,7 @@ TEST_F(Training, AFinishedRunStaysAndALargerBudgetExtendsIt) {
 }
 
 TEST_F(Training, ATimeBudgetEndsAndStaysFinished) {
-  apply_override(config, "minutes=0.02");
+  apply_override(config, "minutes=0.01");
   const TrainResult result = train(config, options("run"));
   EXPECT_GE(result.best_generation, 1);
   EXPECT_EQ(train(config, options("run")).generations, result.generations);
@@ -166,7 +167,7 @@ TEST_F(Training, RecordsEachStartThatTrains) {
   EXPECT_EQ(bytes_of(paths("run").provenance()), once);
 
   config.budget.generations = 2;
-  train(config, {folder / "run"});
+  train(config, {folder / "run", {.threads = 1}});
   const Json starts = parse_json(bytes_of(paths("run").provenance()));
   ASSERT_EQ(starts.size(), 2);
   EXPECT_EQ(starts[0], parse_json(once)[0]);

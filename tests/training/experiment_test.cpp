@@ -1,60 +1,56 @@
-#include "tests/tools/program.hpp"
+#include "tests/support/jobs.hpp"
+#include "training/run_experiment.hpp"
 #include "training/study/experiment_file.hpp"
 
 namespace orbital {
 namespace {
 
-using Experiments = Program;
+class Experiments : public Jobs {
+ protected:
+  static Json compare(const std::string& file) { return run_experiment({{}, file}).json(); }
+};
 
 TEST_F(Experiments, TrainEveryVariantOnceAndTellABadOneApart) {
-  shell("mkdir in");
-  folder.write("in/base.yaml",
-               "game: neutron\nnetwork: {blocks: 0, channels: 32}\nselfplay: {games: 64, sims: 8}\n"
-               "learner.batch_size: 64\nevaluation: {games: 2, sims: 0, baselines: []}");
+  create_directory(folder / "in");
+  folder.write(
+      "in/base.yaml",
+      "game: neutron\nnetwork: {blocks: 0, channels: 32}\nselfplay: {games: 64, sims: 8}\n"
+      "learner.batch_size: 64\nevaluation: {games: 2, sims: 0, baselines: [], openings: random}");
   folder.write("in/rates.yaml", R"(
 variants:
   frozen: {learner: {learning_rate: 1e-7}}
   "ReferenceSettings: 1, 2":
 Config: base.yaml
-minutes: 0.03
+generations: 8
 seeds: [4, 7]
 player: sims=0
 games: 400)");
-  const Json first = json("experiment in/rates.yaml");
+  const Json first = compare("in/rates.yaml");
   const Json& frozen = first["variants"][0];
   const Json& usual = first["variants"][1];
   EXPECT_EQ(usual["runs"][1], "experiments/rates/ReferenceSettings: 1, 2/seed-7");
   EXPECT_THAT(bytes_of(folder / "experiments/rates/frozen/seed-7/config.yaml"),
-              testing::AllOf(testing::HasSubstr("seed: 7"), testing::HasSubstr("minutes: 0.03")));
+              testing::AllOf(testing::HasSubstr("seed: 7"), testing::HasSubstr("generations: 8")));
   EXPECT_GT(usual["elo"]["mean"], frozen["elo"]["mean"]);
   EXPECT_LT(usual["elo"]["low"], usual["elo"]["mean"]);
   EXPECT_EQ(usual["error_rate"]["by_seed"].size(), 2);
   EXPECT_LT(usual["error_rate"]["mean"], frozen["error_rate"]["mean"]);
-  // Timed runs never come out alike, so equal figures mean that nothing was trained again.
-  EXPECT_EQ(json("experiment in/rates.yaml"), first);
+  const std::string starts = bytes_of("experiments/rates/frozen/seed-7/provenance.json");
+  EXPECT_EQ(compare("in/rates.yaml"), first);
+  EXPECT_EQ(bytes_of("experiments/rates/frozen/seed-7/provenance.json"), starts);
 }
 
-TEST_F(Experiments, TakeOtherBudgetsAndNameAStarvedRun) {
+TEST_F(Experiments, ShowOnlyTheBudgetInForceAndKeepToIt) {
   const std::string start =
       "config: run/config.yaml\nseeds: [1]\ngames: 2\nplayer: sims=0\nvariants: {a: , b: }\n";
   folder.write("counted.yaml", start + "generations: 3\nopenings: random");
-  const Json counted = json("experiment counted.yaml");
-  EXPECT_EQ(std::pair(counted["budget"], counted["openings"]),
-            std::pair(Json{{"generations", 3}}, Json("random")));
+  const Json counted = compare("counted.yaml");
+  EXPECT_EQ(counted["budget"], Json({{"generations", 3}}));
+  EXPECT_EQ(counted["openings"], "random");
   EXPECT_FALSE(counted.contains("minutes"));
-  EXPECT_EQ(json_lines(bytes_of(folder / "experiments/counted/b/seed-1/metrics.jsonl")).size(), 3);
-
-  // Four threads on one CPU.
-  folder.write("cpu.yaml", start + "cpu_minutes: 0.02");
-  const Outcome outcome = shell(
-      "taskset -c \"$(taskset -cp $$ | grep -o '[0-9]*$')\" orbital experiment cpu.yaml --threads "
-      "4 --json");
-  EXPECT_THAT(outcome.errors, testing::HasSubstr("did not get its cores"));
-  const Json variant = parse_json(outcome.out)["variants"][0];
-  EXPECT_LT(variant["cores_busy"], 0.3);
-  EXPECT_GT(variant["cpu_seconds"], 0.8);
-  folder.write("cpu.yaml", start + "minutes: 1");
-  expect_refusal("experiment cpu.yaml", "another budget");
+  EXPECT_EQ(lines_in("experiments/counted/b/seed-1/metrics.jsonl").size(), 3);
+  folder.write("counted.yaml", start + "minutes: 1");
+  EXPECT_REFUSED(compare("counted.yaml"), "another budget");
 }
 
 TEST_F(Experiments, AreRefusedBeforeAnyTraining) {
@@ -69,7 +65,7 @@ TEST_F(Experiments, AreRefusedBeforeAnyTraining) {
            {"variants: {a: {minutes: 9}}", "all variants must share"},
            {"variants: {../a: }", "names a folder"}}) {
     folder.write("bad.yaml", "config: quick\n" + rest);
-    expect_refusal("experiment bad.yaml", words);
+    EXPECT_REFUSED(compare("bad.yaml"), words);
   }
   EXPECT_FALSE(exists(folder / "experiments"));
 }
