@@ -1,7 +1,6 @@
 #pragma once
 
 #include <atomic>
-#include <memory>
 #include <optional>
 #include <string>
 #include <thread>
@@ -12,8 +11,7 @@
 
 namespace orbital {
 
-/// A player behind the Universal Game Interface. It searches on a thread of its own, so commands
-/// are answered meanwhile.
+/// Plays through the Universal Game Interface. It answers commands while another thread searches.
 class UgiEngine {
  public:
   /// `game` may be null, until `setoption name Game` gives one.
@@ -49,7 +47,7 @@ class UgiEngine {
   PlayerChoice named_;
   const Game* game_ = nullptr;
   Compute compute_;
-  /// Nothing after a position that was refused.
+  /// There is no state after a position was refused.
   std::optional<State> state_;
   std::optional<EnginePlayer> playing_;
   std::uint64_t games_begun_ = 0;

@@ -11,11 +11,11 @@
 namespace orbital {
 namespace {
 
-/// Like `genmove`, but it takes dead stones off the board before it passes. Here they would count.
+/// Unlike `genmove`, this command captures dead stones before passing. Orbital would count them.
 constexpr const char* kCleanUp = "kgs-genmove_cleanup";
 
-/// GTP can place stones, but has no word for a ko or for a pass just made. So such a position is
-/// given as the one before it, and the step from there.
+/// GTP can place stones, but cannot set a ko or a pass just made. Such a position is therefore sent
+/// as the one before it, and the step from there.
 State with_last_step(const State& start) {
   const PositionText text = start.position_text();
   if (text.phase == "play") return start;
@@ -55,10 +55,8 @@ class GtpPlayer final : public Player {
     const std::string step =
         demand(fmt::format("{} {}", cleans_up_ ? kCleanUp : "genmove", name_of(state.to_move())));
     if (lower_case(step) == "resign") throw Resignation(engine_.title() + " resigns");
-    if (is_go() && !cleans_up_ && lower_case(step) == "pass") {
-      warn(fmt::format("{} passes and has no {}; dead stones that it leaves count as alive",
-                       engine_.title(), kCleanUp));
-    }
+    if (is_go() && !cleans_up_ && lower_case(step) == "pass") expect_no_dead_enemies(state);
+
     const Action action = engine_.legal_step(state, step);
     shown_->play(action);
     return action;
@@ -72,15 +70,14 @@ class GtpPlayer final : public Player {
 
   bool is_go() const { return offers_.sgf_number == 1; }
 
-  /// An answer starts with `=` or `?`, and ends with an empty line. Only its first line counts.
+  /// An answer starts with `=` or `?`, and ends with an empty line.
   Answer ask(const std::string& command) {
     engine_.send(command);
     const Stopwatch clock;
     const std::string duty = "answer " + split_words(command)[0];
     std::string line;
     while (!line.starts_with('=') && !line.starts_with('?')) line = engine_.receive(duty, clock);
-    while (!trim(engine_.receive(duty, clock)).empty()) {
-    }
+    for (std::string more; !trim(more = engine_.receive(duty, clock)).empty();) line += ' ' + more;
     return {line[0] == '=', std::string(trim(line.substr(1)))};
   }
 
@@ -89,6 +86,24 @@ class GtpPlayer final : public Player {
     if (!answer.is_success)
       engine_.forfeit("refused " + quote(command) + " with " + quote(answer.text));
     return answer.text;
+  }
+
+  /// An engine that passes and leaves dead stones to be taken off would lose games that it has won.
+  void expect_no_dead_enemies(const State& state) {
+    const Answer dead = ask("final_status_list dead");
+    if (!dead.is_success)
+      return warn(engine_.title() + " passes, and any dead stones that it leaves count as alive");
+    const std::string cells = join(state.position_text().rows, "");
+    for (const std::string& point : split_words(lower_case(dead.text))) {
+      const std::size_t cell =
+          std::ranges::find(offers_.cell_names, point) - offers_.cell_names.begin();
+      if (cell >= cells.size() || cells[cell] != name_of(opponent(state.to_move())).front())
+        continue;
+      throw InputError(
+          fmt::format("{} passes and leaves dead stones, which count as alive here; it needs {}, "
+                      "or an option that makes it capture them",
+                      engine_.title(), kCleanUp));
+    }
   }
 
   void start() {
@@ -119,7 +134,7 @@ class GtpPlayer final : public Player {
     });
   }
 
-  /// Tells the engine of the steps from `shown` to `state`. Othello's engines pass untold.
+  /// Sends the steps from `shown` to `state`. Othello's engines are not told of passes.
   void relay_steps(State& shown, const State& state) {
     while (shown.steps() < state.steps()) {
       const Action action = state.action_at(shown.steps());
@@ -142,14 +157,14 @@ class GtpPlayer final : public Player {
   EngineProcess engine_;
   GameOffers offers_;
   bool cleans_up_ = false;
-  /// What the engine's board holds.
+  /// Mirrors the engine's board.
   std::optional<State> shown_;
 };
 
 }  // namespace
 
 OutsideEngine gtp_engine(PlayerName& name) {
-  // Its own arguments say how long it thinks, so that is a part of any answer's time.
+  // The engine's own arguments set its thinking time, so the timeout must cover that time.
   const EngineCommand command = EngineCommand::read(name, "120");
   const auto make = [command](const Game& game) -> PlayerFactory {
     if (game.offers().sgf_number == 0)

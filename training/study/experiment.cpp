@@ -15,9 +15,9 @@
 namespace orbital {
 namespace {
 
-/// The models of one seed, each paired with every other.
-MatchPlan field_of(const Experiment& experiment, const TrainOptions& options,
-                   std::int64_t run_seed) {
+/// Pairs the models of one seed, each with every other.
+MatchPlan round_robin(const Experiment& experiment, const TrainOptions& options,
+                      std::int64_t run_seed) {
   const Game& game = find_game(experiment.variants.front().config.game);
   MatchPlan plan{.game = &game, .threads = options.compute.threads};
   for (const Variant& variant : experiment.variants) {
@@ -84,7 +84,7 @@ void train_variants(const Experiment& experiment, const TrainOptions& options,
   expect_comparable(runs);
   for (const Variant& variant : experiment.variants)
     EvaluationSet::load(variant.config.evaluation, find_game(variant.config.game), options.compute);
-  torch_inference();  // Or else the first run would pay for loading it.
+  torch_inference();  // Loading LibTorch now keeps the first run from paying for it.
   for_each_run([&](const Variant& variant, const Path& folder) {
     TrainOptions run = options;
     run.folder = folder;
@@ -100,7 +100,7 @@ std::vector<VariantResult> compare_variants(const Experiment& experiment,
   std::vector<std::vector<double>> error_rates(count);
   std::vector<Tally> all_tallies;
   for (std::size_t round = 0; round < experiment.seeds.size(); ++round) {
-    MatchPlan plan = field_of(experiment, options, experiment.seeds[round]);
+    MatchPlan plan = round_robin(experiment, options, experiment.seeds[round]);
     plan.seed = derive_seed(seed, round);
     if (count > 1) {
       plan.draw_openings(State(*plan.game), experiment.openings);
