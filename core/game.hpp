@@ -79,6 +79,10 @@ class Game {
   /// No lower action ends the game by the game's own rules.
   Action first_ending_action() const { return first_ending_action_; }
 
+  /// `State` checks each list of legal steps, unless Orbital's own tests vouch for the rules.
+  bool is_trusted() const { return is_trusted_; }
+  void trust() { is_trusted_ = true; }
+
  protected:
   Game(GameInfo info, GameOptions options, Layout layout, const std::vector<Symmetry>& symmetries,
        HistoryRules history_rules, int position_words);
@@ -96,6 +100,7 @@ class Game {
   HistoryRules history_rules_;
   int position_words_;
   bool reads_earlier_boards_ = false;
+  bool is_trusted_ = false;
   Action first_ending_action_ = 0;
 };
 

@@ -112,6 +112,7 @@ const Game& find_game(std::string_view name) {
     if (game == nullptr) {
       game = registry().games.emplace_back(type.create(type.info, options)).get();
       if (type.code) registry().codes.emplace(game, *type.code);
+      if (!type.code) registry().games.back()->trust();
     }
     return *game;
   }

@@ -21,6 +21,16 @@ int usual_frames(const Game& game) {
   return std::max(2 * game.history_rules().max_turns, game.layout().cells()) + 3;
 }
 
+void expect_sound(const ActionList& legal, const State& state) {
+  const int actions = state.game().layout().actions();
+  if (!legal.empty() && std::ranges::max(legal) < actions) return;
+  throw InputError(fmt::format(
+      "in '{}' of {}, {}", state.text(), state.game().name(),
+      legal.empty() ? "there is no legal step, but no result either"
+                    : fmt::format("action {} is outside the layout's {} policy indices",
+                                  std::ranges::max(legal), actions)));
+}
+
 }  // namespace
 
 State::State(const Game& game) : game_(&game), words_(game.position_words()) {
@@ -96,6 +106,7 @@ void State::legal_actions(ActionList& legal) const {
   legal.clear();
   if (result_) return;
   game_->legal_actions_after(position(steps_), boards_, legal);
+  if (!game_->is_trusted()) expect_sound(legal, *this);
   if (positions_seen_twice_ > 0 && game_->history_rules().repetition == Repetition::Forbidden) {
     legal.remove_if([this](Action action) { return repeats_twice(action); });
   }

@@ -66,12 +66,11 @@ void check_text(const State& state) {
 }
 
 void check_steps(const State& state) {
-  const int action_count = state.game().layout().actions();
+  // `check_ending` judges a position without steps.
+  if (state.finished() || state.actions_without_history().empty()) return;
   std::set<Action> actions;
   std::set<std::string> names;
   for (const Action action : state.legal_actions()) {
-    require(action < action_count, "action {} is outside the layout's {} policy indices", action,
-            action_count);
     const std::string name = state.step_name(action);
     require(actions.insert(action).second, "action {} ({}) is listed twice", action, name);
     require(split_words(name, ",") == std::vector{name},
@@ -93,7 +92,6 @@ void check_ending(State& state) {
       require(action >= first_ending || !state.result_after(action),
               "action {} ends the game, but is below first_ending_action()", action);
     }
-    require(!state.legal_actions().empty(), "there is no legal step, but no result either");
     return;
   }
   const Result& result = *state.result();

@@ -92,6 +92,13 @@ TEST(Conformance, CatchesEachBrokenGameWithAPosition) {
   }
 }
 
+TEST(Conformance, AFaultThatNoCheckHasMetIsStillRefusedInPlay) {
+  const auto outside = unregistered<FillTheRow>("fault=action_outside");
+  EXPECT_REFUSED(State(*outside).legal_actions(), "action 4 is outside the layout");
+  const auto stuck = unregistered<FillTheRow>("fault=no_result");
+  EXPECT_REFUSED(State(*stuck, "xxxx w fill").legal_actions(), "no legal step");
+}
+
 TEST(Conformance, FindsAPhaseWithoutAPlane) {
   const auto violations = check_conformance(*unregistered<UnseenPhase>(""), 1, 1).violations;
   ASSERT_EQ(violations.size(), 1);

@@ -81,7 +81,7 @@ TEST(Records, OfVersionOneStillOpen) {
   int games = 0;
   for_each_line(test_data("records.v1.jsonl"), [&](const std::string& line) {
     const Json record = parse_json(line);
-    EXPECT_EQ(result_json(read_state(record, nullptr)), record["result"]);
+    EXPECT_EQ(result_json({read_state(record, nullptr)}), record["result"]);
     ++games;
   });
   EXPECT_EQ(games, 5);

@@ -25,7 +25,7 @@ class Warnings(InFolder):
             (lambda: Player("mcts:temperature=1").analyse(state_of("connect4")), "no effect"),
             (overwrite, "is kept as"),
             (lambda: orbital.register_game(TicTacToe), "replaces"),
-            (lambda: orbital.state_of({"game": "connect4", "move": "4"}), "the key"),
+            (lambda: orbital.state_of({"game": "connect4", "opening": "4"}), "the key"),
             (lambda: orbital.run("analyse", IDLE, game="connect4"), "no effect"),
         ):
             with warnings.catch_warnings(record=True) as caught:

@@ -63,7 +63,7 @@ TEST(BoardView, SaysWhatHappened) {
 }
 
 TEST(Api, GivesTheRulesInForceWithAPicture) {
-  Api api(Catalogue("none", {}, {}), {}, 1);
+  Api api(Catalogue("none", {}, {}), {.given_seed = 1});
   const auto rules = [&](const std::string& game) {
     return api.catalogue({{"game", game}})["rules"].get<std::string>();
   };
@@ -77,7 +77,7 @@ TEST(Api, GivesTheRulesInForceWithAPicture) {
 }
 
 TEST(Api, OpensWhatItSavesAndWhatPeoplePaste) {
-  Api api(Catalogue("none", {}, {}), {}, 1);
+  Api api(Catalogue("none", {}, {}), {.given_seed = 1});
   const auto open = [&](const std::string& text) {
     return api.open({{"game", "connect4"}, {"text", text}});
   };
@@ -151,7 +151,7 @@ TEST(Catalogue, TheStrongestModelsMatchesHaveAClock) {
 }
 
 TEST(Api, TakesOnlyListedPlayersAndBoundedEffort) {
-  Api api(Catalogue(test_data(""), {}, {}), {}, 1);
+  Api api(Catalogue(test_data(""), {}, {}), {.given_seed = 1});
   const auto ask = [&](const std::string& player, const Json& sims, const char* game = "neutron") {
     return api.analysis({{"game", game}, {"player", player}, {"sims", sims}});
   };
@@ -170,7 +170,7 @@ TEST(Api, TakesOnlyListedPlayersAndBoundedEffort) {
 }
 
 TEST(Api, StopsAtAnIllegalStepOnlyIfAsked) {
-  Api api(Catalogue("none", {}, {}), {}, 1);
+  Api api(Catalogue("none", {}, {}), {.given_seed = 1});
   const auto position = [&](bool is_lenient) {
     return api.position({{"game", "connect4"},
                          {"moves", Json::array({"4", "9"})},

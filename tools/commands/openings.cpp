@@ -19,7 +19,7 @@ ExitStatus openings_command(Arguments& arguments) {
   const bool json = parse_with_json(arguments);
 
   if (json && !request.out)
-    throw InputError("--report and the openings would both print: give --out a file");
+    throw InputError("--json and the openings would both print: give --out a file");
   return print_result(choose_openings(request), json, [](const OpeningsResult& result) {
     return result.file
                ? fmt::format("wrote {} openings to {}\n", result.count, printable(*result.file))

@@ -1,3 +1,4 @@
+#include "core/records/json_record.hpp"
 #include "core/position_line.hpp"
 #include "tests/support/helpers.hpp"
 
@@ -10,7 +11,7 @@ TEST(Othello, BeginsWithBlackAndNamesCellsFromTheTop) {
 }
 
 TEST(Othello, TheMarginGivesTheEmptyCellsToTheWinner) {
-  EXPECT_EQ(result_json(state_of("othello", "", "D3C3B3D2E1D6D7E3F4")),
+  EXPECT_EQ(result_json({state_of("othello", "", "D3C3B3D2E1D6D7E3F4")}),
             Json({{"winner", "black"}, {"reason", "discs"}, {"points", 1}, {"margin", 64.0}}));
 }
 
