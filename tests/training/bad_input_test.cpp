@@ -18,16 +18,14 @@ TEST_F(BadInput, AKeyThatMayMeanThePositionIsNamed) {
     return warnings_of(
         [] { analyse_batch({"random", {"neutron"}}, {"lines", [](const Json&) {}}); });
   };
-  EXPECT_THAT(warnings_for(R"({"FEN": "x"})"), HasSubstr("the key 'FEN' is ignored"));
+  EXPECT_REFUSED(warnings_for(R"({"FEN": "x"})"), "unknown key 'FEN'");
   EXPECT_THAT(warnings_for(R"({"opening": "x"})"), HasSubstr("'opening'"));
   EXPECT_THAT(warnings_for(R"({"postion": "x", "moves": "a1-a4"})"), HasSubstr("'postion'"));
   EXPECT_EQ(warnings_for(R"({"moves": "a1-a4", "note": 1, "mover": "b"})"), "");
   EXPECT_EQ(warnings_for(R"({"id": 1})"), "");
   folder.write("book", R"({"fen": "x"})");
-  EXPECT_THAT(warnings_of([] {
-                tournament({.players = {"run:sims=1", "random"}, .games = 2, .openings = "book"});
-              }),
-              HasSubstr("'fen'"));
+  EXPECT_REFUSED(tournament({.players = {"run:sims=1", "random"}, .games = 2, .openings = "book"}),
+                 "unknown key 'fen'");
 }
 
 TEST_F(BadInput, JsonThatIsNotJsonLinesGetsTheCause) {

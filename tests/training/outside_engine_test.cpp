@@ -25,7 +25,11 @@ class OutsideEngines : public Jobs {
 done)");
     folder.write("gtp.sh", R"(while read -r command rest; do
   echo "$command $rest" >> heard
-  case $command in genmove) printf '= %s\r\n\r\n' "$1" ;; *) printf '=\n\n' ;; esac
+  case $command in
+    genmove) printf '= %s\r\n\r\n' "$1" ;;
+    final_status_list) printf '%s %s\n\n' "${2:-?}" "$3" ;;
+    *) printf '=\n\n' ;;
+  esac
 done)");
   }
 
@@ -132,6 +136,12 @@ TEST_F(OutsideEngines, OneOfGtpMayResignOrPassButNotCheat) {
   EXPECT_THAT(warnings_with("PASS"), HasSubstr("count as alive"));
   EXPECT_THAT(warnings_with("z9"), HasSubstr("illegal step"));
   EXPECT_EQ(reasons, Json({{"forfeit", 2}}));
+}
+
+TEST_F(OutsideEngines, OneThatLeavesDeadStonesIsRefusedInsteadOfLosing) {
+  const char* position = "b..../...../...../...../....w b play";
+  EXPECT_EQ(go_from(position, gtp_that_says("pass ="))["games"], 2);
+  EXPECT_REFUSED(go_from(position, gtp_that_says("pass = e1")), "leaves dead stones");
 }
 
 TEST_F(OutsideEngines, AKoOrAPassOfAnOpeningIsReplayedInGtp) {
