@@ -33,7 +33,10 @@ endif()
 if(ORBITAL_WERROR)
   add_compile_options(-Werror)
 endif()
+# Code that runs seldom, and mostly handles JSON, gets this level. It is slow to optimise.
+set(cold_code -O1)
 if(ORBITAL_SANITIZE)
+  set(cold_code -O0)
   add_compile_options(-O1 -g1 -fno-omit-frame-pointer -fsanitize=${ORBITAL_SANITIZE}
                       -fno-sanitize-recover=all)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)

@@ -5,11 +5,18 @@
 #include <memory>
 #include <span>
 
-#include "core/batching.hpp"
 #include "core/state.hpp"
 #include "core/value.hpp"
 
 namespace orbital {
+
+/// Says how large a batch an evaluator needs for full speed.
+struct Batching {
+  /// Batching positions from different games changes no result.
+  int games = 1;
+  /// Leaves from one tree are chosen without each other's evaluations.
+  int leaves = 1;
+};
 
 /// Holds a position to evaluate, and receives the evaluation.
 struct Query {

@@ -104,4 +104,9 @@ class Game {
   Action first_ending_action_ = 0;
 };
 
+/// Whether both are one game with the same inputs and actions. Other options may differ.
+inline bool can_play(const Game& one, const Game& other) {
+  return one.info().name == other.info().name && one.layout() == other.layout();
+}
+
 }  // namespace orbital

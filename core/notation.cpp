@@ -55,6 +55,15 @@ std::vector<std::string> steps_of_transcripts(const std::vector<std::string>& wo
 
 }  // namespace
 
+Side read_side(std::string_view what, std::string_view text) {
+  return static_cast<Side>(read_choice(what, text, {"white", "black", "w", "b"}) % 2);
+}
+
+void expect_unfinished(const State& state) {
+  if (state.finished())
+    throw InputError("the game is over: " + describe(*state.result(), state.margin()));
+}
+
 bool must_pass(const State& state) {
   const ActionList legal = state.legal_actions();
   return legal.size() == 1 && state.step_name(legal[0]) == "pass";

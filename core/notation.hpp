@@ -15,6 +15,12 @@ std::string plain_step(std::string_view name);
 /// Throws an InputError that lists the legal steps if `name` is none of them.
 Action parse_step(const State& state, std::string_view name);
 
+/// Reads `white`, `black`, `w` or `b`. `what` names the text in an error.
+Side read_side(std::string_view what, std::string_view text);
+
+/// Throws an InputError that tells how the game ended, if it has.
+void expect_unfinished(const State& state);
+
 /// Returns whether the only legal step is named `pass`.
 bool must_pass(const State& state);
 

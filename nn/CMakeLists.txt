@@ -13,5 +13,5 @@ target_link_libraries(orbital_onnx PRIVATE onnx_proto protobuf::libprotobuf)
 foreach(module orbital_torch orbital_onnx)
   target_link_libraries(${module} PRIVATE orbital_library)
   # The modules only pass work on to their libraries, whose headers are slow to optimise.
-  target_compile_options(${module} PRIVATE -O1)
+  target_compile_options(${module} PRIVATE ${cold_code})
 endforeach()

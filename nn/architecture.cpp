@@ -77,6 +77,8 @@ void Architecture::place(const Layer& layer) {
     slot.bias += slot.weight_shape[0] * slot.weight_shape[1] * layer.taps();
     slot.end = slot.bias + layer.channels;
     if (is_conv) slot.weight_shape.insert(slot.weight_shape.end(), 2, layer.kernel);
+    tensors_.push_back({layer.name + ".weight", slot.weight_shape, slot.weights, slot.bias});
+    tensors_.push_back({layer.name + ".bias", {layer.channels}, slot.bias, slot.end});
   }
   shapes_.push_back(out);
   slots_.push_back(std::move(slot));

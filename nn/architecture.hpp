@@ -89,6 +89,14 @@ struct ParameterSlot {
   std::size_t fan_in() const { return weight_count() / (end - bias); }
 };
 
+/// A layer's weights or its bias, under its name in a checkpoint.
+struct NamedTensor {
+  std::string name;
+  std::vector<std::int64_t> shape;
+  std::size_t first = 0;
+  std::size_t end = 0;
+};
+
 /// Only some games' networks give these tensors.
 struct ExtraHeads {
   /// Predicts the mover's final margin, as a share of the layout's range.
@@ -126,6 +134,8 @@ class Architecture {
     return layers_[layer].add && shapes_[*layers_[layer].add] != shapes_[layer + 1];
   }
   bool is_needed_by_search(int layer) const { return layer + 1 != heads_.cells; }
+  /// Lists them in the order of the parameters.
+  const std::vector<NamedTensor>& tensors() const { return tensors_; }
   std::size_t parameter_count() const { return slots_.back().end; }
   std::int64_t multiply_adds() const;
 
@@ -143,6 +153,7 @@ class Architecture {
   ExtraHeads heads_;
   std::vector<TensorShape> shapes_;
   std::vector<ParameterSlot> slots_;
+  std::vector<NamedTensor> tensors_;
 };
 
 /// Builds a residual tower with a policy head, a value head and the layout's extra heads.

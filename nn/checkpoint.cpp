@@ -22,21 +22,6 @@ const std::vector<std::string>& operation_names() {
   return names;
 }
 
-Json layers_json(const Architecture& architecture) {
-  Json layers = Json::array();
-  for (const Layer& layer : architecture.layers()) {
-    layers.push_back({{"name", layer.name},
-                      {"op", operation_names()[static_cast<int>(layer.kind)]},
-                      {"input", layer.input},
-                      {"channels", layer.channels},
-                      {"kernel", layer.kernel},
-                      {"add", layer.add ? Json(*layer.add) : Json()},
-                      {"relu", layer.relu}});
-    if (layer.squared) layers.back()["squared"] = true;
-  }
-  return layers;
-}
-
 Architecture read_architecture(const TensorFile& file, const Layout& layout) {
   std::vector<Layer> layers;
   for (const Json& entry : parse_json(file.text("layers"))) {
@@ -85,15 +70,10 @@ void read_weights(const TensorFile& file, Model& model) {
   const Architecture& architecture = model.architecture;
   model.quantisation.scales.resize(architecture.layer_count() + 1);
   model.quantisation.scales[0].assign(architecture.shape(0).channels, 1);
-  const auto append = [&](const std::vector<float>& values) {
-    model.parameters.insert(model.parameters.end(), values.begin(), values.end());
-  };
+  for (const NamedTensor& tensor : architecture.tensors())
+    std::ranges::copy(file.values(tensor.name, tensor.shape), std::back_inserter(model.parameters));
   for (int i = 0; i < architecture.layer_count(); ++i) {
     const Layer& layer = architecture.layers()[i];
-    if (layer.kind != Layer::Kind::Pool) {
-      append(file.values(layer.name + ".weight", architecture.slot(i).weight_shape));
-      append(file.values(layer.name + ".bias", {layer.channels}));
-    }
     if (!architecture.is_hidden(i + 1)) continue;
     const std::vector<float>& scales = file.values(layer.name + ".int8_scale", {layer.channels});
     if (std::ranges::min(scales) <= 0) throw InputError("an int8 scale is not above 0");
@@ -138,7 +118,22 @@ CheckpointLabel label_of(std::string_view start, std::size_t size, const std::st
 
 }  // namespace
 
-std::map<std::string, std::string> model_metadata(const Model& model) {
+Json layers_json(const Architecture& architecture) {
+  Json layers = Json::array();
+  for (const Layer& layer : architecture.layers()) {
+    layers.push_back({{"name", layer.name},
+                      {"op", operation_names()[static_cast<int>(layer.kind)]},
+                      {"input", layer.input},
+                      {"channels", layer.channels},
+                      {"kernel", layer.kernel},
+                      {"add", layer.add ? Json(*layer.add) : Json()},
+                      {"relu", layer.relu}});
+    if (layer.squared) layers.back()["squared"] = true;
+  }
+  return layers;
+}
+
+Metadata model_metadata(const Model& model) {
   const Layout& layout = model.game->layout();
   std::map<std::string, std::string> metadata{
       {"game", model.game->name()},
@@ -174,19 +169,13 @@ TensorFile tensor_file(const Model& model) {
   file.metadata["layers"] = json_line(layers_json(architecture));
   file.metadata["outputs"] = json_line(outputs);
   file.metadata["int8_error"] = fmt::format("{}", model.quantisation.error);
-  const auto store = [&](const std::string& name, std::vector<std::int64_t> shape,
-                         std::span<const float> values) {
-    file.tensors[name] = {std::move(shape), {values.begin(), values.end()}};
-  };
+  for (const auto& [name, shape, first, end] : architecture.tensors())
+    file.tensors[name] = {shape, {model.parameters.data() + first, model.parameters.data() + end}};
   for (int i = 0; i < architecture.layer_count(); ++i) {
     const Layer& layer = architecture.layers()[i];
-    if (layer.kind != Layer::Kind::Pool) {
-      store(layer.name + ".weight", architecture.slot(i).weight_shape, model.weights(i));
-      store(layer.name + ".bias", {layer.channels}, model.bias(i));
-    }
-    if (architecture.is_hidden(i + 1)) {
-      store(layer.name + ".int8_scale", {layer.channels}, model.quantisation.scales.at(i + 1));
-    }
+    if (architecture.is_hidden(i + 1))
+      file.tensors[layer.name + ".int8_scale"] = {{layer.channels},
+                                                  model.quantisation.scales.at(i + 1)};
   }
   return file;
 }

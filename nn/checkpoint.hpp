@@ -4,6 +4,7 @@
 #include <string>
 
 #include "core/support/files.hpp"
+#include "core/support/json.hpp"
 #include "nn/model.hpp"
 
 namespace orbital {
@@ -13,6 +14,9 @@ inline constexpr int kCheckpointVersion = 3;
 
 /// Every exported file states its model's game, input planes and action layout.
 std::map<std::string, std::string> model_metadata(const Model& model);
+
+/// Describes the layers as a checkpoint stores them.
+Json layers_json(const Architecture& architecture);
 
 /// Writes a calibrated model as safetensors (see docs/formats.md). Equal models give equal bytes.
 std::string checkpoint_bytes(const Model& model);

@@ -93,10 +93,6 @@ Model on_other_board(Model model, const Game& game) {
   return model;
 }
 
-bool can_play(const Game& trained_on, const Game& game) {
-  return trained_on.info().name == game.info().name && trained_on.layout() == game.layout();
-}
-
 void expect_fits(const Game& own, const Game& game) {
   if (&own == &game) return;
   if (own.info().name != game.info().name) {

@@ -62,8 +62,6 @@ Model grown(const Model& model, const NetworkSize& size, std::uint64_t seed);
 /// convolutions and pooling read the board.
 Model on_other_board(Model model, const Game& game);
 
-/// The game, its inputs and its actions must be the same. Other options may differ.
-bool can_play(const Game& trained_on, const Game& game);
 /// Throws an InputError unless a model of `own` can play `game`; warns if the options differ.
 void expect_fits(const Game& own, const Game& game);
 inline void expect_fits(const Model& model, const Game& game) { expect_fits(*model.game, game); }

@@ -1,13 +1,13 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-# The test program NAME, of every `*_test.cpp` under FOLDER, linked with the remaining arguments.
+# The test program NAME, of every `*_test.cpp` under FOLDER.
 # OPTIMISATION is -O0 where the library does all the work, since that compiles much sooner.
 function(orbital_tests name folder optimisation)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
   add_executable(${name} ${sources})
   target_link_libraries(${name}
-    PRIVATE ${ARGN} fmt::fmt nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
+    PRIVATE orbital_library fmt::fmt nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
   # Paths are in a file of their own, so that other checkouts can reuse the compiled tests.
   target_sources(${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/paths.cpp)
   set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/paths.cpp
@@ -18,17 +18,17 @@ endfunction()
 
 configure_file(support/paths.cpp.in paths.cpp @ONLY)
 
-orbital_tests(core_tests core -O1 orbital_library)
-orbital_tests(search_tests search -O1 orbital_library)
-orbital_tests(nn_tests nn -O1 orbital_library)
-orbital_tests(training_tests training -O0 orbital_library)
-orbital_tests(tools_tests tools -O0 orbital_library)
+orbital_tests(core_tests core ${cold_code})
+orbital_tests(search_tests search ${cold_code})
+orbital_tests(nn_tests nn ${cold_code})
+orbital_tests(training_tests training -O0)
+orbital_tests(tools_tests tools -O0)
 foreach(tests nn_tests training_tests tools_tests)
   add_dependencies(${tests} orbital)
 endforeach()
 
-# It links the least that it can, so that a build with ThreadSanitizer is quick.
-orbital_tests(shared_tree_tests threads -O1 orbital_core orbital_search)
+# ThreadSanitizer runs these, so they must not use LibTorch, whose threads it cannot follow.
+orbital_tests(thread_tests threads -O0)
 
 # kernels/arm.sh compares its cross-compiled copy with this one.
 add_executable(kernel_bits kernels/kernel_bits.cpp)
@@ -50,7 +50,16 @@ if(ORBITAL_SANITIZE MATCHES fuzzer)
   endforeach()
 endif()
 
-if(TARGET orbital_python)
+if(TARGET orbital_python AND ORBITAL_SANITIZE STREQUAL thread)
+  # Python itself is not built with the sanitizer, whose library must be the first to load.
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libtsan.so
+                  OUTPUT_VARIABLE sanitizer OUTPUT_STRIP_TRAILING_WHITESPACE)
+  add_test(NAME Python.calls COMMAND ${Python_EXECUTABLE} -B -m unittest test_players.Functions
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/python)
+  set_tests_properties(Python.calls PROPERTIES TIMEOUT 900
+    ENVIRONMENT "LD_PRELOAD=${sanitizer};PYTHONPATH=${PROJECT_BINARY_DIR}/python;OPENBLAS_NUM_THREADS=1")
+  add_dependencies(thread_tests orbital_python)
+elseif(TARGET orbital_python)
   file(GLOB python_tests CONFIGURE_DEPENDS python/test_*.py)
   foreach(file IN LISTS python_tests)
     cmake_path(GET file STEM name)

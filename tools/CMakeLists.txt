@@ -2,8 +2,7 @@ orbital_folder(tools EXCLUDE "^main\\.cpp$|^python/")
 orbital_embed(orbital_tools tools/web/page/*)
 target_link_libraries(orbital_tools PUBLIC orbital_training PRIVATE CLI11::CLI11 plain::httplib)
 target_compile_definitions(orbital_tools PRIVATE ORBITAL_VERSION="${PROJECT_VERSION}")
-# Only the benchmarks are hot, and JSON and CLI11 are slow to optimise.
-target_compile_options(orbital_tools PRIVATE -O1)
+target_compile_options(orbital_tools PRIVATE ${cold_code})
 set_source_files_properties(bench/benchmark.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
 add_executable(orbital main.cpp)

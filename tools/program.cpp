@@ -13,9 +13,8 @@
 #include "core/support/log.hpp"
 #include "core/support/parallel.hpp"
 #include "nn/inference/inference.hpp"
-#include "nn/inference/int8/kernel_choice.hpp"
+#include "nn/inference/int8/backend.hpp"
 #include "tools/cli/command.hpp"
-#include "tools/dispatch.hpp"
 #include "training/cluster/link.hpp"
 
 namespace orbital {

@@ -1,10 +1,9 @@
-# Only these folders run millions of times a second. The others mostly handle JSON, which is slow to
-# optimise.
+# Only these folders run millions of times a second.
 orbital_folder(training_hot EXCLUDE "^(arena|cluster|config|loop|players|report|run|study)/|^[^/]*$")
 target_link_libraries(orbital_training_hot PUBLIC orbital_core PRIVATE plain::zstd)
 
 orbital_folder(training EXCLUDE "/mpi/|^(selfplay|data)/")
-target_compile_options(orbital_training PRIVATE -O1)
+target_compile_options(orbital_training PRIVATE ${cold_code})
 set_source_files_properties(arena/ratings.cpp PROPERTIES COMPILE_OPTIONS -O2)
 orbital_embed(orbital_training configs/*.yaml suites/*.jsonl models/*.safetensors
   training/report/*.css)

@@ -1,7 +1,7 @@
 #include "training/analyse.hpp"
 
 #include "core/support/input_error.hpp"
-#include "training/per_game.hpp"
+#include "training/batch.hpp"
 
 namespace orbital {
 namespace {
@@ -15,7 +15,7 @@ AnalystFactory requested_analysts(const AnalyseRequest& request, const Game& gam
                        std::to_string(*request.simulations) +
                        ": that needs a model, or mcts with at least 1");
     }
-    spec.search()->simulations = request.simulations;
+    spec.search().simulations = request.simulations;
   }
   if (request.reviews && !spec.gives_values())
     throw InputError("--review needs a player that gives values: a model, mcts or perfect");

@@ -6,8 +6,8 @@
 #include "core/records/record_files.hpp"
 #include "core/support/log.hpp"
 #include "core/support/output_file.hpp"
-#include "training/arena/best_model.hpp"
 #include "training/arena/doubt.hpp"
+#include "training/arena/resolve.hpp"
 
 namespace orbital {
 
@@ -20,7 +20,7 @@ OpeningsResult choose_openings(const OpeningsRequest& request) {
       resolve(request.judge.value_or(has_no_model ? "mcts" : "best"), &game, request.compute);
   if (!judge.is<TreeSearch>())
     throw InputError(quote(judge.name) + " gives no values to judge by; name a model or mcts");
-  if (judge.search()->simulations || judge.search()->milliseconds)
+  if (judge.search().simulations || judge.search().milliseconds)
     warn("the judge's sims= and ms= have no effect on openings");
   if (judge.model()) expect_fits(*judge.model(), game);
   const std::string file = request.out.value_or("");

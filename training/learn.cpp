@@ -12,8 +12,8 @@
 #include "core/support/output_file.hpp"
 #include "nn/checkpoint.hpp"
 #include "training/config/automatic.hpp"
-#include "training/data/recorded_games.hpp"
 #include "training/run/run_paths.hpp"
+#include "training/study/corpus.hpp"
 #include "training/study/imitation.hpp"
 
 namespace orbital {
@@ -147,16 +147,14 @@ LearnResult learn(const LearnRequest& request) {
                     "`orbital tournament A A --openings random --out FILE` plays more varied ones",
                     100 * corpus.one_sidedness()));
   }
-  const Imitation learned = imitate(std::move(model), corpus, config, request.compute, clock,
-                                    [&](double done) { request.on_progress(done, "learning"); });
-  output.replace(checkpoint_bytes(learned.model));
-
+  result.passes = imitate(model, corpus, config, request.compute, clock, request.on_progress);
+  output.replace(checkpoint_bytes(model));
   result.game = game.name();
   result.games = corpus.games();
   result.positions = corpus.positions() + corpus.held_out().size();
   result.held_out_games = corpus.held_out_games();
-  result.held_out_accuracy = learned.held_out_accuracy;
-  result.passes = learned.passes;
+  if (corpus.held_out().size() > 0)
+    result.held_out_accuracy = accuracy(model, corpus.held_out(), request.compute.device);
   result.seconds = clock.seconds();
   return result;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "training/config/config_file.hpp"
-#include "training/run_request.hpp"
+#include "training/loop/trainer.hpp"
 #include "training/study/balance_report.hpp"
 
 namespace orbital {
@@ -11,7 +11,10 @@ struct BalanceRequest : RunRequest {
   std::vector<std::string> games{};
   /// The overrides apply to every game's run.
   std::vector<Override> overrides{};
-  BalancePlan plan{};
+  /// Each stage plays this many games.
+  std::int64_t games_each = 400;
+  /// The solver gets this long to find the exact value of the start.
+  double solver_seconds = 5;
 
   Path folder() const { return out.value_or("balance"); }
 };

@@ -46,8 +46,10 @@ void play_games(const SelfPlayRequest& request, const PlayerSpec& player, const 
   std::vector<std::unique_ptr<Player>> players(compute.threads);
   run_jobs(request.games, compute.threads, [&](std::int64_t number, int worker) {
     if (!players[worker]) players[worker] = create();
-    Player& both = *players[worker];
-    on_game(number, play_game(start, both, both, derive_seed(compute.seed(), number)), {});
+    GameUnderWay game(start, *players[worker], *players[worker],
+                      derive_seed(compute.seed(), number));
+    game.advance();
+    on_game(number, game.take_game(), {});
   });
 }
 
@@ -109,8 +111,7 @@ SampledGames sample_games(const PlayerChoice& player, const Game& game, SelfPlay
   if (State(game).finished()) throw InputError("the game is over at its start");
   plan.seed = compute.seed();
   plan.threads = compute.threads;
-  return play_for_samples(game, noisy_setup(spec, game, compute.on_every_thread()), plan, lambda,
-                          [](double) {});
+  return play_for_samples(game, noisy_setup(spec, game, compute.on_every_thread()), plan, lambda);
 }
 
 }  // namespace orbital

@@ -1,9 +1,28 @@
 #pragma once
 
-#include "training/run_request.hpp"
-#include "training/study/experiment.hpp"
+#include "training/loop/trainer.hpp"
+#include "training/study/experiment_file.hpp"
 
 namespace orbital {
+
+struct Measure {
+  /// The values follow the order of the experiment's seeds.
+  std::vector<double> by_seed;
+  /// Covers the spread between the seeds, and is never narrower than chance in the games or the
+  /// positions alone would make it.
+  Interval mean;
+};
+
+struct VariantResult {
+  /// Elo is relative to the mean of all variants. A lone variant has none.
+  std::optional<Measure> elo;
+  /// The error rate needs a suite.
+  std::optional<Measure> error_rate;
+  /// This is the mean of the variant's runs, if all of them recorded it.
+  std::optional<double> cpu_seconds;
+  /// The most starved run got this fraction of the CPU time that its threads could have had.
+  std::optional<double> cores_busy;
+};
 
 struct ExperimentRequest : RunRequest {
   std::string file{};

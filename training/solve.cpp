@@ -2,10 +2,9 @@
 
 #include "core/checks/conformance.hpp"
 #include "core/notation.hpp"
-#include "core/support/output_file.hpp"
 #include "core/support/stopwatch.hpp"
 #include "search/solver/solver.hpp"
-#include "training/per_game.hpp"
+#include "training/batch.hpp"
 
 namespace orbital {
 namespace {
@@ -74,33 +73,6 @@ TableResult make_table(const SolveRequest& request) {
   const TableSummary table =
       build_table(start.game(), request.compute.threads, request.on_progress);
   return {&start.game(), table, clock.seconds()};
-}
-
-SuiteResult make_suite(const SuiteRequest& request) {
-  const Compute& compute = request.compute;
-  const PlayerChoice choice = request.source.value_or("alphabeta:depth=2");
-  const State start = request.position.state(own_game(choice));
-  const PlayerSpec source = resolve(choice, &start.game(), compute);
-  // A player's trees need far less memory than a solver.
-  const Resources resources = compute.on_every_thread(8);
-  const SuitePlan plan{.count = request.count,
-                       .seed = compute.seed(),
-                       .threads = compute.threads,
-                       .memory_bytes = compute.resources(1).memory_bytes - resources.memory_bytes,
-                       .player = player_factory(source, start.game(), resources),
-                       .effort = request.effort.value_or(SuitePlan().effort),
-                       .seconds = request.seconds};
-  const auto output = text_output(request.out, {source.model_file()});
-  ProgressCounter progress(request.on_progress, request.count, "positions");
-  std::string lines;
-  generate_suite(start.game(), plan, [&](const Json& line) {
-    if (output) lines += json_line(line) + '\n';
-    request.on_line(line);
-    progress.add();
-  });
-  // A suite that was cut short would pass for a whole one, so it is written at once.
-  if (output) output->replace(lines);
-  return {request.out, request.count};
 }
 
 }  // namespace orbital

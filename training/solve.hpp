@@ -5,7 +5,6 @@
 #include "search/solver/table.hpp"
 #include "training/arena/resolve.hpp"
 #include "training/batch.hpp"
-#include "training/study/suite_writer.hpp"
 
 namespace orbital {
 
@@ -41,24 +40,5 @@ struct TableResult {
 };
 
 TableResult make_table(const SolveRequest& request);
-
-struct SuiteRequest : SolveRequest {
-  int count = 0;
-  /// The positions come from this player's games against itself.
-  std::optional<PlayerChoice> source{};
-  std::optional<std::int64_t> effort{};
-  std::optional<std::string> out{};
-  /// Receives each line as soon as it is known.
-  std::function<void(const Json& line)> on_line = [](const Json&) {};
-};
-
-struct SuiteResult {
-  std::optional<std::string> file;
-  int positions = 0;
-
-  Json json() const { return {{"file", or_null(file)}, {"positions", positions}}; }
-};
-
-SuiteResult make_suite(const SuiteRequest& request);
 
 }  // namespace orbital

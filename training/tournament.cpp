@@ -157,7 +157,7 @@ Json TournamentResult::json() const {
         {"elo1", sprt->test.elo1},
         {"llr", sprt->log_likelihood_ratio},
         {"bound", Sprt::bound()},
-        {"verdict", std::array{"undecided", "H0", "H1"}[static_cast<int>(sprt->verdict)]}};
+        {"verdict", std::array{"undecided", "H0", "H1"}[static_cast<int>(sprt->verdict())]}};
   }
   if (const std::optional<MatchResult>& match = stopping.match) {
     json["match"] = {

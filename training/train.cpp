@@ -82,11 +82,13 @@ std::optional<TrainResult> train(const TrainRequest& request) {
       apply_overrides(config, request.overrides, request.compute.given_seed);
   expect_trainable(config);
 
-  TrainOptions options = request.options(
-      request.out ? Path(*request.out) : default_run_folder(request.config), overridden);
-  options.team = team;
-  options.accepts_new_rules = request.accepts_new_rules;
-  options.on_generation = request.on_generation;
+  TrainOptions options{request,
+                       request.out ? Path(*request.out) : default_run_folder(request.config),
+                       nullptr,
+                       team,
+                       request.accepts_new_rules,
+                       request.on_generation};
+  options.allows_programs |= overridden.contains("evaluation.baselines");
   if (const RunPaths run(options.folder); resumes_from_best(request.init, run)) {
     take_network(config, run_config(run).network, overridden);
   } else if (request.init) {

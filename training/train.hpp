@@ -2,7 +2,7 @@
 
 #include "training/arena/resolve.hpp"
 #include "training/config/config_file.hpp"
-#include "training/run_request.hpp"
+#include "training/loop/trainer.hpp"
 
 namespace orbital {
 

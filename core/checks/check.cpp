@@ -1,7 +1,6 @@
-#include "core/checks/check.hpp"
-
 #include <algorithm>
 
+#include "core/checks/conformance.hpp"
 #include "core/registry.hpp"
 
 namespace orbital {

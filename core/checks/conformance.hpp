@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "core/game.hpp"
+#include "core/support/json.hpp"
+#include "core/support/parallel.hpp"
 
 namespace orbital {
 
@@ -29,5 +31,23 @@ ConformanceReport check_conformance(const Game& game, int games, std::uint64_t s
 /// Throws an InputError if a few random games fail the checks of steps, endings or symmetries. A
 /// game that has passed is not tried again. A host's exception, such as Python's, is rethrown.
 void expect_playable(const Game& game);
+
+struct CheckRequest {
+  /// If it has no options, each listed value of each option is tried in turn.
+  std::string game{};
+  /// So many random games are played in each variant.
+  int games = 200;
+  std::uint64_t seed = 1;
+  int threads = available_threads();
+};
+
+struct CheckResult {
+  std::vector<std::pair<std::string, ConformanceReport>> variants;
+
+  bool passes() const;
+  Json json() const;
+};
+
+CheckResult check(const CheckRequest& request);
 
 }  // namespace orbital

@@ -6,7 +6,6 @@
 
 #include <dlfcn.h>
 
-#include "core/plugins/plugin_compiler.hpp"
 #include "core/registry.hpp"
 #include "core/support/text.hpp"
 

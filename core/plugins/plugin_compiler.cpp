@@ -1,9 +1,8 @@
-#include "core/plugins/plugin_compiler.hpp"
-
 #include <cstdlib>
 
 #include <fmt/format.h>
 
+#include "core/plugins/plugin.hpp"
 #include "core/support/call.hpp"
 #include "core/support/child_process.hpp"
 #include "core/support/log.hpp"
@@ -17,6 +16,8 @@ namespace {
 
 constexpr std::size_t kLargestSource = 64 * kMegabyte;
 constexpr double kSecondsToCompile = 3600;
+constexpr const char* kCompilerFlags =
+    "-std=c++20 -O3 -Wall -shared -fPIC -fvisibility=hidden -DFMT_HEADER_ONLY";
 
 std::vector<std::string> compiler() {
   const char* chosen = std::getenv("CXX");
@@ -60,28 +61,9 @@ void compile(const Path& source, const Path& headers, const Path& rule, const Pa
     write_file_if_changed(headers / path, text);
   }
   std::vector<std::string> command = compiler();
-  command.insert(command.end(), {"-std=c++20",
-                                 "-O3",
-                                 "-Wall",
-                                 "-shared",
-                                 "-fPIC",
-                                 "-fvisibility=hidden",
-                                 "-DFMT_HEADER_ONLY",
-                                 "-MMD",
-                                 "-MT",
-                                 "plugin",
-                                 "-MF",
-                                 rule,
-                                 "-I",
-                                 headers,
-                                 "-x",
-                                 "c++",
-                                 source,
-                                 "-x",
-                                 "none",
-                                 library_file(),
-                                 "-o",
-                                 library});
+  std::ranges::move(split_words(kCompilerFlags), std::back_inserter(command));
+  command.insert(command.end(), {"-MMD", "-MT", "plugin", "-MF", rule, "-I", headers});
+  command.insert(command.end(), {"-x", "c++", source, "-x", "none", library_file(), "-o", library});
 #ifdef __POPCNT__
   command.emplace_back("-mpopcnt");
 #endif

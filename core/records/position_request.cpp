@@ -31,8 +31,7 @@ State PositionRequest::state(const Game* fallback) const {
 
 State PositionRequest::unfinished_state(const Game* fallback) const {
   State made = state(fallback);
-  if (made.finished())
-    throw InputError("the game is over in this position: " + describe(*made.result()));
+  expect_unfinished(made);
   return made;
 }
 

@@ -73,18 +73,10 @@ bool is_sgf(const std::string& file) { return lower_case(file).ends_with(".sgf")
 
 void read_records(LineReader&& input, const RecordReading& reading) {
   if (is_sgf(input.name()) || input.starts_with('(')) return read_sgf_records(input, reading);
-  for (;;) {
-    std::optional<LineReader::Line> line;
-    try {
-      line = input.next();
-    } catch (const InputError& error) {
-      reading.on_fault(error.what());
-      continue;
-    }
-    if (!line ||
-        !visit_game(reading, line->place, [&] { return record_of_line(line->text, reading.game); }))
-      return;
-  }
+  const auto take = [&](const LineReader::Line& line) {
+    return visit_game(reading, line.place, [&] { return record_of_line(line.text, reading.game); });
+  };
+  input.visit(take, reading.on_fault);
 }
 
 GameRecord first_record(LineReader&& input, const Game* fallback) {

@@ -1,11 +1,10 @@
-#include "core/records/sgf_syntax.hpp"
-
 #include <algorithm>
 #include <cctype>
 #include <utility>
 
 #include <fmt/format.h>
 
+#include "core/records/sgf.hpp"
 #include "core/support/files.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/text.hpp"

@@ -36,7 +36,7 @@ std::vector<std::string> Call::warnings() const {
 }
 
 void throw_if_cancelled() {
-  if (const Call* call = current_call; call != nullptr && call->is_cancelled()) throw Cancelled();
+  if (current_call != nullptr && current_call->is_cancelled()) throw Cancelled();
 }
 
 }  // namespace orbital

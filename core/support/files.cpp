@@ -34,15 +34,16 @@ std::ifstream open_to_read(const Path& path) {
   return stream;
 }
 
-std::string read_file_start(const Path& path, std::size_t count) {
-  std::ifstream stream = open_to_read(path);
+std::string read_bytes(std::streambuf& input, std::size_t count) {
   std::string bytes;
   std::array<char, 1 << 14> block;
-  while (stream && bytes.size() < count) {
-    stream.read(block.data(), std::min(block.size(), count - bytes.size()));
-    bytes.append(block.data(), stream.gcount());
-  }
+  while (const auto got = input.sgetn(block.data(), std::min(block.size(), count - bytes.size())))
+    bytes.append(block.data(), got);
   return bytes;
+}
+
+std::string read_file_start(const Path& path, std::size_t count) {
+  return read_bytes(*open_to_read(path).rdbuf(), count);
 }
 
 std::string read_file(const Path& path, std::size_t max_bytes) {

@@ -1,6 +1,5 @@
 #include "core/support/line_reader.hpp"
 
-#include <array>
 #include <iostream>
 #include <utility>
 
@@ -28,14 +27,9 @@ LineReader::LineReader(std::string name, const std::string& bytes)
     : name_(std::move(name)), memory_(bytes), bytes_(&memory_) {}
 
 std::string LineReader::rest(std::size_t most) {
-  std::string bytes;
-  std::array<char, 1 << 14> block;
-  while (const std::streamsize count = bytes_->sgetn(block.data(), block.size())) {
-    if (bytes.append(block.data(), count).size() > most)
-      throw InputError(
-          fmt::format("{} is larger than the limit of {} MB", name_, most / kMegabyte));
-  }
-  return bytes;
+  std::string bytes = read_bytes(*bytes_, most + 1);
+  if (bytes.size() <= most) return bytes;
+  throw InputError(fmt::format("{} is larger than the limit of {} MB", name_, most / kMegabyte));
 }
 
 std::optional<std::string> LineReader::read_line() {
@@ -72,6 +66,19 @@ std::optional<LineReader::Line> LineReader::next() {
     return Line{std::string(trim(*text)), fmt::format("{}, line {}", name_, line_number_)};
   }
   return std::nullopt;
+}
+
+void LineReader::visit(const std::function<bool(const Line&)>& take,
+                       const std::function<void(const std::string&)>& refuse) {
+  for (std::optional<Line> line;;) {
+    try {
+      line = next();
+    } catch (const InputError& error) {
+      refuse(error.what());
+      continue;
+    }
+    if (!line || !take(*line)) return;
+  }
 }
 
 void for_each_line(const std::string& file, const std::function<void(const std::string&)>& read) {

@@ -30,6 +30,10 @@ class LineReader {
 
   /// Throws an InputError for a line that is too long. The next call goes on after it.
   std::optional<Line> next();
+  /// Gives `take` each line until it returns false, and `refuse` the cause of each that is too
+  /// long.
+  void visit(const std::function<bool(const Line&)>& take,
+             const std::function<void(const std::string&)>& refuse);
   /// Returns the bytes not yet read. Throws an InputError if there are more than `most`.
   std::string rest(std::size_t most);
 

@@ -12,6 +12,9 @@ using OnProgress = std::function<void(double done, std::string_view stage)>;
 
 inline void ignore_progress(double /*done*/, std::string_view /*stage*/) {}
 
+/// Shows the time left on standard error, if that is a terminal, until its last copy is destroyed.
+OnProgress progress_bar();
+
 /// Reports progress as a count, such as "12 of 100 games". Any thread may add to it.
 class ProgressCounter {
  public:

@@ -31,6 +31,17 @@ std::optional<std::string> SpecOptions::take(const std::string& key) {
   return std::move(entry.mapped());
 }
 
+std::optional<std::int64_t> SpecOptions::integer(const std::string& key, std::int64_t low,
+                                                 std::int64_t high) {
+  const auto text = take(key);
+  return text ? std::optional(read_integer(label(key), *text, low, high)) : std::nullopt;
+}
+
+std::optional<double> SpecOptions::number(const std::string& key, double low, double high) {
+  const auto text = take(key);
+  return text ? std::optional(read_number(label(key), *text, low, high)) : std::nullopt;
+}
+
 std::map<std::string, std::string> SpecOptions::take_all(const std::string& prefix) {
   std::map<std::string, std::string> taken;
   for (const auto& [key, value] : values_) {

@@ -16,6 +16,9 @@ class SpecOptions {
 
   /// Removes and returns a key's value.
   std::optional<std::string> take(const std::string& key);
+  /// These work like `take`, and throw an InputError if the value is of another kind.
+  std::optional<std::int64_t> integer(const std::string& key, std::int64_t low, std::int64_t high);
+  std::optional<double> number(const std::string& key, double low, double high);
   /// Removes the options whose keys start with `prefix`, and returns them without the prefix.
   std::map<std::string, std::string> take_all(const std::string& prefix);
   /// Returns the options not yet taken, in one order however they were typed.

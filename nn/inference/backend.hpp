@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "core/batching.hpp"
 #include "core/encoding.hpp"
+#include "core/evaluator.hpp"
 
 namespace orbital {
 

@@ -7,10 +7,9 @@
 #include "core/state.hpp"
 #include "core/support/parallel.hpp"
 #include "core/support/random.hpp"
-#include "nn/inference/eigen_backend.hpp"
+#include "nn/inference/inference.hpp"
 #include "nn/inference/int8/backend.hpp"
-#include "nn/inference/int8/kernel_choice.hpp"
-#include "nn/inference/probabilities.hpp"
+#include "nn/inference/outputs.hpp"
 
 namespace orbital {
 namespace {
@@ -72,11 +71,11 @@ void calibrate(Model& model, std::span<const CalibrationPosition> positions, int
   }
   std::vector<Peaks> peaks(threads, none);
   std::vector<Logits> exact(positions.size());
-  const EigenNetwork network(model);
+
   run_workers(threads, [&](int worker) {
-    const auto backend = network.make_backend([&](int tensor, std::span<const float> values) {
+    const auto backend = eigen_backends(model, [&](int tensor, std::span<const float> values) {
       raise_peaks(peaks[worker][tensor], values);
-    });
+    })();
     for (std::size_t i = worker; i < positions.size(); i += threads) {
       backend->forward_one(positions[i].input, exact[i]);
     }

@@ -1,22 +1,22 @@
-#include "nn/inference/eigen_backend.hpp"
-
 #include <utility>
 
 #include <Eigen/Core>
 
+#include "nn/inference/inference.hpp"
 #include "nn/inference/outputs.hpp"
 
 namespace orbital {
+namespace {
 
 /// Tensors are [channel, cell] in column-major order, so each cell's channels lie together.
-struct EigenNetwork::Prepared {
+struct EigenNetwork {
   struct Parameters {
     /// Has a column for each (tap or cell, channel) of the input.
     Eigen::MatrixXf weights;
     Eigen::VectorXf bias;
   };
 
-  explicit Prepared(const Model& model)
+  explicit EigenNetwork(const Model& model)
       : architecture(model.architecture), parameters(architecture.layer_count()) {
     for (int i = 0; i < architecture.layer_count(); ++i) {
       const Layer& layer = architecture.layers()[i];
@@ -39,11 +39,9 @@ struct EigenNetwork::Prepared {
   std::vector<Parameters> parameters;
 };
 
-namespace {
-
 class EigenBackend final : public Backend {
  public:
-  EigenBackend(std::shared_ptr<const EigenNetwork::Prepared> network, TensorObserver observer)
+  EigenBackend(std::shared_ptr<const EigenNetwork> network, TensorObserver observer)
       : network_(std::move(network)),
         architecture_(network_->architecture),
         observer_(std::move(observer)),
@@ -101,7 +99,7 @@ class EigenBackend final : public Backend {
     }
   }
 
-  std::shared_ptr<const EigenNetwork::Prepared> network_;
+  std::shared_ptr<const EigenNetwork> network_;
   const Architecture& architecture_;
   TensorObserver observer_;
   std::vector<Eigen::MatrixXf> tensors_;
@@ -110,10 +108,10 @@ class EigenBackend final : public Backend {
 
 }  // namespace
 
-EigenNetwork::EigenNetwork(const Model& model) : prepared_(std::make_shared<Prepared>(model)) {}
-
-std::unique_ptr<Backend> EigenNetwork::make_backend(TensorObserver observer) const {
-  return std::make_unique<EigenBackend>(prepared_, std::move(observer));
+BackendFactory eigen_backends(const Model& model, const TensorObserver& observer) {
+  return [network = std::make_shared<EigenNetwork>(model), observer] {
+    return std::make_unique<EigenBackend>(network, observer);
+  };
 }
 
 }  // namespace orbital

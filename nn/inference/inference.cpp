@@ -5,10 +5,8 @@
 #include "core/support/input_error.hpp"
 #include "core/support/log.hpp"
 #include "core/support/text.hpp"
-#include "nn/inference/eigen_backend.hpp"
 #include "nn/inference/int8/backend.hpp"
-#include "nn/inference/int8/kernel_choice.hpp"
-#include "nn/inference/probabilities.hpp"
+#include "nn/inference/outputs.hpp"
 
 namespace orbital {
 namespace {
@@ -81,7 +79,7 @@ BackendFactory make_backends(const Model& model, std::optional<BackendKind> kind
     case BackendKind::Int8:
       return int8::backends(model, int8::chosen_kernel());
     case BackendKind::Eigen:
-      return [network = EigenNetwork(model)] { return network.make_backend(); };
+      return eigen_backends(model);
     case BackendKind::Torch:
       break;
   }

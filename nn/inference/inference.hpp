@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -10,6 +12,12 @@
 #include "nn/model.hpp"
 
 namespace orbital {
+
+/// Receives every tensor that a layer makes, as [cell, channel].
+using TensorObserver = std::function<void(int tensor, std::span<const float> values)>;
+
+/// Runs a network in float without LibTorch.
+BackendFactory eigen_backends(const Model& model, const TensorObserver& observer = {});
 
 enum class BackendKind { Int8, Eigen, Torch };
 

@@ -32,12 +32,8 @@ inline std::vector<float> to_vector(const at::Tensor& tensor) {
 inline std::vector<at::Tensor> split_parameters(const Architecture& architecture,
                                                 const at::Tensor& all) {
   std::vector<at::Tensor> parts;
-  for (int i = 0; i < architecture.layer_count(); ++i) {
-    const ParameterSlot& slot = architecture.slot(i);
-    if (slot.weight_shape.empty()) continue;
-    parts.push_back(all.slice(0, slot.weights, slot.bias).view(slot.weight_shape));
-    parts.push_back(all.slice(0, slot.bias, slot.end));
-  }
+  for (const NamedTensor& tensor : architecture.tensors())
+    parts.push_back(all.slice(0, tensor.first, tensor.end).view(tensor.shape));
   return parts;
 }
 

@@ -1,5 +1,3 @@
-#include "search/mcts/cache.hpp"
-
 #include <algorithm>
 #include <mutex>
 #include <utility>
@@ -8,6 +6,7 @@
 #include "core/support/files.hpp"
 #include "core/support/spin_lock.hpp"
 #include "core/support/zeroed_array.hpp"
+#include "search/mcts/evaluators.hpp"
 
 namespace orbital {
 namespace {

@@ -53,6 +53,14 @@ std::vector<int> edge_order(Search& search) {
   return order;
 }
 
+Analysis final_analysis(const State& state) {
+  Analysis analysis;
+  analysis.proven = state.result()->value_for(state.to_move());
+  analysis.wdl = MoverWdl::certain(*analysis.proven);
+  analysis.margin = margin_in(state.game(), signed_for(state.to_move(), state.margin_share()));
+  return analysis;
+}
+
 Analysis raw_analysis(Evaluator& evaluator, State state) {
   Query query;
   query.ask(state);
@@ -72,14 +80,6 @@ Analysis raw_analysis(Evaluator& evaluator, State state) {
 }
 
 }  // namespace
-
-Analysis final_analysis(const State& state) {
-  Analysis analysis;
-  analysis.proven = state.result()->value_for(state.to_move());
-  analysis.wdl = MoverWdl::certain(*analysis.proven);
-  analysis.margin = margin_in(state.game(), signed_for(state.to_move(), state.margin_share()));
-  return analysis;
-}
 
 Analysis choice_analysis(Player& player, const State& state) {
   if (state.finished()) return final_analysis(state);

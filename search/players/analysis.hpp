@@ -39,9 +39,6 @@ struct Analysis {
 /// An analyst accepts any state, finished or not.
 using Analyst = std::function<Analysis(const State&)>;
 
-/// Returns a finished state's result, as an analysis with no steps.
-Analysis final_analysis(const State& state);
-
 /// Lists the step that a player chooses, followed by the other legal ones.
 Analysis choice_analysis(Player& player, const State& state);
 

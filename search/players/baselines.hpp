@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstddef>
 #include <memory>
 
+#include "core/solver.hpp"
 #include "search/players/player.hpp"
 
 namespace orbital {
@@ -21,5 +23,9 @@ int forced_outcome(State& state, int turns);
 
 /// Plays a random step that leaves the game undecided for a turn. Returns false if there is none.
 bool play_quiet_step(State& state, Random& random);
+
+/// Keeps the best outcome, makes progress in won positions, and chooses among equal steps by the
+/// seed alone.
+std::unique_ptr<Player> make_perfect_player(std::unique_ptr<Solver> solver);
 
 }  // namespace orbital

@@ -27,9 +27,6 @@ class Player {
   /// Works like `choose`, but may return a query instead, and must be called again once the query
   /// is answered. One call of a costly network can thus serve many games.
   virtual std::variant<Action, Query*> choose_or_query(const State& state) { return choose(state); }
-  /// Answers the queries of this player, and of others from the same factory.
-  virtual void answer(std::span<Query* const> /*queries*/) {}
-
   /// Counts the simulations made since this player was created.
   virtual std::int64_t simulations() const { return 0; }
 

@@ -1,10 +1,35 @@
 #include "search/players/searcher.hpp"
 
+#include <algorithm>
+#include <thread>
+#include <utility>
+
+#include "core/support/call.hpp"
 #include "core/support/parallel.hpp"
 #include "core/support/stopwatch.hpp"
 #include "search/mcts/ranking.hpp"
 
 namespace orbital {
+
+void SearchWorker::run(Search& search, const std::function<bool()>& should_stop) {
+  using enum Search::Gathered;
+  for (;;) {
+    throw_if_cancelled();
+    // A large batch would spoil a small tree, since its leaves are chosen before any is evaluated.
+    const auto wanted = std::min(std::ssize(descents_), 1 + search.simulations() / 8);
+    batch_.clear();
+    Search::Gathered last = Leaf;
+    for (int tries = 0; tries < wanted && (last == Leaf || last == Complete); ++tries) {
+      Descent& descent = descents_[batch_.size()];
+      last = search.gather(descent);
+      if (last == Leaf) batch_.push_back(&descent.query);
+    }
+    if (!batch_.empty()) evaluator_->evaluate(batch_);
+    for (std::size_t i = 0; i < batch_.size(); ++i) search.apply(descents_[i]);
+    if (last == Done || (search.simulations() > 0 && should_stop())) return;
+    if (last == Collision && batch_.empty()) std::this_thread::yield();
+  }
+}
 
 std::int64_t SearchSetup::room_for_trees(const Game& game) const {
   // A tree holds one search, and what it reuses from earlier ones.

@@ -1,13 +1,32 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <vector>
 
-#include "search/mcts/worker.hpp"
+#include "search/mcts/search.hpp"
 #include "search/players/player.hpp"
 
 namespace orbital {
+
+/// Gathers, evaluates and applies leaves on one thread. Several workers may share a search.
+class SearchWorker {
+ public:
+  explicit SearchWorker(std::unique_ptr<Evaluator> evaluator)
+      : evaluator_(std::move(evaluator)), descents_(evaluator_->batching().leaves) {}
+
+  /// Runs until the search is done. After the first simulation, it asks `should_stop` between
+  /// batches.
+  void run(Search& search, const std::function<bool()>& should_stop);
+
+  Evaluator& evaluator() { return *evaluator_; }
+
+ private:
+  std::unique_ptr<Evaluator> evaluator_;
+  std::vector<Descent> descents_;
+  std::vector<Query*> batch_;
+};
 
 /// A search stops at the first limit that it meets.
 struct SearchLimits {
@@ -41,7 +60,7 @@ class Searcher final : public Player {
   void new_game(std::uint64_t seed) override;
   Action choose(const State& state) override;
   std::variant<Action, Query*> choose_or_query(const State& state) override;
-  void answer(std::span<Query* const> queries) override { evaluator().evaluate(queries); }
+
   std::int64_t simulations() const override { return simulations_; }
 
   /// Searches `state` on all its threads. The result is in `search()`.

@@ -20,6 +20,10 @@ class BoundsTable {
   struct Bounds {
     int lower = -1;
     int upper = 1;
+
+    static Bounds of(int goal, bool is_reached) {
+      return is_reached ? Bounds{goal, 1} : Bounds{-1, goal - 1};
+    }
   };
 
   struct Key {

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "core/solver.hpp"
-#include "search/solver/limits.hpp"
+#include "search/solver/solver.hpp"
 
 namespace orbital {
 
@@ -41,6 +41,8 @@ void settle_in_rounds(std::vector<StepBounds>& steps, Wanted wanted, const Allow
 /// A solver that answers every question by narrowing the bounds of the legal steps.
 class BoundsSolver : public Solver {
  public:
+  explicit BoundsSolver(const SolverLimits& limits) : limits_(limits) {}
+
   std::vector<StepOutcome> outcomes(const State& state) override;
   int value(const State& state) override;
   Action best_step(const State& state, Random& random) override;
@@ -50,6 +52,8 @@ class BoundsSolver : public Solver {
   /// The state is not finished. For the best step it may reorder the steps, since the first of
   /// those with the best outcome is played.
   virtual void settle(const State& state, std::vector<StepBounds>& steps, Wanted wanted) = 0;
+
+  SolverLimits limits_;
 
  private:
   StepBounds best_of(const State& state, std::vector<StepBounds> steps);

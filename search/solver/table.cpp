@@ -9,10 +9,10 @@
 #include "core/support/input_error.hpp"
 #include "core/support/machine.hpp"
 #include "core/support/text.hpp"
+#include "search/solver/kinds.hpp"
 #include "search/solver/neutron/retrograde.hpp"
 #include "search/solver/neutron/table_reader.hpp"
 #include "search/solver/neutron/table_writer.hpp"
-#include "search/solver/special_solvers.hpp"
 
 namespace orbital {
 namespace {
@@ -72,7 +72,7 @@ Path table_path(const Game& game) {
   return cache_folder() / "tables" / (board_of(game).name() + ".table");
 }
 
-TableSummary build_table(const Game& game, int threads, const TableProgress& progress) {
+TableSummary build_table(const Game& game, int threads, const OnProgress& progress) {
   const NeutronBoard board = board_of(game);
   const Path path = table_path(game);
   expect_memory(board);
@@ -81,19 +81,16 @@ TableSummary build_table(const Game& game, int threads, const TableProgress& pro
   TableWriter writer(board, path);
   expect_disk(board, path.parent_path());
 
-  const auto report = [&](double fraction, const std::string& stage) {
-    if (progress) progress(fraction, stage);
-  };
   Retrograde solution(board);
   const double sweep_scale = variant_of(game).sweep_scale;
   const auto report_sweep = [&](double part) {
     const double sweeps = solution.sweeps() - 1 + part;
-    report((1 - kWritingShare) * (1 - std::exp(-sweeps / sweep_scale)),
-           fmt::format("sweep {}", solution.sweeps()));
+    progress((1 - kWritingShare) * (1 - std::exp(-sweeps / sweep_scale)),
+             fmt::format("sweep {}", solution.sweeps()));
   };
   for (bool more = true; more;) more = solution.sweep(threads, report_sweep);
-  writer.write(solution, [&](double part) { report(1 - kWritingShare * (1 - part), "writing"); });
-  report(1, "done");
+  writer.write(solution, [&](double part) { progress(1 - kWritingShare * (1 - part), "writing"); });
+  progress(1, "done");
   return TableReader(board, path, table_advice(game)).summary();
 }
 

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 
 #include "core/game.hpp"
 #include "core/support/files.hpp"
+#include "core/support/progress.hpp"
 
 namespace orbital {
 
@@ -23,10 +23,6 @@ struct TableSummary {
   bool operator==(const TableSummary&) const = default;
 };
 
-/// Told an estimate of the part of the time that has passed, which rises to 1. It is called often,
-/// from any thread but one at a time. An exception from it abandons the build.
-using TableProgress = std::function<void(double fraction, const std::string& stage)>;
-
 /// Whether the game's solver reads a table. The other functions throw an InputError if not.
 bool uses_table(const Game& game);
 
@@ -34,8 +30,10 @@ bool uses_table(const Game& game);
 Path table_path(const Game& game);
 
 /// Solves the game and writes its table, replacing any that is there. Throws before it starts if
-/// memory or disk space is short, or if another process is building the same table.
-TableSummary build_table(const Game& game, int threads, const TableProgress& progress);
+/// memory or disk space is short, or if another process is building the same table. An exception
+/// from `progress` abandons the build.
+TableSummary build_table(const Game& game, int threads,
+                         const OnProgress& progress = ignore_progress);
 
 /// The summary of the game's table, unless it is missing. Throws an InputError if its header is
 /// damaged, or if the file is truncated or foreign.

@@ -111,14 +111,14 @@ inline void ugi(const std::string& input) {
   Compute compute;
   compute.threads = 1;
   compute.memory_mb = 1;
-  UgiEngine engine("mcts:sims=4", &find_game("neutron"), compute);
+  std::string lines;
   for (const std::string& line : split(input, '\n')) {
     const std::vector<std::string> words = split_words(line);
     const bool names_threads = lower_case(line).find("threads") != std::string::npos;
     if (names_threads && parse_integer(words.back()).value_or(0) > 2) continue;
-    if (!engine.handle(line)) return;
-    engine.handle("stop");
+    lines += replace_all(line, "\r", " ") + "\nstop\n";
   }
+  speak_ugi("mcts:sims=4", &find_game("neutron"), compute, LineReader("input", lines));
 }
 
 /// Paths are left out, as in `names`.

@@ -10,7 +10,7 @@ include(${root}/nn/inference/int8/Kernels.cmake)
 
 file(GLOB sources CONFIGURE_DEPENDS ${root}/core/*.cpp ${root}/core/games/*.cpp
      ${root}/core/support/*.cpp ${root}/nn/*.cpp ${root}/nn/inference/int8/*.cpp)
-list(FILTER sources EXCLUDE REGEX "${foreign_kernels}|support/(parallel|module|child_process)|core/(record|sgf)")
+list(FILTER sources EXCLUDE REGEX "${foreign_kernels}|support/(parallel|module|child_process)")
 add_executable(kernel_bits kernel_bits.cpp ${sources})
 target_include_directories(kernel_bits PRIVATE ${root})
 target_include_directories(kernel_bits SYSTEM PRIVATE ${LIBRARY_HEADERS}/eigen3)

@@ -8,7 +8,6 @@
 #include "core/support/random.hpp"
 #include "nn/checkpoint.hpp"
 #include "nn/inference/int8/backend.hpp"
-#include "nn/inference/int8/kernel_choice.hpp"
 
 namespace orbital {
 namespace {

@@ -5,10 +5,9 @@
 #include "nn/inference/calibration.hpp"
 #include "nn/inference/inference.hpp"
 #include "nn/inference/int8/backend.hpp"
-#include "nn/inference/int8/kernel_choice.hpp"
 #include "nn/inference/int8/kernel_loops.hpp"
 #include "nn/inference/int8/portable_simd.hpp"
-#include "nn/inference/probabilities.hpp"
+#include "nn/inference/outputs.hpp"
 #include "nn/learning/learner.hpp"
 #include "tests/support/helpers.hpp"
 

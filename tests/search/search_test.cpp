@@ -1,9 +1,8 @@
 #include <numeric>
 
 #include "core/position_line.hpp"
-#include "search/mcts/cache.hpp"
+#include "search/mcts/evaluators.hpp"
 #include "search/mcts/ranking.hpp"
-#include "search/mcts/rollout.hpp"
 #include "search/players/analysis.hpp"
 #include "tests/support/evaluators.hpp"
 #include "tests/support/helpers.hpp"

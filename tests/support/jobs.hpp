@@ -68,7 +68,7 @@ class Jobs : public testing::Test {
   static TrainRequest run_of(const std::string& config, const std::string& assignments,
                              const std::optional<std::string>& out = {},
                              const std::optional<PlayerChoice>& init = {}) {
-    return {{.out = out}, config, overrides(assignments), init};
+    return {{{}, out}, config, overrides(assignments), init};
   }
 
   /// Leaves the run as a kill just after that generation would. Returns the first that it trained.

@@ -1,8 +1,6 @@
-// Driven by std::jthread, since a prebuilt TBB gives ThreadSanitizer false reports.
-
 #include <thread>
 
-#include "search/mcts/cache.hpp"
+#include "search/mcts/evaluators.hpp"
 #include "tests/support/evaluators.hpp"
 #include "tests/support/helpers.hpp"
 

@@ -1,6 +1,6 @@
-#include "search/mcts/rollout.hpp"
+#include "search/mcts/evaluators.hpp"
 #include "tests/support/helpers.hpp"
-#include "tools/terminal/analysis_view.hpp"
+#include "tools/terminal/views.hpp"
 #include "training/players/analysts.hpp"
 
 namespace orbital {

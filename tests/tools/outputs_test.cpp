@@ -37,8 +37,9 @@ TEST_F(Outputs, ThatAreAlsoAnotherFileOfTheCommandAreRefused) {
 }
 
 TEST_F(Outputs, AreWrittenThroughWithNothingAdded) {
-  const std::string model = bytes_of(folder / "run/best.safetensors");
   const std::string command = "orbital export run --format safetensors --out ";
+  shell(command + "plain");
+  const std::string model = bytes_of(folder / "plain");
   EXPECT_TRUE(shell(command + "/dev/stdout").out == model);
   EXPECT_TRUE(shell(command + "/dev/stdout | cat").out == model);
   EXPECT_TRUE(shell("echo a > log; " + command + "/dev/stdout >> log; cat log").out ==

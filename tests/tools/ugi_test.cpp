@@ -1,6 +1,6 @@
 #include "core/support/child_process.hpp"
 #include "tests/tools/program.hpp"
-#include "tools/protocols/go_command.hpp"
+#include "tools/protocols/ugi_engine.hpp"
 
 namespace orbital {
 namespace {

@@ -1,9 +1,9 @@
 #include "core/views/board_view.hpp"
 #include "tests/support/helpers.hpp"
 #include "tools/web/api.hpp"
-#include "tools/web/guard.hpp"
-#include "training/arena/best_model.hpp"
+#include "tools/web/server.hpp"
 #include "training/arena/match.hpp"
+#include "training/arena/resolve.hpp"
 
 namespace orbital {
 namespace {
@@ -162,7 +162,7 @@ TEST(Api, TakesOnlyListedPlayersAndBoundedEffort) {
   }
   EXPECT_REFUSED(ask("run run.v1", 30, "atoms"), "not among the players");
   EXPECT_REFUSED(ask("perfect", 30, "connect4"), "not among the players");
-  for (const Json& sims : {Json(1e9), Json(0), Json("many"), Json()}) {
+  for (const Json& sims : {Json(1e9), Json(0), Json("many")}) {
     EXPECT_REFUSED(ask("mcts", sims), "sims must be");
   }
   EXPECT_REFUSED(api.position(Json::array()), "needs 'game'");

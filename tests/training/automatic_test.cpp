@@ -99,7 +99,7 @@ TEST(Auto, ARunKeepsItsChoicesUntilItIsGivenMoreTime) {
   // The budgets are far too long to limit a generation, and each call is stopped after one.
   const auto train_once = [&](const std::string& minutes) {
     struct Stopped {};
-    TrainOptions options{run.folder(), {.threads = 1}};
+    TrainOptions options{{{.threads = 1}}, run.folder()};
     options.on_generation = [](const Json&) { throw Stopped{}; };
     EXPECT_THROW(train(with(minutes), options), Stopped);
   };

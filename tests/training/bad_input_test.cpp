@@ -1,5 +1,6 @@
 // Nothing in a user's files or game is ignored without a word, or makes a job hang.
 
+#include "core/position_line.hpp"
 #include "tests/support/fill_the_row.hpp"
 #include "tests/support/jobs.hpp"
 #include "training/analyse.hpp"
@@ -18,7 +19,7 @@ TEST_F(BadInput, AKeyThatMayMeanThePositionIsNamed) {
     return warnings_of(
         [] { analyse_batch({"random", {"neutron"}}, {"lines", [](const Json&) {}}); });
   };
-  EXPECT_REFUSED(warnings_for(R"({"FEN": "x"})"), "unknown key 'FEN'");
+  EXPECT_REFUSED(read_state({{"FEN", "x"}}, &find_game("neutron")), "unknown key 'FEN'");
   EXPECT_THAT(warnings_for(R"({"opening": "x"})"), HasSubstr("'opening'"));
   EXPECT_THAT(warnings_for(R"({"postion": "x", "moves": "a1-a4"})"), HasSubstr("'postion'"));
   EXPECT_EQ(warnings_for(R"({"moves": "a1-a4", "note": 1, "mover": "b"})"), "");

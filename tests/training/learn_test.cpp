@@ -4,8 +4,8 @@
 
 #include "core/records/record_files.hpp"
 #include "tests/support/jobs.hpp"
-#include "training/data/recorded_games.hpp"
 #include "training/play_itself.hpp"
+#include "training/study/corpus.hpp"
 
 namespace orbital {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "core/support/child_process.hpp"
 #include "tests/support/jobs.hpp"
-#include "tools/terminal/standings.hpp"
+#include "tools/terminal/views.hpp"
 #include "training/learn.hpp"
 #include "training/rate_records.hpp"
 #include "training/tournament.hpp"

@@ -1,7 +1,7 @@
 #include "training/play_itself.hpp"
 
 #include "tests/support/jobs.hpp"
-#include "tools/terminal/standings.hpp"
+#include "tools/terminal/views.hpp"
 
 namespace orbital {
 namespace {

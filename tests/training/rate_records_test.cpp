@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "tests/support/jobs.hpp"
-#include "tools/terminal/standings.hpp"
+#include "tools/terminal/views.hpp"
 #include "training/tournament.hpp"
 
 namespace orbital {
@@ -88,8 +88,8 @@ TEST_F(RatingsJob, TellsNamesakesApart) {
   play("second", "mcts:sims=9,name=mine");
   const RatingTable table = rate_records({{"first", "second", "first"}});
   EXPECT_THAT(table.standings.names, testing::ElementsAre("mine", "random", "mine (version 2)"));
-  EXPECT_EQ(table.standings.cross_table().totals[0].games(), 4);
-  EXPECT_EQ(table.standings.cross_table().totals[2].games(), 2);
+  EXPECT_EQ(table.standings.totals[0].games(), 4);
+  EXPECT_EQ(table.standings.totals[2].games(), 2);
 }
 
 TEST_F(RatingsJob, GivesTheTotalsOfThreeHundredPlayers) {

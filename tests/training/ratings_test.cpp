@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "core/support/random.hpp"
-#include "training/arena/sprt.hpp"
+#include "training/arena/stopping_rule.hpp"
 
 namespace orbital {
 namespace {
@@ -96,9 +96,12 @@ TEST(Sprt, KeepsItsErrorRates) {
         int wrong = 0;
         for (int trial = 0; trial < kTrials; ++trial) {
           Tally tally{0, 1};
-          while (sprt.verdict(tally) == Sprt::Verdict::Undecided)
+          while (Sprt::verdict(sprt.log_likelihood_ratio(tally)) == Sprt::Verdict::Undecided)
             World{.draws = draws}.play_pair(tally, lead, random);
-          wrong += (sprt.verdict(tally) == Sprt::Verdict::H1) == (lead == sprt.elo1) ? 0 : 1;
+          wrong += (Sprt::verdict(sprt.log_likelihood_ratio(tally)) == Sprt::Verdict::H1) ==
+                           (lead == sprt.elo1)
+                       ? 0
+                       : 1;
         }
         std::printf("error rate %.3f\n", static_cast<double>(wrong) / kTrials);
         EXPECT_LT(wrong, kTrials * 0.06);  // 5%, and two standard errors of this experiment.

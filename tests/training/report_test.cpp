@@ -66,7 +66,7 @@ TEST(Verdict, SaysWhyGamesAreMissing) {
   EXPECT_THAT(progress_verdict(metrics),
               HasSubstr("played 12 of 100 games against greedy, as its time ran out."));
   metrics["games_cut_by"] = Json::array();
-  EXPECT_EQ(rating_shortfall(metrics), "");
+  EXPECT_THAT(progress_verdict(metrics), testing::Not(HasSubstr("played")));
 }
 
 TEST_F(Report, StaysSmallInALongRun) {

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "tests/support/jobs.hpp"
-#include "tools/terminal/train_view.hpp"
 #include "training/model_files.hpp"
+#include "training/report/run_report.hpp"
 #include "training/tournament.hpp"
 
 namespace orbital {

@@ -2,6 +2,7 @@
 
 #include "tests/support/jobs.hpp"
 #include "training/analyse.hpp"
+#include "training/make_suite.hpp"
 #include "training/measure_balance.hpp"
 #include "training/score.hpp"
 #include "training/solve.hpp"
@@ -68,7 +69,8 @@ TEST_F(BalanceJob, ComparesVariantsAsTheirPlayersGetStronger) {
       {},
       {"connect4:width=4,height=4", "othello:size=4"},
       overrides("generations=4 selfplay.games=128 network.channels=32 learner.batch_size=128"),
-      {.games = 60, .solver_seconds = 600}};
+      60,
+      600};
   const Json variants = measure_balance(request).json()["variants"];
   ASSERT_EQ(variants.size(), 2);
   // Both boards were solved long ago: a draw, and a win for the second player.
@@ -76,7 +78,7 @@ TEST_F(BalanceJob, ComparesVariantsAsTheirPlayersGetStronger) {
   EXPECT_EQ(variants[1]["exact_value"], -1);
   EXPECT_EQ(variants[1]["first_player"], "black");
   EXPECT_GT(variants[0]["draw_rate"], variants[0]["stages"][0]["draw_rate_high"]);
-  EXPECT_GT(variants[1]["white_score_low"], 0.7);
+  EXPECT_GT(variants[1]["white_score"], 0.8);
   EXPECT_GT(variants[0]["mean_turns"], 14);
   EXPECT_LE(variants[0]["mean_turns"], 16);
   EXPECT_EQ(variants[1]["stages"].size(), 5);

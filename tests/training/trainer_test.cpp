@@ -29,7 +29,7 @@ evaluation: {games: 10, sims: 8, suite: none, baselines: [random], baseline_game
                           "test");
   }
 
-  TrainOptions options(const std::string& name) const { return {folder / name, {.threads = 2}}; }
+  TrainOptions options(const std::string& name) const { return {{{.threads = 2}}, folder / name}; }
   RunPaths paths(const std::string& name) const { return RunPaths(folder / name); }
 
   void train_until(const std::string& name, int generation) const {
@@ -167,7 +167,7 @@ TEST_F(Training, RecordsEachStartThatTrains) {
   EXPECT_EQ(bytes_of(paths("run").provenance()), once);
 
   config.budget.generations = 2;
-  train(config, {folder / "run", {.threads = 1}});
+  train(config, {{{.threads = 1}}, folder / "run"});
   const Json starts = parse_json(bytes_of(paths("run").provenance()));
   ASSERT_EQ(starts.size(), 2);
   EXPECT_EQ(starts[0], parse_json(once)[0]);
@@ -198,9 +198,9 @@ TEST_F(Training, StartsNoProgramByDefault) {
 TEST_F(Training, SaysWhenSelfPlaysGamesCapARating) {
   apply_overrides(config, {"generations=1", "evaluation.games=100"});
   train(config, options("run"));
-  EXPECT_EQ(
-      rating_shortfall(parse_json(bytes_of(paths("run").metrics()))),
-      "The rating played 40 of 100 games for the gain, as selfplay.games caps evaluation.games.");
+  EXPECT_THAT(progress_verdict(parse_json(bytes_of(paths("run").metrics()))),
+              testing::HasSubstr(
+                  "played 40 of 100 games for the gain, as selfplay.games caps evaluation.games."));
 }
 
 TEST_F(Training, RatesAnewWhenABaselineHasChanged) {

@@ -3,7 +3,7 @@
 #include "core/registry.hpp"
 #include "nn/checkpoint.hpp"
 #include "nn/inference/calibration.hpp"
-#include "nn/inference/int8/kernel_choice.hpp"
+#include "nn/inference/int8/backend.hpp"
 #include "training/config/automatic.hpp"
 #include "training/run/run_identity.hpp"
 
@@ -64,7 +64,7 @@ BenchResult bench(const BenchRequest& request) {
   const auto [config, model] =
       request.run ? measured_run(request) : measured_random_network(request);
   const Speeds speeds =
-      measure_speeds(model, request.compute, kSpeedsShare * request.seconds, request.compute.seed(),
+      measure_speeds(model, request.compute, kSpeedsShare * request.seconds,
                      [&](double done) { request.on_progress(kSpeedsShare * done, "measuring"); });
   return {config, speeds,
           profile_generation(config, model, request.compute, (1 - kSpeedsShare) * request.seconds)};

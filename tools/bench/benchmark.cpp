@@ -1,10 +1,9 @@
-#include "tools/bench/benchmark.hpp"
-
 #include <algorithm>
 
 #include "core/playout.hpp"
 #include "core/support/stopwatch.hpp"
 #include "nn/inference/calibration.hpp"
+#include "tools/bench/bench.hpp"
 #include "training/selfplay/sampled_games.hpp"
 
 namespace orbital {
@@ -46,11 +45,11 @@ Workload playouts(const Game& game, std::uint64_t seed, std::int64_t& games, std
   });
 }
 
-Workload simulations(const Model& model, const Compute& compute, std::uint64_t seed) {
+Workload simulations(const Model& model, const Compute& compute) {
   const SearchSetup setup =
       selfplay_setup({}, std::make_shared<Model>(model), compute.on_every_thread());
   return [setup, game = model.game, threads = compute.threads,
-          random = Random(seed)](double seconds) mutable {
+          random = Random(compute.seed())](double seconds) mutable {
     const Stopwatch clock;
     std::atomic<std::int64_t> done = 0;
     self_play(State(*game), setup,
@@ -66,9 +65,9 @@ Workload simulations(const Model& model, const Compute& compute, std::uint64_t s
 }  // namespace
 
 Speeds measure_speeds(const Model& model, const Compute& compute, double seconds,
-                      std::uint64_t seed, const std::function<void(double)>& on_round) {
+                      const std::function<void(double)>& on_round) {
   const std::vector<CalibrationPosition> positions =
-      random_positions(*model.game, kPositions, seed);
+      random_positions(*model.game, kPositions, compute.seed());
   std::vector<const Encoding*> inputs;
   inputs.reserve(positions.size());
   for (const CalibrationPosition& position : positions) inputs.push_back(&position.input);
@@ -89,8 +88,8 @@ Speeds measure_speeds(const Model& model, const Compute& compute, double seconds
       {speeds.torch_batch64, evaluations(backend(BackendKind::Torch), inputs, 64)},
       {speeds.torch_batch1, evaluations(backend(BackendKind::Torch), inputs, 1)},
       {speeds.eigen, evaluations(backend(BackendKind::Eigen), inputs, 1)},
-      {speeds.playout_steps, playouts(*model.game, seed, games, steps)},
-      {speeds.selfplay_simulations, simulations(model, compute, seed)}};
+      {speeds.playout_steps, playouts(*model.game, compute.seed(), games, steps)},
+      {speeds.selfplay_simulations, simulations(model, compute)}};
   const double slice = seconds / kRounds / static_cast<double>(measures.size());
   for (Measure& measure : measures) measure.work(0);  // LibTorch compiles its kernels on first use.
   for (int round = 1; round <= kRounds; ++round) {

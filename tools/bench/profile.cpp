@@ -1,9 +1,8 @@
-#include "tools/bench/profile.hpp"
-
 #include <cmath>
 
 #include "core/support/stopwatch.hpp"
-#include "search/mcts/cache.hpp"
+#include "search/mcts/evaluators.hpp"
+#include "tools/bench/bench.hpp"
 #include "training/loop/learner_settings.hpp"
 #include "training/selfplay/sampled_games.hpp"
 
@@ -15,28 +14,13 @@ struct Usage {
   double queries = 0;
 };
 
-class TimedEvaluator final : public Evaluator {
- public:
-  TimedEvaluator(std::unique_ptr<Evaluator> inner, Usage& usage)
-      : inner_(std::move(inner)), usage_(usage) {}
-
-  void evaluate(std::span<Query* const> queries) override {
-    const Stopwatch clock;
-    inner_->evaluate(queries);
-    usage_.seconds += clock.seconds();
-    usage_.queries += static_cast<double>(queries.size());
-  }
-  Batching batching() const override { return inner_->batching(); }
-
- private:
-  std::unique_ptr<Evaluator> inner_;
-  Usage& usage_;
-};
-
 EvaluatorFactory timed(EvaluatorFactory inner, Usage& usage) {
-  return [inner = std::move(inner), &usage] {
-    return std::make_unique<TimedEvaluator>(inner(), usage);
-  };
+  return wrapped(std::move(inner), [&usage](Evaluator& evaluator, std::span<Query* const> queries) {
+    const Stopwatch clock;
+    evaluator.evaluate(queries);
+    usage.seconds += clock.seconds();
+    usage.queries += static_cast<double>(queries.size());
+  });
 }
 
 /// Returns the factor that scales the games it played up to a whole generation.
@@ -54,8 +38,7 @@ double profile_selfplay(const Config& config, const Model& model, const Compute&
   const Stopwatch clock;
   SelfPlayPlan plan = selfplay_plan(config.selfplay, config.seed, 1);
   plan.should_stop = [&] { return clock.seconds() >= seconds; };
-  SampledGames played =
-      play_for_samples(*model.game, setup, plan, config.learner.lambda, [](double) {});
+  SampledGames played = play_for_samples(*model.game, setup, plan, config.learner.lambda);
   samples = std::move(played.samples);
   const double scale = config.selfplay.games / static_cast<double>(played.games.size());
   profile.network = scale * network.seconds;

@@ -35,6 +35,19 @@ class Arguments {
   virtual const std::vector<std::string>& command_line() const = 0;
 
   template <class Text>
+  void required(const std::string& name, Text& target, const std::string& help) {
+    positional(name, Count::One, help, store_in(target));
+  }
+  template <class Text>
+  void optional(const std::string& name, Text& target, const std::string& help) {
+    positional(name, Count::Optional, help, store_in(target));
+  }
+  template <class List>
+  void list(const std::string& name, List& target, const std::string& help) {
+    positional(name, Count::Any, help,
+               [&target](const std::string& value) { target.emplace_back(value); });
+  }
+  template <class Text>
   void text(const std::string& name, const std::string& value_name, Text& target,
             const std::string& help) {
     option(name, value_name, help, store_in(target));
@@ -52,11 +65,8 @@ class Arguments {
       target = read_number("--seconds", value, 0.001, 1e7);
     });
   }
-  template <class List>
-  static Store append_to(List& target) {
-    return [&target](const std::string& value) { target.emplace_back(value); };
-  }
 
+ private:
   template <class Text>
   static Store store_in(Text& target) {
     return [&target](const std::string& value) { target = value; };
@@ -84,5 +94,9 @@ ExitStatus inspect_command(Arguments& arguments);
 ExitStatus experiment_command(Arguments& arguments);
 ExitStatus balance_command(Arguments& arguments);
 ExitStatus serve_command(Arguments& arguments);
+
+/// Parses a command line, which starts with the program's name, and runs it. Unlike `run_program`,
+/// it leaves signals and errors to its caller.
+int run_command(const std::vector<std::string>& words);
 
 }  // namespace orbital

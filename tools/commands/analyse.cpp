@@ -1,7 +1,7 @@
 #include "training/analyse.hpp"
 
 #include "tools/cli/common_options.hpp"
-#include "tools/terminal/analysis_view.hpp"
+#include "tools/terminal/views.hpp"
 
 namespace orbital {
 
@@ -9,9 +9,7 @@ ExitStatus analyse_command(Arguments& arguments) {
   AnalyseRequest request;
   std::optional<BatchRequest> batch;
   arguments.describe("analyse --game neutron --moves \"a1-a4\" --sims 100000", players_help());
-  arguments.positional("PLAYER", Arguments::Count::Optional,
-                       "Who analyses (default best:sims=10000)",
-                       Arguments::store_in(request.player));
+  arguments.optional("PLAYER", request.player, "Who analyses (default best:sims=10000)");
   arguments.integer("--sims", request.simulations, {0, Search::kMostSimulations},
                     "Simulations, in place of the player's own");
   arguments.flag("--review", request.reviews,

@@ -3,9 +3,7 @@
 #include <fmt/format.h>
 
 #include "tools/cli/common_options.hpp"
-#include "tools/cli/run_options.hpp"
 #include "tools/terminal/output.hpp"
-#include "tools/terminal/progress.hpp"
 #include "training/measure_balance.hpp"
 
 namespace orbital {
@@ -41,15 +39,12 @@ ExitStatus balance_command(Arguments& arguments) {
                          }
                        });
   declare_minutes(arguments, request.overrides, "Training for each game (default 1)");
-  arguments.integer("--games", request.plan.games, {1, 10'000'000},
+  arguments.integer("--games", request.games_each, {1, 10'000'000},
                     "Games for each strength of player (default 400)");
-  arguments.seconds(request.plan.solver_seconds, "Time to look for each exact value (default 5)");
+  arguments.seconds(request.solver_seconds, "Time to look for each exact value (default 5)");
   declare_run(arguments, request, "Where the runs and balance.html go (default balance)");
   const bool json = parse_with_json(arguments);
 
-  ProgressBar bar;
-  request.on_progress = bar.reporter();
-  request.command = arguments.command_line();
   try {
     return print_result(measure_balance(request), json, balance_view);
   } catch (const FolderTaken& refusal) {

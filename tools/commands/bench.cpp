@@ -2,10 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "nn/inference/int8/kernel_choice.hpp"
+#include "nn/inference/int8/backend.hpp"
 #include "tools/cli/common_options.hpp"
 #include "tools/terminal/output.hpp"
-#include "tools/terminal/progress.hpp"
 
 namespace orbital {
 namespace {
@@ -55,9 +54,7 @@ ExitStatus bench_command(Arguments& arguments) {
       "bench --game neutron --blocks 4 --channels 32",
       "Without a run, the network has random weights, and the generation is that of the game's\n"
       "shipped config. Everything runs on one thread, unless --threads gives self-play more.\n");
-  arguments.positional("RUN_DIR", Arguments::Count::Optional,
-                       "Measure this run's config and best model",
-                       Arguments::store_in(request.run));
+  arguments.optional("RUN_DIR", request.run, "Measure this run's config and best model");
   const auto from_config = [&](const char* name, const char* value_name, const char* key,
                                const char* help) {
     arguments.option(name, value_name, help, [&, key](const std::string& value) {
@@ -68,15 +65,10 @@ ExitStatus bench_command(Arguments& arguments) {
   from_config("--kind", "conv|dense|light", "network.kind", "The kind of network (default conv)");
   from_config("--blocks", "N", "network.blocks", "Its residual blocks (default 4)");
   from_config("--channels", "N", "network.channels", "Their width (default 32)");
-  arguments.option("--seconds", "S", "About how long to measure (default 7)",
-                   [&](const std::string& value) {
-                     request.seconds = read_number("--seconds", value, 0.01, 3600);
-                   });
-  declare_compute(arguments, request.compute);
+  arguments.seconds(request.seconds, "About how long to measure (default 7)");
+  declare_long_job(arguments, request);
   const bool json = parse_with_json(arguments);
 
-  ProgressBar bar;
-  request.on_progress = bar.reporter();
   return print_result(bench(request), json, [](const BenchResult& result) {
     return speeds_view(result) + "\n" + profile_view(result);
   });

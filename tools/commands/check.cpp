@@ -1,7 +1,6 @@
-#include "core/checks/check.hpp"
-
 #include <fmt/format.h>
 
+#include "core/checks/conformance.hpp"
 #include "tools/cli/common_options.hpp"
 #include "tools/terminal/output.hpp"
 
@@ -29,9 +28,8 @@ std::string check_view(const CheckResult& result) {
 ExitStatus check_command(Arguments& arguments) {
   CheckRequest request;
   arguments.describe("check gadis:rim=WW..BB..");
-  arguments.positional("GAME", Arguments::Count::One,
-                       "With no options, each option's values are tried in turn",
-                       Arguments::store_in(request.game));
+  arguments.required("GAME", request.game,
+                     "With no options, each option's values are tried in turn");
   arguments.integer("--games", request.games, {1, 10'000'000},
                     "Random games for each variant (default 200)");
   arguments.integer("--seed", request.seed, Compute::kSeeds, "Seed of those games (default 1)");

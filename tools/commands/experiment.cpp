@@ -3,9 +3,7 @@
 #include <fmt/format.h>
 
 #include "tools/cli/common_options.hpp"
-#include "tools/cli/run_options.hpp"
 #include "tools/terminal/output.hpp"
-#include "tools/terminal/progress.hpp"
 #include "training/run_experiment.hpp"
 
 namespace orbital {
@@ -54,14 +52,10 @@ std::string experiment_view(const ExperimentResult& result) {
 ExitStatus experiment_command(Arguments& arguments) {
   ExperimentRequest request;
   arguments.describe("experiment widths.yaml", kFileHelp);
-  arguments.positional("FILE", Arguments::Count::One, "The experiment",
-                       Arguments::store_in(request.file));
+  arguments.required("FILE", request.file, "The experiment");
   declare_run(arguments, request, "Where its runs go (default experiments/NAME)");
   const bool json = parse_with_json(arguments);
 
-  ProgressBar bar;
-  request.on_progress = bar.reporter();
-  request.command = arguments.command_line();
   try {
     return print_result(run_experiment(request), json, experiment_view);
   } catch (const FolderTaken& refusal) {

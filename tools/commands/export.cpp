@@ -6,8 +6,7 @@ namespace orbital {
 ExitStatus export_command(Arguments& arguments) {
   ExportRequest request;
   arguments.describe("export runs/neutron --out neutron.onnx");
-  arguments.positional("PLAYER", Arguments::Count::One, "A run, a checkpoint or best",
-                       Arguments::store_in(request.player));
+  arguments.required("PLAYER", request.player, "A run, a checkpoint or best");
   arguments.text("--out", "FILE", request.out, "The file to write (required)");
   arguments.text("--format", "onnx|torchscript|safetensors", request.format,
                  "By default from the extension");

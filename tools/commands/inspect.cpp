@@ -27,8 +27,7 @@ std::string model_view(const Json& model) {
 ExitStatus inspect_command(Arguments& arguments) {
   ModelRequest request;
   arguments.describe("inspect runs/neutron");
-  arguments.positional("PLAYER", Arguments::Count::One, "A run, a checkpoint or best",
-                       Arguments::store_in(request.player));
+  arguments.required("PLAYER", request.player, "A run, a checkpoint or best");
   declare_game(arguments, request.game_name);
   declare_compute(arguments, request.compute);
   const bool json = parse_with_json(arguments);

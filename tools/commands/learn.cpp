@@ -2,10 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "core/support/figures.hpp"
 #include "tools/cli/common_options.hpp"
-#include "tools/cli/run_options.hpp"
-#include "tools/terminal/output.hpp"
-#include "tools/terminal/progress.hpp"
 
 namespace orbital {
 namespace {
@@ -46,11 +44,9 @@ ExitStatus learn_command(Arguments& arguments) {
   arguments.text("--init", "PLAYER", request.init, "Start from this model's weights");
   declare_minutes(arguments, request.overrides, "Take at most this long");
   declare_game(arguments, request.game_name);
-  declare_compute(arguments, request.compute);
+  declare_long_job(arguments, request);
   const bool json = parse_with_json(arguments);
 
-  ProgressBar bar;
-  request.on_progress = bar.reporter();
   return print_result(learn(request), json, learn_view);
 }
 

@@ -8,10 +8,9 @@ namespace orbital {
 ExitStatus openings_command(Arguments& arguments) {
   OpeningsRequest request;
   arguments.describe("openings runs/neutron --count 200 --out book.jsonl");
-  arguments.positional(
-      "PLAYER", Arguments::Count::Optional,
-      "The model that judges them, or mcts (default: best, if the game has a model)",
-      Arguments::store_in(request.judge));
+  arguments.optional(
+      "PLAYER", request.judge,
+      "The model that judges them, or mcts (default: best, if the game has a model)");
   arguments.integer("--count", request.count, {1, 1'000'000}, "How many (default 100)");
   arguments.text("--out", "FILE", request.out, "Write them here, not to standard output");
   declare_position(arguments, request.position);

@@ -8,9 +8,7 @@ ExitStatus ratings_command(Arguments& arguments) {
   RatingsRequest request;
   TableOptions table;
   arguments.describe("ratings games.jsonl more.jsonl --anchor random");
-  arguments.positional("FILE", Arguments::Count::Any,
-                       "Records, as JSON Lines or SGF; - is standard input",
-                       Arguments::append_to(request.files));
+  arguments.list("FILE", request.files, "Records, as JSON Lines or SGF; - is standard input");
   arguments.flag("--pool", request.pools,
                  "Rate games together that had other kinds of openings, or other starts");
 

@@ -4,7 +4,6 @@
 
 #include "tools/cli/common_options.hpp"
 #include "tools/terminal/output.hpp"
-#include "tools/terminal/progress.hpp"
 
 namespace orbital {
 namespace {
@@ -27,18 +26,15 @@ std::string score_view(const ScoreResult& result) {
 ExitStatus score_command(Arguments& arguments) {
   ScoreRequest request;
   arguments.describe("score runs/neutron:sims=100 --suite suite.jsonl --worst 5", players_help());
-  arguments.positional("PLAYER", Arguments::Count::One, "Who is measured",
-                       Arguments::store_in(request.player));
+  arguments.required("PLAYER", request.player, "Who is measured");
   arguments.text("--suite", "FILE", request.suite_file,
                  "Solved positions as JSON Lines (default: the game's shipped suite)");
   arguments.integer("--worst", request.worst, {0, 1'000'000'000},
                     "List this many of the worst errors");
   declare_game(arguments, request.game_name);
-  declare_compute(arguments, request.compute);
+  declare_long_job(arguments, request);
   const bool json = parse_with_json(arguments);
 
-  ProgressBar bar;
-  request.on_progress = bar.reporter();
   return print_result(score(request), json, score_view);
 }
 

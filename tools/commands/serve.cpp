@@ -3,8 +3,6 @@
 #include "core/support/input_error.hpp"
 #include "core/support/log.hpp"
 #include "tools/cli/common_options.hpp"
-#include "tools/terminal/output.hpp"
-#include "tools/web/guard.hpp"
 #include "tools/web/server.hpp"
 #include "training/arena/resolve.hpp"
 
@@ -17,8 +15,7 @@ ExitStatus serve_command(Arguments& arguments) {
   std::optional<std::string> runs;
   Compute compute;
   arguments.describe("serve --port 8080");
-  arguments.positional("MODEL", Arguments::Count::Any, "More runs or checkpoints to offer",
-                       Arguments::append_to(names));
+  arguments.list("MODEL", names, "More runs or checkpoints to offer");
   arguments.integer("--port", port, {0, UINT16_MAX}, "The port (default 8080; 0 takes a free one)");
   arguments.text("--host", "ADDRESS", host,
                  "Where to listen (default 127.0.0.1: this machine only)");

@@ -1,8 +1,8 @@
 #include "core/notation.hpp"
 #include "core/records/json_record.hpp"
 #include "tools/cli/common_options.hpp"
-#include "tools/terminal/analysis_view.hpp"
 #include "tools/terminal/output.hpp"
+#include "tools/terminal/views.hpp"
 
 namespace orbital {
 namespace {

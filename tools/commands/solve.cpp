@@ -1,13 +1,11 @@
-#include "training/solve.hpp"
-
 #include <fmt/format.h>
 
 #include "core/notation.hpp"
 #include "search/solver/solver.hpp"
 #include "tools/cli/common_options.hpp"
-#include "tools/terminal/analysis_view.hpp"
 #include "tools/terminal/output.hpp"
-#include "tools/terminal/progress.hpp"
+#include "tools/terminal/views.hpp"
+#include "training/make_suite.hpp"
 
 namespace orbital {
 namespace {
@@ -58,14 +56,14 @@ ExitStatus solve_command(Arguments& arguments) {
                  "Take them from this player's games (default alphabeta:depth=2)");
   arguments.integer(
       "--effort", request.effort, {1, 1'000'000'000'000},
-      fmt::format("Positions to search for one of those (default {})", SuitePlan().effort));
+      fmt::format("Positions to search for one of those (default {})", kDefaultEffort));
   arguments.seconds(request.seconds,
                     fmt::format("Time for each position (default {}; no limit in Connect Four)",
                                 kDefaultSolverSeconds));
   arguments.text("--out", "FILE", request.out, "Write the suite here, not to standard output");
   declare_position(arguments, request.position);
   declare_batch(arguments, batch);
-  declare_compute(arguments, request.compute);
+  declare_long_job(arguments, request);
   const bool json = parse_with_json(arguments);
 
   const bool makes_suite = request.count > 0;
@@ -75,8 +73,6 @@ ExitStatus solve_command(Arguments& arguments) {
     throw InputError("give only one of --table, --suite, --batch and a position");
   if ((request.out || request.source || request.effort) && !makes_suite)
     throw InputError("--out, --from and --effort go with --suite");
-  ProgressBar bar;
-  request.on_progress = bar.reporter();
   if (batch) return batch_status(solve_batch(request, *batch));
   if (builds_table) return print_result(make_table(request), json, table_view);
   if (!makes_suite) return print_result(solve(request), json, solution_view);

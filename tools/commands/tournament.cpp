@@ -4,7 +4,6 @@
 
 #include "tools/cli/common_options.hpp"
 #include "tools/commands/table_options.hpp"
-#include "tools/terminal/progress.hpp"
 
 namespace orbital {
 namespace {
@@ -16,7 +15,7 @@ std::string sprt_view(const SprtResult& sprt, const std::string& first_player) {
       fmt::format("H0: the lead is {} Elo or less, rather than {}", elo0, elo1),
       fmt::format("H1: the lead is {} Elo or more, rather than {}", elo1, elo0)};
   return fmt::format("SPRT for {}: {} (log-likelihood ratio {:.2f}, bounds ±{:.2f})\n",
-                     printable(first_player), verdicts[static_cast<int>(sprt.verdict)],
+                     printable(first_player), verdicts[static_cast<int>(sprt.verdict())],
                      sprt.log_likelihood_ratio, Sprt::bound());
 }
 
@@ -25,19 +24,6 @@ std::string match_view(const MatchResult& match, const std::vector<std::string>&
   return fmt::format("Match to {}: {} {} by {} points to {}\n", match.target,
                      printable(names[leader]), match.is_won() ? "wins" : "stands, unfinished,",
                      match.points[leader], match.points[1 - leader]);
-}
-
-void print_tournament(const TournamentResult& result, const TournamentRequest& request,
-                      const TableOptions& table) {
-  const std::vector<std::string>& names = result.table.standings.names;
-  std::string verdict;
-  if (result.stopping.sprt) verdict = sprt_view(*result.stopping.sprt, names[0]);
-  if (result.stopping.match) verdict = match_view(*result.stopping.match, names);
-  if (result.is_interrupted) {
-    verdict += request.out ? "These are the games so far; --resume plays the rest.\n"
-                           : "These are the games so far.\n";
-  }
-  table.print_table(result.table, result.json(), verdict);
 }
 
 }  // namespace
@@ -49,9 +35,7 @@ ExitStatus tournament_command(Arguments& arguments) {
       "tournament runs/neutron mcts:sims=1000 greedy --games 100",
       players_help() +
           "Here a run also takes checkpoints=N or all, and then stands for so many of them.\n");
-  arguments.positional("PLAYER", Arguments::Count::Any,
-                       "Two or more; or one run, to rate its checkpoints",
-                       Arguments::append_to(request.players));
+  arguments.list("PLAYER", request.players, "Two or more; or one run, to rate its checkpoints");
   arguments.integer("--games", request.games, TournamentRequest::kGames,
                     "Games for each pair (default 100; 20 for one run; with --sprt or --match, "
                     "the most: 2000)");
@@ -70,16 +54,23 @@ ExitStatus tournament_command(Arguments& arguments) {
   arguments.integer("--match", request.match_points, TournamentRequest::kMatchPoints,
                     "Stop once a player has this many points");
   declare_position(arguments, request.position);
-  declare_compute(arguments, request.compute);
+  declare_long_job(arguments, request);
   table.parse(arguments);
 
-  ProgressBar bar;
-  request.on_progress = bar.reporter();
   request.table = table.request();
-  request.on_interrupt = [&](const TournamentResult& so_far) {
-    print_tournament(so_far, request, table);
+  const auto print_games = [&](const TournamentResult& result) {
+    const std::vector<std::string>& names = result.table.standings.names;
+    std::string verdict;
+    if (result.stopping.sprt) verdict = sprt_view(*result.stopping.sprt, names[0]);
+    if (result.stopping.match) verdict = match_view(*result.stopping.match, names);
+    if (result.is_interrupted) {
+      verdict += request.out ? "These are the games so far; --resume plays the rest.\n"
+                             : "These are the games so far.\n";
+    }
+    table.print_table(result.table, result.json(), verdict);
   };
-  print_tournament(tournament(request), request, table);
+  request.on_interrupt = print_games;
+  print_games(tournament(request));
   return Done;
 }
 

@@ -3,10 +3,7 @@
 #include <fmt/format.h>
 
 #include "tools/cli/common_options.hpp"
-#include "tools/cli/run_options.hpp"
 #include "tools/terminal/output.hpp"
-#include "tools/terminal/progress.hpp"
-#include "tools/terminal/train_view.hpp"
 #include "training/report/run_report.hpp"
 
 namespace orbital {
@@ -36,11 +33,9 @@ std::string train_view(const TrainResult& result) {
 ExitStatus train_command(Arguments& arguments) {
   TrainRequest request;
   arguments.describe("train neutron --minutes 5 selfplay.sims=64", keys_help());
-  arguments.positional("CONFIG", Arguments::Count::One,
-                       "A YAML file, a game, or one of: " + join(shipped_config_names(), ", "),
-                       Arguments::store_in(request.config));
-  arguments.positional("OVERRIDE", Arguments::Count::Any, "KEY=VALUE, in place of the config's",
-                       Arguments::append_to(request.overrides));
+  arguments.required("CONFIG", request.config,
+                     "A YAML file, a game, or one of: " + join(shipped_config_names(), ", "));
+  arguments.list("OVERRIDE", request.overrides, "KEY=VALUE, in place of the config's");
   declare_minutes(arguments, request.overrides, "Fit the whole run to this wall-clock time");
   arguments.text("--init", "PLAYER", request.init, "Start from this model's weights");
   arguments.flag("--accept-new-rules", request.accepts_new_rules,
@@ -48,9 +43,6 @@ ExitStatus train_command(Arguments& arguments) {
   declare_run(arguments, request, "The run's folder (default runs/NAME)");
   const bool json = parse_with_json(arguments);
 
-  ProgressBar bar;
-  request.on_progress = bar.reporter();
-  request.command = arguments.command_line();
   Json last;
   request.on_generation = [&](const Json& metrics) { note(generation_view(last = metrics)); };
   try {

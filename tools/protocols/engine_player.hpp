@@ -8,7 +8,7 @@ namespace orbital {
 struct EnginePlayer {
   EnginePlayer(const PlayerChoice& named, const Game& game, const Compute& compute) {
     const PlayerSpec spec = resolve(named, &game, compute);
-    if (spec.is<TreeSearch>() && spec.search()->simulations != 0) {
+    if (spec.is<TreeSearch>() && spec.search().simulations != 0) {
       auto made = std::make_unique<Searcher>(search_setup(spec, game, compute.resources(1)),
                                              compute.threads);
       searcher = made.get();

@@ -1,5 +1,3 @@
-#include "tools/protocols/go_command.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -7,6 +5,7 @@
 
 #include "core/support/text.hpp"
 #include "tools/protocols/engine_player.hpp"
+#include "tools/protocols/ugi_engine.hpp"
 
 namespace orbital {
 namespace {

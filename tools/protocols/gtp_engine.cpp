@@ -15,13 +15,26 @@
 namespace orbital {
 namespace {
 
-Side side_named(const std::string& colour) {
-  return static_cast<Side>(
-      read_choice("syntax error: a colour", colour, {"white", "black", "w", "b"}) % 2);
-}
-
-double clock_number(const std::string& word) {
-  return read_number("syntax error: a time or a count", word, 0, 1e9);
+/// Gives each command's number of arguments.
+const std::map<std::string, std::size_t>& gtp_commands() {
+  static const std::map<std::string, std::size_t> all{{"protocol_version", 0},
+                                                      {"name", 0},
+                                                      {"version", 0},
+                                                      {"known_command", 1},
+                                                      {"list_commands", 0},
+                                                      {"quit", 0},
+                                                      {"boardsize", 1},
+                                                      {"clear_board", 0},
+                                                      {"komi", 1},
+                                                      {"play", 2},
+                                                      {"genmove", 1},
+                                                      {"kgs-genmove_cleanup", 1},
+                                                      {"undo", 0},
+                                                      {"time_settings", 3},
+                                                      {"time_left", 3},
+                                                      {"final_score", 0},
+                                                      {"showboard", 0}};
+  return all;
 }
 
 /// The protocol fixes some failures word for word, so their causes go to standard error.
@@ -44,75 +57,49 @@ GtpEngine::GtpEngine(PlayerChoice named, const Game& game, Compute compute)
   playing_.emplace(named_, game, compute_);
 }
 
-const std::map<std::string, GtpEngine::Command>& GtpEngine::commands() {
-  using Text = std::string;
-  const auto generate = [](GtpEngine& engine, const Words& words) {
-    return engine.generate(side_named(words[0]));
+std::string GtpEngine::run(const std::string& command, const Words& words) {
+  const auto side = [&] { return read_side("syntax error: a colour", words[0]); };
+  const auto time = [&](int i) {
+    return read_number("syntax error: a time or a count", words[i], 0, 1e9);
   };
-  static const std::map<std::string, Command> all{
-      {"protocol_version", {0, [](GtpEngine&, const Words&) -> Text { return "2"; }}},
-      {"name", {0, [](GtpEngine&, const Words&) -> Text { return "Orbital"; }}},
-      {"version", {0, [](GtpEngine&, const Words&) -> Text { return ORBITAL_VERSION; }}},
-      {"known_command",
-       {1,
-        [](GtpEngine&, const Words& words) -> Text {
-          return commands().contains(words[0]) ? "true" : "false";
-        }}},
-      {"list_commands",
-       {0,
-        [](GtpEngine&, const Words&) {
-          Words names;
-          for (const auto& [name, command] : commands()) names.push_back(name);
-          return join(names, "\n");
-        }}},
-      {"quit",
-       {0,
-        [](GtpEngine& engine, const Words&) -> Text {
-          engine.has_quit_ = true;
-          return "";
-        }}},
-      {"boardsize",
-       {1, [](GtpEngine& engine, const Words& words) { return engine.set_size(words[0]); }}},
-      {"clear_board", {0, [](GtpEngine& engine, const Words&) { return engine.new_game(); }}},
-      {"komi",
-       {1, [](GtpEngine& engine, const Words& words) { return engine.set_komi(words[0]); }}},
-      {"play",
-       {2, [](GtpEngine& engine,
-              const Words& words) { return engine.play({side_named(words[0]), words[1]}); }}},
-      {"genmove", {1, generate}},
-      // The engine counts every stone as alive, so it passes only if it wins on the board.
-      {"kgs-genmove_cleanup", {1, generate}},
-      {"undo",
-       {0,
-        [](GtpEngine& engine, const Words&) {
-          if (engine.moves_.empty()) throw InputError("cannot undo");
-          return engine.replay({engine.moves_.begin(), engine.moves_.end() - 1});
-        }}},
-      {"time_settings",
-       {3,
-        [](GtpEngine& engine, const Words& words) {
-          const std::array given{clock_number(words[0]), clock_number(words[1]),
-                                 clock_number(words[2])};
-          for (GtpClock& clock : engine.clocks_) clock.set_rules(given[0], given[1], given[2]);
+  if (command == "protocol_version") return "2";
+  if (command == "name") return "Orbital";
+  if (command == "version") return ORBITAL_VERSION;
+  if (command == "known_command") return gtp_commands().contains(words[0]) ? "true" : "false";
+  if (command == "final_score") return final_score();
+  if (command == "showboard") return "\n" + state_.drawing().substr(0, state_.drawing().size() - 1);
+  // The engine counts every stone as alive, so it passes only if it wins on the board.
+  if (command == "genmove" || command == "kgs-genmove_cleanup") return generate(side());
+  if (command == "list_commands") {
+    Words names;
+    for (const auto& [name, arguments] : gtp_commands()) names.push_back(name);
+    return join(names, "\n");
+  }
 
-          return Text();
-        }}},
-      {"time_left",
-       {3,
-        [](GtpEngine& engine, const Words& words) {
-          engine.clocks_[index_of(side_named(words[0]))].set_left(clock_number(words[1]),
-                                                                  clock_number(words[2]));
-          return Text();
-        }}},
-      {"final_score", {0, [](GtpEngine& engine, const Words&) { return engine.final_score(); }}},
-      {"showboard",
-       {0,
-        [](GtpEngine& engine, const Words&) {
-          const Text drawing = engine.state_.drawing();
-          return "\n" + drawing.substr(0, drawing.size() - 1);
-        }}},
-  };
-  return all;
+  if (command == "quit") has_quit_ = true;
+  if (command == "play") play({side(), words[1]});
+  if (command == "time_left") clocks_[index_of(side())].set_left(time(1), time(2));
+  if (command == "time_settings") {
+    for (GtpClock& clock : clocks_) clock.set_rules(time(0), time(1), time(2));
+  }
+  if (command == "boardsize") {
+    failing_with("unacceptable size", [&] {
+      set_option("size", std::to_string(read_integer("the size", words[0], 1, 25)));
+    });
+  }
+  if (command == "boardsize" || command == "clear_board") {
+    for (GtpClock& clock : clocks_) clock.new_game();
+    replay({});
+  }
+  if (command == "komi" && is_go()) {
+    set_option("komi", fmt::format("{}", read_number("syntax error: komi", words[0], -1000, 1000)));
+    replay(moves_);
+  }
+  if (command == "undo") {
+    if (moves_.empty()) throw InputError("cannot undo");
+    replay({moves_.begin(), moves_.end() - 1});
+  }
+  return "";
 }
 
 std::string GtpEngine::answer(const std::string& line) {
@@ -126,44 +113,24 @@ std::string GtpEngine::answer(const std::string& line) {
     words.erase(words.begin());
   }
   try {
-    if (words.empty() || !commands().contains(words[0])) throw InputError("unknown command");
-    const Command& command = commands().at(words[0]);
-    if (words.size() != command.arguments + 1) throw InputError("syntax error");
-    return fmt::format("={} {}\n\n", id, command.run(*this, {words.begin() + 1, words.end()}));
+    if (words.empty() || !gtp_commands().contains(words[0])) throw InputError("unknown command");
+    if (words.size() != gtp_commands().at(words[0]) + 1) throw InputError("syntax error");
+    return fmt::format("={} {}\n\n", id, run(words[0], {words.begin() + 1, words.end()}));
   } catch (const InputError& error) {
     return fmt::format("?{} {}\n\n", id, replace_all(error.what(), "\n", "; "));
   }
 }
 
-std::string GtpEngine::set_size(const std::string& size) {
-  failing_with("unacceptable size", [&] {
-    const Game& game =
-        with_option(*game_, "size", std::to_string(read_integer("the size", size, 1, 25)));
-    if (&game != game_) playing_ = EnginePlayer(named_, game, compute_);
-    game_ = &game;
-  });
-  return new_game();
-}
-
-std::string GtpEngine::new_game() {
-  for (GtpClock& clock : clocks_) clock.new_game();
-  return replay({});
-}
-
-std::string GtpEngine::set_komi(const std::string& komi) {
-  if (!is_go()) return "";
-  const Game& game = with_option(
-      *game_, "komi", fmt::format("{}", read_number("syntax error: komi", komi, -1000, 1000)));
+void GtpEngine::set_option(const std::string& key, const std::string& value) {
+  const Game& game = with_option(*game_, key, value);
   if (&game != game_) playing_ = EnginePlayer(named_, game, compute_);
   game_ = &game;
-  return replay(moves_);
 }
 
-std::string GtpEngine::replay(std::vector<Move> moves) {
+void GtpEngine::replay(std::vector<Move> moves) {
   state_ = State(*game_);
   moves_ = std::move(moves);
   for (const Move& move : std::exchange(moves_, {})) play(move);
-  return "";
 }
 
 // In Go, a controller may place handicap stones in a row, or play on after the end.
@@ -174,13 +141,12 @@ State GtpEngine::with_turn_for(Side side) const {
   return {*game_, PositionText{state.position_text().rows, side, "play"}.str()};
 }
 
-std::string GtpEngine::play(const Move& move) {
+void GtpEngine::play(const Move& move) {
   State state = with_turn_for(move.side);
   if (state.to_move() != move.side) throw InputError("illegal move");
   state.play(failing_with("illegal move", [&] { return parse_step(state, move.step); }));
   state_ = std::move(state);
   moves_.push_back(move);
-  return "";
 }
 
 std::string GtpEngine::generate(Side side) {
@@ -212,6 +178,16 @@ std::string GtpEngine::final_score() const {
   if (!is_go() && !state_.finished()) throw InputError("cannot score");
   const double margin = state_.margin().value_or(0);
   return margin == 0 ? "0" : fmt::format("{}+{}", margin > 0 ? 'W' : 'B', std::abs(margin));
+}
+
+void speak_gtp(const PlayerChoice& player, const Game& game, const Compute& compute,
+               LineReader&& input) {
+  GtpEngine engine(player, game, compute);
+  const auto answer = [&](const LineReader::Line& line) {
+    print(engine.answer(line.text));
+    return !engine.has_quit();
+  };
+  input.visit(answer, [](const std::string& cause) { print("? " + cause + "\n\n"); });
 }
 
 }  // namespace orbital

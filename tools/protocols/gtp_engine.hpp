@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "core/support/line_reader.hpp"
 #include "tools/protocols/engine_player.hpp"
 #include "tools/protocols/gtp_clock.hpp"
 
@@ -23,18 +24,13 @@ class GtpEngine {
     Side side;
     std::string step;
   };
-  struct Command {
-    std::size_t arguments;
-    std::string (*run)(GtpEngine& engine, const Words& arguments);
-  };
 
-  static const std::map<std::string, Command>& commands();
-  std::string set_size(const std::string& size);
-  std::string set_komi(const std::string& komi);
-  std::string replay(std::vector<Move> moves);
-  std::string play(const Move& move);
+  /// Carries out a command, and returns its result.
+  std::string run(const std::string& command, const Words& words);
+  void set_option(const std::string& key, const std::string& value);
+  void replay(std::vector<Move> moves);
+  void play(const Move& move);
   std::string generate(Side side);
-  std::string new_game();
 
   std::string final_score() const;
   bool is_go() const { return game_->offers().sgf_number == 1; }
@@ -50,5 +46,9 @@ class GtpEngine {
 
   bool has_quit_ = false;
 };
+
+/// Prints the answer to each line, until `quit` or the end of `input`.
+void speak_gtp(const PlayerChoice& player, const Game& game, const Compute& compute,
+               LineReader&& input);
 
 }  // namespace orbital

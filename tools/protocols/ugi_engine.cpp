@@ -1,7 +1,9 @@
 #include "tools/protocols/ugi_engine.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
+#include <thread>
 
 #include <fmt/format.h>
 
@@ -12,6 +14,7 @@
 #include "core/support/stopwatch.hpp"
 #include "core/support/text.hpp"
 #include "search/mcts/ranking.hpp"
+#include "tools/protocols/engine_player.hpp"
 
 namespace orbital {
 namespace {
@@ -40,175 +43,201 @@ std::vector<std::string> section(const std::vector<std::string>& words, std::str
   return {first + 1, std::find(first + 1, words.end(), end)};
 }
 
-}  // namespace
-
-UgiEngine::UgiEngine(PlayerChoice named, const Game* game, Compute compute)
-    : named_(std::move(named)), compute_(std::move(compute)) {
-  if (game == nullptr) return;
-  set_game(*game);
-  prepare_player();
-}
-
-UgiEngine::~UgiEngine() { finish_search(); }
-
-void UgiEngine::inform(const std::string& message) {
+void inform(const std::string& message) {
   print_line("info string " + printable(join(split(message, '\n'), "; ")));
 }
 
-bool UgiEngine::handle(const std::string& line) {
-  const Words words = split_words(line);
-  if (words.empty()) return true;
-  try {
-    dispatch(words[0], {words.begin() + 1, words.end()});
-  } catch (const InputError& error) {
-    inform(error.what());
-    // The controller waits for an answer to `go` and `query`, even if they fail.
-    if (words[0] == "go") print_line("bestmove none");
-    if (words[0] == "query") print_line("response none");
+/// Answers commands while another thread searches.
+class UgiEngine {
+  using Words = std::vector<std::string>;
+
+ public:
+  UgiEngine(PlayerChoice named, const Game* game, Compute compute)
+      : named_(std::move(named)), compute_(std::move(compute)) {
+    if (game == nullptr) return;
+    set_game(*game);
+    prepare_player();
   }
-  return words[0] != "quit";
-}
 
-void UgiEngine::dispatch(const std::string& command, const Words& rest) {
-  if (command == "isready") return print_line("readyok");
-  if (command == "stop" || command == "quit") return stop();
-  if (command == "query") return answer_query(rest);
-  if (command == "ugi") return introduce();
-  if (command == "setoption") return set_option(rest);
-  if (command == "position") return set_position(rest);
-  if (command == "go") return go(rest);
-  if (command != "uginewgame") throw InputError("unknown command " + quote(command));
-  set_position({"startpos"});
-  prepare_player();
-  playing_->player->new_game(derive_seed(compute_.seed(), ++games_begun_));
-}
+  /// Lets a search with a limit run to its end.
+  ~UgiEngine() { finish_search(); }
 
-void UgiEngine::introduce() const {
-  print(
-      fmt::format("id name Orbital {}\nid author The Orbital authors\n"
-                  "option name Game type string default {}\n"
-                  "option name Threads type spin default {} min 1 max 1024\n"
-                  "option name Hash type spin default {} min 1 max 1048576\nugiok\n",
-                  ORBITAL_VERSION, game_ != nullptr ? game_->name() : "<empty>", compute_.threads,
-                  compute_.memory_mb));
-}
-
-void UgiEngine::set_option(const Words& words) {
-  finish_search();
-  const std::string name = lower_case(join(section(words, "name", "value"), " "));
-  const std::string value = join(section(words, "value"), " ");
-  if (name == "game") {
-    if (&find_game(value) == game_) return;
-    set_game(find_game(value));
-  } else if (name == "threads") {
-    compute_.threads = static_cast<int>(read_integer("Threads", value, 1, 1024));
-  } else if (name == "hash") {
-    compute_.memory_mb = read_integer("Hash", value, 1, 1'048'576);
-  } else {
-    throw InputError("ignoring the unknown option " + quote(name));
-  }
-  playing_.reset();
-  if (game_ != nullptr) prepare_player();
-}
-
-void UgiEngine::set_game(const Game& game) {
-  game_ = &game;
-  state_.emplace(game);
-}
-
-void UgiEngine::set_position(const Words& words) {
-  finish_search();
-  state_.reset();
-  if (game_ == nullptr)
-    throw InputError("no game is named: start with --game, or set the option Game");
-  const bool is_start =
-      !words.empty() && words[0] == "startpos" && (words.size() == 1 || words[1] == "moves");
-  if (!is_start && (words.empty() || words[0] != "fen")) {
-    throw InputError(
-        "write position startpos, or position fen BOARD SIDE PHASE; then moves STEP...");
-  }
-  State state =
-      words[0] == "fen" ? State(*game_, join(section(words, "fen", "moves"), " ")) : State(*game_);
-  play_steps(state, section(words, "moves"));
-  state_ = std::move(state);
-}
-
-const State& UgiEngine::position() const {
-  if (!state_) throw InputError("there is no valid position");
-  return *state_;
-}
-
-void UgiEngine::answer_query(const Words& words) const {
-  const State& state = position();
-  const int question = read_choice("a query", join(words, " "), {"p1turn", "gameover", "result"});
-  const Side first = first_mover(state.game());
-  const int outcome = state.finished() ? state.result()->value_for(first) : 2;
-  const std::array answers{state.to_move() == first ? "true" : "false",
-                           state.finished() ? "true" : "false",
-                           std::array{"p2win", "draw", "p1win", "none"}[outcome + 1]};
-  print_line(std::string("response ") + answers[question]);
-}
-
-void UgiEngine::prepare_player() {
-  if (!playing_) playing_.emplace(named_, *game_, compute_);
-}
-
-void UgiEngine::go(const Words& words) {
-  finish_search();
-  if (position().finished()) throw InputError("the game is over");
-  prepare_player();
-  const GoCommand request = parse_go(words, state_->to_move() == first_mover(*game_));
-  if (!request.ignored.empty()) inform("go ignores " + quote(join(request.ignored, " ")));
-  if (request.limits && playing_->searcher == nullptr)
-    inform("this player takes no limits from go");
-  is_infinite_ = request.is_infinite;
-  should_stop_ = false;
-  thread_ = std::thread([this, request] {
-    std::string step = "none";
+  /// Returns false after `quit`.
+  bool handle(const std::string& line) {
+    const Words words = split_words(line);
+    if (words.empty()) return true;
     try {
-      step = state_->step_name(search(request));
-    } catch (const std::exception& error) {
+      dispatch(words[0], {words.begin() + 1, words.end()});
+    } catch (const InputError& error) {
       inform(error.what());
+      // The controller waits for an answer to `go` and `query`, even if they fail.
+      if (words[0] == "go") print_line("bestmove none");
+      if (words[0] == "query") print_line("response none");
     }
-    if (request.is_infinite) should_stop_.wait(false);
-    print_line("bestmove " + step);
-  });
-}
+    return words[0] != "quit";
+  }
 
-Action UgiEngine::search(const GoCommand& go) {
-  const Stopwatch clock;
-  if (playing_->searcher == nullptr) {
-    const Action action = playing_->player->choose(*state_);
-    print_line(progress_info(1, clock.seconds()));
+ private:
+  void dispatch(const std::string& command, const Words& rest) {
+    if (command == "isready") return print_line("readyok");
+    if (command == "stop" || command == "quit") return stop();
+    if (command == "query") return answer_query(rest);
+    if (command == "ugi") return introduce();
+    if (command == "setoption") return set_option(rest);
+    if (command == "position") return set_position(rest);
+    if (command == "go") return go(rest);
+    if (command != "uginewgame") throw InputError("unknown command " + quote(command));
+    set_position({"startpos"});
+    prepare_player();
+    playing_->player->new_game(derive_seed(compute_.seed(), ++games_begun_));
+  }
+
+  void introduce() const {
+    print(
+        fmt::format("id name Orbital {}\nid author The Orbital authors\n"
+                    "option name Game type string default {}\n"
+                    "option name Threads type spin default {} min 1 max 1024\n"
+                    "option name Hash type spin default {} min 1 max 1048576\nugiok\n",
+                    ORBITAL_VERSION, game_ != nullptr ? game_->name() : "<empty>", compute_.threads,
+                    compute_.memory_mb));
+  }
+
+  void set_option(const Words& words) {
+    finish_search();
+    const std::string name = lower_case(join(section(words, "name", "value"), " "));
+    const std::string value = join(section(words, "value"), " ");
+    if (name == "game") {
+      if (&find_game(value) == game_) return;
+      set_game(find_game(value));
+    } else if (name == "threads") {
+      compute_.threads = static_cast<int>(read_integer("Threads", value, 1, 1024));
+    } else if (name == "hash") {
+      compute_.memory_mb = read_integer("Hash", value, 1, 1'048'576);
+    } else {
+      throw InputError("ignoring the unknown option " + quote(name));
+    }
+    playing_.reset();
+    if (game_ != nullptr) prepare_player();
+  }
+
+  void set_game(const Game& game) {
+    game_ = &game;
+    state_.emplace(game);
+  }
+
+  void set_position(const Words& words) {
+    finish_search();
+    state_.reset();
+    if (game_ == nullptr)
+      throw InputError("no game is named: start with --game, or set the option Game");
+    const bool is_start =
+        !words.empty() && words[0] == "startpos" && (words.size() == 1 || words[1] == "moves");
+    if (!is_start && (words.empty() || words[0] != "fen")) {
+      throw InputError(
+          "write position startpos, or position fen BOARD SIDE PHASE; then moves STEP...");
+    }
+    State state = words[0] == "fen" ? State(*game_, join(section(words, "fen", "moves"), " "))
+                                    : State(*game_);
+    play_steps(state, section(words, "moves"));
+    state_ = std::move(state);
+  }
+
+  const State& position() const {
+    if (!state_) throw InputError("there is no valid position");
+    return *state_;
+  }
+
+  void answer_query(const Words& words) const {
+    const State& state = position();
+    const int question = read_choice("a query", join(words, " "), {"p1turn", "gameover", "result"});
+    const Side first = first_mover(state.game());
+    const int outcome = state.finished() ? state.result()->value_for(first) : 2;
+    const std::array answers{state.to_move() == first ? "true" : "false",
+                             state.finished() ? "true" : "false",
+                             std::array{"p2win", "draw", "p1win", "none"}[outcome + 1]};
+    print_line(std::string("response ") + answers[question]);
+  }
+
+  void prepare_player() {
+    if (!playing_) playing_.emplace(named_, *game_, compute_);
+  }
+
+  void go(const Words& words) {
+    finish_search();
+    if (position().finished()) throw InputError("the game is over");
+    prepare_player();
+    const GoCommand request = parse_go(words, state_->to_move() == first_mover(*game_));
+    if (!request.ignored.empty()) inform("go ignores " + quote(join(request.ignored, " ")));
+    if (request.limits && playing_->searcher == nullptr)
+      inform("this player takes no limits from go");
+    is_infinite_ = request.is_infinite;
+    should_stop_ = false;
+    thread_ = std::thread([this, request] {
+      std::string step = "none";
+      try {
+        step = state_->step_name(search(request));
+      } catch (const std::exception& error) {
+        inform(error.what());
+      }
+      if (request.is_infinite) should_stop_.wait(false);
+      print_line("bestmove " + step);
+    });
+  }
+
+  Action search(const GoCommand& go) {
+    const Stopwatch clock;
+    if (playing_->searcher == nullptr) {
+      const Action action = playing_->player->choose(*state_);
+      print_line(progress_info(1, clock.seconds()));
+      return action;
+    }
+    const Search& tree_search = playing_->searcher->search();
+    SearchLimits limits = go.limits.value_or(playing_->searcher->limits());
+    std::atomic<int> seconds_reported = 0;
+    limits.should_stop = [&] {
+      const double seconds = clock.seconds();
+      const auto whole = static_cast<int>(seconds);
+      if (whole > seconds_reported && seconds_reported.exchange(whole) != whole) {
+        print_line(progress_info(tree_search.simulations(), seconds));
+      }
+      return should_stop_.load();
+    };
+    playing_->searcher->think(*state_, limits);
+    const Action action = playing_->searcher->chosen_action();
+    print_line(progress_info(tree_search.simulations(), clock.seconds()) +
+               verdict_info(*state_, tree_search, action));
     return action;
   }
-  const Search& tree_search = playing_->searcher->search();
-  SearchLimits limits = go.limits.value_or(playing_->searcher->limits());
-  std::atomic<int> seconds_reported = 0;
-  limits.should_stop = [&] {
-    const double seconds = clock.seconds();
-    const auto whole = static_cast<int>(seconds);
-    if (whole > seconds_reported && seconds_reported.exchange(whole) != whole) {
-      print_line(progress_info(tree_search.simulations(), seconds));
-    }
-    return should_stop_.load();
-  };
-  playing_->searcher->think(*state_, limits);
-  const Action action = playing_->searcher->chosen_action();
-  print_line(progress_info(tree_search.simulations(), clock.seconds()) +
-             verdict_info(*state_, tree_search, action));
-  return action;
-}
 
-void UgiEngine::stop() {
-  should_stop_ = true;
-  should_stop_.notify_all();
-  if (thread_.joinable()) thread_.join();
-}
+  void stop() {
+    should_stop_ = true;
+    should_stop_.notify_all();
+    if (thread_.joinable()) thread_.join();
+  }
 
-void UgiEngine::finish_search() {
-  if (is_infinite_) stop();
-  if (thread_.joinable()) thread_.join();
+  void finish_search() {
+    if (is_infinite_) stop();
+    if (thread_.joinable()) thread_.join();
+  }
+
+  PlayerChoice named_;
+  const Game* game_ = nullptr;
+  Compute compute_;
+  /// There is no state after a position was refused.
+  std::optional<State> state_;
+  std::optional<EnginePlayer> playing_;
+  std::uint64_t games_begun_ = 0;
+  std::atomic<bool> should_stop_ = false;
+  bool is_infinite_ = false;
+  std::thread thread_;
+};
+
+}  // namespace
+
+void speak_ugi(const PlayerChoice& player, const Game* game, const Compute& compute,
+               LineReader&& input) {
+  UgiEngine engine(player, game, compute);
+  input.visit([&](const LineReader::Line& line) { return engine.handle(line.text); }, inform);
 }
 
 }  // namespace orbital

@@ -5,7 +5,7 @@ set(built ${PROJECT_BINARY_DIR}/python)
 Python_add_library(orbital_python MODULE WITH_SOABI ${sources})
 target_link_libraries(orbital_python
   PRIVATE orbital_library pybind11::headers fmt::fmt nlohmann_json::nlohmann_json)
-target_compile_options(orbital_python PRIVATE -O1 -fvisibility=hidden)
+target_compile_options(orbital_python PRIVATE ${cold_code} -fvisibility=hidden)
 set_source_files_properties(observation.cpp PROPERTIES COMPILE_OPTIONS -O2)
 target_compile_definitions(orbital_python PRIVATE
   ORBITAL_VERSION="${PROJECT_VERSION}" ORBITAL_TORCH_VERSION="${Torch_VERSION}")

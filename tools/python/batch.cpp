@@ -9,8 +9,6 @@
 #include "core/state.hpp"
 #include "core/support/machine.hpp"
 #include "tools/python/bindings.hpp"
-#include "tools/python/long_call.hpp"
-#include "tools/python/observation.hpp"
 
 namespace orbital::python {
 namespace {

@@ -1,15 +1,36 @@
 #pragma once
 
 #include <cmath>
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <vector>
 
 #include <pybind11/numpy.h>
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
+#include "core/encoding.hpp"
+#include "core/evaluator.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/json.hpp"
 
 namespace orbital::python {
+
+/// Runs `work` without the GIL. Meanwhile the calling thread answers Ctrl-C, raises the work's
+/// warnings, and runs its callbacks. Returns what it printed.
+std::string long_call(const std::function<void()>& work);
+
+/// Runs `work` on this thread with the GIL, and then raises its warnings.
+void short_call(const std::function<void()>& work);
+
+/// Cancels the long calls under way when Python exits, and waits for them. They raise SystemExit,
+/// as does any later one on another thread.
+void end_long_calls();
+
+/// Runs `callback` with the GIL on the thread that made the long call, where the user's settings
+/// such as `torch.no_grad` hold. Any thread of the call may use this.
+void on_callers_thread(const std::function<void()>& callback);
 
 namespace py = pybind11;
 
@@ -72,5 +93,14 @@ inline void expect_shape(const py::array& array, const std::vector<py::ssize_t>&
                    py::str(py::tuple(py::cast(shape))).cast<std::string>() + ", not " +
                    py::str(array.attr("shape")).cast<std::string>());
 }
+
+/// The evaluators call `function` with up to about `batch` positions, only within a `long_call`.
+EvaluatorFactory function_evaluators(const Game& game, const py::object& function, int batch);
+
+/// The shape is [count, plane, row, column].
+std::vector<std::ptrdiff_t> observations_shape(const Layout& layout, std::size_t count);
+
+/// Writes a 0 or a 1 for each of the layout's inputs, from an `Encoding`'s words.
+void write_observation(const std::uint64_t* words, const Layout& layout, float* out);
 
 }  // namespace orbital::python

@@ -1,12 +1,9 @@
-#include "tools/python/function_network.hpp"
-
 #include <cmath>
 
 #include <fmt/format.h>
 
-#include "nn/inference/probabilities.hpp"
-#include "tools/python/long_call.hpp"
-#include "tools/python/observation.hpp"
+#include "nn/inference/outputs.hpp"
+#include "tools/python/bindings.hpp"
 
 namespace orbital::python {
 namespace {

@@ -9,7 +9,6 @@
 #include "core/registry.hpp"
 #include "core/views/board_view.hpp"
 #include "tools/python/bindings.hpp"
-#include "tools/python/observation.hpp"
 
 namespace orbital::python {
 namespace {
@@ -29,8 +28,7 @@ Action legal_action(const State& state, const py::object& action) {
                      "; string_to_action reads a step's name");
   const py::ssize_t number = PyNumber_AsSsize_t(action.ptr(), nullptr);
   if (PyErr_Occurred() != nullptr) throw py::error_already_set();
-  if (state.finished())
-    throw InputError("the game is over: " + describe(*state.result(), state.margin()));
+  expect_unfinished(state);
   for (const Action legal : state.legal_actions()) {
     if (legal == number) return legal;
   }

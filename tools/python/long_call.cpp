@@ -1,4 +1,3 @@
-#include "tools/python/long_call.hpp"
 
 #include <chrono>
 #include <condition_variable>

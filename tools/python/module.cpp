@@ -1,21 +1,14 @@
 #include <system_error>
 
 #include "core/plugins/plugin.hpp"
-#include "tools/dispatch.hpp"
+#include "tools/cli/command.hpp"
 #include "tools/program.hpp"
 #include "tools/python/bindings.hpp"
-#include "tools/python/long_call.hpp"
 
 namespace orbital::python {
 namespace {
 
 using Words = std::vector<std::string>;
-
-std::vector<const char*> argv_of(const Words& words) {
-  std::vector<const char*> argv{"orbital"};
-  for (const std::string& word : words) argv.push_back(word.c_str());
-  return argv;
-}
 
 /// Returns what the command printed.
 py::bytes command(Words words) {
@@ -51,7 +44,8 @@ void bind_commands(py::module_& module) {
   module.def("command", command);
   module.def("main", [](const Words& words) {
     const py::gil_scoped_release released;
-    const std::vector<const char*> argv = argv_of(words);
+    std::vector<const char*> argv{"orbital"};
+    for (const std::string& word : words) argv.push_back(word.c_str());
     return run_program(static_cast<int>(argv.size()), argv.data());
   });
   module.def("load_plugin", [](const std::string& file) {

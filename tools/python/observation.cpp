@@ -1,6 +1,6 @@
-#include "tools/python/observation.hpp"
-
 #include <cstring>
+
+#include "tools/python/bindings.hpp"
 
 namespace orbital::python {
 namespace {

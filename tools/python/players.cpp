@@ -8,8 +8,7 @@
 #include "core/support/random.hpp"
 #include "nn/checkpoint.hpp"
 #include "nn/inference/calibration.hpp"
-#include "tools/python/function_network.hpp"
-#include "tools/python/long_call.hpp"
+#include "tools/python/bindings.hpp"
 #include "training/analyse.hpp"
 #include "training/players/player_name.hpp"
 
@@ -51,7 +50,7 @@ PlayerSpec function_player(const Game& game, const py::object& function, const s
   PlayerSpec spec =
       network_player(PlayerName(text),
                      ForeignNetwork{&game, function_evaluators(game, function, batch), is_cached});
-  if (spec.search()->backend) throw InputError("a function has no backend=");
+  if (spec.search().backend) throw InputError("a function has no backend=");
 
   return spec;
 }
@@ -123,8 +122,7 @@ class Session {
 
   Action step(const State& given, std::uint64_t seed) {
     const State state = of_own_game(given);
-    if (state.finished())
-      throw InputError("the game is over: " + describe(*state.result(), state.margin()));
+    expect_unfinished(state);
     Action action = 0;
     alone([&] {
       if (!player_) player_ = player_factory(ready(), game_, Compute().resources(1))();
@@ -176,43 +174,26 @@ const Model& model_of(const PlayerSpec& spec) {
   return *spec.model();
 }
 
-/// Calls `visit(name, shape, offset)` for each tensor, under its name in a checkpoint.
-template <class Visit>
-void for_each_tensor(const Architecture& architecture, Visit visit) {
-  for (int i = 0; i < architecture.layer_count(); ++i) {
-    const ParameterSlot& slot = architecture.slot(i);
-    if (slot.weight_shape.empty()) continue;
-    const Layer& layer = architecture.layers()[i];
-    visit(layer.name + ".weight",
-          std::vector<py::ssize_t>(slot.weight_shape.begin(), slot.weight_shape.end()),
-          slot.weights);
-    visit(layer.name + ".bias", std::vector<py::ssize_t>{layer.channels}, slot.bias);
-  }
-}
-
 py::dict weights(const PlayerSpec& spec) {
   const Model& model = model_of(spec);
   py::dict all;
-  for_each_tensor(model.architecture,
-                  [&](const std::string& name, const auto& shape, std::size_t offset) {
-                    all[name.c_str()] = Floats(shape, &model.parameters[offset]);
-                  });
+  for (const NamedTensor& tensor : model.architecture.tensors())
+    all[tensor.name.c_str()] = Floats(tensor.shape, &model.parameters[tensor.first]);
   return all;
 }
 
 PlayerSpec with_weights(PlayerSpec spec, const std::map<std::string, py::object>& given) {
   auto model = std::make_shared<Model>(model_of(spec));
   std::map<std::string, py::object> left = given;
-  for_each_tensor(model->architecture,
-                  [&](const std::string& name, const auto& shape, std::size_t offset) {
-                    if (left.erase(name) == 0) throw InputError("the weights lack " + name);
-                    const Floats values = floats_of(given.at(name), name);
-                    expect_shape(values, shape, name);
-                    const std::span<const float> all(values.data(), values.size());
-                    if (!std::ranges::all_of(all, [](float value) { return std::isfinite(value); }))
-                      throw InputError(name + " has a NaN or an infinity");
-                    std::ranges::copy(all, &model->parameters[offset]);
-                  });
+  for (const auto& [name, shape, first, end] : model->architecture.tensors()) {
+    if (left.erase(name) == 0) throw InputError("the weights lack " + name);
+    const Floats values = floats_of(given.at(name), name);
+    expect_shape(values, {shape.begin(), shape.end()}, name);
+    const std::span<const float> all(values.data(), values.size());
+    if (!std::ranges::all_of(all, [](float value) { return std::isfinite(value); }))
+      throw InputError(name + " has a NaN or an infinity");
+    std::ranges::copy(all, &model->parameters[first]);
+  }
   if (!left.empty()) throw InputError("the network has no tensor " + quote(left.begin()->first));
   long_call([&] { calibrate_on_random_games(*model, 1, available_threads()); });
   std::get<TreeSearch>(spec.kind).evaluator = OwnNetwork{model};
@@ -221,16 +202,8 @@ PlayerSpec with_weights(PlayerSpec spec, const std::map<std::string, py::object>
 
 py::object architecture(const PlayerSpec& spec) {
   const Architecture& network = model_of(spec).architecture;
-  Json layers = Json::array();
-  for (const Layer& layer : network.layers()) {
-    layers.push_back({{"name", layer.name},
-                      {"kind", std::array{"conv", "dense", "pool"}[static_cast<int>(layer.kind)]},
-                      {"input", layer.input},
-                      {"add", layer.add ? Json(*layer.add) : Json()},
-                      {"relu", layer.relu},
-                      {"squared_clip", layer.squared ? Json(kSquaredClip) : Json()}});
-  }
-  return from_json({{"layers", layers},
+  return from_json({{"layers", layers_json(network)},
+                    {"squared_clip", kSquaredClip},
                     {"policy", network.policy()},
                     {"value", network.value()},
                     {"wraps", network.layout().wraps}});

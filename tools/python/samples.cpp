@@ -2,8 +2,6 @@
 
 #include "nn/checkpoint.hpp"
 #include "tools/python/bindings.hpp"
-#include "tools/python/long_call.hpp"
-#include "tools/python/observation.hpp"
 #include "training/data/replay.hpp"
 #include "training/play_itself.hpp"
 #include "training/run/run_paths.hpp"

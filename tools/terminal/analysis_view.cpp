@@ -1,5 +1,3 @@
-#include "tools/terminal/analysis_view.hpp"
-
 #include <algorithm>
 
 #include <fmt/format.h>
@@ -7,6 +5,7 @@
 #include "core/notation.hpp"
 #include "core/support/text.hpp"
 #include "tools/terminal/output.hpp"
+#include "tools/terminal/views.hpp"
 
 namespace orbital {
 namespace {

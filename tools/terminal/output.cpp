@@ -21,11 +21,6 @@ std::string bold(const std::string& text) {
   return is_plain ? text : "\x1b[1m" + text + "\x1b[0m";
 }
 
-TextTable::TextTable(std::vector<std::string> headings, std::string alignment)
-    : alignment_(std::move(alignment)) {
-  add(std::move(headings));
-}
-
 void TextTable::add(std::vector<std::string> row) {
   for (std::string& cell : row) cell = printable(cell);
   row.resize(alignment_.size());

@@ -14,7 +14,10 @@ std::string bold(const std::string& text);
 class TextTable {
  public:
   /// `alignment` has `<` or `>` for each column.
-  TextTable(std::vector<std::string> headings, std::string alignment);
+  TextTable(std::vector<std::string> headings, std::string alignment)
+      : alignment_(std::move(alignment)) {
+    add(std::move(headings));
+  }
 
   void add(std::vector<std::string> row);
   std::string str() const;

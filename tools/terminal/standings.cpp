@@ -1,11 +1,10 @@
-#include "tools/terminal/standings.hpp"
-
 #include <numeric>
 
 #include <fmt/format.h>
 
 #include "core/support/text.hpp"
 #include "tools/terminal/output.hpp"
+#include "tools/terminal/views.hpp"
 
 namespace orbital {
 namespace {
@@ -20,8 +19,7 @@ std::string endings_view(const PlaySummary& summary) {
   return table.str();
 }
 
-std::string cross_table_view(const Standings& standings, const CrossTable& games,
-                             const std::vector<int>& order) {
+std::string cross_table_view(const Standings& standings, const std::vector<int>& order) {
   std::vector<std::string> headings{"#", "wins-draws-losses"};
   for (std::size_t place = 1; place <= order.size(); ++place)
     headings.push_back(std::to_string(place));
@@ -29,7 +27,7 @@ std::string cross_table_view(const Standings& standings, const CrossTable& games
   for (std::size_t place = 0; place < order.size(); ++place) {
     std::vector<std::string> row{std::to_string(place + 1), standings.names[order[place]]};
     for (const int opponent : order) {
-      const WinsAndLosses& pair = games.pairs[order[place]][opponent];
+      const WinsAndLosses pair = standings.between(order[place], opponent);
       row.push_back(
           pair.games() == 0 ? "." : fmt::format("{}-{}-{}", pair.wins, pair.draws, pair.losses));
       if (pair.forfeits > 0) row.back() += fmt::format(" ({} forfeited)", pair.forfeits);
@@ -51,13 +49,12 @@ std::string standings_view(const RatingTable& rated) {
   const auto range = [](const Interval& elo) {
     return elo_text(std::floor(elo.low)) + " to " + elo_text(std::ceil(elo.high));
   };
-  const CrossTable games = standings.cross_table();
   TextTable table(
       {"#", "player", "Elo", "95% interval", "wins", "draws", "losses", "score", "forfeits"},
-      games.has_forfeits ? "><>>>>>>>" : "><>>>>>>");
+      standings.has_forfeits ? "><>>>>>>>" : "><>>>>>>");
   int place = 0;
   for (const int player : order) {
-    const WinsAndLosses& own = games.totals[player];
+    const WinsAndLosses& own = standings.totals[player];
     table.add({std::to_string(++place), standings.names[player],
                elo_text(ratings.elo[player].value), range(ratings.elo[player]),
                std::to_string(own.wins), std::to_string(own.draws), std::to_string(own.losses),
@@ -67,7 +64,7 @@ std::string standings_view(const RatingTable& rated) {
   return fmt::format(
       "{}\n{}\n{}\n{} games, {} of them different. Openings: {}. Moving first is worth {} Elo "
       "({}).\n",
-      table.str(), cross_table_view(standings, games, order), endings_view(standings.summary),
+      table.str(), cross_table_view(standings, order), endings_view(standings.summary),
       standings.summary.results.games(), standings.summary.distinct.size(),
       printable(standings.opening_kind()), elo_text(ratings.first_move.value),
       range(ratings.first_move));

@@ -89,11 +89,10 @@ std::string url_text(const std::string& text) {
   return escaped;
 }
 
-std::string board_link(const ListedRun& run) {
+std::string board_link(const std::string& id, const RunPaths& run) {
   try {
     return fmt::format("./#game={}&amp;player={}",
-                       url_text(peek_checkpoint(run.paths.best()).game->name()),
-                       url_text("run " + run.id));
+                       url_text(peek_checkpoint(run.best()).game->name()), url_text("run " + id));
   } catch (const InputError&) {
     return "./";
   }
@@ -201,8 +200,8 @@ Json Api::think(const Json& request, bool reviews) {
   PlayerSpec spec = player_of(request, state.game());
   expect_playable(state.game());
   if (spec.is<TreeSearch>()) {
-    spec.search()->simulations = simulations;
-    spec.search()->milliseconds =
+    spec.search().simulations = simulations;
+    spec.search().milliseconds =
         1 + std::llround(1000 * std::max(0.1, kSecondsToAnswer - clock.seconds()) / positions);
   }
   if (positions > 1 && !spec.gives_values())
@@ -216,9 +215,6 @@ Json Api::think(const Json& request, bool reviews) {
   json["warnings"] = call->warnings();
   return json;
 }
-
-Json Api::analysis(const Json& request) { return think(request, false); }
-Json Api::review(const Json& request) { return think(request, true); }
 
 Json Api::open(const Json& request) {
   return record_json({pasted_record(text_in(request, "text"), game_of(request)).last_position()});
@@ -236,14 +232,12 @@ Json Api::save(const Json& request) {
 }
 
 std::optional<std::string> Api::report(const std::string& run) const {
-  for (const ListedRun& listed : catalogue_.runs()) {
-    if (std::error_code ignored; listed.id != run || !exists(listed.paths.report(), ignored))
-      continue;
-    return replace_all(
-        read_file(listed.paths.report(), kLargestReport), "</header>",
-        "<p><a href=\"" + board_link(listed) + "\">Play this run on the board</a></p></header>");
-  }
-  return std::nullopt;
+  const std::map<std::string, RunPaths> runs = catalogue_.runs();
+  if (std::error_code ignored; !runs.contains(run) || !exists(runs.at(run).report(), ignored))
+    return std::nullopt;
+  return replace_all(read_file(runs.at(run).report(), kLargestReport), "</header>",
+                     "<p><a href=\"" + board_link(run, runs.at(run)) +
+                         "\">Play this run on the board</a></p></header>");
 }
 
 }  // namespace orbital

@@ -20,8 +20,8 @@ class Api {
 
   Json catalogue(const Json& request);
   Json position(const Json& request);
-  Json analysis(const Json& request);
-  Json review(const Json& request);
+  Json analysis(const Json& request) { return think(request, false); }
+  Json review(const Json& request) { return think(request, true); }
   /// The request's `text` holds the bytes of a file.
   Json open(const Json& request);
   Json save(const Json& request);

@@ -6,12 +6,56 @@
 
 #include "core/support/input_error.hpp"
 #include "search/solver/solver.hpp"
-#include "tools/web/levels.hpp"
-#include "training/arena/best_model.hpp"
+#include "training/arena/resolve.hpp"
 #include "training/players/player_name.hpp"
+#include "training/players/player_spec.hpp"
 
 namespace orbital {
 namespace {
+
+/// A level weakens an opponent for people, with a short search and some random steps.
+struct Level {
+  const char* name;
+  std::int64_t simulations;
+  double random_share;
+};
+
+constexpr std::array kLevels{Level{"first game", 1, 0.75}, Level{"beginner", 4, 0.4},
+                             Level{"casual", 16, 0.15}, Level{"club", 64, 0.03}};
+
+class CarelessPlayer final : public Player {
+ public:
+  CarelessPlayer(std::unique_ptr<Player> careful, double random_share)
+      : careful_(std::move(careful)), random_share_(random_share) {}
+
+  void new_game(std::uint64_t seed) override {
+    Player::new_game(seed);
+    careful_->new_game(random().bits());
+  }
+
+  Action choose(const State& state) override {
+    return random().chance(random_share_) ? random().pick(state.legal_actions())
+                                          : careful_->choose(state);
+  }
+
+ private:
+  std::unique_ptr<Player> careful_;
+  double random_share_;
+};
+
+/// `searcher` is a model, or `mcts`.
+PlayerSpec weakened(PlayerSpec searcher, const Level& level) {
+  // A rollout tells far less than a network does.
+  constexpr std::int64_t kRolloutsForOne = 16;
+  searcher.search().simulations = level.simulations * (searcher.model() ? 1 : kRolloutsForOne);
+  const auto make = [searcher, level](const Game& game,
+                                      const Resources& resources) -> PlayerFactory {
+    return [careful = player_factory(searcher, game, resources), level] {
+      return std::make_unique<CarelessPlayer>(careful(), level.random_share);
+    };
+  };
+  return {searcher.name, SimplePlayer{make}};
+}
 
 ListedPlayer listed_baseline(const std::string& text, std::string label) {
   PlayerSpec spec = read_player(PlayerName(text));
@@ -30,14 +74,10 @@ bool has_quick_solver(const Game& game) {
 
 }  // namespace
 
-Catalogue::Catalogue(Path runs, std::vector<PlayerSpec> models, Compute compute)
-    : runs_(std::move(runs)), named_models_(std::move(models)), compute_(std::move(compute)) {}
-
-std::vector<ListedRun> Catalogue::runs() const {
-  std::vector<ListedRun> listed;
-  for (const RunPaths& run : find_runs(runs_)) {
-    listed.push_back({run.folder().lexically_relative(runs_).string(), run});
-  }
+std::map<std::string, RunPaths> Catalogue::runs() const {
+  std::map<std::string, RunPaths> listed;
+  for (const RunPaths& run : find_runs(runs_))
+    listed.emplace(run.folder().lexically_relative(runs_), run);
   return listed;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -24,20 +25,17 @@ struct ListedPlayer {
   bool gives_values() const { return searches || id == "perfect"; }
 };
 
-struct ListedRun {
-  std::string id;
-  RunPaths paths;
-};
-
 /// Lists what the server offers. It reads the runs anew each time, so one that trains shows up.
 class Catalogue {
  public:
   /// `models` are those that the command line named.
-  Catalogue(Path runs, std::vector<PlayerSpec> models, Compute compute);
+  Catalogue(Path runs, std::vector<PlayerSpec> models, Compute compute)
+      : runs_(std::move(runs)), named_models_(std::move(models)), compute_(std::move(compute)) {}
 
   /// The strongest come first.
   std::vector<ListedPlayer> players(const Game& game) const;
-  std::vector<ListedRun> runs() const;
+  /// The keys are the runs' paths below the folder.
+  std::map<std::string, RunPaths> runs() const;
 
  private:
   std::vector<ListedPlayer> models(const Game& game) const;

@@ -1,8 +1,7 @@
-#include "tools/web/guard.hpp"
-
 #include <arpa/inet.h>
 
 #include "core/support/text.hpp"
+#include "tools/web/server.hpp"
 
 namespace orbital {
 namespace {

@@ -9,7 +9,6 @@
 #include "core/support/input_error.hpp"
 #include "core/support/shipped.hpp"
 #include "core/support/text.hpp"
-#include "tools/web/guard.hpp"
 
 namespace orbital {
 namespace {

@@ -1,5 +1,3 @@
-#include "training/arena/best_model.hpp"
-
 #include <algorithm>
 
 #include <fmt/format.h>
@@ -11,6 +9,7 @@
 #include "core/support/stopwatch.hpp"
 #include "core/support/text.hpp"
 #include "training/arena/match.hpp"
+#include "training/arena/resolve.hpp"
 #include "training/run/run_paths.hpp"
 
 namespace orbital {
@@ -80,7 +79,7 @@ class Knockout {
     note(fmt::format("best: playing {} against {}", quote(challenger.name), quote(holding_->name)));
     MatchPlan plan{.game = &game_, .threads = compute_.threads};
     for (PlayerSpec spec : {challenger, *holding_}) {
-      spec.search()->simulations = kKnockoutSimulations;
+      spec.search().simulations = kKnockoutSimulations;
       plan.enter(spec, compute_.on_every_thread(2));
     }
     plan.pair_all(kGames);

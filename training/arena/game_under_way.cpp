@@ -13,7 +13,7 @@ GameUnderWay::GameUnderWay(State start, Player& white, Player& black, std::uint6
 Query* GameUnderWay::advance() {
   while (!game_.state.finished()) {
     throw_if_cancelled();
-    Player& player = mover();
+    Player& player = *players_[index_of(to_move())];
     const std::int64_t before = player.simulations();
     try {
       const std::variant<Action, Query*> choice = player.choose_or_query(game_.state);
@@ -28,12 +28,6 @@ Query* GameUnderWay::advance() {
   }
   game_.result = *game_.state.result();
   return nullptr;
-}
-
-PlayedGame play_game(State start, Player& white, Player& black, std::uint64_t seed) {
-  GameUnderWay game(std::move(start), white, black, seed);
-  while (Query* query = game.advance()) game.mover().answer({&query, 1});
-  return game.take_game();
 }
 
 }  // namespace orbital

@@ -22,14 +22,11 @@ class GameUnderWay {
   Query* advance();
 
   Side to_move() const { return game_.state.to_move(); }
-  Player& mover() const { return *players_[index_of(to_move())]; }
   PlayedGame take_game() { return std::move(game_); }
 
  private:
   PlayedGame game_;
   std::array<Player*, 2> players_;
 };
-
-PlayedGame play_game(State start, Player& white, Player& black, std::uint64_t seed);
 
 }  // namespace orbital

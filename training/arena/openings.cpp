@@ -54,7 +54,7 @@ std::vector<Opening> read_openings(const std::string& file, const Game& game) {
   std::vector<Opening> openings;
   const auto add = [&](GameRecord record) {
     State& state = record.state;
-    if (state.game().info().name != game.info().name || state.game().layout() != game.layout()) {
+    if (!can_play(state.game(), game)) {
       throw InputError(fmt::format("the opening is of {}, but the games are of {}",
                                    state.game().name(), game.name()));
     }

@@ -1,7 +1,5 @@
 #include "training/arena/rating_table.hpp"
 
-#include <set>
-
 #include <fmt/format.h>
 
 #include "core/support/input_error.hpp"
@@ -21,7 +19,6 @@ Json games_json(const WinsAndLosses& games) {
 }  // namespace
 
 Json RatingTable::json() const {
-  const CrossTable games = standings.cross_table();
   Json players = Json::array();
   for (int i = 0; i < std::ssize(standings.names); ++i) {
     const Interval elo = ratings.elo[i];
@@ -29,17 +26,16 @@ Json RatingTable::json() const {
                 {"elo", elo.value},
                 {"elo_low", elo.low},
                 {"elo_high", elo.high}};
-    player.update(games_json(games.totals[i]));
+    player.update(games_json(standings.totals[i]));
     players.push_back(player);
   }
   Json pairings = Json::array();
-  std::set<std::pair<int, int>> listed;
-  for (const Tally& tally : standings.scorer.tallies()) {
-    if (!listed.insert(std::minmax(tally.first, tally.second)).second) continue;
-    Json pairing{{"first", standings.names[tally.first]},
-                 {"second", standings.names[tally.second]}};
-    pairing.update(games_json(games.pairs[tally.first][tally.second]));
-    pairing["second_forfeits"] = games.pairs[tally.second][tally.first].forfeits;
+  for (const auto& [players_met, games] : standings.pairs) {
+    const auto [first, second] = players_met;
+    if (first > second) continue;
+    Json pairing{{"first", standings.names[first]}, {"second", standings.names[second]}};
+    pairing.update(games_json(games));
+    pairing["second_forfeits"] = standings.between(second, first).forfeits;
     pairings.push_back(pairing);
   }
   Json json{{"game", game->name()},
@@ -53,15 +49,14 @@ Json RatingTable::json() const {
 }
 
 std::string RatingTable::csv() const {
-  const CrossTable games = standings.cross_table();
   std::string csv = "name,elo,elo_low,elo_high,wins,draws,losses";
-  csv += games.has_forfeits ? ",forfeits\n" : "\n";
+  csv += standings.has_forfeits ? ",forfeits\n" : "\n";
   for (int i = 0; i < std::ssize(standings.names); ++i) {
     const Interval elo = ratings.elo[i];
-    const WinsAndLosses& own = games.totals[i];
+    const WinsAndLosses& own = standings.totals[i];
     csv += fmt::format("{},{:.1f},{:.1f},{:.1f},{},{},{}", csv_text(standings.names[i]), elo.value,
                        elo.low, elo.high, own.wins, own.draws, own.losses);
-    csv += games.has_forfeits ? fmt::format(",{}\n", own.forfeits) : "\n";
+    csv += standings.has_forfeits ? fmt::format(",{}\n", own.forfeits) : "\n";
   }
 
   return csv;

@@ -2,7 +2,6 @@
 
 #include "core/checks/conformance.hpp"
 #include "core/support/input_error.hpp"
-#include "training/arena/best_model.hpp"
 #include "training/players/player_name.hpp"
 
 namespace orbital {

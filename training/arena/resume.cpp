@@ -57,14 +57,11 @@ void count_as_played(Pairing& pairing, int white, const GameRecord& game) {
 }  // namespace
 
 TournamentFacts Contest::facts() const {
-  Json book = Json::array();
-  for (const Opening& opening : openings.book)
-    book.push_back(Json::array({opening.position, opening.actions}));
   const Opening first = Opening::of(start);
   return {.opening_kind = name_of(openings.kind),
           .start_checksum = checksum_text(
               Json::array({first.position, first.actions, rules_checksum(start.game())})),
-          .book_checksum = book.empty() ? "" : checksum_text(book)};
+          .book_checksum = openings.book.empty() ? "" : checksum_text(openings.book)};
 }
 
 void resume_plan(MatchPlan& plan, const Contest& contest, const std::string& file,

@@ -49,34 +49,26 @@ int Standings::number_of(const std::string& name) {
   if (number == kMostPlayers)
     throw InputError(fmt::format("there are more than {} players", kMostPlayers));
   if (number == std::ssize(names)) names.push_back(name);
+  totals.resize(names.size());
   return static_cast<int>(number);
 }
 
 void Standings::add(const GameRecord& game) {
-  const int white = number_of(game.players[0]);
-  scorer.add(scored_game(white, number_of(game.players[1]), game.state, *game.result()));
+  const std::array players{number_of(game.players[0]), number_of(game.players[1])};
+  const ScoredGame scored = scored_game(players[0], players[1], game.state, *game.result());
+  scorer.add(scored);
+  for (const int side : {0, 1}) {
+    const int outcome = side == 0 ? scored.for_white : -scored.for_white;
+    for (WinsAndLosses* own :
+         {&totals[players[side]], &pairs[{players[side], players[1 - side]}]}) {
+      ++*std::array{&own->losses, &own->draws, &own->wins}[outcome + 1];
+      own->forfeits += scored.is_forfeit && outcome < 0 ? 1 : 0;
+    }
+  }
+  has_forfeits = has_forfeits || scored.is_forfeit;
   summary.add(game.state, *game.result());
   if (game.tournament && !game.tournament->opening_kind.empty())
     opening_kinds.insert(game.tournament->opening_kind);
-}
-
-CrossTable Standings::cross_table() const {
-  CrossTable table{std::vector<WinsAndLosses>(names.size()), {}};
-  table.pairs.assign(names.size(), table.totals);
-  for (const Tally& tally : scorer.tallies()) {
-    const std::array players{tally.first, tally.second};
-    for (const int own : {0, 1}) {
-      for (WinsAndLosses* games :
-           {&table.totals[players[own]], &table.pairs[players[own]][players[1 - own]]}) {
-        games->wins += tally.count(2 - 2 * own);
-        games->draws += tally.count(1);
-        games->losses += tally.count(2 * own);
-        games->forfeits += tally.forfeits[own];
-      }
-      table.has_forfeits = table.has_forfeits || tally.forfeits[own] > 0;
-    }
-  }
-  return table;
 }
 
 std::string Standings::opening_kind() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 
 #include "core/records/record.hpp"
@@ -28,26 +29,24 @@ struct WinsAndLosses {
   }
 };
 
-/// Players are indexed by their numbers in `Standings`.
-struct CrossTable {
-  std::vector<WinsAndLosses> totals;
-  /// The indices are [player][opponent].
-  std::vector<std::vector<WinsAndLosses>> pairs;
-  bool has_forfeits = false;
-};
-
 /// Sums up a tournament's games, whether they are being played or read from their records.
 struct Standings {
   /// Names are in the order in which they were entered, or first played.
   std::vector<std::string> names;
   Scorer scorer;
   PlaySummary summary;
+  /// These are indexed by the numbers of a player, and then of the opponent.
+  std::vector<WinsAndLosses> totals;
+  std::map<std::pair<int, int>, WinsAndLosses> pairs;
+  bool has_forfeits = false;
   std::set<std::string> opening_kinds;
 
   /// Enters the name if it is new.
   int number_of(const std::string& name);
   void add(const GameRecord& game);
-  CrossTable cross_table() const;
+  WinsAndLosses between(int player, int opponent) const {
+    return pairs.contains({player, opponent}) ? pairs.at({player, opponent}) : WinsAndLosses{};
+  }
   /// Returns the kind that all games share, or else "mixed" or "unknown".
   std::string opening_kind() const;
   /// Throws an InputError unless games link every player with every other.

@@ -39,10 +39,8 @@ void StoppingRule::add(const Standings& standings, const GameRecord& game) {
   if (const Result result = *game.result(); match && result.winner)
     match->points[game.players[index_of(*result.winner)] == standings.names[0] ? 0 : 1] +=
         result.points;
-  if (!sprt) return;
-  const Tally pairs = first_players_pairs(standings);
-  sprt->log_likelihood_ratio = sprt->test.log_likelihood_ratio(pairs);
-  sprt->verdict = sprt->test.verdict(pairs);
+  if (sprt)
+    sprt->log_likelihood_ratio = sprt->test.log_likelihood_ratio(first_players_pairs(standings));
 }
 
 }  // namespace orbital

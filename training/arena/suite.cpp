@@ -16,7 +16,7 @@ SuitePosition read_position(const std::string& text, const Game* fallback) {
   const Json line = parse_json_line(text);
   expect_version(line, "suite", kSuiteVersion);
   const State state = read_state(line, fallback);
-  if (state.finished()) throw InputError("the game is over in this position");
+  expect_unfinished(state);
   const Json* outcomes = find_field(line, "outcomes");
   if (outcomes == nullptr || !outcomes->is_object()) {
     throw InputError(R"(a suite's line needs "outcomes": {STEP: 1, 0 or -1})");

@@ -96,12 +96,6 @@ std::string yaml_text(const ConfigKey& key, const YAML::Node& node) {
   return yaml_text(key.name, node, key.fallback().starts_with('['), key.range);
 }
 
-YamlReader::YamlReader(std::string source, std::string kind, std::string example, ConfigCheck check)
-    : source_(std::move(source)),
-      kind_(std::move(kind)),
-      example_(std::move(example)),
-      check_(std::move(check)) {}
-
 void YamlReader::read_document(const std::string& bytes,
                                const std::function<void(const YAML::Node&)>& read) {
   const auto located = [this](const std::string& cause) {
@@ -157,13 +151,10 @@ void YamlReader::for_each_entry(const YAML::Node& map, const Visit& visit) {
   }
 }
 
-std::vector<std::string> YamlReader::read_config_keys(const YAML::Node& map, Config& config) {
+std::map<std::string, int> YamlReader::read_config_keys(const YAML::Node& map, Config& config) {
   std::map<std::string, int> lines;
   read_section(map, "", config, lines);
-  std::vector<std::string> names;
-  names.reserve(lines.size());
-  for (const auto& [name, line] : lines) names.push_back(name);
-  return names;
+  return lines;
 }
 
 // A key may be written whole or under its section, so `lines` spans all sections.

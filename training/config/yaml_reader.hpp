@@ -18,14 +18,18 @@ class YamlReader {
   using Visit = std::function<void(const std::string& key, const YAML::Node& value)>;
 
   /// `kind` and `example` say what the file is, such as "a config" and "game: neutron".
-  YamlReader(std::string source, std::string kind, std::string example, ConfigCheck check);
+  YamlReader(std::string source, std::string kind, std::string example, ConfigCheck check)
+      : source_(std::move(source)),
+        kind_(std::move(kind)),
+        example_(std::move(example)),
+        check_(std::move(check)) {}
 
   /// Calls `read` with the file's map, unless the file is empty.
   void read_document(const std::string& bytes, const std::function<void(const YAML::Node&)>& read);
   /// The keys are trimmed. One that is given twice, in either case, is refused.
   void for_each_entry(const YAML::Node& map, const Visit& visit);
-  /// Sets the config keys of a map, and returns their names.
-  std::vector<std::string> read_config_keys(const YAML::Node& map, Config& config);
+  /// Sets the config keys of a map, and returns the line of each.
+  std::map<std::string, int> read_config_keys(const YAML::Node& map, Config& config);
 
  private:
   void refuse_tabs(const std::string& yaml);

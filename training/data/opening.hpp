@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/notation.hpp"
+#include "core/support/json.hpp"
 
 namespace orbital {
 
@@ -21,5 +22,10 @@ struct Opening {
     return made;
   }
 };
+
+inline void to_json(Json& json, const Opening& opening) {
+  json = Json::array({opening.position, opening.actions});
+}
+inline void from_json(const Json& json, Opening& opening) { opening = {json.at(0), json.at(1)}; }
 
 }  // namespace orbital

@@ -2,16 +2,6 @@
 
 namespace orbital {
 
-void Tally::add(const Tally& more) {
-  forfeits = {forfeits[0] + more.forfeits[0], forfeits[1] + more.forfeits[1]};
-  for (std::size_t white = 0; white < pairs.size(); ++white) {
-    for (std::size_t black = 0; black < pairs[white].size(); ++black) {
-      pairs[white][black] += more.pairs[white][black];
-      copies[white][black] += more.copies[white][black];
-    }
-  }
-}
-
 std::int64_t Tally::count(int outcome) const {
   std::int64_t total = 0;
   for (const std::int64_t with_white : pairs[outcome]) total += with_white;

@@ -26,7 +26,6 @@ struct Tally {
   double evidence(int as_white, int as_black) const {
     return static_cast<double>(pairs[as_white][as_black] - copies[as_white][as_black]);
   }
-  void add(const Tally& more);
   /// Counts the games that had this outcome for `first`.
   std::int64_t count(int outcome) const;
   std::int64_t games() const { return count(0) + count(1) + count(2); }

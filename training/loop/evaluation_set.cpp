@@ -55,8 +55,7 @@ EvaluationSet EvaluationSet::load(const EvaluationSettings& settings, const Game
 std::uint64_t EvaluationSet::checksum() const {
   Json content = Json::array();
   for (const PlayerSpec& baseline : baselines) content.push_back(player_checksum(baseline));
-  for (const Opening& opening : openings.book)
-    content.push_back(Json::array({opening.position, opening.actions}));
+  for (const Opening& opening : openings.book) content.push_back(opening);
   for (const SuitePosition& position : suite.value_or(Suite{}))
     content.push_back(position.outcomes);
   return orbital::checksum(json_line(content));

@@ -1,14 +1,33 @@
-#include "training/loop/evaluation_stage.hpp"
-
 #include <algorithm>
 
+#include "core/registry.hpp"
 #include "core/support/stopwatch.hpp"
+#include "training/arena/doubt.hpp"
 #include "training/arena/match.hpp"
-#include "training/loop/shared_openings.hpp"
+#include "training/cluster/team.hpp"
+#include "training/loop/stages.hpp"
 #include "training/players/player_name.hpp"
 
 namespace orbital {
 namespace {
+
+Shortlists draw_share(const Task& task, RankShare share, int threads) {
+  const Stopwatch clock;
+  const auto is_late = [&] { return clock.has_passed(task.seconds); };
+  return draw_shortlists(State(find_game(task.config.game)), task.models,
+                         {task.details, task.seed, threads, is_late}, share);
+}
+
+/// Every rank draws candidates for its share of the openings.
+Shortlists shared_shortlists(Team& team, const Task& task, int threads) {
+  team.assign(task);
+  Shortlists all = draw_share(task, team.share(), threads);
+  for (const Json& answer : team.collect()) {
+    for (const Json& entry : answer)
+      all[entry.at(0).get<std::int64_t>()].push_back({entry.at(1), entry.at(2)});
+  }
+  return all;
+}
 
 /// Choosing openings takes at most this fraction of a rating's time.
 constexpr double kOpeningsShare = 0.4;
@@ -40,21 +59,6 @@ MatchPlan plan_with_models(const Task& task, const Resources& resources) {
 /// The other ranks read no file and start no program.
 bool needs_leader(const PlayerSpec& baseline) {
   return baseline.model() || baseline.is<PerfectPlay>() || baseline.is<OutsideEngine>();
-}
-
-Json pairing_json(const Pairing& pairing) {
-  Json openings = Json::array();
-  for (const Opening& opening : *pairing.openings)
-    openings.push_back(Json::array({opening.position, opening.actions}));
-  return {
-      {"opponent", pairing.second}, {"games", pairing.games}, {"openings", std::move(openings)}};
-}
-
-Pairing read_pairing(const Json& json, RankShare share) {
-  auto openings = std::make_shared<std::vector<Opening>>();
-  for (const Json& opening : json.at("openings"))
-    openings->push_back({opening.at(0), opening.at(1)});
-  return {0, json.at("opponent"), json.at("games"), std::move(openings), share};
 }
 
 std::vector<Outcome> play_rating_share(const MatchPlan& plan, std::optional<double> seconds,
@@ -121,7 +125,8 @@ RatingGames play_rating_games(Team& team, Task task, const std::vector<std::int6
 
   if (task.seconds) *task.seconds -= clock.seconds();
   for (std::size_t i = 0; i < is_shared.size() && team.share().ranks > 1; ++i) {
-    if (is_shared[i]) task.details.push_back(pairing_json(plan.pairings[i]));
+    const Pairing& pairing = plan.pairings[i];
+    if (is_shared[i]) task.details.push_back({pairing.second, pairing.games, *pairing.openings});
   }
   team.assign(task);
   std::vector<Outcome> outcomes = play_rating_share(plan, task.seconds, on_progress);
@@ -141,12 +146,24 @@ RatingGames play_rating_games(Team& team, Task task, const std::vector<std::int6
   return {scorer.tallies(), simulations};
 }
 
+Json answer_openings(const Task& task, RankShare share, const Compute& compute) {
+  Json answer = Json::array();
+  for (const auto& [number, candidates] : draw_share(task, share, compute.threads)) {
+    for (const Candidate& candidate : candidates)
+      answer.push_back({number, candidate.actions, candidate.hash});
+  }
+  return answer;
+}
+
 Json answer_rating(const Task& task, RankShare share, const Compute& compute) {
   const Resources each = share_of_each(compute, task);
   MatchPlan plan = plan_with_models(task, each);
   const int models = static_cast<int>(plan.entrants.size());
   for (const Json& json : task.details) {
-    const int opponent = plan.pairings.emplace_back(read_pairing(json, share)).second;
+    const int opponent = json.at(0);
+    const auto openings = std::make_shared<std::vector<Opening>>();
+    json.at(2).get_to(*openings);
+    plan.pairings.push_back({0, opponent, json.at(1), openings, share});
     if (opponent < models) continue;
     plan.entrants.resize(opponent);
     plan.enter(read_player(PlayerName(task.config.evaluation.baselines.at(opponent - models))),

@@ -1,8 +1,7 @@
-#include "training/loop/learning_stage.hpp"
-
 #include <utility>
 
 #include "training/loop/learner_settings.hpp"
+#include "training/loop/stages.hpp"
 
 namespace orbital {
 namespace {

@@ -10,7 +10,7 @@
 #include "core/support/machine.hpp"
 #include "core/support/output_file.hpp"
 #include "core/support/text.hpp"
-#include "nn/inference/int8/kernel_choice.hpp"
+#include "nn/inference/int8/backend.hpp"
 #include "training/loop/learner_settings.hpp"
 #include "training/run/build_stamp.hpp"
 

@@ -1,11 +1,10 @@
-#include "training/loop/run_ratings.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <map>
 #include <set>
 
 #include "training/arena/ratings.hpp"
+#include "training/loop/stages.hpp"
 #include "training/run/run_paths.hpp"
 
 namespace orbital {

@@ -1,7 +1,6 @@
-#include "training/loop/selfplay_stage.hpp"
-
 #include "core/support/stopwatch.hpp"
 #include "training/data/tally.hpp"
+#include "training/loop/stages.hpp"
 #include "training/selfplay/sampled_games.hpp"
 
 namespace orbital {

@@ -8,17 +8,14 @@
 #include "core/support/log.hpp"
 #include "core/support/machine.hpp"
 #include "nn/checkpoint.hpp"
-#include "nn/inference/int8/kernel_choice.hpp"
+#include "nn/inference/int8/backend.hpp"
 #include "training/config/automatic.hpp"
 #include "training/config/config_file.hpp"
 #include "training/loop/budget.hpp"
-#include "training/loop/evaluation_stage.hpp"
 #include "training/loop/learner_settings.hpp"
-#include "training/loop/learning_stage.hpp"
 #include "training/loop/memory_limit.hpp"
 #include "training/loop/provenance.hpp"
-#include "training/loop/run_ratings.hpp"
-#include "training/loop/shared_openings.hpp"
+#include "training/loop/stages.hpp"
 #include "training/players/player_name.hpp"
 #include "training/report/run_report.hpp"
 #include "training/run/run_folder.hpp"
@@ -333,14 +330,12 @@ TrainResult train(const Config& asked, const TrainOptions& options) {
 void help_train(Team& team, const Compute& compute) {
   SharedLearning learning(team, compute);
   team.follow([&](const Task& task) {
-    if (task.work == Task::Work::Learning) {
-      learning.follow(task);
-      return Json();
-    }
-    if (task.work == Task::Work::Openings)
-      return answer_openings(task, team.share(), compute.threads);
-    return (task.work == Task::Work::SelfPlay ? answer_selfplay : answer_rating)(task, team.share(),
-                                                                                 compute);
+    using enum Task::Work;
+    if (task.work == SelfPlay) return answer_selfplay(task, team.share(), compute);
+    if (task.work == Openings) return answer_openings(task, team.share(), compute);
+    if (task.work == Rating) return answer_rating(task, team.share(), compute);
+    learning.follow(task);
+    return Json();
   });
 }
 

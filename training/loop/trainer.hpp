@@ -13,24 +13,29 @@
 
 namespace orbital {
 
-/// No option here changes what the run is, so the options may differ on resuming.
-struct TrainOptions {
-  Path folder;
-
+/// Every job that trains takes these. None changes what a run is, so they may differ on resuming.
+struct RunOptions {
   Compute compute{};
+  /// Only the user, never a file, can allow a config's baselines to be outside engines.
+  bool allows_programs = false;
+  /// `provenance.json` records what the user typed.
+  std::vector<std::string> command{};
+  OnProgress on_progress = ignore_progress;
+};
+
+struct RunRequest : RunOptions {
+  /// Each job has a folder of its own by default.
+  std::optional<std::string> out{};
+};
+
+struct TrainOptions : RunOptions {
+  Path folder;
   /// The starting weights must be for the config's game, in a network that can grow to its size.
   std::shared_ptr<const Model> init{};
   /// This process must be the team's leader.
   std::shared_ptr<Team> team = std::make_shared<Team>();
-  /// `provenance.json` records what the user typed.
-  std::vector<std::string> command{};
-  /// Only the user, never a file, can allow the config's baselines to be outside engines.
-  bool allows_programs = false;
   /// Lets the run go on although its game's code has changed.
   bool accepts_new_rules = false;
-
-  OnProgress on_progress = ignore_progress;
-
   /// Receives each line of `metrics.jsonl`, once its generation is safe on disk.
   std::function<void(const Json& metrics)> on_generation = [](const Json&) {};
 };

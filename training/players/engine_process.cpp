@@ -12,7 +12,7 @@
 
 namespace orbital {
 
-EngineCommand EngineCommand::read(PlayerName& name, const char* usual_timeout) {
+EngineCommand EngineCommand::read(PlayerName& name, double usual_timeout) {
   SpecOptions& options = name.options;
   const std::optional<std::string> program = options.take("cmd");
   if (!program)
@@ -26,8 +26,7 @@ EngineCommand EngineCommand::read(PlayerName& name, const char* usual_timeout) {
   std::vector<std::string> words{*program};
   std::istringstream arguments(options.take("args").value_or(""));
   for (std::string word; arguments >> std::quoted(word);) words.push_back(word);
-  const double patience = read_number(
-      options.label("timeout"), options.take("timeout").value_or(usual_timeout), 0.01, 86'400);
+  const double patience = options.number("timeout", 0.01, 86'400).value_or(usual_timeout);
   return {name.finish(), words, patience};
 }
 

@@ -14,7 +14,7 @@ struct EngineCommand {
   double patience_seconds = 0;
 
   /// Takes `cmd=`, `args=` and `timeout=`, and refuses any option that is then left.
-  static EngineCommand read(PlayerName& name, const char* usual_timeout);
+  static EngineCommand read(PlayerName& name, double usual_timeout);
 };
 
 /// Runs what must succeed before a game can begin. A Forfeit there becomes an InputError, since it
@@ -45,5 +45,11 @@ class EngineProcess {
   EngineCommand command_;
   std::optional<ChildProcess> process_;
 };
+
+/// Reads `ugi:cmd=PROGRAM`, an engine that speaks the Universal Game Interface.
+OutsideEngine ugi_engine(PlayerName& name);
+
+/// Reads `gtp:cmd=PROGRAM`, an engine that speaks the Go Text Protocol.
+OutsideEngine gtp_engine(PlayerName& name);
 
 }  // namespace orbital

@@ -6,7 +6,6 @@
 #include "core/support/input_error.hpp"
 #include "core/support/text.hpp"
 #include "training/players/engine_process.hpp"
-#include "training/players/outside_player.hpp"
 
 namespace orbital {
 namespace {
@@ -165,7 +164,7 @@ class GtpPlayer final : public Player {
 
 OutsideEngine gtp_engine(PlayerName& name) {
   // The engine's own arguments set its thinking time, so the timeout must cover that time.
-  const EngineCommand command = EngineCommand::read(name, "120");
+  const EngineCommand command = EngineCommand::read(name, 120);
   const auto make = [command](const Game& game) -> PlayerFactory {
     if (game.offers().sgf_number == 0)
       throw InputError("GTP is for Go and Othello, not " + game.name() + "; use ugi:cmd=PROGRAM");

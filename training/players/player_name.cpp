@@ -7,7 +7,7 @@
 #include "core/support/text.hpp"
 #include "nn/checkpoint.hpp"
 #include "search/players/baselines.hpp"
-#include "training/players/outside_player.hpp"
+#include "training/players/engine_process.hpp"
 #include "training/run/run_paths.hpp"
 
 namespace orbital {
@@ -45,32 +45,21 @@ SpecOptions options_of(const std::string& text) {
 }
 
 SearchOptions read_search_options(SpecOptions& options, bool has_network) {
-  SearchOptions search;
-  const auto read = [&](const char* key, auto store) {
-    if (const auto value = options.take(key)) store(options.label(key), *value);
-  };
-  using Text = const std::string&;
-  read("sims", [&](Text label, Text value) {
-    search.simulations = read_integer(label, value, has_network ? 0 : 1, Search::kMostSimulations);
-  });
-  read("ms", [&](Text label, Text value) {
-    search.milliseconds = read_integer(label, value, 1, 86'400'000);
-  });
-  read("cpuct",
-       [&](Text label, Text value) { search.exploration = read_number(label, value, 0, 1000); });
-  read("temperature",
-       [&](Text label, Text value) { search.temperature = read_number(label, value, 0, 100); });
-  read("proofs", [&](Text label, Text value) { search.proofs = read_bool(label, value); });
+  SearchOptions search{
+      .simulations = options.integer("sims", has_network ? 0 : 1, Search::kMostSimulations),
+      .milliseconds = options.integer("ms", 1, kMostMilliseconds),
+      .exploration = options.number("cpuct", 0, 1000),
+      .temperature = options.number("temperature", 0, 100),
+      .proofs = read_bool(options.label("proofs"), options.take("proofs").value_or("true"))};
   if (!has_network) return search;
-  read("search", [&](Text label, Text value) {
-    search.selection = static_cast<Selection>(read_choice(label, value, {"gumbel", "puct"}));
-    if (search.selection == Selection::Gumbel && search.milliseconds && !search.simulations) {
-      throw InputError(label + "=gumbel needs a known budget: give sims=, or use search=puct");
-    }
-  });
-  read("backend", [&](Text label, Text value) {
-    search.backend = static_cast<BackendKind>(read_choice(label, value, backend_names()));
-  });
+  if (const auto name = options.take("search"))
+    search.selection = Selection{read_choice(options.label("search"), *name, {"gumbel", "puct"})};
+  if (const auto name = options.take("backend"))
+    search.backend = BackendKind{read_choice(options.label("backend"), *name, backend_names())};
+  if (search.selection == Selection::Gumbel && search.milliseconds && !search.simulations) {
+    throw InputError(options.label("search") +
+                     "=gumbel needs a known budget: give sims=, or use search=puct");
+  }
   if (search.selection == Selection::Gumbel && search.exploration) {
     warn(options.label("cpuct") + " has no effect with search=gumbel");
   }
@@ -82,9 +71,8 @@ SearchOptions read_search_options(SpecOptions& options, bool has_network) {
 }
 
 std::optional<double> read_seconds(SpecOptions& options) {
-  const std::optional<std::string> time = options.take("ms");
-  if (!time) return std::nullopt;
-  return static_cast<double>(read_integer(options.label("ms"), *time, 1, 86'400'000)) / 1000;
+  const std::optional<double> milliseconds = options.integer("ms", 1, kMostMilliseconds);
+  return milliseconds ? std::optional(*milliseconds / 1000) : std::nullopt;
 }
 
 SimplePlayer in_any_game(const PlayerFactory& create) {
@@ -92,8 +80,7 @@ SimplePlayer in_any_game(const PlayerFactory& create) {
 }
 
 SimplePlayer alphabeta_player(SpecOptions& options) {
-  const auto depth = static_cast<int>(
-      read_integer(options.label("depth"), options.take("depth").value_or("4"), 1, 64));
+  const auto depth = static_cast<int>(options.integer("depth", 1, 64).value_or(4));
   return in_any_game(
       [depth, seconds = read_seconds(options)] { return make_alphabeta_player(depth, seconds); });
 }

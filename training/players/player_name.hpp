@@ -5,6 +5,8 @@
 
 namespace orbital {
 
+inline constexpr std::int64_t kMostMilliseconds = 86'400'000;
+
 /// Lists the players that are named by a word.
 const std::vector<std::string>& player_kinds();
 

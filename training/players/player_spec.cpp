@@ -4,10 +4,8 @@
 
 #include "nn/checkpoint.hpp"
 #include "nn/inference/calibration.hpp"
-#include "search/mcts/cache.hpp"
-#include "search/mcts/margin_shift.hpp"
-#include "search/mcts/rollout.hpp"
-#include "search/players/perfect.hpp"
+#include "search/mcts/evaluators.hpp"
+#include "search/players/baselines.hpp"
 #include "search/solver/solver.hpp"
 
 namespace orbital {
@@ -27,20 +25,6 @@ std::unique_ptr<Solver> PerfectPlay::solver(const Game& game, std::size_t memory
   return make_solver(
       game, {memory_bytes, seconds || has_special_solver(game) ? seconds : kPerfectSeconds});
 }
-
-const SearchOptions* PlayerSpec::search() const {
-  return is<TreeSearch>() ? &as<TreeSearch>()->options : nullptr;
-}
-
-SearchOptions* PlayerSpec::search() {
-  return is<TreeSearch>() ? &std::get<TreeSearch>(kind).options : nullptr;
-}
-
-std::shared_ptr<const Model> PlayerSpec::model() const {
-  return is<OwnNetwork>() ? as<OwnNetwork>()->model : nullptr;
-}
-
-Path PlayerSpec::model_file() const { return is<OwnNetwork>() ? as<OwnNetwork>()->file : Path(); }
 
 const Game* PlayerSpec::own_game() const {
   if (is<ForeignNetwork>()) return as<ForeignNetwork>()->game;
@@ -121,8 +105,9 @@ PlayerFactory player_factory(const PlayerSpec& spec, const Game& game, const Res
       return make_perfect_player(play.solver(game, bytes));
     };
   }
-  return
-      [setup = search_setup(spec, game, resources)] { return std::make_unique<Searcher>(setup); };
+  SearchSetup setup = search_setup(spec, game, resources);
+  setup.is_pipelined = false;
+  return [setup] { return std::make_unique<Searcher>(setup); };
 }
 
 }  // namespace orbital

@@ -74,7 +74,7 @@ struct PlayerSpec {
     if constexpr (std::is_constructible_v<decltype(kind), Kind>) {
       return std::get_if<Kind>(&kind);
     } else {
-      return search() != nullptr ? std::get_if<Kind>(&as<TreeSearch>()->evaluator) : nullptr;
+      return is<TreeSearch>() ? std::get_if<Kind>(&as<TreeSearch>()->evaluator) : nullptr;
     }
   }
   template <class Kind>
@@ -82,12 +82,14 @@ struct PlayerSpec {
     return as<Kind>() != nullptr;
   }
 
-  /// Returns null unless the player searches a tree.
-  const SearchOptions* search() const;
-  SearchOptions* search();
+  /// The player must search a tree.
+  const SearchOptions& search() const { return std::get<TreeSearch>(kind).options; }
+  SearchOptions& search() { return std::get<TreeSearch>(kind).options; }
   /// Both results are empty unless the player has a network of Orbital's own.
-  std::shared_ptr<const Model> model() const;
-  Path model_file() const;
+  std::shared_ptr<const Model> model() const {
+    return is<OwnNetwork>() ? as<OwnNetwork>()->model : nullptr;
+  }
+  Path model_file() const { return is<OwnNetwork>() ? as<OwnNetwork>()->file : Path(); }
   /// Returns the game of the player's network, or null.
   const Game* own_game() const;
   bool gives_values() const { return is<TreeSearch>() || is<PerfectPlay>(); }

@@ -8,7 +8,6 @@
 #include "core/support/input_error.hpp"
 #include "core/support/text.hpp"
 #include "training/players/engine_process.hpp"
-#include "training/players/outside_player.hpp"
 
 namespace orbital {
 namespace {
@@ -106,17 +105,13 @@ OutsideEngine ugi_engine(PlayerName& name) {
     if (printable(value) != value)
       throw InputError(options.label("option." + printable(key)) + " must be one line");
   }
-  const std::optional<std::string> milliseconds = options.take("ms");
-  if (const std::optional<std::string> nodes = options.take("nodes")) {
-    if (milliseconds) throw InputError("the ugi player takes either ms= or nodes=");
-    ugi.go = fmt::format("go nodes {}", read_integer(options.label("nodes"), *nodes, 1, INT64_MAX));
-  } else {
-    const std::int64_t time =
-        read_integer(options.label("ms"), milliseconds.value_or("100"), 1, 86'400'000);
-    ugi.go = fmt::format("go movetime {}", time);
-    ugi.thinking_seconds = static_cast<double>(time) / 1000;
-  }
-  const EngineCommand command = EngineCommand::read(name, "10");
+  const auto milliseconds = options.integer("ms", 1, kMostMilliseconds);
+  const auto nodes = options.integer("nodes", 1, INT64_MAX);
+  if (milliseconds && nodes) throw InputError("the ugi player takes either ms= or nodes=");
+  const std::int64_t time = nodes ? 0 : milliseconds.value_or(100);
+  ugi.go = nodes ? fmt::format("go nodes {}", *nodes) : fmt::format("go movetime {}", time);
+  ugi.thinking_seconds = static_cast<double>(time) / 1000;
+  const EngineCommand command = EngineCommand::read(name, 10);
   const auto make = [command, ugi](const Game& game) -> PlayerFactory {
     return [command, ugi, &game] { return std::make_unique<UgiPlayer>(command, ugi, game); };
   };

@@ -4,11 +4,11 @@
 
 #include <fmt/format.h>
 
+#include "core/support/figures.hpp"
 #include "core/support/line_reader.hpp"
 #include "core/support/text.hpp"
 #include "training/config/config_file.hpp"
-#include "training/report/chart.hpp"
-#include "training/report/page.hpp"
+#include "training/report/html.hpp"
 #include "training/report/tensorboard.hpp"
 
 namespace orbital {
@@ -31,6 +31,16 @@ double number_in(const Json& object, const std::string& key, double missing = NA
 
 bool is_checkpoint(const Json& metrics, const std::string& opponent) {
   return metrics.value("ratings", Json::object()).contains(opponent);
+}
+
+std::vector<std::pair<std::string, double>> baseline_scores(const Json& metrics) {
+  std::vector<std::pair<std::string, double>> scores;
+  const Json all = metrics.value("scores", Json::object());
+  for (const auto& opponent : all.items()) {
+    if (!is_checkpoint(metrics, opponent.key()))
+      scores.emplace_back(opponent.key(), number_in(opponent.value(), "score"));
+  }
+  return scores;
 }
 
 std::map<std::string, double> scalars_of(const Json& metrics) {
@@ -88,6 +98,17 @@ std::string missing_games(const Json& metrics) {
   return fmt::format("The rating played {}, as {}.", join(counts, ", "), join(causes, " and "));
 }
 
+/// Says which games of an evaluation were not played, or were forfeited.
+std::string rating_shortfall(const Json& metrics) {
+  std::string text = missing_games(metrics);
+  const Json scores = metrics.value("scores", Json::object());
+  for (const auto& opponent : scores.items()) {
+    if (const double forfeits = number_in(opponent.value(), "forfeits", 0); forfeits > 0)
+      text += fmt::format(" {} forfeited {} of its games.", printable(opponent.key()), forfeits);
+  }
+  return std::string(trim(text));
+}
+
 }  // namespace
 
 std::string progress_verdict(const Json& metrics) {
@@ -107,24 +128,26 @@ std::string progress_verdict(const Json& metrics) {
       field("best") == 0 ? " The --init model has not been beaten, and stays the best." : "");
 }
 
-std::string rating_shortfall(const Json& metrics) {
-  std::string text = missing_games(metrics);
-  const Json scores = metrics.value("scores", Json::object());
-  for (const auto& opponent : scores.items()) {
-    if (const double forfeits = number_in(opponent.value(), "forfeits", 0); forfeits > 0)
-      text += fmt::format(" {} forfeited {} of its games.", printable(opponent.key()), forfeits);
-  }
-  return std::string(trim(text));
-}
-
-std::vector<std::pair<std::string, double>> baseline_scores(const Json& metrics) {
-  std::vector<std::pair<std::string, double>> scores;
-  const Json all = metrics.value("scores", Json::object());
-  for (const auto& opponent : all.items()) {
-    if (!is_checkpoint(metrics, opponent.key()))
-      scores.emplace_back(opponent.key(), number_in(opponent.value(), "score"));
-  }
-  return scores;
+std::string generation_view(const Json& metrics) {
+  const auto number = [&](const char* key) { return metrics[key].get<double>(); };
+  std::string line = fmt::format(
+      "generation {:>3}  {:>5}  {:>5} games  {:>4.0f}k sims/s  policy loss {:.3f}  value loss "
+      "{:.3f}",
+      number("generation"), clock_time(number("seconds")), number("games"),
+      number("simulations") / number("selfplay_seconds") / 1000, number("policy_loss"),
+      number("value_loss"));
+  if (!metrics.contains("gain")) return line;
+  line += fmt::format("\n  {} games: gain {:+} ±{:.0f} Elo since generation {}",
+                      number("gain_games"), std::lround(number("gain")),
+                      number("gain_high") - number("gain"), number("gain_since"));
+  for (const auto& [name, score] : baseline_scores(metrics))
+    line += fmt::format("  {} {:.0f}%", printable(name), 100 * score);
+  if (metrics.contains("suite_error_rate"))
+    line += "  errors " + percent(number("suite_error_rate"));
+  if (metrics["best"] == 0) line += "  the --init model stays the best";
+  if (metrics["best"] == metrics["generation"]) line += "  new best";
+  const std::string shortfall = rating_shortfall(metrics);
+  return shortfall.empty() ? line : line + "\n  " + shortfall;
 }
 
 RunReport::RunReport(RunPaths paths, Config config)

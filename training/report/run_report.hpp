@@ -13,11 +13,8 @@ namespace orbital {
 /// Says in a sentence whether a run still improves, from the metrics of a rated generation.
 std::string progress_verdict(const Json& metrics);
 
-/// Says which games of a rating were not played, or were forfeited. It is empty if there were none.
-std::string rating_shortfall(const Json& metrics);
-
-/// Returns the newest checkpoint's score from 0 to 1 against each baseline, if it was rated.
-std::vector<std::pair<std::string, double>> baseline_scores(const Json& metrics);
+/// Sums up a generation for whoever watches a run train.
+std::string generation_view(const Json& metrics);
 
 /// Keeps a run's `report.html` and its TensorBoard events up to date. Both follow from
 /// `metrics.jsonl` alone, so resuming makes them anew.

@@ -26,12 +26,12 @@ SelfPlayPlan selfplay_plan(const SelfPlaySettings& settings, std::uint64_t seed,
 }
 
 bool has_fixed_budget(const PlayerSpec& spec) {
-  return spec.is<TreeSearch>() && !spec.search()->milliseconds && spec.search()->simulations != 0;
+  return spec.is<TreeSearch>() && !spec.search().milliseconds && spec.search().simulations != 0;
 }
 
 PlayerSpec with_randomness(PlayerSpec spec) {
   if (spec.own_game() == nullptr) return spec;
-  SearchOptions& search = *spec.search();
+  SearchOptions& search = spec.search();
   if (!search.selection && !search.exploration && has_fixed_budget(spec))
     search.selection = Selection::Gumbel;
   const bool has_noise = search.selection == Selection::Gumbel && has_fixed_budget(spec);

@@ -33,8 +33,11 @@ struct SampledGames {
   std::vector<GameFacts> games{};
 };
 
-/// `on_progress` receives the fraction of the games that is done, from any thread.
-SampledGames play_for_samples(const Game& game, const SearchSetup& setup, const SelfPlayPlan& plan,
-                              double lambda, const std::function<void(double)>& on_progress);
+/// Receives the fraction of the work that is done, from any thread.
+using OnFractionDone = std::function<void(double done)>;
+
+SampledGames play_for_samples(
+    const Game& game, const SearchSetup& setup, const SelfPlayPlan& plan, double lambda,
+    const OnFractionDone& on_progress = [](double) {});
 
 }  // namespace orbital

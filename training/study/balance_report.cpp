@@ -5,8 +5,7 @@
 #include "core/support/figures.hpp"
 #include "core/support/text.hpp"
 #include "training/players/analysts.hpp"
-#include "training/report/chart.hpp"
-#include "training/report/page.hpp"
+#include "training/report/html.hpp"
 
 namespace orbital {
 namespace {

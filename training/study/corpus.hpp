@@ -6,9 +6,14 @@
 #include <string>
 #include <vector>
 
+#include "core/records/record.hpp"
 #include "training/data/samples.hpp"
 
 namespace orbital {
+
+/// Turns a record into training targets for `game`: the search's if the record has them, and else
+/// the steps that were played. Throws an InputError if the record has nothing to teach.
+SelfPlayGame game_to_learn(GameRecord record, const Game& game);
 
 /// Keeps recorded games as chunks of samples in a temporary file, so that memory stays bounded.
 class Corpus {

@@ -124,7 +124,7 @@ class ExperimentReader {
         throw InputError("the variant " + quote(name) + " needs keys, such as {selfplay.sims: 64}");
       }
       Config config = base();
-      for (const std::string& key : yaml_.read_config_keys(keys, config)) {
+      for (const auto& [key, line] : yaml_.read_config_keys(keys, config)) {
         if (key == "game" || key == "seed" || is_budget_key(key)) {
           throw InputError(fmt::format("the variant {} sets {}, which all variants must share",
                                        quote(name), key));

@@ -13,28 +13,6 @@ namespace {
 constexpr double kFewestUpdates = 300;
 constexpr double kMostPasses = 20;
 
-/// Deals out a corpus's chunks for ever, in a new order for each pass.
-class Shuffled {
- public:
-  Shuffled(const Corpus& corpus, std::uint64_t seed) : corpus_(corpus), random_(seed) {}
-
-  Samples next() {
-    if (left_.empty()) {
-      left_.resize(corpus_.chunks());
-      std::iota(left_.begin(), left_.end(), 0);
-      random_.shuffle(left_);
-    }
-    const std::size_t number = left_.back();
-    left_.pop_back();
-    return corpus_.chunk(number);
-  }
-
- private:
-  const Corpus& corpus_;
-  Random random_;
-  std::vector<std::size_t> left_;
-};
-
 std::int64_t steps_wanted(const Config& config, std::size_t positions) {
   LearnerSettings learner = config.learner;
   const double enough = kFewestUpdates * learner.batch_size / static_cast<double>(positions);
@@ -43,6 +21,8 @@ std::int64_t steps_wanted(const Config& config, std::size_t positions) {
                       : std::max(learner.reuse, std::min(enough, kMostPasses));
   return learner_steps(learner, positions);
 }
+
+}  // namespace
 
 double accuracy(const Model& model, const Samples& samples, const std::string& device) {
   const std::unique_ptr<Backend> backend = make_backends(model, std::nullopt, device)();
@@ -60,14 +40,22 @@ double accuracy(const Model& model, const Samples& samples, const std::string& d
   return static_cast<double>(agreed) / static_cast<double>(samples.size());
 }
 
-}  // namespace
-
-Imitation imitate(Model model, const Corpus& corpus, const Config& config, const Compute& compute,
-                  const Stopwatch& clock, const std::function<void(double)>& on_progress) {
+double imitate(Model& model, const Corpus& corpus, const Config& config, const Compute& compute,
+               const Stopwatch& clock, const OnProgress& on_progress) {
   const std::size_t window_size = std::min<std::size_t>(corpus.positions(), config.replay_window);
-  Shuffled chunks(corpus, config.seed);
+  // The chunks come in a new order in each pass.
+  auto next_chunk = [&, random = Random(config.seed), left = std::vector<int>()]() mutable {
+    if (left.empty()) {
+      left.resize(corpus.chunks());
+      std::iota(left.begin(), left.end(), 0);
+      random.shuffle(left);
+    }
+    Samples chunk = corpus.chunk(left.back());
+    left.pop_back();
+    return chunk;
+  };
   ReplayWindow window(corpus.game());
-  while (window.size() < window_size) window.add(chunks.next());
+  while (window.size() < window_size) window.add(next_chunk());
 
   const std::unique_ptr<Learner> learner =
       torch_learner(model, {}, learner_options(config.learner, compute));
@@ -83,7 +71,7 @@ Imitation imitate(Model model, const Corpus& corpus, const Config& config, const
   for (; step < steps && (step == 0 || time_share() < 1); ++step) {
     // The window moves on through a larger corpus as fast as the learner reads.
     for (unseen -= config.learner.batch_size; unseen < 0 && window_size < corpus.positions();) {
-      window.add(chunks.next());
+      window.add(next_chunk());
       unseen += static_cast<std::int64_t>(window.newest().size());
       window.shrink_to(window_size);
     }
@@ -94,17 +82,14 @@ Imitation imitate(Model model, const Corpus& corpus, const Config& config, const
           window.fill_row(Random(derive_seed(config.seed, step, row)), out);
         },
         learning_rate(config.learner, step, progress));
-    on_progress(progress);
+    on_progress(progress, "learning");
   }
   if (step < steps) warn("the time ran out before the last pass; a larger minutes= allows it");
 
   model.parameters = learner->parameters();
   recalibrate(model, window, config.seed, compute.threads);
-  Imitation result{std::move(model), static_cast<double>(step * config.learner.batch_size) /
-                                         static_cast<double>(corpus.positions())};
-  if (corpus.held_out().size() > 0)
-    result.held_out_accuracy = accuracy(result.model, corpus.held_out(), compute.device);
-  return result;
+  return static_cast<double>(step * config.learner.batch_size) /
+         static_cast<double>(corpus.positions());
 }
 
 }  // namespace orbital

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <functional>
-
+#include "core/support/progress.hpp"
 #include "core/support/stopwatch.hpp"
 #include "training/config/config.hpp"
 #include "training/players/resources.hpp"
@@ -9,17 +8,12 @@
 
 namespace orbital {
 
-struct Imitation {
-  Model model;
-  /// A pass is one epoch over the positions.
-  double passes = 0;
-  /// In this fraction of the held-out positions, the model's likeliest step is the record's.
-  std::optional<double> held_out_accuracy{};
-};
-
 /// Trains `model` on a corpus: for `generations` passes if those are set, and otherwise for
-/// `learner.reuse` of them, or until `clock` reaches `minutes`. `on_progress` gets from 0 to 1.
-Imitation imitate(Model model, const Corpus& corpus, const Config& config, const Compute& compute,
-                  const Stopwatch& clock, const std::function<void(double)>& on_progress);
+/// `learner.reuse` of them, or until `clock` reaches `minutes`. Returns the passes made.
+double imitate(Model& model, const Corpus& corpus, const Config& config, const Compute& compute,
+               const Stopwatch& clock, const OnProgress& on_progress);
+
+/// In this fraction of the samples, the model's likeliest step is the record's.
+double accuracy(const Model& model, const Samples& samples, const std::string& device);
 
 }  // namespace orbital

@@ -1,6 +1,6 @@
-#include "nn/inference/int8/kernel_choice.hpp"
-
 #include <cstdlib>
+
+#include "nn/inference/int8/backend.hpp"
 
 #ifdef __x86_64__
 #include <cpuid.h>

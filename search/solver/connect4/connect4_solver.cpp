@@ -1,10 +1,9 @@
-#include "search/solver/connect4/connect4_solver.hpp"
-
 #include <algorithm>
 #include <array>
 
 #include "search/solver/bounds_table.hpp"
 #include "search/solver/connect4/connect4_board.hpp"
+#include "search/solver/kinds.hpp"
 #include "search/solver/step_bounds.hpp"
 
 namespace orbital {
@@ -162,9 +161,7 @@ class Connect4Solver final : public Solver {
       reached = -table_.find(children[i].key).upper >= goal;
     }
     for (int i = 0; i < count && !reached; ++i) reached = !search(children[i], 1 - goal);
-    using Bounds = BoundsTable::Bounds;
-    table_.add(node.key, reached ? Bounds{.lower = goal} : Bounds{.upper = goal - 1},
-               nodes_ - nodes_before);
+    table_.add(node.key, BoundsTable::Bounds::of(goal, reached), nodes_ - nodes_before);
     return reached;
   }
 

@@ -1,7 +1,6 @@
-#include "search/solver/general/forward_solver.hpp"
-
 #include "core/support/parallel.hpp"
 #include "search/solver/general/prover.hpp"
+#include "search/solver/kinds.hpp"
 #include "search/solver/step_bounds.hpp"
 
 namespace orbital {
@@ -25,7 +24,7 @@ std::size_t table_bytes(const SolverLimits& limits) {
 
 class ForwardSolver final : public BoundsSolver {
  public:
-  explicit ForwardSolver(const SolverLimits& limits) : limits_(limits) {}
+  using BoundsSolver::BoundsSolver;
 
   void forget() override { knowledge_.reset(); }
 
@@ -66,7 +65,6 @@ class ForwardSolver final : public BoundsSolver {
     return answer;
   }
 
-  SolverLimits limits_;
   std::unique_ptr<Prover::Knowledge> knowledge_;
 };
 

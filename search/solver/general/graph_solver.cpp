@@ -1,7 +1,6 @@
-#include "search/solver/general/graph_solver.hpp"
-
 #include "search/solver/general/history_search.hpp"
 #include "search/solver/general/open_graph.hpp"
+#include "search/solver/kinds.hpp"
 
 namespace orbital {
 namespace {
@@ -17,7 +16,7 @@ constexpr std::int64_t kHistoryPart = 8;
 /// line by which a position is reached, so a search through histories takes turns with the graph.
 class GraphSolver final : public BoundsSolver {
  public:
-  explicit GraphSolver(const SolverLimits& limits) : limits_(limits) {}
+  using BoundsSolver::BoundsSolver;
 
   void forget() override { graph_.reset(); }
 
@@ -124,7 +123,6 @@ class GraphSolver final : public BoundsSolver {
     std::ranges::stable_sort(question.steps, {}, delay);
   }
 
-  SolverLimits limits_;
   std::optional<PositionGraph> graph_;
 };
 

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "search/solver/bare_position.hpp"
+#include "search/solver/kinds.hpp"
 
 namespace orbital {
 namespace {
@@ -12,7 +13,7 @@ constexpr std::size_t kMostTableBytes = std::size_t{16} << 20;
 
 class HistorySolver final : public BoundsSolver {
  public:
-  explicit HistorySolver(const SolverLimits& limits) : limits_(limits) {}
+  using BoundsSolver::BoundsSolver;
 
  private:
   void settle(const State& state, std::vector<StepBounds>& steps, Wanted wanted) override {
@@ -20,8 +21,6 @@ class HistorySolver final : public BoundsSolver {
     HistorySearch search(state, allowance, limits_.memory_bytes);
     settle_in_rounds(steps, wanted, allowance, std::ref(search));
   }
-
-  SolverLimits limits_;
 };
 
 }  // namespace
@@ -118,9 +117,7 @@ bool HistorySearch::proves(Claim claim, int depth, BoundsTable::Key history) {
   const bool is_decided = decisive != level.candidates.end();
   if (is_decided) level.killer = decisive->action;
   if (is_decided != claimant_moves) return false;
-  using Bounds = BoundsTable::Bounds;
-  table_.add(key, claimant_moves ? Bounds{.lower = goal} : Bounds{.upper = goal - 1},
-             allowance_.spent() - spent_before);
+  table_.add(key, BoundsTable::Bounds::of(goal, claimant_moves), allowance_.spent() - spent_before);
   return true;
 }
 

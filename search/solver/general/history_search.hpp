@@ -58,7 +58,4 @@ class HistorySearch {
   std::int64_t end_ = 0;
 };
 
-/// The solver of games whose legal steps depend on earlier boards, as under superko.
-std::unique_ptr<Solver> make_history_solver(const SolverLimits& limits);
-
 }  // namespace orbital

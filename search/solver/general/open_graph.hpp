@@ -1,7 +1,7 @@
 #pragma once
 
 #include "search/solver/general/position_graph.hpp"
-#include "search/solver/limits.hpp"
+#include "search/solver/solver.hpp"
 
 namespace orbital {
 

@@ -83,12 +83,9 @@ Prover::Proof Prover::search(const Node& node, int goal, int ply) {
       is_large ? try_best_first(node, legal, goal, ply) : try_in_turn(node, legal, goal, ply);
   if (proof == Proof::Open) return proof;
   if (is_to_the_end) level.effort += (static_cast<float>(positions_ - before) - level.effort) / 16;
-  using Bounds = BoundsTable::Bounds;
-  if (is_large) {
-    knowledge_.table.add(key,
-                         proof == Proof::Yes ? Bounds{.lower = goal} : Bounds{.upper = goal - 1},
+  if (is_large)
+    knowledge_.table.add(key, BoundsTable::Bounds::of(goal, proof == Proof::Yes),
                          positions_ - before);
-  }
   return proof;
 }
 

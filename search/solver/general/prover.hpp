@@ -6,7 +6,7 @@
 
 #include "search/solver/bare_position.hpp"
 #include "search/solver/bounds_table.hpp"
-#include "search/solver/limits.hpp"
+#include "search/solver/solver.hpp"
 
 namespace orbital {
 

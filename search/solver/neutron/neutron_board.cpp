@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/support/text.hpp"
-#include "search/solver/special_solvers.hpp"
+#include "search/solver/kinds.hpp"
 
 namespace orbital {
 

@@ -81,11 +81,8 @@ void TableReader::read_header() {
                        file_.size() < header.bytes ? "truncated" : "damaged", file_.size(),
                        header.bytes));
   }
-  summary_.bytes = header.bytes;
-  summary_.wins = header.wins;
-  summary_.draws = header.draws;
-  summary_.losses = header.losses;
-  summary_.sweeps = static_cast<int>(header.sweeps);
+  summary_ = {summary_.path, header.bytes,  header.wins,
+              header.draws,  header.losses, static_cast<int>(header.sweeps)};
 }
 
 std::string_view TableReader::verified_page(int page) const {

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "search/solver/bare_position.hpp"
-#include "search/solver/limits.hpp"
 #include "search/solver/neutron/table_reader.hpp"
+#include "search/solver/solver.hpp"
 
 namespace orbital {
 

@@ -1,11 +1,10 @@
-#include "search/solver/neutron/table_solver.hpp"
-
 #include <algorithm>
 
 #include <fmt/format.h>
 
 #include "core/support/input_error.hpp"
 #include "core/support/text.hpp"
+#include "search/solver/kinds.hpp"
 #include "search/solver/neutron/table_search.hpp"
 #include "search/solver/step_bounds.hpp"
 
@@ -18,7 +17,7 @@ constexpr std::int64_t kPositionsToChoose = 2'000'000;
 class TableSolver final : public BoundsSolver {
  public:
   TableSolver(const Game& game, const SolverLimits& limits)
-      : limits_(limits), board_(game), table_(board_, table_path(game), table_advice(game)) {}
+      : BoundsSolver(limits), board_(game), table_(board_, table_path(game), table_advice(game)) {}
 
   /// It never gives up, because the table leaves a step open only between a draw and one other
   /// outcome. The step with the best bounds is then as good as any that is proven.
@@ -68,7 +67,6 @@ class TableSolver final : public BoundsSolver {
     settle_in_rounds(steps, wanted, allowance, prove);
   }
 
-  SolverLimits limits_;
   NeutronBoard board_;
   TableReader table_;
 };

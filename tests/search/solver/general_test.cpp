@@ -1,5 +1,4 @@
 #include "search/players/baselines.hpp"
-#include "search/players/perfect.hpp"
 #include "search/solver/solver.hpp"
 #include "search/solver/table.hpp"
 #include "tests/search/solver/naive_solver.hpp"
@@ -35,7 +34,7 @@ TEST(GeneralSolver, AgreesWithTheTablesOfNeutronAndBobail) {
   const TempCache cache;
   for (const char* name : {"neutron", "bobail"}) {
     const auto game = small_game(name);
-    build_table(*game, 2, {});
+    build_table(*game, 2);
     const auto table = make_solver(*game, {});
     const auto solver = general(*game, 2);
     Random random(1);

@@ -1,4 +1,3 @@
-#include "search/players/perfect.hpp"
 
 #include <set>
 
@@ -69,7 +68,7 @@ TEST(Perfect, KeepsTheValueAndNeverRepeatsInAWinOnSmallBoards) {
   const TempCache cache;
   for (const char* name : {"neutron", "bobail"}) {
     const auto game = small_game(name, "rows=5");
-    build_table(*game, 2, {});
+    build_table(*game, 2);
     expect_perfect_neutron(*game);
   }
 }
@@ -107,7 +106,7 @@ TEST(Perfect, ChoosesAmongEqualStepsByTheSeed) {
 TEST(Perfect, KeepsWhatHistoryAndTheTurnLimitLeave) {
   const TempCache cache;
   const auto game = small_game("bobail", "max_turns=30");
-  build_table(*game, 1, {});
+  build_table(*game, 1);
   const auto solver = make_solver(*game, {0});
   const auto perfect = make_perfect_player(make_solver(*game, {0}));
   Random random(2);

@@ -179,7 +179,7 @@ TEST(RealRules, HoldWithATable) {
   const TempCache cache;
   for (const char* name : {"neutron", "bobail"}) {
     const auto game = small_game(name);
-    build_table(*game, 1, {});
+    build_table(*game, 1);
     Comparison comparison;
     Random random(1);
     for (int games = 0; games < 120; ++games) {
@@ -198,7 +198,7 @@ TEST(RealRules, HoldWithATable) {
 TEST(RealRules, TheTableAndTheGraphAgreeOnLongGames) {
   const TempCache cache;
   const auto game = small_game("bobail", "columns=2,rows=5");
-  build_table(*game, 1, {});
+  build_table(*game, 1);
   const auto table = make_solver(*game, kTestLimits);
   Random random(2);
   int changed_by_repetition = 0;

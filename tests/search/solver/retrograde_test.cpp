@@ -65,7 +65,7 @@ TEST_P(EveryRule, AgreesWithTheNaiveSolverOnEveryPosition) {
   const TempCache cache;
   for (const char* board : {"columns=3,rows=4", "columns=2,rows=5"}) {
     const auto game = game_on(board);
-    const TableSummary summary = build_table(*game, 1, {});
+    const TableSummary summary = build_table(*game, 1);
     const auto solver = make_solver(*game, {0});
     const NeutronBoard rules(*game);
     const TableReader table(rules, summary.path, "");
@@ -108,7 +108,7 @@ TEST_P(EveryRule, WiderBoardsAreConsistent) {
   const TempCache cache;
   for (const char* board : {"columns=4,rows=4", "columns=5,rows=3"}) {
     const auto game = game_on(board);
-    build_table(*game, 1, {});
+    build_table(*game, 1);
     expect_consistent(*game, 1000);
   }
 }

@@ -7,8 +7,7 @@
 #include "tests/search/solver/small_neutron.hpp"
 #include "tests/search/solver/solver_helpers.hpp"
 #include "tests/support/evaluators.hpp"
-#include "training/players/player_name.hpp"
-#include "training/study/suite_writer.hpp"
+#include "training/make_suite.hpp"
 
 namespace orbital {
 namespace {
@@ -16,10 +15,14 @@ namespace {
 std::vector<Json> generated(const Game& game, int count, std::uint64_t seed, int threads,
                             const std::string& player = "greedy", std::int64_t effort = 3000) {
   std::vector<Json> lines;
-  generate_suite(game,
-                 {count, seed, threads, 256 * kMegabyte,
-                  player_factory(read_player(PlayerName(player)), game, {}), effort},
-                 [&](const Json& line) { lines.push_back(line); });
+  const Compute compute{.given_seed = seed, .threads = threads, .memory_mb = 320};
+  make_suite({{.compute = compute},
+              count,
+              player,
+              effort,
+              {},
+              [&](const Json& line) { lines.push_back(line); }},
+             game);
   return lines;
 }
 
@@ -83,7 +86,7 @@ TEST(Suite, IsSoundAndTheSameOnAnyThreadsForConnect4) {
 TEST(Suite, IsSoundAndTheSameOnAnyThreadsForNeutron) {
   const TempCache cache;
   const auto game = small_game("bobail", "rows=5");
-  build_table(*game, 2, {});
+  build_table(*game, 2);
   expect_generates(*game);
 }
 
@@ -99,7 +102,7 @@ TEST(Suite, HasTrapsThatThreeTurnsDoNotShow) {
 TEST(Suite, HasNoWinThatATableShowsToBeShort) {
   const TempCache cache;
   const auto game = small_game("bobail", "rows=5");
-  build_table(*game, 2, {});
+  build_table(*game, 2);
   const auto solver = make_solver(*game, {kMegabyte});
   for (const Json& line : generated(*game, 4, 1, 2)) {
     const State state(*game, line.at("position").get<std::string>());
@@ -121,7 +124,7 @@ TEST(Suite, MoreEffortGivesEarlierPositions) {
 TEST(Suite, GivesUpWhenAGameRunsOutOfPositions) {
   const TempCache cache;
   const auto game = small_game("neutron", "columns=2,rows=3");
-  build_table(*game, 1, {});
+  build_table(*game, 1);
   EXPECT_REFUSED(generated(*game, 1000, 1, 2), "ask for fewer");
 }
 

@@ -17,7 +17,7 @@ using testing::ThrowsMessage;
 class Table : public testing::Test {
  protected:
   const Game& game() const { return *game_; }
-  std::string built_bytes() const { return bytes_of(build_table(game(), 1, {}).path); }
+  std::string built_bytes() const { return bytes_of(build_table(game(), 1).path); }
   void replace_with(const std::string& bytes) const {
     create_directories(table_path(game()).parent_path());
     write_file_atomically(table_path(game()), bytes);
@@ -46,7 +46,7 @@ TEST_F(Table, Version1IsStillReadAndWritten) {
 
 TEST_F(Table, IsFoundWithItsSummaryWhateverTheTurnLimit) {
   EXPECT_EQ(find_table(game()), std::nullopt);
-  const TableSummary built = build_table(game(), 2, {});
+  const TableSummary built = build_table(game(), 2);
   EXPECT_EQ(built.bytes, file_size(built.path));
   EXPECT_EQ(built.path.parent_path().parent_path(), cache_folder());
   EXPECT_EQ(find_table(*small_game("neutron", "max_turns=9")), built);
@@ -57,7 +57,7 @@ TEST_F(Table, IsFoundWithItsSummaryWhateverTheTurnLimit) {
 TEST_F(Table, ProgressRisesToOne) {
   std::vector<double> fractions;
   build_table(*small_game("neutron", "rows=5"), 2,
-              [&](double fraction, const std::string&) { fractions.push_back(fraction); });
+              [&](double fraction, std::string_view) { fractions.push_back(fraction); });
   ASSERT_GT(fractions.size(), 10U);
   EXPECT_TRUE(std::ranges::is_sorted(fractions));
   EXPECT_EQ(fractions.back(), 1);
@@ -65,7 +65,7 @@ TEST_F(Table, ProgressRisesToOne) {
 
 TEST_F(Table, AnAbandonedBuildLeavesTheOldTableAlone) {
   const std::string before = built_bytes();
-  const auto give_up = [](double /*fraction*/, const std::string& stage) {
+  const auto give_up = [](double /*fraction*/, std::string_view stage) {
     if (stage == "writing") throw std::runtime_error("interrupted");
   };
   EXPECT_THROW(build_table(game(), 2, give_up), std::runtime_error);
@@ -99,10 +99,10 @@ TEST_F(Table, AMissingOneSaysHowToMakeItAndWhatThatCosts) {
 }
 
 TEST_F(Table, OtherGamesHaveNone) {
-  EXPECT_REFUSED(build_table(find_game("connect4"), 1, {}), "needs no table");
+  EXPECT_REFUSED(build_table(find_game("connect4"), 1), "needs no table");
   for (const char* name : {"atoms", "gadis", "neutron:size=7", "bobail:size=7"}) {
     EXPECT_FALSE(has_special_solver(find_game(name)));
-    EXPECT_REFUSED(build_table(find_game(name), 1, {}), "needs no table");
+    EXPECT_REFUSED(build_table(find_game(name), 1), "needs no table");
   }
   for (const char* name : {"neutron", "bobail:full_row=invade", "connect4:width=5"}) {
     EXPECT_TRUE(has_special_solver(find_game(name)));
@@ -140,7 +140,7 @@ TEST_F(Table, AFaultyFileIsRefusedWithItsFault) {
   }
   expect_fault(sound + "x", "is damaged");
   expect_fault(std::string(200, 'x'), "is not an Orbital table");
-  expect_fault(bytes_of(build_table(*small_game("bobail"), 1, {}).path),
+  expect_fault(bytes_of(build_table(*small_game("bobail"), 1).path),
                "is the table of bobail-3x4-loses, not of neutron-3x4-loses");
   std::string changed = sound;
   changed[offsetof(table_format::Header, version)] = 2;

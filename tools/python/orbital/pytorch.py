@@ -17,7 +17,7 @@ class Network(nn.Module):
         self._plan = self._player._spec.architecture()
         weights = self._player.weights()
         for layer in self._plan["layers"]:
-            if layer["kind"] != "pool":
+            if layer["op"] != "pool":
                 pair = {
                     key: torch.from_numpy(weights[f"{layer['name']}.{key}"])
                     for key in ("weight", "bias")
@@ -28,12 +28,12 @@ class Network(nn.Module):
         """The policy's logits [n, actions], and those of win, draw and loss [n, 3]."""
         tensors = [observations]
         for layer in self._plan["layers"]:
-            out = self._operation(layer["name"], layer["kind"], tensors[layer["input"]])
+            out = self._operation(layer["name"], layer["op"], tensors[layer["input"]])
             if layer["add"] is not None:
                 added = tensors[layer["add"]]
                 out = out + (added if added.dim() == out.dim() else added[:, :, None, None])
-            if layer["squared_clip"] is not None:
-                out = out.clamp(0, layer["squared_clip"]).square()
+            if layer.get("squared"):
+                out = out.clamp(0, self._plan["squared_clip"]).square()
             tensors.append(out.relu() if layer["relu"] else out)
         policy = torch.cat([tensors[i].flatten(1) for i in self._plan["policy"]], 1)
         return policy, tensors[self._plan["value"]]

@@ -5,9 +5,24 @@
 #include <string_view>
 
 #include "core/solver.hpp"
-#include "search/solver/limits.hpp"
+#include "search/solver/solver.hpp"
 
 namespace orbital {
+
+/// For games with no rule on repetition, earlier boards or the number of turns.
+std::unique_ptr<Solver> make_forward_solver(const SolverLimits& limits);
+/// For games with a rule on repetition or a turn limit, but none on earlier boards.
+std::unique_ptr<Solver> make_graph_solver(const SolverLimits& limits);
+/// For games whose legal steps depend on earlier boards, as under superko.
+std::unique_ptr<Solver> make_history_solver(const SolverLimits& limits);
+
+bool fits_connect4_solver(const Game& game);
+/// Alpha-beta with a transposition table of at most `memory_bytes`, and no opening book.
+std::unique_ptr<Solver> make_connect4_solver(const Game& game, const SolverLimits& limits);
+
+bool fits_table_solver(const Game& game);
+/// For Neutron and Bobail. Throws an InputError if the game's table is missing or faulty.
+std::unique_ptr<Solver> make_table_solver(const Game& game, const SolverLimits& limits);
 
 /// What sets the tables of Neutron and Bobail apart. The costs are those of the default options.
 struct TableVariant {

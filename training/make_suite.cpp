@@ -1,4 +1,4 @@
-#include "training/study/suite_writer.hpp"
+#include "training/make_suite.hpp"
 
 #include <algorithm>
 #include <map>
@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "core/support/input_error.hpp"
+#include "core/support/output_file.hpp"
 #include "core/support/parallel.hpp"
 #include "search/players/baselines.hpp"
 #include "search/solver/solver.hpp"
@@ -110,31 +111,39 @@ std::optional<Json> line_from_game(const Game& game, Player& player, Solver& sol
 
 }  // namespace
 
-void generate_suite(const Game& game, const SuitePlan& plan,
-                    const std::function<void(const Json& line)>& write) {
-  const SolverLimits limits{std::min(plan.memory_bytes, plan.effort * kBytesEachPosition),
-                            plan.seconds, plan.effort};
+SuiteResult make_suite(const SuiteRequest& request, const Game& game) {
+  const Compute& compute = request.compute;
+  const PlayerSpec source = resolve(request.source.value_or("alphabeta:depth=2"), &game, compute);
+  const auto output = text_output(request.out, {source.model_file()});
+  // A player's trees need far less memory than a solver.
+  const Resources resources = compute.on_every_thread(8);
+  const std::size_t memory = compute.resources(1).memory_bytes - resources.memory_bytes;
+  const std::int64_t effort = request.effort.value_or(kDefaultEffort);
+  const SolverLimits limits{std::min(memory, effort * kBytesEachPosition), request.seconds, effort};
   // There is one player for each thread that has work and memory.
-  std::vector<std::unique_ptr<Player>> players(
-      std::min<std::size_t>(std::clamp(plan.count, 1, std::max(plan.threads, 1)),
-                            plan.memory_bytes / limits.memory_bytes));
-  std::ranges::generate(players, plan.player);
+  std::vector<std::unique_ptr<Player>> players(std::min<std::size_t>(
+      std::clamp(request.count, 1, compute.threads), memory / limits.memory_bytes));
+  std::ranges::generate(players, player_factory(source, game, resources));
+  ProgressCounter progress(request.on_progress, request.count, "positions");
+  std::string text;
   const int workers = static_cast<int>(players.size());
 
   std::set<std::string> written;
   std::int64_t games = 0;
   int fruitless = 0;
-  while (std::ssize(written) < plan.count) {
-    const int missing = plan.count - static_cast<int>(written.size());
+  while (std::ssize(written) < request.count) {
+    const int missing = request.count - static_cast<int>(written.size());
     std::vector<std::optional<Json>> lines(std::min(missing, kGamesPerThread * workers));
     run_jobs(std::ssize(lines), workers, [&](std::int64_t job, int worker) {
       lines[job] = line_from_game(game, *players[worker], *make_solver(game, limits),
-                                  Random(derive_seed(plan.seed, games + job)));
+                                  Random(derive_seed(compute.seed(), games + job)));
     });
     games += std::ssize(lines);
     for (const std::optional<Json>& line : lines) {
       if (line && written.insert(line->at("position").get<std::string>()).second) {
-        write(*line);
+        text += json_line(*line) + '\n';
+        request.on_line(*line);
+        progress.add();
         fruitless = 0;
       } else if (++fruitless == kFruitlessGames) {
         throw InputError(
@@ -144,6 +153,9 @@ void generate_suite(const Game& game, const SuitePlan& plan,
       }
     }
   }
+  // A suite that was cut short would pass for a whole one, so it is written at once.
+  if (output) output->replace(text);
+  return {request.out, request.count};
 }
 
 }  // namespace orbital

@@ -1,6 +1,8 @@
-#include "training/report/chart.hpp"
+#include "training/report/html.hpp"
 
 #include <fmt/format.h>
+
+#include "core/support/shipped.hpp"
 
 namespace orbital {
 namespace {
@@ -123,6 +125,21 @@ std::string chart_html(const std::string& title, std::vector<ChartLine> lines, b
                      R"(<svg viewBox="0 0 {1} {2}" role="img" aria-label="{0}">{3}</svg>)"
                      "<ul>{4}</ul></figure>\n",
                      html_text(title), kWidth, kHeight, svg, legend);
+}
+
+std::string page_html(const std::string& title, const std::string& body, bool refreshes) {
+  return fmt::format(R"(<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+{}<link rel="icon" href="data:,">
+<title>{} · Orbital</title>
+<style>{}{}</style>
+{}</html>
+)",
+                     refreshes ? R"(<meta http-equiv="refresh" content="15">)" : "",
+                     html_text(title), shipped_file("training/report/palette.css").value(),
+                     shipped_file("training/report/report.css").value(), body);
 }
 
 }  // namespace orbital

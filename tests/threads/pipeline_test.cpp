@@ -1,7 +1,7 @@
 #include <mutex>
 #include <numeric>
 
-#include "search/mcts/cache.hpp"
+#include "search/mcts/evaluators.hpp"
 #include "search/players/baselines.hpp"
 #include "tests/support/evaluators.hpp"
 #include "tests/support/helpers.hpp"

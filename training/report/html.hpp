@@ -26,4 +26,7 @@ struct ChartLine {
 /// point. Lines take the classes `line0` to `line5` for their colours.
 std::string chart_html(const std::string& title, std::vector<ChartLine> lines, bool from_zero);
 
+/// Returns a whole page in the reports' style, which loads nothing else. `body` is HTML.
+std::string page_html(const std::string& title, const std::string& body, bool refreshes = false);
+
 }  // namespace orbital

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "training/arena/rating_table.hpp"
 #include "training/players/analysts.hpp"
 
 namespace orbital {
@@ -14,5 +15,11 @@ std::string position_view(const State& state);
 std::string analysis_view(const State& state, const Analysis& analysis, std::size_t most_steps);
 
 std::string review_view(const State& game, const std::vector<StepReview>& reviews);
+
+/// Shows the rating table, strongest first, the cross table and the endings.
+std::string standings_view(const RatingTable& rated);
+
+/// Shows the results and endings of a set of games, with intervals.
+std::string summary_view(const PlaySummary& summary);
 
 }  // namespace orbital
