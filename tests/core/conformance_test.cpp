@@ -9,7 +9,10 @@ namespace {
 TEST(Conformance, HoldsForEveryGameAndOption) {
   for (const GameInfo& info : registered_games()) {
     for (const std::string& name : variants_of(info)) {
-      const ConformanceReport report = check_conformance(find_game(name), 30, 1);
+      // A game on a large board has many more positions. Eight still try every symmetry.
+      const Game& game = find_game(name);
+      const ConformanceReport report =
+          check_conformance(game, game.layout().cells() > 64 ? 8 : 30, 1);
       EXPECT_GT(report.positions, 30) << name;
       for (const Violation& violation : report.violations) {
         ADD_FAILURE() << name << ": " << violation.explanation << " in " << violation.position;

@@ -48,7 +48,8 @@ atexit.register(mpi.MPI_Finalize)
 """
 
 TRAIN = """
-import orbital
+import orbital, sys
+sys.modules["torch"] = None  # Importing it would take longer than the training.
 def train(game, out):
     sizes = {"kind": "dense", "blocks": 1, "channels": 16}
     overrides = {"generations": 1, "selfplay.games": 4, "evaluation.share": 0, "network": sizes}

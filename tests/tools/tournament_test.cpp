@@ -32,8 +32,9 @@ TEST_F(Tournament, KilledAtRandomMomentsAndResumedWritesTheGamesOfAnUnbrokenOne)
 }
 
 TEST_F(Tournament, AnInterruptGivesTheTableSoFar) {
+  folder.write("book", "{}");
   const Outcome outcome = shell(
-      "orbital tournament run:sims=50 mcts --games 100000 --openings random --out games --json &\n"
+      "orbital tournament run:sims=50 mcts --games 100000 --openings book --out games --json &\n"
       "until [ \"$(cat games | wc -l)\" -ge 3 ]; do sleep 0.01; done; kill -INT $!; wait $!");
   EXPECT_EQ(outcome.status, 130);
   const Json table = parse_json(outcome.out);
