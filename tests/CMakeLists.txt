@@ -3,6 +3,7 @@ include(GoogleTest)
 
 # The test program NAME, of every `*_test.cpp` under FOLDER.
 # OPTIMISATION is -O0 where the library does all the work, since that compiles much sooner.
+# BY_SUITE runs each suite in one process, since loading LibTorch takes longer than most tests.
 function(orbital_tests name folder optimisation)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
   add_executable(${name} ${sources})
@@ -13,15 +14,30 @@ function(orbital_tests name folder optimisation)
   set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/paths.cpp
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_compile_options(${name} PRIVATE ${optimisation})
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 900)
+  if(NOT "BY_SUITE" IN_LIST ARGN)
+    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 900)
+    return()
+  endif()
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
+  foreach(source IN LISTS sources)
+    file(STRINGS ${source} lines REGEX "^TEST")
+    list(TRANSFORM lines REPLACE "^TEST[_FP]*\\(([A-Za-z0-9]+),.*" "\\1")
+    list(APPEND suites ${lines})
+  endforeach()
+  list(REMOVE_DUPLICATES suites)
+  foreach(suite IN LISTS suites)
+    add_test(NAME ${suite} COMMAND ${name} --gtest_filter=${suite}.*:*/${suite}.*)
+    set_tests_properties(${suite} PROPERTIES TIMEOUT 900 FAIL_REGULAR_EXPRESSION "Running 0 tests"
+      SKIP_REGULAR_EXPRESSION "PASSED  . 0 tests.\n.  SKIPPED")
+  endforeach()
 endfunction()
 
 configure_file(support/paths.cpp.in paths.cpp @ONLY)
 
 orbital_tests(core_tests core ${cold_code})
 orbital_tests(search_tests search ${cold_code})
-orbital_tests(nn_tests nn ${cold_code})
-orbital_tests(training_tests training -O0)
+orbital_tests(nn_tests nn ${cold_code} BY_SUITE)
+orbital_tests(training_tests training -O0 BY_SUITE)
 orbital_tests(tools_tests tools -O0)
 foreach(tests nn_tests training_tests tools_tests)
   add_dependencies(${tests} orbital)
@@ -60,11 +76,8 @@ if(TARGET orbital_python AND ORBITAL_SANITIZE STREQUAL thread)
     ENVIRONMENT "LD_PRELOAD=${sanitizer};PYTHONPATH=${PROJECT_BINARY_DIR}/python;OPENBLAS_NUM_THREADS=1")
   add_dependencies(thread_tests orbital_python)
 elseif(TARGET orbital_python)
-  file(GLOB python_tests CONFIGURE_DEPENDS python/test_*.py)
-  foreach(file IN LISTS python_tests)
-    cmake_path(GET file STEM name)
-    add_test(NAME Python.${name} COMMAND ${PROJECT_BINARY_DIR}/python/python -B -m unittest ${name}
-             WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/python)
-    set_tests_properties(Python.${name} PROPERTIES TIMEOUT 900)
-  endforeach()
+  # They share a process, since importing PyTorch takes seconds.
+  add_test(NAME Python COMMAND ${PROJECT_BINARY_DIR}/python/python -B -m unittest
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/python)
+  set_tests_properties(Python PROPERTIES TIMEOUT 900 COST 100)
 endif()

@@ -12,8 +12,8 @@ namespace orbital {
 
 /// Overrides for a run whose strength and ratings are not the subject of the test.
 inline const std::string kTinyRun =
-    " selfplay.games=8 selfplay.sims=4 learner.batch_size=16 evaluation.sims=2 "
-    "evaluation.suite=none evaluation.openings=random ";
+    " selfplay.games=8 selfplay.sims=4 learner.batch_size=16 learner.reuse=1 "
+    "evaluation.sims=2 evaluation.suite=none evaluation.openings=random ";
 
 /// Calls the library in a temporary working folder, which holds the run `run` and the cache.
 class Jobs : public testing::Test {
@@ -68,7 +68,7 @@ class Jobs : public testing::Test {
   static TrainRequest run_of(const std::string& config, const std::string& assignments,
                              const std::optional<std::string>& out = {},
                              const std::optional<PlayerChoice>& init = {}) {
-    return {{{}, out}, config, overrides(assignments), init};
+    return {{{{.memory_mb = 128}}, out}, config, overrides(assignments), init};
   }
 
   /// Leaves the run as a kill just after that generation would. Returns the first that it trained.

@@ -16,14 +16,14 @@ class Resilience : public Program {
 
   static std::string settings(int generations) {
     return fmt::format(
-        "generations={} selfplay.games=24 selfplay.sims=8 network.channels=32 "
-        "learner.batch_size=64 "
+        "generations={} selfplay.games=24 selfplay.sims=8 network.blocks=1 "
+        "network.channels=48 learner.batch_size=64 learner.reuse=1 "
         "evaluation.baseline_games=6 evaluation.sims=4 evaluation.share=0.5 evaluation.suite=none",
         generations);
   }
   static std::string training(const std::string& out, int generations, int threads = 2) {
-    return fmt::format("orbital train quick {} --threads {} --out {}", settings(generations),
-                       threads, out);
+    return fmt::format("orbital train quick {} --threads {} --memory 64 --out {}",
+                       settings(generations), threads, out);
   }
   static int reached(const std::string& out) {
     return newest_state(RunPaths(out)).value().generation;
@@ -42,7 +42,7 @@ class Resilience : public Program {
     const int last = std::min(reached(out) + 1, generations);
     for (const std::string& run : {out, std::string("unbroken")}) {
       TrainRequest request = run_of("quick", settings(generations), run);
-      request.compute.threads = threads;
+      request.compute = {.threads = threads, .memory_mb = 64};
       if (last == generations) {
         train(request);
       } else {

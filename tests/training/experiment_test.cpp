@@ -19,7 +19,7 @@ TEST_F(Experiments, TrainEveryVariantOnceAndTellABadOneApart) {
   folder.write("in/rates.yaml", R"(
 variants:
   frozen: {learner: {learning_rate: 1e-7}}
-  "ReferenceSettings: 1, 2":
+  "Usual: 1, 2":
 Config: base.yaml
 generations: 8
 seeds: [4, 7]
@@ -28,7 +28,7 @@ games: 400)");
   const Json first = compare("in/rates.yaml");
   const Json& frozen = first["variants"][0];
   const Json& usual = first["variants"][1];
-  EXPECT_EQ(usual["runs"][1], "experiments/rates/ReferenceSettings: 1, 2/seed-7");
+  EXPECT_EQ(usual["runs"][1], "experiments/rates/Usual: 1, 2/seed-7");
   EXPECT_THAT(bytes_of(folder / "experiments/rates/frozen/seed-7/config.yaml"),
               testing::AllOf(testing::HasSubstr("seed: 7"), testing::HasSubstr("generations: 8")));
   EXPECT_GT(usual["elo"]["mean"], frozen["elo"]["mean"]);

@@ -15,7 +15,9 @@ using testing::HasSubstr;
 class RunRating : public Jobs {
  protected:
   static TrainRequest small_run(const std::string& more) {
-    return run_of("quick", "selfplay.games=40 selfplay.sims=4 network.channels=16 " + more, "new");
+    return run_of("quick",
+                  "selfplay.games=40 selfplay.sims=4 network.blocks=1 network.channels=16 " + more,
+                  "new");
   }
   static std::vector<Json> metrics() { return lines_in("new/metrics.jsonl"); }
 };
@@ -42,7 +44,7 @@ TEST_F(RunRating, GivesTheGainSinceHalfWayEverywhere) {
 TEST_F(RunRating, AnInitModelStaysTheBestUntilItIsBeaten) {
   const std::string ruinous =
       "game=connect4 learner.learning_rate=0.1 learner.batch_size=16 selfplay.games=10 "
-      "selfplay.sims=4 "
+      "selfplay.sims=4 learner.reuse=1 "
       "evaluation.suite=none evaluation.sims=4 evaluation.baselines=[] generations=";
   train(run_of("quick", ruinous + "1", "new", "best"));
   EXPECT_THAT(bytes_of("new/report.html"), HasSubstr("The --init model has not been beaten"));

@@ -29,7 +29,9 @@ evaluation: {games: 10, sims: 8, suite: none, baselines: [random], baseline_game
                           "test");
   }
 
-  TrainOptions options(const std::string& name) const { return {{{.threads = 2}}, folder / name}; }
+  TrainOptions options(const std::string& name) const {
+    return {{{.threads = 2, .memory_mb = 128}}, folder / name};
+  }
   RunPaths paths(const std::string& name) const { return RunPaths(folder / name); }
 
   void train_until(const std::string& name, int generation) const {
@@ -60,7 +62,7 @@ evaluation: {games: 10, sims: 8, suite: none, baselines: [random], baseline_game
 TEST_F(Training, ImprovesPlay) {
   for (const char* change :
        {"game=neutron", "generations=10", "selfplay.games=400", "selfplay.sims=16",
-        "network.channels=64", "learner.batch_size=128", "learner.learning_rate=0.005"}) {
+        "network.channels=64", "learner.batch_size=256", "learner.learning_rate=0.005"}) {
     apply_override(config, change);
   }
   EXPECT_GT(train(config, options("run")).best_generation, 1);

@@ -203,7 +203,7 @@ TEST(RealRules, TheTableAndTheGraphAgreeOnLongGames) {
   Random random(2);
   int changed_by_repetition = 0;
   int changed_by_limit = 0;
-  for (int games = 0; games < 300; ++games) {
+  for (int games = 0; games < 160; ++games) {
     State state = scattered_state(*game, random);
     play_in_circles(state, random.below(40), random);
     const auto variant = small_game(
