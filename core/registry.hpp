@@ -44,7 +44,6 @@ std::optional<GameCode> code_of(const Game& game);
 /// game, and for no other.
 std::uint64_t rules_checksum(const Game& game);
 
-/// Returns the variant of `game` that differs in one option.
 const Game& with_option(const Game& game, std::string_view key, std::string_view value);
 
 /// Names a game with default options, and with each listed value of one option at a time.

@@ -86,7 +86,7 @@ std::optional<int> exact_value(const Game& game, const SolverLimits& limits) {
   }
 }
 
-/// Returns the game's own config, with only enough rating to keep checkpoints along the run.
+/// Returns the game's own config, with only enough evaluation to keep checkpoints along the run.
 Config balance_config(const Game& game) {
   Config config = config_for(game);
   config.budget = {.minutes = 1};

@@ -11,7 +11,6 @@ namespace orbital {
 /// It runs the file's code, so the path must come from the user, never from a file or a request.
 std::vector<std::string> load_plugin(const Path& file);
 
-/// Loads the plugins that `ORBITAL_PLUGINS` lists.
 void load_plugins_of_environment();
 
 struct PluginLibrary {

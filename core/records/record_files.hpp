@@ -25,7 +25,6 @@ struct RecordReading {
   };
 };
 
-/// Reads games in any of the formats.
 void read_records(LineReader&& input, const RecordReading& reading);
 
 /// Throws an InputError if the input holds no game.

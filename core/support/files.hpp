@@ -15,7 +15,6 @@ inline constexpr std::size_t kMegabyte = std::size_t{1} << 20;
 /// Throws an InputError if the file is missing, or longer than `max_bytes`.
 std::string read_file(const Path& path, std::size_t max_bytes);
 
-/// Reads at most `count` more bytes.
 std::string read_bytes(std::streambuf& input, std::size_t count);
 /// Reads at most the first `count` bytes.
 std::string read_file_start(const Path& path, std::size_t count);

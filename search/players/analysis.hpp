@@ -48,7 +48,6 @@ Analysis exact_analysis(Solver& solver, const State& state, Random random);
 /// With no simulations this gives the raw evaluation. The searcher should be `exhaustive`.
 Analysis analyse(Searcher& searcher, const State& state, const SearchLimits& limits);
 
-/// Compares the step that was played with the best one.
 struct StepReview {
   Side mover = Side::White;
   Action played = 0;

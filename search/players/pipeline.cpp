@@ -63,7 +63,6 @@ class Pipeline {
     Actor* actor;
     Actor::Request request;
   };
-  /// A lane queues the queries for one evaluator.
   struct Lane {
     const EvaluatorFactory* factory;
     std::size_t width;

@@ -12,7 +12,6 @@ class Actor {
   struct Request {
     /// The query is null once the work is done.
     Query* query = nullptr;
-    /// This index says which evaluator is to answer.
     int evaluator = 0;
   };
 

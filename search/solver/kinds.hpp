@@ -33,7 +33,6 @@ struct TableVariant {
   double sweep_scale;
 };
 
-/// A solver that knows the rules of one game.
 struct SpecialSolver {
   std::string_view key;  ///< A game asks for the solver by this, in `GameOffers::solver`.
   /// Whether the solver can handle the game's board and its history rules.

@@ -25,9 +25,9 @@ TEST(Budget, OfGenerationsRatesAsItsShareAllows) {
     EXPECT_DOUBLE_EQ(budget.progress(0.5), (state.generation + 0.5) / 40);
     ++state.generation;
     budget.end_training(1, 1, 500);
-    if (!budget.is_rating_due()) continue;
+    if (!budget.is_evaluation_due()) continue;
     state.rated.push_back(state.generation);
-    budget.end_rating(1, 850);
+    budget.end_evaluation(1, 850);
   }
   // A generation counts 1,000, and a quarter of the share is kept for the last rating. So rating k
   // fits once 850 k <= 1,000 g x 0.075 / 0.925.
@@ -39,11 +39,11 @@ TEST(Budget, OfTimeLeavesRoomForTheLastRating) {
   RunState state;
   state.work_is_seconds = true;
   state.seconds = 2'950'000;
-  state.last_rating_work = 100'000 / 2.5;
+  state.last_evaluation_work = 100'000 / 2.5;
   const Stopwatch clock;
   Budget budget({.minutes = 100'000}, 0.1, state, clock);
   EXPECT_NEAR(budget.progress(0), 2'950'000.0 / 5'900'000, 1e-4);
-  EXPECT_DOUBLE_EQ(*budget.rating_seconds(), 6'000'000 / 40.0);
+  EXPECT_DOUBLE_EQ(*budget.evaluation_seconds(), 6'000'000 / 40.0);
 
   // A generation takes at most a sixteenth of the run, and self-play its part of the last one.
   budget.end_training(600, 400, 0);
@@ -64,7 +64,7 @@ TEST(Budget, OfCpuTimeGoesByWhatTheRunHasUsed) {
   EXPECT_FALSE(budget.is_spent());
   EXPECT_NEAR(budget.progress(0), 1 / 3.0, 1e-4);
   // It has had a quarter of a core, so a stage may last four times its CPU time.
-  EXPECT_NEAR(*budget.rating_seconds(), 4 * 6'000'000 / 40.0, 100);
+  EXPECT_NEAR(*budget.evaluation_seconds(), 4 * 6'000'000 / 40.0, 100);
 }
 
 }  // namespace

@@ -46,7 +46,6 @@ ExitStatus print_result(const JobResult& result, bool as_json, View view) {
 
 /// Declares `--out`, `--allow-programs` and the options of `declare_compute`.
 void declare_run(Arguments& arguments, RunRequest& request, const std::string& folder_help);
-/// Declares `--minutes`, which overrides the config's budget.
 void declare_minutes(Arguments& arguments, std::vector<Override>& overrides,
                      const std::string& help);
 

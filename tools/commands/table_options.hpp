@@ -38,7 +38,6 @@ class TableOptions {
     return {anchor_name_, csv_file_};
   }
 
-  /// Prints `json`, the CSV, or the tables followed by `verdict`.
   void print_table(const RatingTable& table, const Json& json,
                    const std::string& verdict = "") const {
     if (!prints_csv())

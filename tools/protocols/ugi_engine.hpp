@@ -10,7 +10,6 @@
 
 namespace orbital {
 
-/// Holds the arguments of UGI's `go` command.
 struct GoCommand {
   /// If the command names no limit, the player's own limits apply.
   std::optional<SearchLimits> limits;

@@ -142,7 +142,6 @@ std::vector<SearchSetup> setups_of(const Judges& judges, const Game& game) {
   return setups;
 }
 
-/// Runs each job on one of `threads` threads, with that thread's judge.
 void for_each_job(JobCounter& jobs, int threads, const State& start, const Judges& judges,
                   const std::function<void(std::int64_t, OpeningJudge&)>& work) {
   const std::vector<SearchSetup> setups = setups_of(judges, start.game());

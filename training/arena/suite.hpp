@@ -14,7 +14,6 @@ namespace orbital {
 
 inline constexpr int kSuiteVersion = 1;
 
-/// A solved position.
 struct SuitePosition {
   const Game* game;
   Opening opening;

@@ -14,7 +14,7 @@ namespace orbital {
 
 /// Every rank does a share of a task. The task holds all that they need, so they read no file.
 struct Task {
-  enum class Work { SelfPlay, Rating, Learning, Openings };
+  enum class Work { SelfPlay, Evaluation, Learning, Openings };
 
   Work work = Work::SelfPlay;
   Config config;
@@ -23,7 +23,8 @@ struct Task {
   std::uint64_t seed = 0;
   /// No game begins after this time.
   std::optional<double> seconds{};
-  /// Rating passes opponents and openings, learning its shards and window, and openings a count.
+  /// Evaluation passes opponents and openings, learning its shards and window, and openings a
+  /// count.
   Json details{};
 };
 

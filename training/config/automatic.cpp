@@ -64,7 +64,7 @@ class Chooser {
     choose_network();
     choose_play();
     choose_learner();
-    choose_rating();
+    choose_evaluation();
     config_.automatic.clear();
     return std::move(config_);
   }
@@ -139,8 +139,8 @@ class Chooser {
     offer("learner.lambda", learner.lambda, two_digits(std::clamp(1 - 6 / size_.steps, 0.8, 0.94)));
   }
 
-  /// A run that is short, or may be, needs more of its time for rating, to be rated over twice.
-  void choose_rating() {
+  /// A run that is short, or may be, needs a larger share to be evaluated more than twice.
+  void choose_evaluation() {
     const double share = config_.budget.generations > 0 ? 0.1 : 0.03 / std::sqrt(work_);
     offer("evaluation.share", config_.evaluation.share, two_digits(std::clamp(share, 0.03, 0.1)));
   }

@@ -25,7 +25,6 @@ std::vector<std::string> shipped_config_names();
 /// Returns the game's shipped config, or else the defaults.
 Config config_for(const Game& game);
 
-/// An override gives a key a value in place of the file's.
 struct Override {
   std::string key;
   std::string value;

@@ -10,7 +10,6 @@
 
 namespace orbital {
 
-/// Writes one sample, as it looks under `symmetry`.
 void write_row(const Samples& samples, std::size_t index, const Symmetry& symmetry,
                const BatchRow& row);
 

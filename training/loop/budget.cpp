@@ -9,17 +9,17 @@ namespace {
 
 /// A short run is cut into at least this many generations.
 constexpr double kFewestGenerations = 16;
-/// A long run rates at most this many checkpoints, so that the fit and the disk stay small.
-constexpr double kMostRatings = 20;
-/// The last rating plays more games than the others, and may take this fraction of rating time.
-constexpr double kLastRatingPart = 0.25;
+/// A long run evaluates at most this many checkpoints, so that the fit and the disk stay small.
+constexpr double kMostEvaluations = 20;
+/// The last evaluation plays more games than the others, and may take this part of their time.
+constexpr double kLastEvaluationPart = 0.25;
 
 }  // namespace
 
-Budget::Budget(const BudgetSettings& settings, double rating_share, RunState& state,
+Budget::Budget(const BudgetSettings& settings, double evaluation_share, RunState& state,
                const Stopwatch& clock)
     : settings_(settings),
-      rating_share_(rating_share),
+      evaluation_share_(evaluation_share),
       state_(state),
       clock_(clock),
       earlier_seconds_(state.seconds),
@@ -30,7 +30,7 @@ Budget::Budget(const BudgetSettings& settings, double rating_share, RunState& st
   }
   if (state.work_is_seconds != is_timed()) {
     state.work_is_seconds = is_timed();
-    state.training_work = state.rating_work = state.last_rating_work = 0;
+    state.training_work = state.evaluation_work = state.last_evaluation_work = 0;
   }
   if (is_timed()) last_rated_progress_ = progress(0);
 }
@@ -56,13 +56,13 @@ bool Budget::is_spent() const {
   return was_spent_ || finished_minutes_ >= settings_.limit().second;
 }
 
-double Budget::longest_rating(bool is_last) const {
-  return total() * std::max(kLastRatingPart * rating_share_, is_last ? 0.015 : 0.005);
+double Budget::longest_evaluation(bool is_last) const {
+  return total() * std::max(kLastEvaluationPart * evaluation_share_, is_last ? 0.015 : 0.005);
 }
 
 double Budget::training_end() const {
-  return total() -
-         std::min(longest_rating(true), 2.5 * state_.last_rating_work * spent_each_second());
+  return total() - std::min(longest_evaluation(true),
+                            2.5 * state_.last_evaluation_work * spent_each_second());
 }
 
 double Budget::progress(double part) const {
@@ -76,8 +76,8 @@ std::optional<double> Budget::selfplay_seconds() const {
   return selfplay_share_ * longest / spent_each_second();
 }
 
-std::optional<double> Budget::rating_seconds() const {
-  return is_timed() ? std::optional(longest_rating(is_spent()) / spent_each_second())
+std::optional<double> Budget::evaluation_seconds() const {
+  return is_timed() ? std::optional(longest_evaluation(is_spent()) / spent_each_second())
                     : std::nullopt;
 }
 
@@ -95,19 +95,19 @@ void Budget::end_training(double selfplay_seconds, double learning_seconds,
     finished_minutes_ = settings_.limit().second;
 }
 
-bool Budget::is_rating_due() const {
+bool Budget::is_evaluation_due() const {
   if (state_.rated.empty() || is_spent()) return true;
   const double last = is_timed() ? last_rated_progress_
                                  : static_cast<double>(state_.rated.back()) / settings_.generations;
-  const double spacing = 1 / kMostRatings;
+  const double spacing = 1 / kMostEvaluations;
   if (progress(0) - last < spacing || progress(0) > 1 - spacing / 2) return false;
-  const double rating = state_.rating_work + state_.last_rating_work;
-  return rating <= (1 - kLastRatingPart) * rating_share_ * (state_.training_work + rating);
+  const double work = state_.evaluation_work + state_.last_evaluation_work;
+  return work <= (1 - kLastEvaluationPart) * evaluation_share_ * (state_.training_work + work);
 }
 
-void Budget::end_rating(double rating_seconds, std::int64_t simulations) {
-  state_.last_rating_work = is_timed() ? rating_seconds : static_cast<double>(simulations);
-  state_.rating_work += state_.last_rating_work;
+void Budget::end_evaluation(double evaluation_seconds, std::int64_t simulations) {
+  state_.last_evaluation_work = is_timed() ? evaluation_seconds : static_cast<double>(simulations);
+  state_.evaluation_work += state_.last_evaluation_work;
   last_rated_progress_ = progress(0);
 }
 

@@ -13,7 +13,7 @@ namespace orbital {
 class Budget {
  public:
   /// `clock` has run since this process took up the run; `state` is kept up to date by the caller.
-  Budget(const BudgetSettings& settings, double rating_share, RunState& state,
+  Budget(const BudgetSettings& settings, double evaluation_share, RunState& state,
          const Stopwatch& clock);
 
   /// Brings the state's wall-clock and CPU time up to now.
@@ -24,13 +24,13 @@ class Budget {
 
   /// Says how long a stage that begins now may take. All public times are in wall-clock seconds.
   std::optional<double> selfplay_seconds() const;
-  std::optional<double> rating_seconds() const;
+  std::optional<double> evaluation_seconds() const;
   bool is_learning_over() const { return is_timed() && spent() >= training_end(); }
 
   /// Records a generation's self-play and learning, which may spend the budget.
   void end_training(double selfplay_seconds, double learning_seconds, std::int64_t simulations);
-  bool is_rating_due() const;
-  void end_rating(double rating_seconds, std::int64_t simulations);
+  bool is_evaluation_due() const;
+  void end_evaluation(double evaluation_seconds, std::int64_t simulations);
 
  private:
   bool is_timed() const { return settings_.generations == 0; }
@@ -42,12 +42,12 @@ class Budget {
   double total() const { return 60 * settings_.limit().second; }
   double spent() const { return counts_cpu() ? cpu_seconds() : seconds(); }
   double spent_each_second() const;
-  double longest_rating(bool is_last) const;
-  /// Leaves time to rate the last checkpoint.
+  double longest_evaluation(bool is_last) const;
+  /// Leaves time to evaluate the last checkpoint.
   double training_end() const;
 
   BudgetSettings settings_;
-  double rating_share_;
+  double evaluation_share_;
   RunState& state_;
   const Stopwatch& clock_;
   double earlier_seconds_;

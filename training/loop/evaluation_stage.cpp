@@ -29,7 +29,7 @@ Shortlists shared_shortlists(Team& team, const Task& task, int threads) {
   return all;
 }
 
-/// Choosing openings takes at most this fraction of a rating's time.
+/// Choosing openings takes at most this fraction of an evaluation's time.
 constexpr double kOpeningsShare = 0.4;
 
 /// A rank sends this to the leader for each game.
@@ -61,8 +61,8 @@ bool needs_leader(const PlayerSpec& baseline) {
   return baseline.model() || baseline.is<PerfectPlay>() || baseline.is<OutsideEngine>();
 }
 
-std::vector<Outcome> play_rating_share(const MatchPlan& plan, std::optional<double> seconds,
-                                       const OnFractionDone& on_progress) {
+std::vector<Outcome> play_own_games(const MatchPlan& plan, std::optional<double> seconds,
+                                    const OnFractionDone& on_progress) {
   const Stopwatch clock;
   std::vector<Outcome> outcomes;
   std::vector<std::int64_t> counts(plan.pairings.size());
@@ -95,9 +95,9 @@ PlayerSpec rated_player(const Config& config, std::shared_ptr<const Model> model
                       {.simulations = config.evaluation.sims, .backend = config.selfplay.backend});
 }
 
-RatingGames play_rating_games(Team& team, Task task, const std::vector<std::int64_t>& games,
-                              const EvaluationSet& evaluation_set, const Compute& compute,
-                              const OnFractionDone& on_progress) {
+EvaluationGames play_evaluation(Team& team, Task task, const std::vector<std::int64_t>& games,
+                                const EvaluationSet& evaluation_set, const Compute& compute,
+                                const OnFractionDone& on_progress) {
   const Stopwatch clock;
   const Resources each = share_of_each(compute, task);
   MatchPlan plan = plan_with_models(task, each);
@@ -129,7 +129,7 @@ RatingGames play_rating_games(Team& team, Task task, const std::vector<std::int6
     if (is_shared[i]) task.details.push_back({pairing.second, pairing.games, *pairing.openings});
   }
   team.assign(task);
-  std::vector<Outcome> outcomes = play_rating_share(plan, task.seconds, on_progress);
+  std::vector<Outcome> outcomes = play_own_games(plan, task.seconds, on_progress);
   for (const Json& answer : team.collect()) {
     for (const Json& game : answer)
       outcomes.push_back({game.at(0), game.at(1), game.at(2), game.at(3), game.at(4)});
@@ -155,7 +155,7 @@ Json answer_openings(const Task& task, RankShare share, const Compute& compute) 
   return answer;
 }
 
-Json answer_rating(const Task& task, RankShare share, const Compute& compute) {
+Json answer_evaluation(const Task& task, RankShare share, const Compute& compute) {
   const Resources each = share_of_each(compute, task);
   MatchPlan plan = plan_with_models(task, each);
   const int models = static_cast<int>(plan.entrants.size());
@@ -170,7 +170,7 @@ Json answer_rating(const Task& task, RankShare share, const Compute& compute) {
                each);
   }
   Json answer = Json::array();
-  for (const Outcome& game : play_rating_share(plan, task.seconds, [](double) {})) {
+  for (const Outcome& game : play_own_games(plan, task.seconds, [](double) {})) {
     answer.push_back(
         {game.opponent, game.round, game.for_white, game.fingerprint, game.simulations});
   }

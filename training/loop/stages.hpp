@@ -61,20 +61,20 @@ class SharedLearning {
   std::optional<Snapshot> copy_;
 };
 
-struct RatingGames {
+struct EvaluationGames {
   /// The newest model has a tally against each earlier model of the task, and then each baseline.
   std::vector<Tally> tallies;
   std::int64_t simulations = 0;
 };
 
 /// `games` has a number for each of the task's earlier models. A time limit cuts all short alike.
-RatingGames play_rating_games(Team& team, Task task, const std::vector<std::int64_t>& games,
-                              const EvaluationSet& evaluation_set, const Compute& compute,
-                              const OnFractionDone& on_progress);
+EvaluationGames play_evaluation(Team& team, Task task, const std::vector<std::int64_t>& games,
+                                const EvaluationSet& evaluation_set, const Compute& compute,
+                                const OnFractionDone& on_progress);
 
-/// These do a follower's parts of `play_rating_games`.
+/// These do a follower's parts of `play_evaluation`.
 Json answer_openings(const Task& task, RankShare share, const Compute& compute);
-Json answer_rating(const Task& task, RankShare share, const Compute& compute);
+Json answer_evaluation(const Task& task, RankShare share, const Compute& compute);
 
 /// Returns the player that a checkpoint is rated as.
 PlayerSpec rated_player(const Config& config, std::shared_ptr<const Model> model);

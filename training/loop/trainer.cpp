@@ -24,7 +24,7 @@ namespace orbital {
 namespace {
 
 /// These values enter derived seeds, so changing one changes every run.
-enum class Purpose { Weights, SelfPlay, Batches, Calibration, Rating, Growth };
+enum class Purpose { Weights, SelfPlay, Batches, Calibration, Evaluation, Growth };
 
 constexpr int kMetricsVersion = 1;
 /// Early games are poor, so the window holds only this fraction of all positions so far.
@@ -67,7 +67,7 @@ void drop_outdated_games(Snapshot& run, const Game& game, const EvaluationSet& e
   state.evaluation_checksum = measures;
 }
 
-/// In each generation the trainer plays with frozen weights, learns, may rate, and commits.
+/// In each generation the trainer plays with frozen weights, learns, may evaluate, and commits.
 class Trainer {
  public:
   Trainer(const Config& config, const TrainOptions& options, Snapshot& run, RunFolder& folder,
@@ -92,7 +92,7 @@ class Trainer {
     const double learning_seconds = stage.lap();
     ++state.generation;
     budget_.end_training(selfplay_seconds, learning_seconds, simulations);
-    if (budget_.is_rating_due()) rate(stage);
+    if (budget_.is_evaluation_due()) evaluate(stage);
 
     budget_.record_time(options_.compute.threads);
     metrics_.update({{"best", state.best_generation},
@@ -184,8 +184,8 @@ class Trainer {
                                            : load_model(folder_.paths().checkpoints()[generation]);
   }
 
-  /// Reports the games that the config asks of a rating, and why fewer were played. `counts` were
-  /// planned against the earlier checkpoints, whose tallies precede those of the baselines.
+  /// Reports the games that the config asks of an evaluation, and why fewer were played. `counts`
+  /// were planned against the earlier checkpoints, whose tallies precede those of the baselines.
   Json games_asked(const std::vector<std::int64_t>& counts,
                    const std::vector<Tally>& tallies) const {
     const EvaluationSettings& asked = config_.evaluation;
@@ -202,7 +202,7 @@ class Trainer {
   }
 
   /// The newest checkpoint meets the one from half-way, the best, and the baselines.
-  void rate(const Stopwatch& stage) {
+  void evaluate(const Stopwatch& stage) {
     const RunState& state = run_.state;
     const int halfway = folder_.halfway_to(state);
     const bool has_best = state.generation > 1 || options_.init;
@@ -210,7 +210,7 @@ class Trainer {
       return (std::min(wanted, config_.selfplay.games) + 1) / 2 * 2;
     };
 
-    Task task = task_for(Task::Work::Rating, Purpose::Rating, budget_.rating_seconds());
+    Task task = task_for(Task::Work::Evaluation, Purpose::Evaluation, budget_.evaluation_seconds());
     task.models.push_back(checkpoint(halfway));
     std::vector counts{in_pairs(std::max(config_.evaluation.games,
                                          budget_.is_spent() && halfway > 0 ? kLastGainGames : 0))};
@@ -218,9 +218,9 @@ class Trainer {
       task.models.push_back(checkpoint(state.best_generation));
       counts.push_back(in_pairs(config_.evaluation.games));
     }
-    const RatingGames played =
-        play_rating_games(*options_.team, task, counts, evaluation_set_, options_.compute,
-                          [&](double) { options_.on_progress(budget_.progress(0), "evaluation"); });
+    const EvaluationGames played =
+        play_evaluation(*options_.team, task, counts, evaluation_set_, options_.compute,
+                        [&](double) { options_.on_progress(budget_.progress(0), "evaluation"); });
 
     NewestGames games{std::nullopt, halfway, played.tallies[0]};
     if (has_best) games.against_best = played.tallies[counts.size() - 1];
@@ -243,7 +243,7 @@ class Trainer {
               .error_rate()
               .value;
     }
-    budget_.end_rating(stage.seconds(), played.simulations);
+    budget_.end_evaluation(stage.seconds(), played.simulations);
   }
 
   const Config& config_;
@@ -333,7 +333,7 @@ void help_train(Team& team, const Compute& compute) {
     using enum Task::Work;
     if (task.work == SelfPlay) return answer_selfplay(task, team.share(), compute);
     if (task.work == Openings) return answer_openings(task, team.share(), compute);
-    if (task.work == Rating) return answer_rating(task, team.share(), compute);
+    if (task.work == Evaluation) return answer_evaluation(task, team.share(), compute);
     learning.follow(task);
     return Json();
   });

@@ -17,7 +17,6 @@ struct PlayerName {
   std::string kind;
   Path path;
   SpecOptions options;
-  /// The option `name=` sets this.
   std::optional<std::string> given_name;
 
   /// A path that exists is taken whole, colons and commas included.

@@ -8,7 +8,6 @@
 
 namespace orbital {
 
-/// Escapes `text` for HTML.
 std::string html_text(std::string_view text);
 
 struct ChartPoint {

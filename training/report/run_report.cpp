@@ -95,11 +95,11 @@ std::string missing_games(const Json& metrics) {
     add(number_in(opponent.value(), "games"), is_best ? "games_asked" : "baseline_games_asked",
         "against " + (is_best ? "the best" : printable(opponent.key())));
   }
-  return fmt::format("The rating played {}, as {}.", join(counts, ", "), join(causes, " and "));
+  return fmt::format("The evaluation played {}, as {}.", join(counts, ", "), join(causes, " and "));
 }
 
 /// Says which games of an evaluation were not played, or were forfeited.
-std::string rating_shortfall(const Json& metrics) {
+std::string evaluation_shortfall(const Json& metrics) {
   std::string text = missing_games(metrics);
   const Json scores = metrics.value("scores", Json::object());
   for (const auto& opponent : scores.items()) {
@@ -119,7 +119,7 @@ std::string progress_verdict(const Json& metrics) {
   if (field("gain_high") < 0) answer = "It has become weaker";
   const std::string since =
       field("gain_since") > 0 ? fmt::format("generation {}", field("gain_since")) : "its start";
-  const std::string shortfall = rating_shortfall(metrics);
+  const std::string shortfall = evaluation_shortfall(metrics);
   return fmt::format(
       "{}: generation {} is {:+} Elo against {} in {} games (95% interval {:+} to {:+}).{}{}",
       answer, field("generation"), std::lround(field("gain")), since, field("gain_games"),
@@ -146,7 +146,7 @@ std::string generation_view(const Json& metrics) {
     line += "  errors " + percent(number("suite_error_rate"));
   if (metrics["best"] == 0) line += "  the --init model stays the best";
   if (metrics["best"] == metrics["generation"]) line += "  new best";
-  const std::string shortfall = rating_shortfall(metrics);
+  const std::string shortfall = evaluation_shortfall(metrics);
   return shortfall.empty() ? line : line + "\n  " + shortfall;
 }
 

@@ -28,7 +28,6 @@ bool is_milestone(int generation) {
          3;
 }
 
-/// Returns whether a checkpoint is kept once `state` is committed.
 bool is_kept(int generation, const RunState& state) {
   return generation > state.generation - kRecentCheckpoints ||
          std::ranges::count(state.rated, generation) > 0 ||

@@ -27,7 +27,7 @@ bool is_unused(const RunPaths& paths) {
       });
 }
 
-/// Returns whether the first rating met these baselines, as far as the files of version 1 tell.
+/// Returns whether the first evaluation met these baselines, as far as the files of version 1 tell.
 bool was_rated_against(const RunPaths& paths, const RunState& state,
                        const std::vector<std::string>& baselines) {
   // In the tallies, the baselines are numbered before the checkpoints.

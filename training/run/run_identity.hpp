@@ -23,7 +23,6 @@ class FolderTaken : public InputError {
   Path weights;
 };
 
-/// Returns the newest state that can be read.
 std::optional<RunState> newest_state(const RunPaths& paths);
 
 /// Returns the config that a run was trained with, from its state or else its `config.yaml`.

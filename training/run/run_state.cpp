@@ -21,8 +21,8 @@ void for_each_field(State& state, Visit visit) {
   visit("seconds", state.seconds);
   visit("finished_minutes", state.finished_minutes);
   visit("training_work", state.training_work);
-  visit("rating_work", state.rating_work);
-  visit("last_rating_work", state.last_rating_work);
+  visit("rating_work", state.evaluation_work);
+  visit("last_rating_work", state.last_evaluation_work);
   visit("work_is_seconds", state.work_is_seconds);
   visit("rated", state.rated);
   visit("tallies", state.tallies);

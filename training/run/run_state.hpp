@@ -40,8 +40,8 @@ struct RunState {
   double finished_cpu_minutes = 0;
   /// Work counts seconds under a time budget, and else simulations, so that no clock is read.
   double training_work = 0;
-  double rating_work = 0;
-  double last_rating_work = 0;
+  double evaluation_work = 0;
+  double last_evaluation_work = 0;
   bool work_is_seconds = false;
 
   /// Lists the checkpoints that have been rated. `tallies` numbers them after the baselines.

@@ -24,7 +24,6 @@ constexpr int kMostStepsBack = 2;
 /// The more games are under way, the fewer begin late and leave the last batches half empty.
 constexpr std::int64_t kMostBatchesUnderWay = 8;
 
-/// All games of one `self_play` share this job.
 struct SelfPlayJob {
   const State& start;
   const SearchSetup& setup;

@@ -100,7 +100,6 @@ class GraphWriter {
     return name;
   }
 
-  /// Adds an attribute to the newest node.
   onnx::AttributeProto& attribute(const char* name, onnx::AttributeProto::AttributeType type) {
     onnx::AttributeProto& added = *graph_.mutable_node(graph_.node_size() - 1)->add_attribute();
     added.set_name(name);

@@ -169,7 +169,6 @@ void Prover::order(Side mover, int ply) {
                     [](const Node& child) { return std::pair(child.promise, child.action); });
 }
 
-/// Plain alpha-beta on the heuristic.
 int Prover::estimate(const Game::Word* position, Side mover, int depth, int alpha, int beta,
                      int ply) {
   if (depth == 0) return game_.heuristic(position);
