@@ -24,11 +24,11 @@ int usual_frames(const Game& game) {
 void expect_sound(const ActionList& legal, const State& state) {
   const int actions = state.game().layout().actions();
   if (!legal.empty() && std::ranges::max(legal) < actions) return;
-  throw InputError(fmt::format(
-      "in '{}' of {}, {}", state.text(), state.game().name(),
-      legal.empty() ? "there is no legal step, but no result either"
-                    : fmt::format("action {} is outside the layout's {} policy indices",
-                                  std::ranges::max(legal), actions)));
+  throw InputError(
+      fmt::format("in '{}' of {}, {}", state.text(), state.game().name(),
+                  legal.empty() ? "there is no legal step, but no result either"
+                                : fmt::format("action {} is outside the layout's {} policy indices",
+                                              std::ranges::max(legal), actions)));
 }
 
 }  // namespace

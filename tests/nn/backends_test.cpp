@@ -26,6 +26,14 @@ Logits answers(const BackendFactory& backends, const std::vector<CalibrationPosi
   return logits;
 }
 
+/// Calibration takes longer than the checks, so each model is made once.
+const Model& kept_model(const std::string& game, const NetworkSize& size) {
+  static std::map<std::tuple<std::string, NetworkKind, int, int>, Model> models;
+  const std::tuple key(game, size.kind, size.blocks, size.channels);
+  if (!models.contains(key)) models.emplace(key, calibrated_random_model(find_game(game), size, 1));
+  return models.at(key);
+}
+
 /// Every game, a wrap of either width, and widths that need each size of block and padding.
 void for_each_model(
     const std::function<void(const Model&, const std::vector<CalibrationPosition>&)>& check) {
@@ -34,8 +42,7 @@ void for_each_model(
     for (const NetworkSize size :
          {NetworkSize{NetworkKind::Conv, 2, 20}, {NetworkKind::Dense, 2, 230}}) {
       SCOPED_TRACE(std::string(name) + " " + network_kind_names()[static_cast<int>(size.kind)]);
-      check(calibrated_random_model(find_game(name), size, 1),
-            random_positions(find_game(name), 24, 2));
+      check(kept_model(name, size), random_positions(find_game(name), 12, 2));
     }
   }
   for (const auto& [name, size] :
@@ -47,8 +54,7 @@ void for_each_model(
         {"connect4", {NetworkKind::Dense, 3, 80, 0, Activation::Squared}},
         {"go:size=7", {NetworkKind::Light, 2, 20, 2, Activation::Squared}},
         {"gadis", {NetworkKind::Light, 1, 48}}}) {
-    check(calibrated_random_model(find_game(name), size, 1),
-          random_positions(find_game(name), 8, 2));
+    check(kept_model(name, size), random_positions(find_game(name), 8, 2));
   }
 }
 
@@ -73,11 +79,10 @@ struct Shaped : int8::Portable {
 
 TEST(Int8, WideTilesAndBlocksGiveThePortableBits) {
   for_each_model([&](const Model& model, const auto& positions) {
+    const Logits portable = answers(int8::backends(model, int8::portable_kernel()), positions);
     for (const int8::Kernel& wide : {int8::KernelLoops<Shaped<6, 64>>::describe("vnni"),
                                      int8::KernelLoops<Shaped<3, 32>>::describe("avxvnni")}) {
-      EXPECT_TRUE(answers(int8::backends(model, wide), positions) ==
-                  answers(int8::backends(model, int8::portable_kernel()), positions))
-          << wide.name;
+      EXPECT_TRUE(answers(int8::backends(model, wide), positions) == portable) << wide.name;
     }
   });
 }

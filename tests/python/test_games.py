@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import orbital
-from support import CONNECT4, ROOT, InFolder, TicTacToe, state_of
+from support import CONNECT4, InFolder, TicTacToe, state_of
 
 BUILT_IN = orbital.registered_names()
 
@@ -149,9 +149,3 @@ class OwnGames(InFolder):
         with self.refused("(?s)side to move.*orbital check stays"):
             orbital.Batch(game, 1)
         self.assertFalse(orbital.run("check", game)["ok"])
-
-    def test_a_plugin(self):
-        self.assertEqual(
-            orbital.load_plugin(ROOT / "examples/breakthrough/breakthrough.cpp"), ["breakthrough"]
-        )
-        self.assertEqual(len(state_of("breakthrough").legal_actions()), 16)

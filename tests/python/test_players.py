@@ -63,7 +63,7 @@ class Players(InFolder):
             lambda: orbital.train("neutron", minutes=1000),
         ):
             with self.assertRaises(KeyboardInterrupt):
-                threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
+                threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
                 call()
 
 

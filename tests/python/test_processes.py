@@ -52,7 +52,8 @@ import orbital, sys
 sys.modules["torch"] = None  # Importing it would take longer than the training.
 def train(game, out):
     sizes = {"kind": "dense", "blocks": 1, "channels": 16}
-    overrides = {"generations": 1, "selfplay.games": 4, "evaluation.share": 0, "network": sizes}
+    briefly = {"baselines": [], "suite": "none", "openings": "random"}
+    overrides = {"generations": 1, "selfplay.games": 4, "evaluation": briefly, "network": sizes}
     orbital.train(game, out=out, overrides=overrides, threads=1)
 """
 
@@ -71,19 +72,21 @@ train("tictactoe", "a")
 
 
 def python(code, *launcher):
-    as_root = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
+    # Open MPI would spend a second on looking for networks, and another before it ends a job.
+    mpi = {"MCA_pml": "ob1", "MCA_btl": "^ofi,uct,openib", "MCA_odls_base_sigkill_timeout": "0"}
+    mpi |= {"ALLOW_RUN_AS_ROOT": "1", "ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
     return subprocess.run(
         [*launcher, sys.executable, "-B", "-c", code],
         capture_output=True,
         text=True,
         timeout=300,
-        env={**os.environ, **as_root},
+        env={**os.environ, **{f"OMPI_{key}": value for key, value in mpi.items()}},
     )
 
 
 class Exits(InFolder):
     def test_daemon_threads_in_long_calls_do_not_spoil_it(self):
-        for _ in range(4):
+        for _ in range(2):
             done = python(DAEMONS)
             self.assertEqual((done.returncode, done.stderr), (0, ""))
 

@@ -25,7 +25,9 @@ TEST_F(Plugin, IsCompiledOnceAndAgainWhenAHeaderChanges) {
               HasSubstr("[16]"));
 
   const std::string small =
-      " breakthrough selfplay.games=8 network.channels=8 evaluation.baselines=[]" + flag;
+      " breakthrough selfplay.games=8 network.channels=8 network.blocks=0 selfplay.sims=2 "
+      "evaluation.sims=0 evaluation.baselines=[]" +
+      flag;
   const std::string balance = "balance" + small + " generations=1 --games 2 --seconds 0.01";
   output("train" + small + " generations=1");
   output(balance);

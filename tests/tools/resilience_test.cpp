@@ -9,6 +9,11 @@ namespace {
 
 using testing::HasSubstr;
 
+/// Open MPI would spend a second on looking for networks, and another before it ends a failed job.
+const std::string kMpiSettings =
+    "OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_pml=ob1 "
+    "OMPI_MCA_btl=^ofi,uct,openib OMPI_MCA_odls_base_sigkill_timeout=0 ";
+
 class Resilience : public Program {
  protected:
   /// A run that a signal is to stop has this many generations to go, so it cannot end first.
@@ -149,7 +154,8 @@ class Ranks : public Resilience {
   static std::string on_ranks(int ranks, const std::string& command) {
     const std::string others =
         fmt::format(" : -n {} sh -c 'echo $$ >pid; cd elsewhere; exec {}'", ranks - 1, command);
-    return "OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 mpirun --oversubscribe "
+    return kMpiSettings +
+           "mpirun --oversubscribe "
            "--bind-to none -n 1 " +
            command + (ranks > 1 ? others : "");
   }
@@ -191,11 +197,11 @@ TEST_F(Ranks, ShareATimedRunEvenWithFewerGamesThanRanks) {
 
 TEST_F(Ranks, TheSlurmScriptRunsWithNoMpirunOnThePath) {
   create_directory_symlink(program_file().parent_path(), folder / "build");
-  const Outcome outcome = shell(
-      "OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 SLURM_CPUS_PER_TASK=1 "
-      "PATH=/usr/bin:/bin bash " +
-      shell_word((source_folder() / "examples/slurm.sh").string()) + " quick generations=1" +
-      kTinyRun);
+  const Outcome outcome = shell(kMpiSettings +
+                                "SLURM_CPUS_PER_TASK=1 "
+                                "PATH=/usr/bin:/bin bash " +
+                                shell_word((source_folder() / "examples/slurm.sh").string()) +
+                                " quick generations=1" + kTinyRun);
   ASSERT_EQ(outcome.status, 0) << outcome.errors;
   EXPECT_EQ(metrics_of("runs/quick").back()["games"], 8);
 }

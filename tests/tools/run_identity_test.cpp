@@ -73,9 +73,9 @@ TEST_F(RunIdentity, IsLockedByARegularFile) {
 
 TEST_F(RunIdentity, AnExperimentComparesOnlyEqualBudgets) {
   const std::string start = "config: run/config.yaml\nseeds: [1]\ngames: 2\nplayer: sims=0\n";
-  folder.write("e.yaml", start + "minutes: 0.02\nvariants: {a: }");
+  folder.write("e.yaml", start + "minutes: 0.011\nvariants: {a: }");
   EXPECT_GT(json("experiment e.yaml")["variants"][0]["cpu_seconds"], 0);
-  EXPECT_THAT(bytes_of("experiments/e/a/seed-1/config.yaml"), HasSubstr("minutes: 0.02"));
+  EXPECT_THAT(bytes_of("experiments/e/a/seed-1/config.yaml"), HasSubstr("minutes: 0.011"));
   folder.write("e.yaml", start + "minutes: 0.01\nvariants: {b: , a: }");
   expect_refusal("experiment e.yaml",
                  "larger budget than minutes: 0.01\nto start anew: orbital experiment e.yaml --out "

@@ -94,7 +94,9 @@ TEST(Auto, ARunKeepsItsChoicesUntilItIsGivenMoreTime) {
   const RunPaths run(folder / "run");
   const auto with = [](const std::string& minutes) {
     return asked("connect4", {"minutes=" + minutes, "selfplay.games=8", "learner.batch_size=16",
-                              "evaluation.baselines=[]", "evaluation.suite=none"});
+                              "learner.reuse=0.1", "selfplay.sims=2", "evaluation.sims=0",
+                              "evaluation.openings=random", "evaluation.baselines=[]",
+                              "evaluation.suite=none"});
   };
   // The budgets are far too long to limit a generation, and each call is stopped after one.
   const auto train_once = [&](const std::string& minutes) {

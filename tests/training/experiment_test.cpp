@@ -12,10 +12,10 @@ class Experiments : public Jobs {
 
 TEST_F(Experiments, TrainEveryVariantOnceAndTellABadOneApart) {
   create_directory(folder / "in");
-  folder.write(
-      "in/base.yaml",
-      "game: neutron\nnetwork: {blocks: 0, channels: 32}\nselfplay: {games: 64, sims: 8}\n"
-      "learner.batch_size: 64\nevaluation: {games: 2, sims: 0, baselines: [], openings: random}");
+  folder.write("in/base.yaml",
+               "game: neutron\nnetwork: {blocks: 0, channels: 32}\nselfplay: {games: 64, sims: 8}\n"
+               "learner.batch_size: 64\nevaluation: {games: 2, sims: 0, baselines: [], openings: "
+               "random, suite: none}");
   folder.write("in/rates.yaml", R"(
 variants:
   frozen: {learner: {learning_rate: 1e-7}}
@@ -24,6 +24,7 @@ Config: base.yaml
 generations: 8
 seeds: [4, 7]
 player: sims=0
+openings: random
 games: 400)");
   const Json first = compare("in/rates.yaml");
   const Json& frozen = first["variants"][0];

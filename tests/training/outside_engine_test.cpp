@@ -87,8 +87,8 @@ TEST_F(OutsideEngines, AFaultyOneForfeitsAndTheTournamentGoesOn) {
   expect_forfeits(ugi_that("exit"), 4, "ended");
   expect_forfeits(ugi_that("echo bestmove z9"), 4, "illegal step 'z9'");
   // These never answer. The limit need only be long enough for a shell to start.
-  expect_forfeits(ugi_that("sleep 100", "2"), 2, "in time");
-  expect_forfeits(ugi_that("yes info", "2"), 2, "in time");
+  expect_forfeits(ugi_that("sleep 100", "1"), 2, "in time");
+  expect_forfeits(ugi_that("yes info", "1"), 2, "in time");
 }
 
 TEST_F(OutsideEngines, ForfeitsShowInEveryTableAndTeachNothing) {

@@ -1,5 +1,5 @@
-#include "core/records/json_record.hpp"
 #include "core/position_line.hpp"
+#include "core/records/json_record.hpp"
 #include "tests/support/helpers.hpp"
 
 namespace orbital {
