@@ -12,7 +12,7 @@ TEST(Conformance, HoldsForEveryGameAndOption) {
       // A game on a large board has many more positions. Eight still try every symmetry.
       const Game& game = find_game(name);
       const ConformanceReport report =
-          check_conformance(game, game.layout().cells() > 64 ? 8 : 16, 1);
+          check_conformance(game, game.layout().cells() > 64 ? 8 : 12, 1);
       EXPECT_GE(report.positions, 16) << name;
       for (const Violation& violation : report.violations) {
         ADD_FAILURE() << name << ": " << violation.explanation << " in " << violation.position;

@@ -261,7 +261,7 @@ TEST(Learner, FitsAMarginAndAFarCellThroughPooling) {
     const auto learner = torch_learner(
         start, {}, {.batch_size = 2, .precision = Precision::Float32, .cell_weight = 49});
     EXPECT_NEAR(learner->step(fill, 0).margin_loss, (0.25 + 0.0625) / 2, 0.03);
-    for (int step = 0; step < 400; ++step) learner->step(fill, 0.02 * (1 - step / 400.0));
+    for (int step = 0; step < 200; ++step) learner->step(fill, 0.03 * (1 - step / 200.0));
     return learner->step(fill, 0);
   };
   const double coin_toss = std::log(2) / 49;

@@ -49,6 +49,7 @@ class RulesChecksum(InFolder):
     def test_a_run_goes_on_under_other_rules_only_if_asked(self):
         def train(source, generations, **options):
             small = {"selfplay.games": 4, "network.channels": 8, "evaluation.baselines": []}
+            small |= {"selfplay.sims": 2, "evaluation.sims": 0}
             game = orbital.register_game(rules_of(source))
             overrides = {"generations": generations, **small}
             return orbital.train(game, overrides=overrides, threads=1, out="run", **options)

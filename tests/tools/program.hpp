@@ -8,6 +8,11 @@
 
 namespace orbital {
 
+/// Open MPI would spend a second on looking for networks, and another before it ends a failed job.
+inline const std::string kMpiSettings =
+    "OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_pml=ob1 "
+    "OMPI_MCA_btl=^ofi,uct,openib OMPI_MCA_odls_base_sigkill_timeout=0 ";
+
 /// Runs the real program through a shell, in a folder of its own that holds the run `run`.
 class Program : public Jobs {
  protected:

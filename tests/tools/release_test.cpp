@@ -39,6 +39,7 @@ TEST_P(Release, KeepsItsFlagsAndConfigKeys) {
   }
 }
 
+// A script that a later release holds with all the same fields stands only in that release's file.
 TEST_P(Release, KeepsItsJsonFields) {
   for (const auto& [script, fields] : release["scripts"].items()) {
     const Outcome outcome = shell(script);

@@ -9,11 +9,6 @@ namespace {
 
 using testing::HasSubstr;
 
-/// Open MPI would spend a second on looking for networks, and another before it ends a failed job.
-const std::string kMpiSettings =
-    "OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_pml=ob1 "
-    "OMPI_MCA_btl=^ofi,uct,openib OMPI_MCA_odls_base_sigkill_timeout=0 ";
-
 class Resilience : public Program {
  protected:
   /// A run that a signal is to stop has this many generations to go, so it cannot end first.
@@ -21,8 +16,8 @@ class Resilience : public Program {
 
   static std::string settings(int generations) {
     return fmt::format(
-        "generations={} selfplay.games=24 selfplay.sims=8 network.blocks=1 "
-        "network.channels=48 learner.batch_size=64 learner.reuse=1 "
+        "generations={} selfplay.games=24 selfplay.sims=3 network.blocks=1 "
+        "network.channels=48 learner.batch_size=64 learner.reuse=0.4 "
         "evaluation.baseline_games=6 evaluation.sims=4 evaluation.share=0.5 evaluation.suite=none",
         generations);
   }

@@ -44,7 +44,7 @@ TEST_F(RunRating, GivesTheGainSinceHalfWayEverywhere) {
 TEST_F(RunRating, AnInitModelStaysTheBestUntilItIsBeaten) {
   const std::string ruinous =
       "game=connect4 learner.learning_rate=0.1 learner.batch_size=16 selfplay.games=10 "
-      "selfplay.sims=4 learner.reuse=1 "
+      "selfplay.sims=4 learner.reuse=0.4 evaluation.openings=random "
       "evaluation.suite=none evaluation.sims=4 evaluation.baselines=[] generations=";
   train(run_of("quick", ruinous + "1", "new", "best"));
   EXPECT_THAT(bytes_of("new/report.html"), HasSubstr("The --init model has not been beaten"));

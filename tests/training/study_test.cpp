@@ -68,7 +68,8 @@ TEST_F(BalanceJob, ComparesVariantsAsTheirPlayersGetStronger) {
   BalanceRequest request{
       {},
       {"connect4:width=4,height=4", "othello:size=4"},
-      overrides("generations=4 selfplay.games=128 network.channels=32 learner.batch_size=128"),
+      overrides("generations=4 selfplay.games=128 network.channels=32 learner.batch_size=128 "
+                "evaluation.baselines=[] evaluation.games=8"),
       60,
       600};
   const Json variants = measure_balance(request).json()["variants"];

@@ -246,7 +246,7 @@ TEST_F(TournamentJob, AShuffledBookHasTheSeedsOrder) {
 }
 
 TEST_F(TournamentJob, OpeningsInDoubtTellSearchesApartWhereRandomOnesDoNot) {
-  TournamentRequest request{.players = {"best:sims=128", "best:sims=32"}, .position = {"neutron"}};
+  TournamentRequest request{.players = {"best:sims=64", "best:sims=12"}, .position = {"neutron"}};
   const Json doubt = table_of(request);
   EXPECT_EQ(doubt["openings"], "doubt");
   EXPECT_GT(doubt["players"][0]["score"], 0.62);

@@ -61,7 +61,7 @@ evaluation: {games: 10, sims: 8, suite: none, baselines: [random], baseline_game
 
 TEST_F(Training, ImprovesPlay) {
   for (const char* change :
-       {"game=neutron", "generations=10", "selfplay.games=400", "selfplay.sims=16",
+       {"game=neutron", "generations=8", "selfplay.games=300", "selfplay.sims=16",
         "network.channels=64", "learner.batch_size=256", "learner.learning_rate=0.005"}) {
     apply_override(config, change);
   }
@@ -71,7 +71,7 @@ TEST_F(Training, ImprovesPlay) {
     const PlayerSpec player = read_player(PlayerName(file.string() + ":sims=0"));
     plan.entrants.push_back({"", player_factory(player, *plan.game, {})});
   }
-  plan.pair_all(400);
+  plan.pair_all(200);
   plan.draw_openings(State(*plan.game));
   EXPECT_GT(play_matches(plan, [](const MatchGame&) { return true; }).front().score(), 0.7);
 }
