@@ -15,10 +15,11 @@ using Targets = std::vector<std::optional<SearchTarget>>;
 Targets targets_of(const SelfPlayGame& game) {
   Targets targets(game.state.steps());
   State state = game.state;
-  for (auto step = game.targets.rbegin(); step != game.targets.rend(); ++step) {
+  for (std::size_t left = game.targets.size(); left > 0; --left) {
+    const StepTargets& step = game.targets[left - 1];
     state.undo();
-    SearchTarget& target = targets[state.steps()].emplace(SearchTarget{step->policy});
-    if (step->value) target.wdl = for_mover(*step->value, state.to_move());
+    SearchTarget& target = targets[state.steps()].emplace(SearchTarget{step.policy});
+    if (step.value) target.wdl = for_mover(*step.value, state.to_move());
   }
   return targets;
 }

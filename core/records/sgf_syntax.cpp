@@ -51,7 +51,7 @@ std::optional<std::vector<SgfNode>> SgfReader::next_main_line() {
     const auto c = static_cast<unsigned char>(next());
     if (c == '(' || c == ')') {
       depth += c == '(' ? 1 : -1;
-      is_main = is_main && c == '(';
+      is_main &= c == '(';
     } else if (c == ';') {
       if (is_main) nodes.emplace_back();
       values += static_cast<int>(is_main);

@@ -28,10 +28,10 @@ TEST_F(Silence, HugeInputIsRefusedInLittleMemory) {
 }
 
 TEST_F(Silence, TasksThatMpiDoesNotJoinAreRefused) {
-  const std::string train = " orbital train quick generations=1" + kTinyRun;
+  const std::string train = " " + kMpiSettings + "orbital train quick generations=1" + kTinyRun;
   for (const std::string launcher :
        {"SLURM_STEP_NUM_TASKS=2", "SLURM_STEP_NUM_TASKS=2 PMI_SIZE=2"}) {
-    const Outcome outcome = shell(kMpiSettings + launcher + train);
+    const Outcome outcome = shell(launcher + train);
     EXPECT_EQ(outcome.status, 2) << launcher;
     EXPECT_THAT(outcome.errors, HasSubstr("MPI")) << launcher;
   }

@@ -54,6 +54,7 @@ done)");
 };
 
 TEST_F(OutsideEngines, OneThatExitsAtOnceIsAnErrorAndPlaysNoGame) {
+  const std::string keys = kTinyRun + "generations=1 evaluation.baselines=";
   for (const std::string engine : {"ugi:cmd=true", "gtp:cmd=true"}) {
     TournamentRequest request{
         .players = {"random", engine}, .position = {"othello:size=4"}, .out = "games"};
@@ -62,8 +63,7 @@ TEST_F(OutsideEngines, OneThatExitsAtOnceIsAnErrorAndPlaysNoGame) {
     EXPECT_REFUSED(tournament(request), "before it had begun to play");
     EXPECT_TRUE(!exists(folder / "games") || is_empty(folder / "games"));
 
-    EXPECT_REFUSED(train(run_of("othello:size=4",
-                                kTinyRun + "generations=1 evaluation.baselines=" + engine, "new")),
+    EXPECT_REFUSED(train(run_of("othello:size=4", keys + engine, "new")),
                    "before it had begun to play");
     EXPECT_TRUE(!exists(folder / "new/metrics.jsonl") || is_empty(folder / "new/metrics.jsonl"));
   }

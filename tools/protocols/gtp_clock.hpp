@@ -34,7 +34,8 @@ class GtpClock {
   void spend(double seconds) {
     if (!seconds_left_) return;
     seconds_left_ = std::max(0.0, *seconds_left_ - seconds);
-    if (stones_left_ > 0 && --stones_left_ <= 0) set_left(period_seconds_, period_stones_);
+    if (stones_left_ <= 0) return;
+    if (--stones_left_ == 0) set_left(period_seconds_, period_stones_);
   }
 
   /// Plans to use only half of a period, which leaves room for delays.

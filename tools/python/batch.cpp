@@ -49,7 +49,7 @@ class Games {
 
   SavedGame saved(std::size_t number) {
     if (!states_.empty()) return played_actions(states_[number]);
-    const std::string written = text(number);
+    std::string written = text(number);
     game_.parse(PositionText::read(written), next_.data());
     if (!std::equal(next_.begin(), next_.end(), &positions_[number * words_]))
       throw InputError("'" + written + "' does not come back from its text; run `orbital check`");

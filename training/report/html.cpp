@@ -72,13 +72,11 @@ std::string line_svg(const ChartLine& line, const Axis& across, const Axis& up) 
   std::string dots;
   for (const ChartPoint& point : line.points) {
     middle += at(point, point.y.value);
-    band += at(point, point.y.high);
+    band.insert(0, at(point, point.y.low)).append(at(point, point.y.high));
     if (line.points.size() > kMostDots) continue;
     dots += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="2.2"/>)", across.place(point.minutes),
                         up.place(point.y.value));
   }
-  for (auto point = line.points.rbegin(); point != line.points.rend(); ++point)
-    band += at(*point, point->y.low);
   const bool has_band = line.points.back().y.high > line.points.back().y.low;
   return fmt::format(R"({}<polyline points="{}"/>{})",
                      has_band ? fmt::format(R"(<polygon points="{}"/>)", band) : "", middle, dots);

@@ -122,21 +122,23 @@ OpenGraph::Turns OpenGraph::race(Side hurrying, Turns least, Turns most,
       most[node] = std::min(most[node], least[node]);
     if (most[node] != kEndless) enqueue(node);
   }
+  const auto settle = [&](std::uint32_t node) {
+    for (const std::uint32_t parent : parents(node)) {
+      if (most[parent] <= most[node]) continue;
+      const Side mover = nodes_[parent].mover;
+      const std::uint16_t count =
+          std::max(least[parent], turns_before(most[node], mover, nodes_[node].mover));
+      if (mover != hurrying) least[parent] = count;
+      if ((mover != hurrying && --unsettled[parent] > 0) || count >= most[parent]) continue;
+      most[parent] = count;
+      enqueue(parent);
+    }
+  };
   for (std::size_t turns = 0; turns < by_turns.size(); ++turns) {
     for (std::size_t next = 0; next < by_turns[turns].size(); ++next) {
       if (next % 65536 == 0 && allowance.is_out_of_time()) return {};
       const std::uint32_t node = by_turns[turns][next];
-      if (most[node] != turns) continue;
-      for (const std::uint32_t parent : parents(node)) {
-        if (most[parent] <= turns) continue;
-        const Side mover = nodes_[parent].mover;
-        const std::uint16_t count =
-            std::max(least[parent], turns_before(most[node], mover, nodes_[node].mover));
-        if (mover != hurrying) least[parent] = count;
-        if ((mover != hurrying && --unsettled[parent] > 0) || count >= most[parent]) continue;
-        most[parent] = count;
-        enqueue(parent);
-      }
+      if (most[node] == turns) settle(node);
     }
     by_turns[turns] = {};
   }
