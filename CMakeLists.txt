@@ -42,7 +42,7 @@ set_target_properties(orbital_library PROPERTIES OUTPUT_NAME orbital SOVERSION 1
 
 if(SKBUILD)
   # A wheel holds the package, with the libraries inside it.
-  install(TARGETS orbital_library orbital_torch orbital_onnx
+  install(TARGETS orbital_library ${orbital_modules}
           LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR} NAMELINK_SKIP)
 else()
   include(cmake/Install.cmake)

@@ -17,7 +17,8 @@ dependencies:
   - fmt >=9,<13
   - zstd >=1.5,<2
   - xxhash >=0.8,<1
-  - libonnx >=1.12,<2
+  - libprotobuf >=3.21
+  - onnxruntime-cpp >=1.22,<2 *cpu*
   - openmpi >=4.1,<6
   - cpp-httplib >=0.11,<1
   - gtest >=1.12,<2
@@ -26,5 +27,6 @@ dependencies:
   - pybind11 >=2.10,<4
   - numpy >=1.24
   - pytorch >=2.10,<3 cpu_mkl*  # built on that same LibTorch, so the two share a process
+  - onnx >=1.12,<2  # for PyTorch's exporter
   - pip
   - scikit-build-core >=0.10

@@ -121,7 +121,7 @@ class Figures:
         return known[key]
 
     def _run(self, game: str) -> Path:
-        return Path(self._measure("train", game, out=game)["run"])
+        return Path(self._measure("train", game, "checkpoints.keep=all", out=game)["run"])
 
     def _metrics(self, game: str) -> list[dict[str, Any]]:
         return _json_lines(self._run(game) / "metrics.jsonl")
@@ -144,7 +144,8 @@ class Figures:
         files = sorted((self._run(game) / "checkpoints").glob("*.safetensors"))
         for file in files:
             time = minutes[int(file.stem)]
-            if not points or file == files[-1] or points[-1].minutes + 0.5 < time < 9.5:
+            gap = min(0.7, time / 4)  # A curve bends most at its start.
+            if not points or file == files[-1] or points[-1].minutes + gap < time < 9.5:
                 score = self._score(f"{file}:sims=100", self._test_suite(game))
                 points.append(Point(time, *(100 * score[key] for key in _RATE)))
         return points

@@ -22,14 +22,15 @@ find_package(Protobuf CONFIG QUIET)
 if(NOT Protobuf_FOUND)
   find_package(Protobuf REQUIRED)
 endif()
-find_package(ONNX REQUIRED)
-if(NOT TARGET onnx_proto)
-  add_library(onnx_proto ALIAS ONNX::onnx_proto)
-endif()
 
 # Optional. Only its C functions are used.
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI COMPONENTS CXX)
+
+# Optional too: ONNX Runtime runs a user's own network. Not every build of it has a CMake package.
+find_path(ONNX_RUNTIME_INCLUDE_DIR onnxruntime_cxx_api.h
+          PATH_SUFFIXES onnxruntime onnxruntime/core/session)
+find_library(ONNX_RUNTIME_LIBRARY onnxruntime)
 
 # Optional too: the Python module.
 find_package(Python 3.11 COMPONENTS Interpreter Development.Module)

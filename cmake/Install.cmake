@@ -17,7 +17,7 @@ set(headers ${CMAKE_INSTALL_INCLUDEDIR}/orbital)
 set_target_properties(orbital_library PROPERTIES EXPORT_NAME orbital)
 install(TARGETS orbital_library EXPORT OrbitalTargets INCLUDES DESTINATION ${headers})
 install(TARGETS orbital)
-install(TARGETS orbital_torch orbital_onnx LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+install(TARGETS ${orbital_modules} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 
 install(FILES tools/orbital.hpp DESTINATION ${headers})
 foreach(header IN LISTS public_headers)

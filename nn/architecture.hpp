@@ -114,6 +114,9 @@ class Architecture {
   Architecture(Layout layout, std::vector<Layer> layers, std::vector<int> policy, int value,
                ExtraHeads heads = {});
 
+  /// Has no layers. It belongs to a model whose network is an ONNX graph.
+  explicit Architecture(Layout layout) : layout_(std::move(layout)) {}
+
   Architecture with_layout(Layout layout) const {
     return {std::move(layout), layers_, policy_, value_, heads_};
   }
@@ -136,7 +139,7 @@ class Architecture {
   bool is_needed_by_search(int layer) const { return layer + 1 != heads_.cells; }
   /// Lists them in the order of the parameters.
   const std::vector<NamedTensor>& tensors() const { return tensors_; }
-  std::size_t parameter_count() const { return slots_.back().end; }
+  std::size_t parameter_count() const { return slots_.empty() ? 0 : slots_.back().end; }
   std::int64_t multiply_adds() const;
 
   /// A tap is one place in a kernel. Gives the cell that it reads, or nothing off the board.
@@ -149,7 +152,7 @@ class Architecture {
   Layout layout_;
   std::vector<Layer> layers_;
   std::vector<int> policy_;
-  int value_;
+  int value_ = 0;
   ExtraHeads heads_;
   std::vector<TensorShape> shapes_;
   std::vector<ParameterSlot> slots_;

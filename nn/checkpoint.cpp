@@ -8,13 +8,14 @@
 #include "core/support/input_error.hpp"
 #include "core/support/json.hpp"
 #include "core/support/text.hpp"
+#include "nn/onnx_model.hpp"
 #include "nn/safetensors.hpp"
 
 namespace orbital {
 namespace {
 
 constexpr const char* kFormat = "orbital-checkpoint";
-constexpr std::size_t kLargestCheckpoint = 2048 * kMegabyte;
+constexpr const char* kGraph = "onnx";
 
 /// The names follow the order of `Layer::Kind`.
 const std::vector<std::string>& operation_names() {
@@ -47,6 +48,7 @@ Architecture read_architecture(const TensorFile& file, const Layout& layout) {
 
 NetworkSize read_size(const TensorFile& file) {
   const Json size = parse_json(file.text("network"));
+  if (size.at("kind") == kGraph) return {};
   const int kind =
       read_choice("the kind", size.at("kind").get<std::string>(), network_kind_names());
   const int activation =
@@ -81,13 +83,19 @@ void read_weights(const TensorFile& file, Model& model) {
   }
 }
 
-Model read_model(const TensorFile& file) {
+const Game& read_game(const TensorFile& file) {
   const Game& game = find_game(file.text("game"));
   if (file.text("encoding_version") != std::to_string(game.info().encoding_version)) {
     throw InputError(fmt::format("it has input encoding {} of {}, but this Orbital has {}",
                                  quote(file.text("encoding_version")), game.name(),
                                  game.info().encoding_version));
   }
+  return game;
+}
+
+Model read_model(const TensorFile& file) {
+  const Game& game = read_game(file);
+  if (file.blobs.contains(kGraph)) return onnx_model(file.blobs.at(kGraph), game);
   Model model{&game, read_size(file), read_architecture(file, saved_layout(file, game)), {}};
   read_weights(file, model);
   model.quantisation.error =
@@ -111,9 +119,18 @@ auto naming_the_source(const std::string& source, Read read) {
 
 CheckpointLabel label_of(std::string_view start, std::size_t size, const std::string& source) {
   return naming_the_source(source, [&] {
-    const TensorFile file{peek_safetensors(start, size, kFormat, kCheckpointVersion), {}};
+    const TensorFile file{peek_safetensors(start, size, kFormat, kGraphCheckpointVersion), {}};
     return CheckpointLabel{&find_game(file.text("game")), read_size(file), file.text("checksum")};
   });
+}
+
+bool is_onnx(const Path& path) { return lower_case(path.extension().string()) == ".onnx"; }
+
+/// A file from another program may name its game, but cannot know the version of its encoding.
+const Game* game_of(const OnnxFile& file) {
+  if (!file.metadata.contains("game")) return nullptr;
+  return file.metadata.contains("encoding_version") ? &read_game({file.metadata, {}})
+                                                    : &find_game(file.metadata.at("game"));
 }
 
 }  // namespace
@@ -156,6 +173,11 @@ namespace {
 TensorFile tensor_file(const Model& model) {
   const Architecture& architecture = model.architecture;
   TensorFile file{model_metadata(model), {}};
+  if (model.graph) {
+    file.metadata["network"] = json_line({{"kind", kGraph}});
+    file.blobs[kGraph] = model.graph->bytes;
+    return file;
+  }
   Json network{{"kind", network_kind_names()[static_cast<int>(model.size.kind)]},
                {"blocks", model.size.blocks},
                {"channels", model.size.channels}};
@@ -183,7 +205,8 @@ TensorFile tensor_file(const Model& model) {
 }  // namespace
 
 std::string checkpoint_bytes(const Model& model) {
-  return to_safetensors(tensor_file(model), kFormat, kCheckpointVersion);
+  return to_safetensors(tensor_file(model), kFormat,
+                        model.graph ? kGraphCheckpointVersion : kCheckpointVersion);
 }
 
 // The checksum is that of a file in the oldest version that can hold the model, so it is stable.
@@ -195,14 +218,16 @@ std::uint64_t model_checksum(const Model& model) {
 }
 
 std::string half_checkpoint_bytes(const Model& model) {
+  expect_layers(model, "--half");
   TensorFile file = tensor_file(model);
   for (auto& [name, tensor] : file.tensors) tensor.is_half = name.ends_with(".weight");
   return to_safetensors(std::move(file), kFormat, kCheckpointVersion);
 }
 
 Model parse_checkpoint(std::string_view bytes, const std::string& source) {
-  return naming_the_source(
-      source, [&] { return read_model(from_safetensors(bytes, kFormat, kCheckpointVersion)); });
+  return naming_the_source(source, [&] {
+    return read_model(from_safetensors(bytes, kFormat, kGraphCheckpointVersion));
+  });
 }
 
 CheckpointLabel peek_checkpoint(std::string_view bytes, const std::string& source) {
@@ -210,6 +235,12 @@ CheckpointLabel peek_checkpoint(std::string_view bytes, const std::string& sourc
 }
 
 CheckpointLabel peek_checkpoint(const Path& path) {
+  if (is_onnx(path)) {
+    return naming_the_source(path.string(), [&] {
+      const OnnxFile file = read_onnx_file(path);
+      return CheckpointLabel{game_of(file), {}, std::to_string(checksum(file.graph))};
+    });
+  }
   const std::string start = read_safetensors_start(path);
   CheckpointLabel label = label_of(start, file_size(path), path.string());
   if (label.checksum == kEdited)
@@ -217,7 +248,15 @@ CheckpointLabel peek_checkpoint(const Path& path) {
   return label;
 }
 
-Model load_checkpoint(const Path& path) {
+Model load_checkpoint(const Path& path, const Game* fallback) {
+  if (is_onnx(path)) {
+    return naming_the_source(path.string(), [&] {
+      OnnxFile file = read_onnx_file(path);
+      const Game* own = game_of(file);
+      if (own == nullptr && fallback == nullptr) throw InputError("it names no game; add --game");
+      return onnx_model(std::move(file.graph), own != nullptr ? *own : *fallback);
+    });
+  }
   peek_checkpoint(path);  // Other files are refused before they are read whole.
   return parse_checkpoint(read_file(path, kLargestCheckpoint), path.string());
 }

@@ -11,6 +11,9 @@ namespace orbital {
 
 /// Version 2 adds extra heads and pooling in the tower; version 3, squared layers and float16.
 inline constexpr int kCheckpointVersion = 3;
+/// Version 4 holds an ONNX graph in place of layers.
+inline constexpr int kGraphCheckpointVersion = 4;
+inline constexpr std::size_t kLargestCheckpoint = 2048 * kMegabyte;
 
 /// Every exported file states its model's game, input planes and action layout.
 std::map<std::string, std::string> model_metadata(const Model& model);
@@ -28,10 +31,12 @@ std::uint64_t model_checksum(const Model& model);
 
 /// Both readers throw an InputError that names the source and what is wrong with it.
 Model parse_checkpoint(std::string_view bytes, const std::string& source);
-Model load_checkpoint(const Path& path);
+/// Also reads a file named `.onnx`, which is of the game `fallback` if it names none.
+Model load_checkpoint(const Path& path, const Game* fallback = nullptr);
 
 /// A label comes from a checkpoint's header, without reading any weight.
 struct CheckpointLabel {
+  /// Only an ONNX file may have no game.
   const Game* game;
   NetworkSize size;
   /// Only equal models have equal checksums.

@@ -93,6 +93,11 @@ Model on_other_board(Model model, const Game& game) {
   return model;
 }
 
+void expect_layers(const Model& model, const std::string& purpose) {
+  if (model.graph)
+    throw InputError(purpose + " needs Orbital's built-in network, but this one is an ONNX graph");
+}
+
 void expect_fits(const Game& own, const Game& game) {
   if (&own == &game) return;
   if (own.info().name != game.info().name) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -17,6 +18,8 @@ struct Quantisation {
   bool is_stale = false;
 };
 
+struct OnnxGraph;
+
 /// Holds a checkpoint's network in plain memory.
 struct Model {
   const Game* game;
@@ -24,6 +27,8 @@ struct Model {
   Architecture architecture;
   std::vector<float> parameters;
   Quantisation quantisation{};
+  /// A user's own network is this graph, and then has no size, layers or parameters here.
+  std::shared_ptr<const OnnxGraph> graph{};
 
   std::span<const float> weights(int layer) const {
     const ParameterSlot& slot = architecture.slot(layer);
@@ -61,6 +66,9 @@ Model grown(const Model& model, const NetworkSize& size, std::uint64_t seed);
 /// Moves the weights to another board size, without calibrating. Throws an InputError unless only
 /// convolutions and pooling read the board.
 Model on_other_board(Model model, const Game& game);
+
+/// Throws an InputError, which says that `purpose` needs Orbital's layers, if the model is a graph.
+void expect_layers(const Model& model, const std::string& purpose);
 
 /// Throws an InputError unless a model of `own` can play `game`; warns if the options differ.
 void expect_fits(const Game& own, const Game& game);

@@ -55,6 +55,7 @@ std::string content_checksum(const TensorFile& file) {
     sum = checksum(fmt::format("{} {}", name, fmt::join(tensor.shape, "x")), sum);
     sum = checksum(bytes_of(tensor.values), sum);
   }
+  for (const auto& [name, bytes] : file.blobs) sum = checksum(bytes, checksum(name, sum));
   return fmt::format("xxh3:{:016x}", sum);
 }
 
@@ -105,15 +106,21 @@ void read_tensors(const Json& header, std::string_view data, TensorFile& file) {
     if (name == "__metadata__") continue;
     const auto [first, end] = entry.at("data_offsets").get<std::pair<std::size_t, std::size_t>>();
     const bool is_half = entry.at("dtype") == "F16";
-    if (!is_half && entry.at("dtype") != "F32")
+    const bool is_blob = entry.at("dtype") == "U8";
+    if (!is_half && !is_blob && entry.at("dtype") != "F32")
       throw InputError("tensor " + quote(name) + " is not float32 or float16");
-    if (first > end || (end - first) % (is_half ? sizeof(Eigen::half) : sizeof(float)) != 0) {
+    if (first > end ||
+        (!is_blob && (end - first) % (is_half ? sizeof(Eigen::half) : sizeof(float)) != 0)) {
       refuse_header();
     }
     claimed += end - first;
     if (end > data.size() || claimed > data.size()) {
       throw InputError(fmt::format(
           "it is cut short: its tensors need more than its {} bytes of data", data.size()));
+    }
+    if (is_blob) {
+      file.blobs[name] = data.substr(first, end - first);
+      continue;
     }
     TensorFile::Tensor& tensor = file.tensors[name];
     entry.at("shape").get_to(tensor.shape);
@@ -163,6 +170,12 @@ std::string to_safetensors(TensorFile file, const std::string& format, int versi
                       {"shape", tensor.shape},
                       {"data_offsets", {offset, data.size()}}};
     }
+  }
+  for (const auto& [name, bytes] : file.blobs) {
+    header[name] = {{"dtype", "U8"},
+                    {"shape", {bytes.size()}},
+                    {"data_offsets", {data.size(), data.size() + bytes.size()}}};
+    data += bytes;
   }
   file.metadata["checksum"] = content_checksum(file);
   header["__metadata__"] = file.metadata;

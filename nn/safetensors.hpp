@@ -15,7 +15,8 @@ using Metadata = std::map<std::string, std::string>;
 /// A program that changes a file on purpose writes this in place of the checksum.
 inline constexpr std::string_view kEdited = "edited";
 
-/// The tensors are float32 or float16, and the metadata carries a format, a version and a checksum.
+/// The tensors are float32, float16 or bytes. The metadata carries a format, a version and a
+/// checksum.
 struct TensorFile {
   struct Tensor {
     std::vector<std::int64_t> shape;
@@ -26,6 +27,8 @@ struct TensorFile {
 
   Metadata metadata;
   std::map<std::string, Tensor> tensors;
+  /// These are stored as tensors of uint8.
+  std::map<std::string, std::string> blobs{};
 
   /// These throw an InputError if the entry is missing, has another shape or is not finite.
   const std::string& text(const std::string& key) const;

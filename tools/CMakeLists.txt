@@ -7,7 +7,7 @@ set_source_files_properties(bench/benchmark.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
 add_executable(orbital main.cpp)
 target_link_libraries(orbital PRIVATE orbital_library)
-add_dependencies(orbital orbital_torch orbital_onnx)
+add_dependencies(orbital ${orbital_modules})
 if(TARGET orbital_mpi)
   add_dependencies(orbital orbital_mpi)
 endif()

@@ -19,7 +19,7 @@ AnalystFactory requested_analysts(const AnalyseRequest& request, const Game& gam
   }
   if (request.reviews && !spec.gives_values())
     throw InputError("--review needs a player that gives values: a model, mcts or perfect");
-  return analyst_factory(spec, game, resources, request.compute.seed());
+  return analyst_factory(spec, game, resources, request.compute.seed(), request.tree_depth);
 }
 
 AnalyseResult analysed(const Analyst& analyst, const State& state, bool reviews) {

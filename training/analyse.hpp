@@ -14,6 +14,8 @@ struct AnalyseRequest {
   /// A review also judges every step that led to the position.
   bool reviews = false;
   Compute compute{};
+  /// The result holds this many steps of the search's tree.
+  int tree_depth = 0;
 };
 
 struct AnalyseResult {

@@ -14,7 +14,6 @@
 #include "training/config/automatic.hpp"
 #include "training/run/run_paths.hpp"
 #include "training/study/corpus.hpp"
-#include "training/study/imitation.hpp"
 
 namespace orbital {
 namespace {
@@ -23,7 +22,7 @@ constexpr std::size_t kFaultsShown = 20;
 
 bool is_learned_by(const std::string& key) {
   return key != "cpu_minutes" && key != "network.growth" && !key.starts_with("selfplay.") &&
-         !key.starts_with("evaluation.");
+         !key.starts_with("evaluation.") && !key.starts_with("checkpoints.");
 }
 
 /// A folder stands for its files of games, in the order of their names.
@@ -44,7 +43,9 @@ std::vector<Path> files_of(const Path& path) {
 /// Returns the requested game, or null. Wrong keys are refused before any file is read.
 const Game* requested_game(const LearnRequest& request) {
   Config given;
-  for (const std::string& key : apply_overrides(given, request.overrides)) {
+  const std::set<std::string> keys = apply_overrides(given, request.overrides);
+  if (request.learner) expect_keys_apply(*request.learner, keys);
+  for (const std::string& key : keys) {
     if (!is_learned_by(key)) throw InputError(key + " has no effect on `learn`");
     if (request.init && key.starts_with("network."))
       throw InputError(key + " cannot change the network of --init");
@@ -63,6 +64,22 @@ Config learning_config(const LearnRequest& request, const Game& game) {
   config = with_choices(config, 1);
   config.budget = limit;
   return config;
+}
+
+/// Also prepares the user's learner, if there is one.
+Model first_model(const LearnRequest& request, const Config& config, const Game& game) {
+  std::optional<Model> model;
+  if (request.learner) model = request.learner->begin(config, request.compute);
+  if (model && request.init)
+    throw InputError("init is for the built-in network; load your weights into your own");
+  if (request.init) {
+    model = *resolve_model(*request.init, &game, request.compute).model();
+    expect_layers(*model, "--init");
+  }
+  if (!model) model = random_model(game, config.network, config.seed, Initial::ForTraining);
+  model->game = &game;
+  if (request.learner) request.learner->restore(*model, "", true);
+  return std::move(*model);
 }
 
 /// Counts the games that it skips in `result`.
@@ -109,9 +126,12 @@ Json LearnResult::json() const {
           {"faults", faults},
           {"positions", positions},
           {"held_out_games", held_out_games},
-          {"held_out_accuracy", or_null(held_out_accuracy)},
+          {"held_out_accuracy", held_out ? Json(held_out->accuracy) : Json()},
+          {"held_out_policy_loss", held_out ? Json(held_out->policy_loss) : Json()},
+          {"held_out_value_loss", held_out ? or_null(held_out->value_loss) : Json()},
           {"passes", passes},
-          {"seconds", seconds}};
+          {"seconds", seconds},
+          {"cpu_seconds", cpu_seconds}};
 }
 
 LearnResult learn(const LearnRequest& request) {
@@ -134,10 +154,7 @@ LearnResult learn(const LearnRequest& request) {
   const Game& game = corpus.game();
   const Config config = learning_config(request, game);
   expect_trainable(config);
-  Model model = request.init
-                    ? *resolve_model(*request.init, &game, request.compute).model()
-                    : random_model(game, config.network, config.seed, Initial::ForTraining);
-  model.game = &game;
+  Model model = first_model(request, config, game);
   create_directories(paths.folder());
   OutputFile output(paths.best(), files);
   note(fmt::format("learning from {} positions of {}", corpus.positions(), game.name()));
@@ -147,14 +164,18 @@ LearnResult learn(const LearnRequest& request) {
                     "`orbital tournament A A --openings random --out FILE` plays more varied ones",
                     100 * corpus.one_sidedness()));
   }
-  result.passes = imitate(model, corpus, config, request.compute, clock, request.on_progress);
+  torch_inference();  // Loading LibTorch is no part of the learning's time.
+  const double began = process_cpu_seconds();
+  result.passes = imitate(model, corpus, config, request.compute, request.learner.get(), clock,
+                          request.on_progress);
+  result.cpu_seconds = process_cpu_seconds() - began;
   output.replace(checkpoint_bytes(model));
   result.game = game.name();
   result.games = corpus.games();
   result.positions = corpus.positions() + corpus.held_out().size();
   result.held_out_games = corpus.held_out_games();
   if (corpus.held_out().size() > 0)
-    result.held_out_accuracy = accuracy(model, corpus.held_out(), request.compute.device);
+    result.held_out = held_out_fit(model, corpus.held_out(), request.compute);
   result.seconds = clock.seconds();
   return result;
 }

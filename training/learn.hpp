@@ -4,6 +4,7 @@
 #include "core/support/progress.hpp"
 #include "training/arena/resolve.hpp"
 #include "training/config/config_file.hpp"
+#include "training/study/imitation.hpp"
 
 namespace orbital {
 
@@ -18,6 +19,8 @@ struct LearnRequest {
   std::optional<PlayerChoice> init{};
   Compute compute{};
   OnProgress on_progress = ignore_progress;
+  /// If set, it learns in place of the built-in learner.
+  std::shared_ptr<UserLearner> learner{};
 };
 
 struct LearnResult {
@@ -29,9 +32,11 @@ struct LearnResult {
   std::vector<std::string> faults{};
   std::size_t positions = 0;
   std::int64_t held_out_games = 0;
-  std::optional<double> held_out_accuracy{};
+  std::optional<HeldOutFit> held_out{};
   double passes = 0;
   double seconds = 0;
+  /// Covers the learning alone, without reading the games or testing on them.
+  double cpu_seconds = 0;
 
   Json json() const;
 };

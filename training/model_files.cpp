@@ -65,20 +65,23 @@ Json inspect_model(const ModelRequest& request) {
   const Model& model = *spec.model();
   const Architecture& architecture = model.architecture;
   const Layout& layout = architecture.layout();
-  Json json{{"file", spec.model_file().empty() ? Json() : Json(spec.model_file().string())},
-            {"game", model.game->name()},
-            {"encoding_version", model.game->info().encoding_version},
-            {"kind", network_kind_names()[static_cast<int>(model.size.kind)]},
-            {"blocks", model.size.blocks},
-            {"channels", model.size.channels},
-            {"pooling", model.size.pooling},
-            {"activation", activation_names()[static_cast<int>(model.size.activation)]},
-            {"parameters", architecture.parameter_count()},
-            {"multiply_adds", architecture.multiply_adds()},
-            {"int8_error", json_number(model.quantisation.error)},
-            {"input_shape", {layout.plane_count(), layout.rows, layout.columns}},
-            {"input_planes", layout.planes},
-            {"actions", layout.actions()}};
+  Json json{
+      {"file", spec.model_file().empty() ? Json() : Json(spec.model_file().string())},
+      {"game", model.game->name()},
+      {"encoding_version", model.game->info().encoding_version},
+      {"kind", model.graph ? "onnx" : network_kind_names()[static_cast<int>(model.size.kind)]}};
+  if (!model.graph) {
+    json.update({{"blocks", model.size.blocks},
+                 {"channels", model.size.channels},
+                 {"pooling", model.size.pooling},
+                 {"activation", activation_names()[static_cast<int>(model.size.activation)]},
+                 {"parameters", architecture.parameter_count()},
+                 {"multiply_adds", architecture.multiply_adds()},
+                 {"int8_error", json_number(model.quantisation.error)}});
+  }
+  json.update({{"input_shape", {layout.plane_count(), layout.rows, layout.columns}},
+               {"input_planes", layout.planes},
+               {"actions", layout.actions()}});
   for (int i = 0; i < architecture.layer_count(); ++i) {
     const Layer& layer = architecture.layers()[i];
     json["layers"].push_back(

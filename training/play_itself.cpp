@@ -104,15 +104,28 @@ SelfPlayResult play_itself(const SelfPlayRequest& request) {
   return result;
 }
 
-SampledGames sample_games(const PlayerChoice& player, const Game& game, SelfPlayPlan plan,
-                          double lambda, const Compute& compute) {
-  const PlayerSpec spec = with_randomness(resolve(player, &game, compute));
+SampledGames sample_games(const PlayerChoice& player, const Game& game,
+                          const std::vector<Override>& overrides, const Compute& compute) {
+  Config config;
+  config.selfplay = {.games = 100, .opening_steps = 0, .explore = 0};
+  config.learner.lambda = 1;
+  const SelfPlaySettings& settings = config.selfplay;
+  PlayerSpec spec = resolve(player, &game, compute);
+  for (const std::string& key : apply_overrides(config, overrides)) {
+    if (!key.starts_with("selfplay.") && key != "learner.lambda")
+      throw InputError(key + " has no effect on self-play");
+    if (config.automatic.contains(key)) throw InputError(key + " can be auto only in a run");
+    if (!spec.is<TreeSearch>()) break;
+    if (key == "selfplay.sims") spec.search().simulations = settings.sims;
+    if (key == "selfplay.backend") spec.search().backend = settings.backend;
+  }
+  spec = with_randomness(std::move(spec));
   if (!has_fixed_budget(spec))
     throw InputError("selfplay needs a search of fixed size: a network or mcts, with sims above 0");
   if (State(game).finished()) throw InputError("the game is over at its start");
-  plan.seed = compute.seed();
-  plan.threads = compute.threads;
-  return play_for_samples(game, noisy_setup(spec, game, compute.on_every_thread()), plan, lambda);
+  return play_for_samples(game, selfplay_setup(settings, spec, game, compute.on_every_thread()),
+                          selfplay_plan(settings, compute.seed(), compute.threads),
+                          config.learner.lambda);
 }
 
 }  // namespace orbital

@@ -4,6 +4,7 @@
 #include "core/support/progress.hpp"
 #include "training/arena/resolve.hpp"
 #include "training/arena/summary.hpp"
+#include "training/config/config_file.hpp"
 #include "training/selfplay/sampled_games.hpp"
 
 namespace orbital {
@@ -31,8 +32,9 @@ struct SelfPlayResult {
 /// Plays a player against itself, sums up the games, and records them if asked.
 SelfPlayResult play_itself(const SelfPlayRequest& request);
 
-/// Plays as `play_itself` does, and returns samples. `lambda` is that of `Samples::add_game`.
-SampledGames sample_games(const PlayerChoice& player, const Game& game, SelfPlayPlan plan,
-                          double lambda, const Compute& compute);
+/// Plays as `play_itself` does, and returns samples. `overrides` may give any key of a run's
+/// self-play, and `learner.lambda`. Without them, 100 games have no random steps.
+SampledGames sample_games(const PlayerChoice& player, const Game& game,
+                          const std::vector<Override>& overrides, const Compute& compute);
 
 }  // namespace orbital

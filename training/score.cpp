@@ -27,13 +27,41 @@ ListedError listed_error(const Suite& suite, const SuiteError& error) {
   return listed;
 }
 
-Suite suite_of(const ScoreRequest& request) {
+/// `known` is the game of a player's network, or null.
+Suite suite_of(const ScoreRequest& request, const Game* known) {
   const PositionRequest named{request.game_name};
-  const Game* known = own_game(request.player);
   if (request.suite_file) return read_suite(*request.suite_file, named.game_or(known));
   const State start = named.state(known);
   if (std::optional<Suite> shipped = shipped_suite(start.game())) return *shipped;
   throw InputError("no suite is shipped for " + start.game().name() + ": give --suite FILE");
+}
+
+ScoreResult score_on(const Suite& suite, const PlayerChoice& player, const ScoreRequest& request) {
+  const Compute& compute = request.compute;
+  std::set<const Game*> games;
+  for (const SuitePosition& position : suite) games.insert(position.game);
+  const auto players = [&](const Game& game) {
+    return player_factory(resolve(player, &game, compute), game,
+                          compute.on_every_thread(games.size()));
+  };
+  ProgressCounter progress(request.on_progress, std::ssize(suite), "positions");
+  ScoreResult result{
+      score_suite(suite, players, compute.seed(), compute.threads, [&] { progress.add(); })};
+  for (const SuiteError& error : result.score.errors) {
+    ++result.kinds[kind_of(error)];
+    if (result.worst.size() < request.worst) result.worst.push_back(listed_error(suite, error));
+  }
+  return result;
+}
+
+Interval difference_to(const SuiteScore& first, const SuiteScore& other) {
+  std::set<std::size_t> either;
+  for (const SuiteScore* score : {&first, &other}) {
+    for (const SuiteError& error : score->errors) either.insert(error.index);
+  }
+  return paired_difference(static_cast<double>(either.size() - first.errors.size()),
+                           static_cast<double>(either.size() - other.errors.size()),
+                           static_cast<double>(first.positions));
 }
 
 }  // namespace
@@ -58,23 +86,36 @@ Json ScoreResult::json() const {
           {"worst", listed}};
 }
 
-ScoreResult score(const ScoreRequest& request) {
-  const Compute& compute = request.compute;
-  const Suite suite = suite_of(request);
-  std::set<const Game*> games;
-  for (const SuitePosition& position : suite) games.insert(position.game);
-  const auto players = [&](const Game& game) {
-    return player_factory(resolve(request.player, &game, compute), game,
-                          compute.on_every_thread(games.size()));
-  };
-  ProgressCounter progress(request.on_progress, std::ssize(suite), "positions");
-  ScoreResult result{
-      score_suite(suite, players, compute.seed(), compute.threads, [&] { progress.add(); })};
-  for (const SuiteError& error : result.score.errors) {
-    ++result.kinds[kind_of(error)];
-    if (result.worst.size() < request.worst) result.worst.push_back(listed_error(suite, error));
+Json ScoreComparison::json() const {
+  Json players = Json::array();
+  for (const auto& [name, result, difference] : rows) {
+    players.push_back({{"name", name},
+                       {"difference", difference.value},
+                       {"difference_low", difference.low},
+                       {"difference_high", difference.high}});
+    players.back().update(result.json());
   }
-  return result;
+  return {{"positions", rows.front().result.score.positions}, {"players", players}};
+}
+
+ScoreResult score(const ScoreRequest& request) {
+  return score_on(suite_of(request, own_game(request.player)), request.player, request);
+}
+
+ScoreComparison compare_scores(const ScoreRequest& request,
+                               const std::vector<PlayerChoice>& rivals) {
+  std::vector<PlayerChoice> players = rivals;
+  players.insert(players.begin(), request.player);
+  const Suite suite = suite_of(request, first_own_game(players));
+  ScoreComparison comparison;
+  for (const PlayerChoice& player : players) {
+    const ScoreResult result = score_on(suite, player, request);
+    comparison.rows.push_back({name_of(player), result,
+                               comparison.rows.empty()
+                                   ? Interval{}
+                                   : difference_to(comparison.rows[0].result.score, result.score)});
+  }
+  return comparison;
 }
 
 }  // namespace orbital

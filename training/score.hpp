@@ -40,4 +40,20 @@ struct ScoreResult {
 /// Measures a player against solved positions.
 ScoreResult score(const ScoreRequest& request);
 
+struct ScoreComparison {
+  struct Row {
+    std::string name;
+    ScoreResult result;
+    /// Says how much higher the player's error rate is than the first's.
+    Interval difference;
+  };
+  std::vector<Row> rows;
+
+  Json json() const;
+};
+
+/// Measures the request's player and its `rivals` on the same positions.
+ScoreComparison compare_scores(const ScoreRequest& request,
+                               const std::vector<PlayerChoice>& rivals);
+
 }  // namespace orbital

@@ -49,10 +49,12 @@ std::optional<std::string> take_network(Config& config, const NetworkSize& size,
 std::shared_ptr<const Model> initial_model(const PlayerChoice& init, const Game& game,
                                            const Compute& compute) {
   const Game* own = own_game(init);
-  if (own == nullptr || own->info().name != game.info().name || can_play(*own, game))
-    return resolve_model(init, &game, compute).model();
-  auto moved =
-      std::make_shared<Model>(on_other_board(*resolve_model(init, own, compute).model(), game));
+  const bool moves =
+      own != nullptr && own->info().name == game.info().name && !can_play(*own, game);
+  std::shared_ptr<const Model> model = resolve_model(init, moves ? own : &game, compute).model();
+  expect_layers(*model, "--init");
+  if (!moves) return model;
+  auto moved = std::make_shared<Model>(on_other_board(*model, game));
   calibrate_on_random_games(*moved, 0, compute.threads);
   note(fmt::format("the weights move from {} to {}", own->name(), game.name()));
   return moved;
@@ -81,13 +83,18 @@ std::optional<TrainResult> train(const TrainRequest& request) {
   const std::set<std::string> overridden =
       apply_overrides(config, request.overrides, request.compute.given_seed);
   expect_trainable(config);
+  if (request.learner) expect_keys_apply(*request.learner, overridden);
+  if (request.init && request.learner && request.learner->has_network())
+    throw InputError("init is for the built-in network; load your weights into your own");
 
   TrainOptions options{request,
                        request.out ? Path(*request.out) : default_run_folder(request.config),
                        nullptr,
                        team,
                        request.accepts_new_rules,
-                       request.on_generation};
+                       request.on_generation,
+                       request.learner,
+                       true};
   options.allows_programs |= overridden.contains("evaluation.baselines");
   if (const RunPaths run(options.folder); resumes_from_best(request.init, run)) {
     take_network(config, run_config(run).network, overridden);

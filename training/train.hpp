@@ -16,6 +16,8 @@ struct TrainRequest : RunRequest {
   bool accepts_new_rules = false;
   /// Receives each line of `metrics.jsonl`, once its generation is safe on disk.
   std::function<void(const Json& metrics)> on_generation = [](const Json&) {};
+  /// If set, it learns in place of the built-in learner.
+  std::shared_ptr<UserLearner> learner{};
 };
 
 /// Trains an agent by self-play, or resumes its run. Under MPI every rank calls it, and only the

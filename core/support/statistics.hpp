@@ -31,6 +31,16 @@ inline Interval share_interval(std::int64_t hits, std::int64_t trials) {
   return trials == 0 ? Interval{0, 0, 1} : wilson_interval(static_cast<double>(hits) / n, n);
 }
 
+/// Two methods met the same `trials`. In `gained` of them only the second had a hit, and in `lost`
+/// only the first. Returns how much higher the second's rate is. Half a trial is added to each of
+/// the four cases (Agresti and Min 2005), which keeps the interval sound when few trials differ.
+inline Interval paired_difference(double gained, double lost, double trials) {
+  const double padded = trials + 2;
+  const double centre = (gained - lost) / padded;
+  const double reach = kZ95 * std::sqrt(gained + lost + 1 - padded * centre * centre) / padded;
+  return {(gained - lost) / trials, std::max(-1.0, centre - reach), std::min(1.0, centre + reach)};
+}
+
 /// Accumulates weighted sums for a mean and its variance.
 struct Moments {
   double weight = 0;

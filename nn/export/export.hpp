@@ -12,6 +12,7 @@ inline std::string onnx_bytes(const Model& model) {
   return module_value<Exporter>("onnx", "orbital_onnx")(model);
 }
 inline std::string torchscript_bytes(const Model& model) {
+  expect_layers(model, "TorchScript");
   return module_value<Exporter>("torch", "orbital_torchscript")(model);
 }
 

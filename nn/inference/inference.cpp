@@ -7,6 +7,7 @@
 #include "core/support/text.hpp"
 #include "nn/inference/int8/backend.hpp"
 #include "nn/inference/outputs.hpp"
+#include "nn/onnx_model.hpp"
 
 namespace orbital {
 namespace {
@@ -71,6 +72,11 @@ std::string checked_device(const std::string& device) {
 
 BackendFactory make_backends(const Model& model, std::optional<BackendKind> kind,
                              const std::string& device) {
+  if (kind) expect_layers(model, "the back end " + backend_names()[static_cast<int>(*kind)]);
+  if (model.graph) {
+    if (device != "cpu") warn("an ONNX graph runs on the CPU, whatever --device says");
+    return model.graph->backends;
+  }
   if (kind && kind != BackendKind::Torch && device != "cpu") {
     warn("the " + backend_names()[static_cast<int>(*kind)] +
          " back end runs on the CPU, whatever --device says");

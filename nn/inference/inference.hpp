@@ -8,7 +8,7 @@
 
 #include "core/evaluator.hpp"
 #include "core/support/module.hpp"
-#include "nn/inference/backend.hpp"
+#include "nn/backend.hpp"
 #include "nn/model.hpp"
 
 namespace orbital {

@@ -7,7 +7,7 @@
 
 #include "core/value.hpp"
 #include "nn/architecture.hpp"
-#include "nn/inference/backend.hpp"
+#include "nn/backend.hpp"
 
 namespace orbital {
 

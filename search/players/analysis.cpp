@@ -53,6 +53,24 @@ std::vector<int> edge_order(Search& search) {
   return order;
 }
 
+Branch root_branch(const Analysis& analysis) {
+  return {
+      .visits = analysis.simulations, .prior = 1, .wdl = analysis.wdl, .proven = analysis.proven};
+}
+
+void add_branches(Branch& branch, const Tree& tree, const Node& node, Side side, int depth) {
+  for (const Edge& edge : node.edges()) {
+    const Proof& proof = edge.estimate.proof;
+    if (edge.visits == 0 && !proof.known) continue;
+    Branch child{edge.action, edge.visits, edge.prior, for_mover(edge.estimate.wdl, side)};
+    if (proof.known) child.proven = proof.outcome(side);
+    if (depth > 1 && edge.child != kNoChild)
+      add_branches(child, tree, tree.node(edge.child), side, depth - 1);
+    branch.children.push_back(std::move(child));
+  }
+  std::ranges::stable_sort(branch.children, std::greater(), &Branch::visits);
+}
+
 Analysis final_analysis(const State& state) {
   Analysis analysis;
   analysis.proven = state.result()->value_for(state.to_move());
@@ -118,9 +136,14 @@ Analysis exact_analysis(Solver& solver, const State& state, Random random) {
   return analysis;
 }
 
-Analysis analyse(Searcher& searcher, const State& state, const SearchLimits& limits) {
-  if (state.finished()) return final_analysis(state);
-  if (limits.simulations == 0) return raw_analysis(searcher.evaluator(), state);
+Analysis analyse(Searcher& searcher, const State& state, const SearchLimits& limits,
+                 int tree_depth) {
+  if (state.finished() || limits.simulations == 0) {
+    Analysis analysis =
+        state.finished() ? final_analysis(state) : raw_analysis(searcher.evaluator(), state);
+    if (tree_depth > 0) analysis.tree = root_branch(analysis);
+    return analysis;
+  }
 
   const Stopwatch clock;
   searcher.think(state, limits);
@@ -152,6 +175,10 @@ Analysis analyse(Searcher& searcher, const State& state, const SearchLimits& lim
     analysis.proven = analysis.steps.front().proven;
   analysis.simulations = search.simulations();
   analysis.out_of_memory = search.is_out_of_memory();
+  if (tree_depth > 0) {
+    analysis.tree = root_branch(analysis);
+    add_branches(*analysis.tree, search.tree(), root, root.mover, tree_depth);
+  }
   return analysis;
 }
 

@@ -23,6 +23,16 @@ struct StepAnalysis {
   std::optional<double> margin{};  ///< Some games count a final margin.
 };
 
+/// A branch is a step of the search's tree, or its root, with the searched steps that follow.
+struct Branch {
+  Action action = 0;
+  std::int64_t visits = 0;
+  float prior = 0;
+  MoverWdl wdl{};
+  std::optional<int> proven{};
+  std::vector<Branch> children{};  ///< The most visited comes first.
+};
+
 struct Analysis {
   MoverWdl wdl;
   std::optional<int> proven;
@@ -34,6 +44,7 @@ struct Analysis {
   std::optional<double> margin;
   /// Says that a full tree stopped the search before its budget was spent.
   bool out_of_memory = false;
+  std::optional<Branch> tree;
 };
 
 /// An analyst accepts any state, finished or not.
@@ -46,7 +57,9 @@ Analysis choice_analysis(Player& player, const State& state);
 Analysis exact_analysis(Solver& solver, const State& state, Random random);
 
 /// With no simulations this gives the raw evaluation. The searcher should be `exhaustive`.
-Analysis analyse(Searcher& searcher, const State& state, const SearchLimits& limits);
+/// With a `tree_depth` above 0, the analysis holds that many steps of the search's tree.
+Analysis analyse(Searcher& searcher, const State& state, const SearchLimits& limits,
+                 int tree_depth = 0);
 
 struct StepReview {
   Side mover = Side::White;

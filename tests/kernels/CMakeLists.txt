@@ -10,11 +10,11 @@ include(${root}/nn/inference/int8/Kernels.cmake)
 
 file(GLOB sources CONFIGURE_DEPENDS ${root}/core/*.cpp ${root}/core/games/*.cpp
      ${root}/core/support/*.cpp ${root}/nn/*.cpp ${root}/nn/inference/int8/*.cpp)
-list(FILTER sources EXCLUDE REGEX "${foreign_kernels}|support/(parallel|module|child_process)")
+list(FILTER sources EXCLUDE REGEX "${foreign_kernels}|support/(parallel|child_process)")
 add_executable(kernel_bits kernel_bits.cpp ${sources})
 target_include_directories(kernel_bits PRIVATE ${root})
 target_include_directories(kernel_bits SYSTEM PRIVATE ${LIBRARY_HEADERS}/eigen3)
-target_compile_definitions(kernel_bits PRIVATE FMT_HEADER_ONLY XXH_INLINE_ALL)
+target_compile_definitions(kernel_bits PRIVATE FMT_HEADER_ONLY XXH_INLINE_ALL ORBITAL_HAS_ONNX_RUNTIME=false)
 target_compile_options(kernel_bits PRIVATE -idirafter ${LIBRARY_HEADERS} -Wno-psabi)
 # The kernels are built as they are shipped, and the rest quickly.
 list(FILTER sources EXCLUDE REGEX "int8/")

@@ -92,7 +92,7 @@ TEST_F(Checkpoint, SaysWhatIsWrong) {
     EXPECT_REFUSED(load(bytes.substr(0, length)), "cut short");
   }
   EXPECT_REFUSED(load("game: neutron\n"), "not a safetensors file");
-  EXPECT_REFUSED(load(rewritten([](TensorFile&) {}, 4)), "format version '4'");
+  EXPECT_REFUSED(load(rewritten([](TensorFile&) {}, 5)), "format version '5'");
   EXPECT_REFUSED(load(rewritten([](TensorFile& file) { file.metadata["encoding_version"] = "9"; })),
                  "input encoding");
   EXPECT_REFUSED(load(rewritten([](TensorFile& file) { file.metadata["game"] = "atoms"; })),

@@ -86,7 +86,7 @@ TEST_F(Resilience, KillsAtRandomMomentsChangeNoByte) {
 }
 
 TEST_F(Resilience, TwoQuickInterruptsLoseNoWindowOrStep) {
-  const Outcome stopped = shell(training("new", kFarOff) + " &" + await_generation("new", 3) +
+  const Outcome stopped = shell(training("new", kFarOff) + " &" + await_generation("new", 4) +
                                 "kill -INT $!; kill -INT $!; wait $!");
   EXPECT_EQ(stopped.status, 130);
   EXPECT_GE(reached("new"), 3);

@@ -36,12 +36,12 @@ TEST(Auto, OneKeyChangesOneThing) {
   }
 }
 
-TEST(Auto, TheExampleExperimentVariesOnlyTheWidth) {
+TEST(Auto, TheExampleExperimentVariesOneKey) {
   const std::vector<Variant> variants =
       load_experiment(source_folder() / "examples/experiment.yaml").variants;
   EXPECT_THAT(config_differences(with_choices(variants.at(0).config, 2),
                                  with_choices(variants.at(1).config, 2)),
-              testing::ElementsAre(testing::StartsWith("network.channels")));
+              testing::ElementsAre(testing::StartsWith("selfplay.sims")));
 }
 
 TEST(Auto, HurriesOnlyCountedGamesWhereItConvolves) {

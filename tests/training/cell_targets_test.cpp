@@ -43,7 +43,7 @@ TEST(CellTargets, ThatAreUnknownAddNoLoss) {
         torch_learner(random_model(game, {NetworkKind::Light, 1, 4}, 1, Initial::ForTraining), {},
                       {.batch_size = 2});
     const FillRow fill = [&](int /*row*/, const BatchRow& row) {
-      write_row(samples, 0, game.symmetries()[0],
+      write_row({&samples, 0, game.symmetries().data()},
                 {row.input, row.legal, row.policy, row.wdl, {}, row.cells});
     };
     return learner->step(fill, 0).cell_loss;

@@ -54,6 +54,36 @@ TEST_F(Experiments, ShowOnlyTheBudgetInForceAndKeepToIt) {
   EXPECT_REFUSED(compare("counted.yaml"), "another budget");
 }
 
+TEST_F(Experiments, DrawCurvesAgainstAReferenceAndKeepTheirGames) {
+  folder.write("base.yaml",
+               "game: connect4\nnetwork: {blocks: 0, channels: 8}\nselfplay: {games: 4, sims: 2}\n"
+               "evaluation: {games: 2, sims: 0, baselines: [], openings: random, suite: none}");
+  const std::string start =
+      "config: base.yaml\ngenerations: 4\npoints: 2\nseeds: [1, 2]\ngames: 6\nplayer: sims=0\n"
+      "openings: random\nvariants: {'=<a>': {selfplay.sims: 3}, b: }\nreference: ";
+  folder.write("e.yaml", start + "greedy");
+  const Json variants = compare("e.yaml")["variants"];
+  EXPECT_EQ(variants[0]["differs"], Json({{"selfplay.sims", 3}}));
+  EXPECT_LT(variants[1]["curve"][1]["elo"]["mean"], 0);
+  const std::vector<std::string> rows = split(trim(bytes_of("experiments/e/curves.csv")), '\n');
+  ASSERT_EQ(rows.size(), 5);
+  EXPECT_EQ(rows[0], "variant,generations,elo,elo_low,elo_high,elo_seed_1,elo_seed_2");
+  EXPECT_THAT(rows[1], testing::StartsWith(csv_text("=<a>") + ",2,"));
+  EXPECT_THAT(rows[4], testing::StartsWith("b,4,"));
+  for (const char* file : {"experiments/e/curves.svg", "experiments/e/report.html"}) {
+    EXPECT_THAT(bytes_of(file),
+                testing::AllOf(testing::HasSubstr("=&#60;a&#62;"), testing::HasSubstr("<polygon"),
+                               testing::Not(testing::HasSubstr("<a>"))));
+  }
+  const auto files_of_games = [] {
+    return std::distance(std::filesystem::directory_iterator("experiments/e/games"), {});
+  };
+  EXPECT_EQ(files_of_games(), 2 + 8);
+  folder.write("e.yaml", start + "random");
+  compare("e.yaml");
+  EXPECT_EQ(files_of_games(), 2 + 8 + 8);
+}
+
 TEST_F(Experiments, AreRefusedBeforeAnyTraining) {
   for (const auto& [rest, words] : std::vector<std::pair<std::string, std::string>>{
            {"", "names no variants"},
@@ -64,6 +94,9 @@ TEST_F(Experiments, AreRefusedBeforeAnyTraining) {
            {"variants:\n  a:\n  A:", "line 4: A is given twice"},
            {"variants:\n  a:\n  b: {simz: 1}", "line 4: unknown key 'simz'"},
            {"variants: {a: {minutes: 9}}", "all variants must share"},
+           {"points: 3\nvariants: {a: }", "points needs a reference"},
+           {"reference: ugi:cmd=touch\nvariants: {a: }", "reference would run the program `touch`"},
+           {"reference: best\nvariants: {a: {evaluation.every: 2}}", "all variants must share"},
            {"variants: {../a: }", "names a folder"}}) {
     folder.write("bad.yaml", "config: quick\n" + rest);
     EXPECT_REFUSED(compare("bad.yaml"), words);
@@ -81,13 +114,22 @@ TEST(ExperimentFile, AFolderDoesNotHideAShippedConfig) {
 TEST(ExperimentFile, OfVersionOneStillOpens) {
   const Experiment experiment = load_experiment(test_data("experiment.v1.yaml"));
   ASSERT_EQ(experiment.variants.size(), 2);
-  const auto& [name, config] = experiment.variants[1];
+  const auto& [name, config, learner] = experiment.variants[1];
   EXPECT_EQ(std::tuple(name, config.game, config.budget.minutes, config.network.blocks),
             std::tuple("deep", "neutron", 2, 7));
   EXPECT_THAT(experiment.seeds, testing::ElementsAre(5, 6));
   EXPECT_EQ(std::pair(experiment.player, experiment.games),
             std::pair(std::string("ms=3"), std::int64_t{50}));
   EXPECT_NO_THROW(load_experiment(source_folder() / "examples/experiment.yaml"));
+}
+
+TEST(Statistics, APairedDifferenceCountsOnlyWhereTwoDiffer) {
+  // With a half added to each case, the variance is (30.5 + 10.5 - 20^2 / 1002) / 1002^2.
+  const Interval difference = paired_difference(30, 10, 1000);
+  EXPECT_DOUBLE_EQ(difference.value, 0.02);
+  EXPECT_NEAR(difference.low, 0.007496, 1e-6);
+  EXPECT_NEAR(difference.high, 0.032424, 1e-6);
+  EXPECT_GT(paired_difference(0, 0, 1000).high, 0);
 }
 
 TEST(Statistics, RepeatsGiveStudentsIntervalButNoLessThanChance) {

@@ -43,7 +43,9 @@ TEST_F(LearnJob, CopiesAPlayerAndGivesAModelToTrainOn) {
   EXPECT_EQ(learned.games, 300);
   EXPECT_EQ(learned.skipped, 0);
   EXPECT_GT(learned.held_out_games, 0);
-  EXPECT_GT(learned.held_out_accuracy, 0.3) << "chance is about a sixth";
+  EXPECT_GT(learned.held_out->accuracy, 0.3) << "chance is about a sixth";
+  EXPECT_LT(learned.held_out->policy_loss, std::log(7));
+  EXPECT_GT(learned.held_out->value_loss, 0);
   EXPECT_EQ(train(run_of("connect4", kTinyRun + "generations=1 evaluation.baselines=[]", "new",
                          "learned"))
                 ->generations,

@@ -41,6 +41,26 @@ TEST_F(RunRating, GivesTheGainSinceHalfWayEverywhere) {
   EXPECT_THAT(report, HasSubstr("Score against each baseline"));
 }
 
+TEST_F(RunRating, ComesAtEvenPointsWithAllItsGames) {
+  const TrainRequest request =
+      run_of("quick",
+             "game=connect4 generations=13 evaluation.every=3 evaluation.games=30 "
+             "checkpoints.keep=all evaluation.baselines=[]" +
+                 kTinyRun,
+             "new");
+  train_to(2, request);
+  EXPECT_TRUE(bytes_of("new/best.safetensors") == bytes_of("new/checkpoints/0002.safetensors"));
+  EXPECT_EQ(warnings_of([&] { train(request); }), "");
+  std::vector<int> evaluated;
+  for (const Json& line : metrics()) {
+    if (!line.contains("gain")) continue;
+    evaluated.push_back(line["generation"]);
+    EXPECT_EQ(line["gain_games"], 30);
+  }
+  EXPECT_THAT(evaluated, testing::ElementsAre(5, 9, 13));
+  EXPECT_EQ(RunPaths("new").checkpoints().generations().size(), 13);
+}
+
 TEST_F(RunRating, AnInitModelStaysTheBestUntilItIsBeaten) {
   const std::string ruinous =
       "game=connect4 learner.learning_rate=0.1 learner.batch_size=16 selfplay.games=10 "

@@ -19,7 +19,7 @@ TEST(LearningRate, WarmsUpHoldsAndFallsInALine) {
 TEST(Budget, OfGenerationsRatesAsItsShareAllows) {
   RunState state;
   const Stopwatch clock;
-  Budget budget({.generations = 40}, 0.1, state, clock);
+  Budget budget({.generations = 40}, {.share = 0.1}, state, clock);
   EXPECT_EQ(budget.selfplay_seconds(), std::nullopt);
   while (!budget.is_spent()) {
     EXPECT_DOUBLE_EQ(budget.progress(0.5), (state.generation + 0.5) / 40);
@@ -39,11 +39,11 @@ TEST(Budget, OfTimeLeavesRoomForTheLastRating) {
   RunState state;
   state.work_is_seconds = true;
   state.seconds = 2'950'000;
-  state.last_evaluation_work = 100'000 / 2.5;
+  state.last_evaluation_work = 100'000 / 8.0;
   const Stopwatch clock;
-  Budget budget({.minutes = 100'000}, 0.1, state, clock);
+  Budget budget({.minutes = 100'000}, {.share = 0.1}, state, clock);
   EXPECT_NEAR(budget.progress(0), 2'950'000.0 / 5'900'000, 1e-4);
-  EXPECT_DOUBLE_EQ(*budget.evaluation_seconds(), 6'000'000 / 40.0);
+  EXPECT_DOUBLE_EQ(*budget.evaluation_seconds(), 6'000'000 / 160.0);
 
   // A generation takes at most a sixteenth of the run, and self-play its part of the last one.
   budget.end_training(600, 400, 0);
@@ -55,16 +55,36 @@ TEST(Budget, OfTimeLeavesRoomForTheLastRating) {
   EXPECT_TRUE(budget.is_spent());
 }
 
+TEST(Budget, OfTimeEndsAGenerationAtAnEvenPointAndLeavesOutItsEvaluation) {
+  RunState state;
+  state.work_is_seconds = true;
+  state.seconds = 1'400'000;
+  const Stopwatch clock;
+  Budget budget({.minutes = 100'000}, {.every = 4}, state, clock);
+  EXPECT_EQ(budget.evaluation_seconds(), std::nullopt);
+  // Within a tenth of the spacing, the first point counts as reached.
+  budget.end_training(1, 1, 0);
+  EXPECT_FALSE(budget.is_evaluation_due());
+  state.unbudgeted_seconds = -1'400'000;  // This lets time pass.
+  EXPECT_NEAR(*budget.selfplay_seconds(), 0.5 * 200'000, 100);
+  state.unbudgeted_seconds = -1'600'000;
+  budget.end_training(1, 1, 0);
+  EXPECT_TRUE(budget.is_evaluation_due());
+  EXPECT_DOUBLE_EQ(budget.point(), 50'000);
+  budget.end_evaluation(60'000, 0);
+  EXPECT_NEAR(budget.progress(0), 0.49, 1e-4);
+}
+
 TEST(Budget, OfCpuTimeGoesByWhatTheRunHasUsed) {
   RunState state;
   state.seconds = 8'000'000;
   state.cpu_seconds = 2'000'000;
   const Stopwatch clock;
-  const Budget budget({.cpu_minutes = 100'000}, 0.1, state, clock);
+  const Budget budget({.cpu_minutes = 100'000}, {.share = 0.1}, state, clock);
   EXPECT_FALSE(budget.is_spent());
   EXPECT_NEAR(budget.progress(0), 1 / 3.0, 1e-4);
   // It has had a quarter of a core, so a stage may last four times its CPU time.
-  EXPECT_NEAR(*budget.evaluation_seconds(), 4 * 6'000'000 / 40.0, 100);
+  EXPECT_NEAR(*budget.evaluation_seconds(), 4 * 6'000'000 / 160.0, 100);
 }
 
 }  // namespace

@@ -20,6 +20,7 @@ std::pair<Config, Model> measured_run(const BenchRequest& request) {
   const RunPaths run(*request.run);
   if (!run.is_run()) throw InputError(quote(*request.run) + " is not a run");
   std::pair measured(run_config(run), load_checkpoint(run.best()));
+  expect_layers(measured.second, "bench");
   measured.first.network = measured.second.size;
   return measured;
 }

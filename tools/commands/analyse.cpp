@@ -14,6 +14,8 @@ ExitStatus analyse_command(Arguments& arguments) {
                     "Simulations, in place of the player's own");
   arguments.flag("--review", request.reviews,
                  "Judge every step of --moves, and mark those that lost the most");
+  arguments.integer("--tree", request.tree_depth, kTreeDepths,
+                    "Add the search's tree, this many steps deep");
   declare_position(arguments, request.position);
   declare_batch(arguments, batch);
   declare_compute(arguments, request.compute);
@@ -23,7 +25,8 @@ ExitStatus analyse_command(Arguments& arguments) {
   return print_result(analyse(request), json, [](const AnalyseResult& result) {
     return position_view(result.state) + "\n" +
            (result.review ? review_view(result.state, *result.review)
-                          : analysis_view(result.state, result.analysis, SIZE_MAX));
+                          : analysis_view(result.state, result.analysis, SIZE_MAX)) +
+           (result.analysis.tree ? "\n" + tree_view(result.state, *result.analysis.tree) : "");
   });
 }
 

@@ -1,10 +1,9 @@
-#include <cmath>
-
 #include <fmt/format.h>
 
 #include "tools/cli/common_options.hpp"
 #include "tools/terminal/output.hpp"
 #include "training/run_experiment.hpp"
+#include "training/study/experiment_report.hpp"
 
 namespace orbital {
 namespace {
@@ -19,32 +18,19 @@ constexpr const char* kFileHelp =
     "  games: 200             # for each pair of variants and each seed\n"
     "  openings: doubt        # or random, or a file\n"
     "  suite: positions.jsonl # default: the game's shipped one\n"
+    "  reference: mcts        # rate every run against this player, and draw the curves\n"
+    "  points: 10             # at so many even points of the budget\n"
     "  variants:\n"
     "    base: {}\n"
     "    wide: {network.channels: 256, learner.reuse: 2}\n";
 
 std::string experiment_view(const ExperimentResult& result) {
-  const Experiment& experiment = result.experiment;
-  const std::vector<VariantResult>& results = result.results;
-  TextTable table(
-      {"variant", "Elo (95% interval)", "suite errors (95% interval)", "CPU time", "cores busy"},
-      "<>>>>");
-  for (std::size_t i = 0; i < results.size(); ++i) {
-    const auto& [elo, errors, cpu_seconds, cores_busy] = results[i];
-    table.add({experiment.variants[i].name,
-               elo ? fmt::format("{:+} ({:+} to {:+})", std::lround(elo->mean.value),
-                                 std::lround(elo->mean.low), std::lround(elo->mean.high))
-                   : "-",
-               errors ? percent(errors->mean) : "-", cpu_seconds ? clock_time(*cpu_seconds) : "-",
-               cores_busy ? percent(*cores_busy) : "-"});
-  }
-  const Config& shared = experiment.variants.front().config;
-  return fmt::format("{}\n{}, {} {} a run, searching with {}. Openings: {}. {}\n", table.str(),
-                     shared.game, shared.budget.limit().second, shared.budget.limit().first,
-                     printable(experiment.player), name_of(experiment.openings.kind),
-                     experiment.seeds.size() == 1
-                         ? "With one seed, the intervals leave out how runs differ."
-                         : fmt::format("Means of {} seeds.", experiment.seeds.size()));
+  const TextRows rows = result_rows(result);
+  TextTable table(rows[0], "<" + std::string(rows[0].size() - 1, '>'));
+  for (const std::vector<std::string>& row : std::span(rows).subspan(1)) table.add(row);
+  return fmt::format("{}\n{}\nThe report is {}\n", table.str(),
+                     experiment_conditions(result.experiment),
+                     printable((result.folder / "report.html").string()));
 }
 
 }  // namespace

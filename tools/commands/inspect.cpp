@@ -15,6 +15,7 @@ std::string model_view(const Json& model) {
   for (const auto& [key, value] : model.items()) {
     if (key != "layers") text += fmt::format("{:<17} {}\n", key, printable(text_of(value)));
   }
+  if (!model.contains("layers")) return text;
   TextTable table({"layer", "channels", "parameters", "computes"}, "<>><");
   for (const Json& layer : model["layers"])
     table.add({layer["name"], text_of(layer["channels"]), text_of(layer["parameters"]),

@@ -21,12 +21,31 @@ std::string score_view(const ScoreResult& result) {
                      result.worst.empty() ? "" : "\n" + worst.str());
 }
 
+std::string comparison_view(const ScoreComparison& comparison) {
+  TextTable table({"player", "errors (95% interval)", "points above the first (95% interval)"},
+                  "<>>");
+  std::string details;
+  for (const auto& [name, result, difference] : comparison.rows) {
+    table.add({name, percent(result.score.error_rate()),
+               &result == &comparison.rows[0].result
+                   ? "-"
+                   : fmt::format("{:+.2f} ({:+.2f} to {:+.2f})", 100 * difference.value,
+                                 100 * difference.low, 100 * difference.high)});
+    if (!result.worst.empty()) details += "\n" + printable(name) + ": " + score_view(result);
+  }
+  return fmt::format("{}\nAll met the same {} positions.\n{}", table.str(),
+                     comparison.rows[0].result.score.positions, details);
+}
+
 }  // namespace
 
 ExitStatus score_command(Arguments& arguments) {
   ScoreRequest request;
+  std::vector<PlayerChoice> rivals;
   arguments.describe("score runs/neutron:sims=100 --suite suite.jsonl --worst 5", players_help());
   arguments.required("PLAYER", request.player, "Who is measured");
+  arguments.list("RIVAL", rivals,
+                 "More players, each compared with the first on the same positions");
   arguments.text("--suite", "FILE", request.suite_file,
                  "Solved positions as JSON Lines (default: the game's shipped suite)");
   arguments.integer("--worst", request.worst, {0, 1'000'000'000},
@@ -35,6 +54,7 @@ ExitStatus score_command(Arguments& arguments) {
   declare_long_job(arguments, request);
   const bool json = parse_with_json(arguments);
 
+  if (!rivals.empty()) return print_result(compare_scores(request, rivals), json, comparison_view);
   return print_result(score(request), json, score_view);
 }
 

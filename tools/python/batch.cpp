@@ -134,7 +134,7 @@ class Batch {
     for (std::size_t i = 0; i < facts_.size(); ++i) advance(i, std::nullopt);
   }
 
-  void step(const py::object& given) {
+  void step(const py::object& given, bool restarts) {
     const py::array array = py::array::ensure(given);
     if (!array || (array.dtype().kind() != 'i' && array.dtype().kind() != 'u'))
       throw InputError("the actions must be whole numbers, not " + shown(given));
@@ -149,6 +149,7 @@ class Batch {
                                    actions[i], i, games_.text(i)));
     }
     for (std::size_t i = 0; i < actions.size(); ++i) {
+      if (facts_[i].is_over && !restarts) continue;
       advance(i, facts_[i].is_over ? std::nullopt : std::optional<Action>(actions[i]));
     }
   }
@@ -252,9 +253,13 @@ void bind_batch(py::module_& module) {
       "Many games that step together. Each array is a new copy, with a row for each game.")
       .def(py::init<const Game&, std::int64_t>(), arg("game"), arg("size"))
       .def(
-          "step", [](Batch& self, const py::object& actions) { self.step(actions); },
-          arg("actions"),
-          "Makes a step in each game. A finished one ignores its action, and starts again.")
+          "step",
+          [](Batch& self, const py::object& actions, bool restarts) {
+            self.step(actions, restarts);
+          },
+          arg("actions"), py::kw_only(), arg("restart") = true,
+          "Makes a step in each game. A finished one ignores its action, and starts again if "
+          "`restart`.")
       .def_property_readonly(
           "observation", [](const Batch& self) { return self.observation(); },
           "float32 [n, planes, rows, columns], as each mover sees the game.")
@@ -272,6 +277,7 @@ void bind_batch(py::module_& module) {
           "rewards", [](const Batch& self) { return self.rewards(); },
           "float32 [n, 2], for White and for Black.")
       .def("__reduce__", [](Batch& self) { return self.pickled(); })
+      .def("__copy__", [](const Batch& self) { return self; })
       .def("_restore",
            [](Batch& self, const std::vector<SavedGame>& saved) { self.restore(saved); })
       .def("__len__", [](const Batch& self) { return self.size(); })

@@ -14,6 +14,8 @@
 #include "core/evaluator.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/json.hpp"
+#include "training/config/config_file.hpp"
+#include "training/loop/user_learner.hpp"
 
 namespace orbital::python {
 
@@ -96,6 +98,33 @@ inline void expect_shape(const py::array& array, const std::vector<py::ssize_t>&
 
 /// The evaluators call `function` with up to about `batch` positions, only within a `long_call`.
 EvaluatorFactory function_evaluators(const Game& game, const py::object& function, int batch);
+
+/// Returns the evaluators' chances of a win, a loss and each step in a few fixed positions. Like
+/// any use of a function's evaluators, it must be within a `long_call`.
+std::vector<float> fixed_answers(const Game& game, const EvaluatorFactory& evaluators);
+
+/// The result may be copied and destroyed on threads without the GIL.
+inline std::shared_ptr<py::object> shared_object(const py::object& object) {
+  return {new py::object(object), [](py::object* last) {
+            const py::gil_scoped_acquire held;
+            delete last;
+          }};
+}
+
+/// Wraps a `Learner` of orbital/_learner.py, for use within a `long_call`. None gives null.
+std::shared_ptr<UserLearner> user_learner(const py::object& learner);
+
+using NamedArrays = std::map<std::string, py::object>;
+
+/// Takes a value for each of the model's tensors. The model is then no longer calibrated.
+void set_parameters(Model& model, const NamedArrays& given);
+
+/// Returns the arrays of `orbital.Arrays`. The samples' groups become the array `group_name`.
+py::dict sample_arrays(const Game& game, std::span<const DrawnSample> rows, const char* group_name);
+
+/// Reads a config's keys and values from a dictionary, whose sections may be nested.
+void add_overrides(const py::handle& given, std::vector<Override>& overrides,
+                   const std::string& section = "");
 
 /// The shape is [count, plane, row, column].
 std::vector<std::ptrdiff_t> observations_shape(const Layout& layout, std::size_t count);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/support/random.hpp"
 #include "nn/inference/outputs.hpp"
 #include "tools/python/bindings.hpp"
 
@@ -109,13 +110,32 @@ class FunctionEvaluator final : public Evaluator {
 
 }  // namespace
 
+std::vector<float> fixed_answers(const Game& game, const EvaluatorFactory& evaluators) {
+  constexpr std::size_t kPositions = 16;
+  std::vector<State> states;
+  Random random(1);
+  for (State state(game); states.size() < kPositions && !state.finished();) {
+    states.push_back(state);
+    state.play(random.pick(state.legal_actions()));
+    if (state.finished()) state.rewind(0);
+  }
+  std::vector<Query> queries(states.size());
+  std::vector<Query*> batch;
+  for (std::size_t i = 0; i < states.size(); ++i) {
+    queries[i].ask(states[i]);
+    batch.push_back(&queries[i]);
+  }
+  evaluators()->evaluate(batch);
+  std::vector<float> answers;
+  for (const Query& query : queries) {
+    answers.insert(answers.end(), {query.wdl.win, query.wdl.loss});
+    answers.insert(answers.end(), query.priors.begin(), query.priors.begin() + query.legal.size());
+  }
+  return answers;
+}
+
 EvaluatorFactory function_evaluators(const Game& game, const py::object& function, int batch) {
-  // The function is shared, since evaluators are copied and destroyed on threads without the GIL.
-  const std::shared_ptr<py::object> shared(new py::object(function), [](py::object* last) {
-    const py::gil_scoped_acquire held;
-    delete last;
-  });
-  return [&game, shared, batch] {
+  return [&game, shared = shared_object(function), batch] {
     return std::make_unique<FunctionEvaluator>(game.layout(), shared, batch);
   };
 }

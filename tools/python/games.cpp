@@ -68,6 +68,22 @@ py::tuple pickled(const State& state) {
                         py::make_tuple(from_json(record_json({state}))));
 }
 
+/// A `Symmetry` gives each index's image. NumPy's indexing needs each image's source.
+py::list symmetries(const Game& game) {
+  const Layout& layout = game.layout();
+  py::list all;
+  for (const Symmetry& symmetry : game.symmetries()) {
+    py::array_t<std::int64_t> observation(layout.inputs());
+    py::array_t<std::int64_t> actions(layout.actions());
+    const int cells = layout.cells();
+    for (int i = 0; i < layout.inputs(); ++i)
+      observation.mutable_at(symmetry.planes[i / cells] * cells + symmetry.cells[i % cells]) = i;
+    for (int i = 0; i < layout.actions(); ++i) actions.mutable_at(symmetry.actions[i]) = i;
+    all.append(py::module_::import("orbital.games").attr("Symmetry")(observation, actions));
+  }
+  return all;
+}
+
 void bind_state(py::class_<State>& state) {
   using py::arg;
   const auto copy = [](const State& self) { return self; };
@@ -83,6 +99,10 @@ void bind_state(py::class_<State>& state) {
       .def("is_terminal", [](const State& self) { return self.finished(); })
       .def("is_chance_node", [](const State&) { return false; })
       .def("returns", returns, "1, 0 or -1 for White and for Black.")
+      .def(
+          "player_return",
+          [](const State& self, std::size_t player) { return returns(self).at(player); },
+          arg("player"))
       .def("rewards", returns, "As returns: only the end of a game rewards.")
       .def(
           "legal_actions",
@@ -168,6 +188,17 @@ void bind_games(py::module_& module) {
           },
           arg("position") = py::none(), "The start, or the position of that text.")
       .def("num_players", [](const Game&) { return 2; })
+      .def("min_utility", [](const Game&) { return -1.0; })
+      .def("max_utility", [](const Game&) { return 1.0; })
+      .def("utility_sum", [](const Game&) { return 0.0; })
+      .def(
+          "get_type",
+          [](const Game& self) {
+            return py::module_::import("orbital._openspiel").attr("game_type")(self.name());
+          },
+          "OpenSpiel's GameType. It needs the package open_spiel.")
+      .def("symmetries", symmetries,
+           "For each, the indices that turn a flat observation, and those that turn a policy.")
       .def("num_distinct_actions", [](const Game& self) { return self.layout().actions(); })
       .def(
           "observation_tensor_shape",

@@ -8,6 +8,7 @@
 #include "training/learn.hpp"
 #include "training/report/run_report.hpp"
 #include "training/run/run_identity.hpp"
+#include "training/run_experiment.hpp"
 #include "training/tournament.hpp"
 #include "training/train.hpp"
 
@@ -56,24 +57,8 @@ class Keywords {
   std::vector<std::string> known_;
 };
 
-/// Reads a config's keys and values from a dictionary, whose sections may be nested.
-void add_overrides(const py::handle& given, const std::string& section,
-                   std::vector<Override>& overrides) {
-  if (!py::hasattr(given, "items"))
-    throw InputError("overrides must be a dictionary, not " + shown(given));
-  for (const py::handle item : given.attr("items")()) {
-    const std::string key = section + Keywords::text_in(item[py::int_(0)]);
-    const py::object value = item[py::int_(1)];
-    if (py::hasattr(value, "items")) {
-      add_overrides(value, key + ".", overrides);
-    } else {
-      overrides.emplace_back(key, Keywords::text_in(value));
-    }
-  }
-}
-
 void take_overrides(Keywords& options, std::vector<Override>& overrides) {
-  if (const auto given = options.take("overrides")) add_overrides(*given, "", overrides);
+  if (const auto given = options.take("overrides")) add_overrides(*given, overrides);
   if (const auto minutes = options.take("minutes"))
     overrides.emplace_back("minutes", Keywords::text_in(*minutes));
 }
@@ -101,34 +86,59 @@ py::object run_job(Request& request, Keywords& options, const std::function<Json
   return from_json(result);
 }
 
-py::object train_job(const std::string& config, const std::optional<PlayerChoice>& init,
-                     const py::object& on_generation, const py::dict& keywords) {
-  TrainRequest request;
-  request.config = config;
-  request.init = init;
+py::object run_training_job(RunRequest& request, Keywords& options,
+                            const std::function<Json()>& job) {
   for (const py::handle word : py::module_::import("sys").attr("orig_argv"))
     request.command.push_back(word.attr("encode")("utf-8", "replace").cast<std::string>());
-  request.on_generation = [&](const Json& metrics) {
-    note(generation_view(metrics));
-    if (!on_generation.is_none()) on_callers_thread([&] { on_generation(from_json(metrics)); });
-  };
-  Keywords options(keywords);
-  take_overrides(options, request.overrides);
   options.flag("allow_programs", request.allows_programs);
-  options.flag("accept_new_rules", request.accepts_new_rules);
   return run_job(request, options, [&] {
     try {
-      const std::optional<TrainResult> result = train(request);
-      return result ? result->json() : Json::object();
+      return job();
     } catch (const FolderTaken& refusal) {
       throw InputError(std::string(refusal.what()) + "\nto start anew, give another out=");
     }
   });
 }
 
-py::object learn_job(const std::vector<std::string>& files, const std::optional<PlayerChoice>& init,
+py::object train_job(const std::string& config, const std::optional<PlayerChoice>& init,
+                     const py::object& learner, const py::object& on_generation,
                      const py::dict& keywords) {
-  LearnRequest request{.files = {files.begin(), files.end()}, .init = init};
+  TrainRequest request;
+  request.learner = user_learner(learner);
+  request.config = config;
+  request.init = init;
+  request.on_generation = [&](const Json& metrics) {
+    note(generation_view(metrics));
+    if (!on_generation.is_none()) on_callers_thread([&] { on_generation(from_json(metrics)); });
+  };
+  Keywords options(keywords);
+  take_overrides(options, request.overrides);
+  options.flag("accept_new_rules", request.accepts_new_rules);
+  return run_training_job(request, options, [&] {
+    const std::optional<TrainResult> result = train(request);
+    return result ? result->json() : Json::object();
+  });
+}
+
+/// Each of the `variants` is a name, its overrides and its learner.
+py::object experiment_job(
+    const std::string& file,
+    const std::vector<std::tuple<std::string, py::object, py::object>>& variants,
+    const py::dict& keywords) {
+  ExperimentRequest request;
+  request.file = file;
+  for (const auto& [name, overrides, learner] : variants) {
+    request.variants.push_back({name, {}, user_learner(learner)});
+    add_overrides(overrides, request.variants.back().overrides);
+  }
+  Keywords options(keywords);
+  return run_training_job(request, options, [&] { return run_experiment(request).json(); });
+}
+
+py::object learn_job(const std::vector<std::string>& files, const std::optional<PlayerChoice>& init,
+                     const py::object& learner, const py::dict& keywords) {
+  LearnRequest request{
+      .files = {files.begin(), files.end()}, .init = init, .learner = user_learner(learner)};
   Keywords options(keywords);
   take_overrides(options, request.overrides);
   options.text("game", request.game_name);
@@ -157,8 +167,24 @@ py::object tournament_job(const std::vector<PlayerChoice>& players, const py::di
 
 }  // namespace
 
+void add_overrides(const py::handle& given, std::vector<Override>& overrides,
+                   const std::string& section) {
+  if (!py::hasattr(given, "items"))
+    throw InputError("overrides must be a dictionary, not " + shown(given));
+  for (const py::handle item : given.attr("items")()) {
+    const std::string key = section + Keywords::text_in(item[py::int_(0)]);
+    const py::object value = item[py::int_(1)];
+    if (py::hasattr(value, "items")) {
+      add_overrides(value, overrides, key + ".");
+    } else {
+      overrides.emplace_back(key, Keywords::text_in(value));
+    }
+  }
+}
+
 void bind_jobs(py::module_& module) {
   module.def("train", train_job);
+  module.def("experiment", experiment_job);
   module.def("learn", learn_job);
   module.def("tournament", tournament_job);
 }

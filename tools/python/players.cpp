@@ -5,7 +5,6 @@
 
 #include "core/notation.hpp"
 #include "core/support/output_file.hpp"
-#include "core/support/random.hpp"
 #include "nn/checkpoint.hpp"
 #include "nn/inference/calibration.hpp"
 #include "tools/python/bindings.hpp"
@@ -61,29 +60,9 @@ ForeignNetwork& function_of(PlayerSpec& spec) {
 
 /// Three decimals leave out the noise of another order of summing.
 std::string answers_in_fixed_positions(const ForeignNetwork& network) {
-  constexpr std::size_t kPositions = 16;
-  std::string answers;
-  long_call([&] {
-    std::vector<State> states;
-    Random random(1);
-    for (State state(*network.game); states.size() < kPositions && !state.finished();) {
-      states.push_back(state);
-      state.play(random.pick(state.legal_actions()));
-      if (state.finished()) state.rewind(0);
-    }
-    std::vector<Query> queries(states.size());
-    std::vector<Query*> batch;
-    for (std::size_t i = 0; i < states.size(); ++i) {
-      queries[i].ask(states[i]);
-      batch.push_back(&queries[i]);
-    }
-    network.evaluators()->evaluate(batch);
-    for (const Query& query : queries) {
-      answers += fmt::format(" {:.3f} {:.3f} {:.3f}", query.wdl.win, query.wdl.loss,
-                             fmt::join(std::span(query.priors).first(query.legal.size()), " "));
-    }
-  });
-  return answers;
+  std::vector<float> answers;
+  long_call([&] { answers = fixed_answers(*network.game, network.evaluators); });
+  return fmt::format(" {:.3f}", fmt::join(answers, " "));
 }
 
 /// Lets a file of games tell a function from one with other weights.
@@ -109,12 +88,12 @@ class Session {
   Session(PlayerChoice player, const Game& game, int threads)
       : choice_(std::move(player)), game_(game), threads_(threads) {}
 
-  py::object analyse(const State& given) {
+  py::object analyse(const State& given, int tree_depth) {
     const State state = of_own_game(given);
     Analysis analysis;
     alone([&] {
-      if (!analyst_)
-        analyst_ = analyst_factory(ready(), game_, Compute().resources(1), 1)(threads_);
+      if (std::exchange(tree_depth_, tree_depth) != tree_depth || !analyst_)
+        analyst_ = analyst_factory(ready(), game_, Compute().resources(1), 1, tree_depth)(threads_);
       analysis = analyst_(state);
     });
     return from_json(AnalyseResult{state, analysis}.json());
@@ -166,6 +145,7 @@ class Session {
   int threads_;
   std::atomic<bool> is_busy_ = false;
   Analyst analyst_;
+  int tree_depth_ = 0;
   std::unique_ptr<Player> player_;
 };
 
@@ -174,42 +154,53 @@ const Model& model_of(const PlayerSpec& spec) {
   return *spec.model();
 }
 
+const Model& layers_of(const PlayerSpec& spec) {
+  expect_layers(model_of(spec), "access to the weights");
+  return model_of(spec);
+}
+
 py::dict weights(const PlayerSpec& spec) {
-  const Model& model = model_of(spec);
+  const Model& model = layers_of(spec);
   py::dict all;
   for (const NamedTensor& tensor : model.architecture.tensors())
     all[tensor.name.c_str()] = Floats(tensor.shape, &model.parameters[tensor.first]);
   return all;
 }
 
-PlayerSpec with_weights(PlayerSpec spec, const std::map<std::string, py::object>& given) {
-  auto model = std::make_shared<Model>(model_of(spec));
-  std::map<std::string, py::object> left = given;
-  for (const auto& [name, shape, first, end] : model->architecture.tensors()) {
-    if (left.erase(name) == 0) throw InputError("the weights lack " + name);
-    const Floats values = floats_of(given.at(name), name);
-    expect_shape(values, {shape.begin(), shape.end()}, name);
-    const std::span<const float> all(values.data(), values.size());
-    if (!std::ranges::all_of(all, [](float value) { return std::isfinite(value); }))
-      throw InputError(name + " has a NaN or an infinity");
-    std::ranges::copy(all, &model->parameters[first]);
-  }
-  if (!left.empty()) throw InputError("the network has no tensor " + quote(left.begin()->first));
+PlayerSpec with_weights(PlayerSpec spec, const NamedArrays& given) {
+  auto model = std::make_shared<Model>(layers_of(spec));
+  set_parameters(*model, given);
   long_call([&] { calibrate_on_random_games(*model, 1, available_threads()); });
   std::get<TreeSearch>(spec.kind).evaluator = OwnNetwork{model};
   return spec;
 }
 
 py::object architecture(const PlayerSpec& spec) {
-  const Architecture& network = model_of(spec).architecture;
+  const Architecture& network = layers_of(spec).architecture;
   return from_json({{"layers", layers_json(network)},
                     {"squared_clip", kSquaredClip},
                     {"policy", network.policy()},
                     {"value", network.value()},
+                    {"margin", or_null(network.heads().margin)},
+                    {"cells", or_null(network.heads().cells)},
                     {"wraps", network.layout().wraps}});
 }
 
 }  // namespace
+
+void set_parameters(Model& model, const NamedArrays& given) {
+  NamedArrays left = given;
+  for (const auto& [name, shape, first, end] : model.architecture.tensors()) {
+    if (left.erase(name) == 0) throw InputError("the weights lack " + name);
+    const Floats values = floats_of(given.at(name), name);
+    expect_shape(values, {shape.begin(), shape.end()}, name);
+    const std::span<const float> all(values.data(), values.size());
+    if (!std::ranges::all_of(all, [](float value) { return std::isfinite(value); }))
+      throw InputError(name + " has a NaN or an infinity");
+    std::ranges::copy(all, &model.parameters[first]);
+  }
+  if (!left.empty()) throw InputError("the network has no tensor " + quote(left.begin()->first));
+}
 
 void bind_players(py::module_& module) {
   py::class_<PlayerSpec>(module, "PlayerSpec", made_by_orbital())
@@ -228,13 +219,13 @@ void bind_players(py::module_& module) {
       });
   py::class_<Session>(module, "Session")
       .def(py::init<PlayerChoice, const Game&, int>())
-      .def("analyse", [](Session& self, const State& state) { return self.analyse(state); })
+      .def("analyse", [](Session& self, const State& state,
+                         int tree_depth) { return self.analyse(state, tree_depth); })
       .def("step", [](Session& self, const State& state, std::uint64_t seed) {
         return self.step(state, seed);
       });
   module.def("named_player", named_player);
-  module.def("player_name",
-             [](const std::string& text) { return PlayerName(text).given_name.value_or(text); });
+  module.def("player_name", [](const std::string& text) { return name_of(PlayerChoice(text)); });
   module.def("checkpoint_player", checkpoint_player);
   module.def("function_player", function_player);
 }

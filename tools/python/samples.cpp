@@ -2,67 +2,57 @@
 
 #include "nn/checkpoint.hpp"
 #include "tools/python/bindings.hpp"
-#include "training/data/replay.hpp"
 #include "training/play_itself.hpp"
 #include "training/run/run_paths.hpp"
-#include "training/selfplay/sampled_games.hpp"
 
 namespace orbital::python {
 namespace {
 
-/// `groups` has a number for each sample, and becomes the column `group_name`.
-py::dict arrays_of(const Samples& samples, const Game& game, const char* group_name,
-                   const std::vector<std::int32_t>& groups) {
-  const Layout& layout = game.layout();
-  const auto count = static_cast<py::ssize_t>(samples.size());
-  const py::ssize_t actions = layout.actions();
-  const auto zeros = [](const auto& shape) {
-    return Floats(py::module_::import("numpy").attr("zeros")(shape, "float32"));
-  };
-  Floats observation = zeros(observations_shape(layout, count));
-  Floats policy = zeros(std::array{count, actions});
-  Floats wdl = zeros(std::array<py::ssize_t, 2>{count, 3});
-  Floats margin = zeros(std::array<py::ssize_t, 2>{count, layout.has_margin() ? 1 : 0});
-  py::array_t<bool> mask({count, actions});
-  long_call([&] {
-    std::vector<float> legal;
-    for (py::ssize_t i = 0; i < count; ++i) {
-      const auto row = [&](Floats& array) {
-        return std::span(array.mutable_data() + i * (array.size() / count), array.size() / count);
-      };
-      legal.assign(actions, 0);
-      write_row(samples, i, game.symmetries()[0],
-                {row(observation), legal, row(policy), row(wdl), row(margin)});
-      std::ranges::transform(legal, mask.mutable_data() + i * actions,
-                             [](float mark) { return mark > 0; });
-    }
-  });
-  py::dict all(py::arg("observation") = observation, py::arg("legal_action_mask") = mask,
-               py::arg("policy") = policy, py::arg("wdl") = wdl);
-  if (layout.has_margin())
-    all["margin"] = margin.attr("reshape")(count) * py::float_(layout.margin_range);
-  all[group_name] = py::array_t<std::int32_t>(count, groups.data());
-  return all;
+/// A column is one of the arrays, with a row for each sample.
+template <class Number>
+class Column {
+ public:
+  /// The array starts with zeros. `shape` is that of one row.
+  Column(py::dict& all, const char* name, py::ssize_t rows, std::vector<py::ssize_t> shape = {}) {
+    for (const py::ssize_t extent : shape) width_ *= extent;
+    shape.insert(shape.begin(), rows);
+    py::array_t<Number> array =
+        py::module_::import("numpy").attr("zeros")(shape, py::dtype::of<Number>());
+    data_ = array.mutable_data();
+    all[name] = array;
+  }
+
+  std::span<Number> operator[](std::size_t row) const { return {data_ + row * width_, width_}; }
+
+ private:
+  std::size_t width_ = 1;
+  Number* data_;
+};
+
+/// `groups` has a number for each sample.
+py::dict unturned_arrays(const Samples& samples, const Game& game, const char* group_name,
+                         const std::vector<int>& groups) {
+  std::vector<DrawnSample> rows(samples.size());
+  for (std::size_t i = 0; i < rows.size(); ++i)
+    rows[i] = {&samples, i, game.symmetries().data(), groups[i]};
+  return sample_arrays(game, rows, group_name);
 }
 
-py::dict self_play_arrays(const PlayerChoice& player, const Game& game, std::int64_t games,
-                          std::int64_t seed, std::optional<int> threads, std::int64_t memory_mb,
-                          int opening_steps, double explore, double lambda) {
+py::dict self_play_arrays(const PlayerChoice& player, const Game& game, const py::list& overrides,
+                          std::int64_t seed, std::optional<int> threads, std::int64_t memory_mb) {
   const Compute compute{seed, threads.value_or(available_threads()), "cpu", memory_mb};
+  std::vector<Override> keys;
+  for (const py::handle given : overrides) add_overrides(given, keys);
   SampledGames played{Samples(game.layout())};
-  long_call([&] {
-    played = sample_games(player, game,
-                          {.games = games, .opening_steps = opening_steps, .explore = explore},
-                          lambda, compute);
-  });
+  long_call([&] { played = sample_games(player, game, keys, compute); });
 
-  std::vector<std::int32_t> numbers;
+  std::vector<int> numbers;
   std::int64_t simulations = 0;
-  for (std::int32_t number = 0; const GameFacts& facts : played.games) {
+  for (int number = 0; const GameFacts& facts : played.games) {
     numbers.insert(numbers.end(), facts.samples, number++);
     simulations += facts.simulations;
   }
-  py::dict all = arrays_of(played.samples, game, "game", numbers);
+  py::dict all = unturned_arrays(played.samples, game, "game", numbers);
   return py::dict(py::arg("arrays") = all, py::arg("simulations") = simulations);
 }
 
@@ -72,7 +62,7 @@ py::dict run_arrays(const std::string& folder) {
   if (generations.empty()) throw InputError(quote(folder) + " is no run with samples");
   const Game& game = *peek_checkpoint(run.best()).game;
   Samples all(game.layout());
-  std::vector<std::int32_t> numbers;
+  std::vector<int> numbers;
   long_call([&] {
     for (const int generation : generations) {
       const Samples part =
@@ -81,10 +71,56 @@ py::dict run_arrays(const std::string& folder) {
       numbers.resize(all.size(), generation);
     }
   });
-  return arrays_of(all, game, "generation", numbers);
+  return unturned_arrays(all, game, "generation", numbers);
 }
 
 }  // namespace
+
+py::dict sample_arrays(const Game& game, std::span<const DrawnSample> rows,
+                       const char* group_name) {
+  const Layout& layout = game.layout();
+  const py::ssize_t count = std::ssize(rows);
+  py::dict all;
+  const Column<float> observation(all, "observation", count,
+                                  {layout.plane_count(), layout.rows, layout.columns});
+  const Column<bool> mask(all, "legal_action_mask", count, {layout.actions()});
+  const Column<float> policy(all, "policy", count, {layout.actions()});
+  const Column<float> wdl(all, "wdl", count, {3});
+  const Column<float> margin(all, "margin", count);
+  const Column<float> cells(all, "cells", count,
+                            {layout.cell_target_count(), layout.rows, layout.columns});
+  const Column<float> result(all, "result", count);
+  const Column<float> search_wdl(all, "search_wdl", count, {3});
+  const Column<float> step_values(all, "q", count, {layout.actions()});
+  const Column<std::int32_t> action(all, "action", count);
+  const Column<std::int32_t> step(all, "step", count);
+  const Column<std::int32_t> to_move(all, "to_move", count);
+  const Column<std::int32_t> group(all, group_name, count);
+
+  std::vector<float> legal(layout.actions());
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const auto& [samples, index, symmetry, number] = rows[i];
+    write_row(rows[i], {observation[i], legal, policy[i], wdl[i],
+                        margin[i].first(layout.has_margin() ? 1 : 0), cells[i]});
+    margin[i][0] *= static_cast<float>(layout.margin_range);
+    std::ranges::fill(step_values[i], NAN);
+    for (std::size_t choice = 0; const Samples::Choice each : samples->choices(index)) {
+      mask[i][symmetry->actions[each.action]] = true;
+      step_values[i][symmetry->actions[each.action]] = samples->step_value(index, choice++);
+    }
+    const Samples::Origin& origin = samples->origin(index);
+    const auto [win, draw, loss] = origin.search_wdl;
+    std::ranges::copy(std::array{win, draw, loss}, search_wdl[i].begin());
+    result[i][0] = origin.result;
+    action[i][0] = origin.action < 0 ? -1 : symmetry->actions[origin.action];
+    step[i][0] = origin.step;
+    to_move[i][0] = origin.to_move;
+    group[i][0] = number;
+  }
+  if (!layout.has_margin()) all.attr("pop")("margin");
+  if (layout.cell_target_count() == 0) all.attr("pop")("cells");
+  return all;
+}
 
 void bind_samples(py::module_& module) {
   module.def("self_play", self_play_arrays);

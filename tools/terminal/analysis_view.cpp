@@ -23,7 +23,25 @@ std::string proof_text(const StepAnalysis& step) {
   return fmt::format("{} in {}", outcome_name(*step.proven), step.steps_to_end);
 }
 
+void add_tree_rows(TextTable& table, State& state, const Branch& branch,
+                   const std::string& indent) {
+  for (const Branch& child : branch.children) {
+    table.add({indent + state.step_name(child.action), std::to_string(child.visits),
+               percent(child.prior), wdl_text(child.wdl),
+               child.proven ? outcome_name(*child.proven) : ""});
+    state.play(child.action);
+    add_tree_rows(table, state, child, indent + "  ");
+    state.undo();
+  }
+}
+
 }  // namespace
+
+std::string tree_view(State state, const Branch& root) {
+  TextTable table({"tree", "visits", "prior", " win% draw% loss%", "proof"}, "<>>><");
+  add_tree_rows(table, state, root, "");
+  return table.str();
+}
 
 std::string position_view(const State& state) {
   const std::string status = state.finished()

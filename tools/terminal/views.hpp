@@ -14,6 +14,9 @@ std::string position_view(const State& state);
 /// Shows the position's value, and a table of the first `most_steps` steps.
 std::string analysis_view(const State& state, const Analysis& analysis, std::size_t most_steps);
 
+/// Shows each step of a search's tree, indented under the step before it.
+std::string tree_view(State state, const Branch& root);
+
 std::string review_view(const State& game, const std::vector<StepReview>& reviews);
 
 /// Shows the rating table, strongest first, the cross table and the endings.

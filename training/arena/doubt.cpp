@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "core/support/parallel.hpp"
+#include "nn/checkpoint.hpp"
 #include "search/players/baselines.hpp"
 #include "training/players/player_spec.hpp"
 
@@ -136,7 +137,9 @@ std::vector<SearchSetup> setups_of(const Judges& judges, const Game& game) {
   if (judges.empty()) return {search_setup(rollout_player(), game, resources)};
   std::vector<SearchSetup> setups;
   for (const auto& judge : judges) {
-    if (!setups.empty() && judge->parameters == judges[0]->parameters) continue;
+    const bool is_the_first = judge->graph ? model_checksum(*judge) == model_checksum(*judges[0])
+                                           : judge->parameters == judges[0]->parameters;
+    if (!setups.empty() && is_the_first) continue;
     setups.push_back(search_setup(model_player({judge}), game, resources));
   }
   return setups;

@@ -85,10 +85,7 @@ Lineup enter_players(const std::vector<PlayerChoice>& choices, const PositionReq
     if (choices.size() == 1 && !checkpoints.empty())
       add_baselines(RunPaths(PlayerName(*text).path), players);
   }
-  const Game* known = nullptr;
-  for (const PlayerChoice& player : players) {
-    if (const Game* own = own_game(player); known == nullptr) known = own;
-  }
+  const Game* known = first_own_game(players);
   if (players.size() < 2)
     throw InputError(
         "a tournament needs two players or more, or one run's folder with its checkpoints");

@@ -13,11 +13,25 @@ const Game* own_game(const PlayerChoice& player) {
   return name.path.empty() ? nullptr : peek_checkpoint(checkpoint_file(name.path)).game;
 }
 
+const Game* first_own_game(const std::vector<PlayerChoice>& players) {
+  const Game* known = nullptr;
+  for (const PlayerChoice& player : players) {
+    if (const Game* own = own_game(player); known == nullptr) known = own;
+  }
+  return known;
+}
+
+std::string name_of(const PlayerChoice& player) {
+  const auto* text = std::get_if<std::string>(&player);
+  return text != nullptr ? PlayerName(*text).given_name.value_or(*text)
+                         : std::get<PlayerSpec>(player).name;
+}
+
 PlayerSpec resolve(const PlayerChoice& player, const Game* game, const Compute& compute) {
   if (game != nullptr) expect_playable(*game);
   if (const auto* made = std::get_if<PlayerSpec>(&player)) return *made;
   const PlayerName name(std::get<std::string>(player));
-  if (name.kind != "best") return read_player(name);
+  if (name.kind != "best") return read_player(name, game);
   check_player_name(name.text);
   if (game == nullptr) throw InputError("`best` needs a game: add --game");
   return network_player(name, *find_best_model("runs", *game, compute).as<OwnNetwork>());

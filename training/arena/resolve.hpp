@@ -10,6 +10,10 @@ using PlayerChoice = std::variant<std::string, PlayerSpec>;
 
 /// Returns the game of the player's network, or null. Throws an InputError for a wrong name.
 const Game* own_game(const PlayerChoice& player);
+/// Checks every player's name, and returns the first of their own games, or null.
+const Game* first_own_game(const std::vector<PlayerChoice>& players);
+
+std::string name_of(const PlayerChoice& player);
 
 /// Every job turns a name into a player here. The function lives in the arena because `best` is
 /// found by playing matches. `game` may be null for any other player.

@@ -26,6 +26,8 @@ struct Task {
   /// Evaluation passes opponents and openings, learning its shards and window, and openings a
   /// count.
   Json details{};
+  /// If set, the leader plays its games of self-play with these, and not with the newest model.
+  EvaluatorFactory evaluators{};
 };
 
 /// A team is the processes that train one run. Rank 0 leads: it assigns tasks, times and writes.

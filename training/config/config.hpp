@@ -42,7 +42,7 @@ struct SelfPlaySettings {
   double explore = 0.02;
   double decided_share = 1;
   double restarts = 0;
-  std::optional<BackendKind> backend;
+  std::optional<BackendKind> backend{};
 };
 
 struct LearnerSettings {
@@ -65,7 +65,10 @@ struct EvaluationSettings {
   int baseline_games = 20;
   std::string openings = "doubt";
   std::string suite = "shipped";
+  int every = 0;
 };
+
+enum class KeptCheckpoints { Some, All };
 
 /// Throws an InputError that names the limit if the list of `key` has too many items.
 void expect_short_list(const std::string& key, std::size_t items);
@@ -85,6 +88,7 @@ struct Config {
   int replay_window = 500'000;
   LearnerSettings learner;
   EvaluationSettings evaluation;
+  KeptCheckpoints kept_checkpoints = KeptCheckpoints::Some;
   /// The members for these keys mean nothing until `with_choices` has filled them in.
   std::set<std::string> automatic = automatic_keys();
 

@@ -172,6 +172,9 @@ std::vector<ConfigKey> make_keys() {
       number("evaluation.share", FIELD(evaluation.share), 0, 0.5,
              "The share of the work for evaluation. The first and last generations are always "
              "evaluated."),
+      integer("evaluation.every", FIELD(evaluation.every), 0, 1000,
+              "With N above 0, the run is evaluated at N even points of its budget, with all the "
+              "games asked for, in time that comes on top."),
       integer("evaluation.games", FIELD(evaluation.games), 2, 100'000,
               "The number of games against the best checkpoint, and against the half-way one. "
               "`selfplay.games` caps it."),
@@ -184,6 +187,8 @@ std::vector<ConfigKey> make_keys() {
                    "The openings from which an evaluation's games start."),
       word_or_file("evaluation.suite", FIELD(evaluation.suite), "shipped, none",
                    "The solved positions on which each evaluation reports an error rate."),
+      choice("checkpoints.keep", FIELD(kept_checkpoints), {"some", "all"},
+             "`some` keeps the evaluated checkpoints, the last ten and a few more."),
   };
 }
 

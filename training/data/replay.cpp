@@ -20,22 +20,33 @@ void ReplayWindow::shrink_to(std::size_t wanted) {
   }
 }
 
-ReplayWindow::Drawn ReplayWindow::draw(Random& random) const {
+DrawnSample ReplayWindow::draw(Random& random) const {
   const std::size_t number = random.bits() % size();
   const auto end = std::ranges::upper_bound(ends_, number);
   const Samples& samples = generations_[end - ends_.begin()];
   const std::vector<Symmetry>& symmetries = game_->symmetries();
-  return {samples, samples.size() - (*end - number),
-          symmetries[random.below(std::ssize(symmetries))]};
+  return {&samples, samples.size() - (*end - number),
+          &symmetries[random.below(std::ssize(symmetries))], static_cast<int>(end - ends_.begin())};
 }
 
 void ReplayWindow::fill_row(Random random, const BatchRow& row) const {
-  const Drawn drawn = draw(random);
-  write_row(drawn.samples, drawn.index, drawn.symmetry, row);
+  write_row(draw(random), row);
 }
 
-void write_row(const Samples& samples, std::size_t index, const Symmetry& symmetry,
-               const BatchRow& row) {
+std::vector<DrawnSample> ReplayWindow::draw_batch(int rows, std::uint64_t seed, std::int64_t step,
+                                                  int first_generation) const {
+  std::vector<DrawnSample> batch;
+  for (int row = 0; row < rows; ++row) {
+    Random random(derive_seed(seed, step, row));
+    batch.emplace_back(draw(random)).group += first_generation;
+  }
+  return batch;
+}
+
+void write_row(const DrawnSample& drawn, const BatchRow& row) {
+  const Samples& samples = *drawn.samples;
+  const Symmetry& symmetry = *drawn.symmetry;
+  const std::size_t index = drawn.index;
   const std::size_t cells = symmetry.cells.size();
   samples.input(index).for_each_mark([&](int plane, int cell) {
     row.input[symmetry.planes[plane] * cells + symmetry.cells[cell]] = 1;
@@ -59,10 +70,10 @@ void write_row(const Samples& samples, std::size_t index, const Symmetry& symmet
 std::vector<CalibrationPosition> ReplayWindow::draw_positions(int count, Random random) const {
   std::vector<CalibrationPosition> positions(count);
   for (CalibrationPosition& position : positions) {
-    const Drawn drawn = draw(random);
-    position.input = drawn.symmetry.apply(drawn.samples.input(drawn.index));
-    for (const Samples::Choice choice : drawn.samples.choices(drawn.index)) {
-      position.legal.push_back(drawn.symmetry.actions[choice.action]);
+    const DrawnSample drawn = draw(random);
+    position.input = drawn.symmetry->apply(drawn.samples->input(drawn.index));
+    for (const Samples::Choice choice : drawn.samples->choices(drawn.index)) {
+      position.legal.push_back(drawn.symmetry->actions[choice.action]);
     }
   }
   return positions;

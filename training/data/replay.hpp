@@ -10,8 +10,16 @@
 
 namespace orbital {
 
-void write_row(const Samples& samples, std::size_t index, const Symmetry& symmetry,
-               const BatchRow& row);
+/// Names one sample, seen under a symmetry.
+struct DrawnSample {
+  const Samples* samples;
+  std::size_t index;
+  const Symmetry* symmetry;
+  /// Numbers the generation or the game that the sample is from.
+  int group = 0;
+};
+
+void write_row(const DrawnSample& drawn, const BatchRow& row);
 
 /// The replay buffer holds the samples of the most recent generations.
 class ReplayWindow {
@@ -30,15 +38,14 @@ class ReplayWindow {
 
   /// Writes a random sample under a random symmetry. Several threads may call it at once.
   void fill_row(Random random, const BatchRow& row) const;
+  /// Draws what `fill_row` would write for the rows of update `step`. The oldest generation in the
+  /// window is the group `first_generation`.
+  std::vector<DrawnSample> draw_batch(int rows, std::uint64_t seed, std::int64_t step,
+                                      int first_generation) const;
   std::vector<CalibrationPosition> draw_positions(int count, Random random) const;
 
  private:
-  struct Drawn {
-    const Samples& samples;
-    std::size_t index;
-    const Symmetry& symmetry;
-  };
-  Drawn draw(Random& random) const;
+  DrawnSample draw(Random& random) const;
 
   const Game* game_;
   std::deque<Samples> generations_;

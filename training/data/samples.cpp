@@ -14,10 +14,13 @@
 namespace orbital {
 namespace {
 
+constexpr std::int16_t kNotSearched = INT16_MIN;
+
 struct Header {
   std::array<char, 8> magic{'O', 'R', 'B', 'S', 'A', 'M', 'P', 'L'};
-  /// Version 2 appends margins and cell targets, and version 3 whether the cell targets are known.
-  std::uint64_t version = 3;
+  /// Version 2 appends margins and cell targets, version 3 whether the cell targets are known, and
+  /// version 4 puts before them the origins and the steps' values.
+  std::uint64_t version = 4;
   std::uint64_t words_each = 0;
   std::uint64_t samples = 0;
   std::uint64_t choices = 0;
@@ -59,7 +62,27 @@ void pack(std::vector<std::uint64_t>& words, const Encoding& encoding) {
   words.insert(words.end(), encoding.words().begin(), encoding.words().end());
 }
 
+std::int16_t packed_value(const StepTargets& step, int choice) {
+  if (step.step_values.empty() || std::isnan(step.step_values[choice])) return kNotSearched;
+  return static_cast<std::int16_t>(
+      std::rint(std::clamp(step.step_values[choice], -1.0F, 1.0F) * INT16_MAX));
+}
+
+Samples::Origin origin_of(const State& state, Action played, const StepTargets& step,
+                          const std::optional<Result>& result) {
+  Samples::Origin origin{
+      .action = played, .step = state.steps(), .to_move = index_of(state.to_move())};
+  if (result) origin.result = static_cast<float>(result->value_for(state.to_move()));
+  if (step.value) origin.search_wdl = for_mover(*step.value, state.to_move());
+  return origin;
+}
+
 }  // namespace
+
+float Samples::step_value(std::size_t index, std::size_t choice) const {
+  const std::int16_t packed = step_values_[first_choice(index) + choice];
+  return packed == kNotSearched ? Origin::kUnknown : static_cast<float>(packed) / INT16_MAX;
+}
 
 Encoding Samples::input(std::size_t index) const { return unpack(words_, index, planes_, cells_); }
 
@@ -68,7 +91,7 @@ Encoding Samples::cell_targets(std::size_t index) const {
 }
 
 std::span<const Samples::Choice> Samples::choices(std::size_t index) const {
-  const std::size_t first = index == 0 ? 0 : choice_ends_[index - 1];
+  const std::size_t first = first_choice(index);
   return std::span(choices_).subspan(first, choice_ends_[index] - first);
 }
 
@@ -83,6 +106,7 @@ void Samples::add_game(SelfPlayGame game, float lambda) {
   const std::array end{state.cell_targets(Side::White), state.cell_targets(Side::Black)};
   for (; !game.targets.empty(); game.targets.pop_back()) {
     const StepTargets& step = game.targets.back();
+    const Action played = state.action_at(state.steps() - 1);
     state.undo();
     if (step.value) {
       target = step.is_final ? *step.value : (1 - lambda) * *step.value + lambda * target;
@@ -99,7 +123,9 @@ void Samples::add_game(SelfPlayGame game, float lambda) {
     if (flags_each() > 0) has_targets_.push_back(is_played_out ? 1 : 0);
     if (margins_each_ > 0) margins_.push_back(signed_for(state.to_move(), margin));
     values_.push_back(for_mover(target, state.to_move()));
+    origins_.push_back(origin_of(state, played, step, result));
     for (int i = 0; i < legal.size(); ++i) {
+      step_values_.push_back(packed_value(step, i));
       choices_.push_back(
           {legal[i], static_cast<std::uint16_t>(std::rint(step.policy[i] * UINT16_MAX))});
     }
@@ -111,9 +137,8 @@ void Samples::add_game(SelfPlayGame game, float lambda) {
 void Samples::append(const Samples& other, std::size_t first, std::size_t count) {
   if (count == 0) return;
   const std::size_t end = first + count;
-  const std::size_t first_choice = first == 0 ? 0 : other.choice_ends_[first - 1];
   for (std::size_t i = first; i < end; ++i) {
-    choice_ends_.push_back(choices_.size() + other.choice_ends_[i] - first_choice);
+    choice_ends_.push_back(choices_.size() + other.choice_ends_[i] - other.first_choice(first));
   }
   extend(words_, other.words_, first * words_each(), end * words_each());
   extend(values_, other.values_, first, end);
@@ -121,7 +146,9 @@ void Samples::append(const Samples& other, std::size_t first, std::size_t count)
   extend(target_words_, other.target_words_, first * target_words_each(),
          end * target_words_each());
   extend(has_targets_, other.has_targets_, first * flags_each(), end * flags_each());
-  extend(choices_, other.choices_, first_choice, other.choice_ends_[end - 1]);
+  extend(origins_, other.origins_, first, end);
+  extend(choices_, other.choices_, other.first_choice(first), other.first_choice(end));
+  extend(step_values_, other.step_values_, other.first_choice(first), other.first_choice(end));
 }
 
 std::string Samples::to_bytes() const {
@@ -130,6 +157,8 @@ std::string Samples::to_bytes() const {
   put(plain, values_);
   put(plain, choice_ends_);
   put(plain, choices_);
+  put(plain, origins_);
+  put(plain, step_values_);
   put(plain, margins_);
   put(plain, target_words_);
   put(plain, has_targets_);
@@ -154,11 +183,13 @@ Samples Samples::from_bytes(std::string_view bytes, const Layout& layout) {
   if (header.checksum != header.checksum_of(bytes) || header.words_each != samples.words_each()) {
     throw InputError("the samples are damaged, or of another game");
   }
-  std::string plain(header.samples * samples.fixed_bytes_each() + header.choices * sizeof(Choice),
-                    0);
+  const std::size_t origins = header.version >= 4 ? header.samples : 0;
+  const std::size_t step_values = header.version >= 4 ? header.choices : 0;
+  const std::size_t first_part = header.samples * samples.fixed_bytes_each() +
+                                 header.choices * sizeof(Choice) + origins * sizeof(Origin) +
+                                 step_values * sizeof(std::int16_t);
   // Targets that the game gained after the file was written stay zero, as no head learns them.
-  const std::size_t first_part = plain.size();
-  plain.resize(first_part + header.samples * samples.extra_bytes_each());
+  std::string plain(first_part + header.samples * samples.extra_bytes_each(), 0);
   const std::size_t flags = header.samples * samples.flags_each();
   const std::size_t length =
       ZSTD_decompress(plain.data(), plain.size(), bytes.data(), bytes.size());
@@ -170,6 +201,10 @@ Samples Samples::from_bytes(std::string_view bytes, const Layout& layout) {
   take(rest, samples.values_, header.samples);
   take(rest, samples.choice_ends_, header.samples);
   take(rest, samples.choices_, header.choices);
+  take(rest, samples.origins_, origins);
+  take(rest, samples.step_values_, step_values);
+  samples.origins_.resize(header.samples);
+  samples.step_values_.resize(header.choices, kNotSearched);
   take(rest, samples.margins_, header.samples * samples.margins_each_);
   take(rest, samples.target_words_, header.samples * samples.target_words_each());
   take(rest, samples.has_targets_, flags);

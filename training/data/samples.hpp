@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <string>
 #include <vector>
@@ -20,6 +21,8 @@ struct StepTargets {
   bool is_final = false;
   /// The margin is White's, as in `State::margin_share`.
   std::optional<float> margin{};
+  /// Follows `policy`, with the mover's value of each step that was searched, and else NaN.
+  std::vector<float> step_values{};
 };
 
 struct SelfPlayGame {
@@ -43,6 +46,18 @@ class Samples {
     std::uint16_t share;
   };
 
+  /// Holds the raw material of a sample's targets, for the mover. What is unknown is NaN or -1.
+  struct Origin {
+    static constexpr float kUnknown = std::numeric_limits<float>::quiet_NaN();
+
+    float result = kUnknown;
+    MoverWdl search_wdl{kUnknown, kUnknown, kUnknown};
+    std::int32_t action = -1;
+    /// Counts the steps of the game before this one.
+    std::int32_t step = -1;
+    std::int32_t to_move = -1;
+  };
+
   explicit Samples(const Layout& layout)
       : planes_(layout.plane_count()),
         cells_(layout.cells()),
@@ -52,11 +67,15 @@ class Samples {
   std::size_t size() const { return values_.size(); }
   /// Returns the memory that a sample with `choices` legal steps takes.
   double bytes_each(double choices) const {
-    return static_cast<double>(fixed_bytes_each() + extra_bytes_each()) + choices * sizeof(Choice);
+    return static_cast<double>(fixed_bytes_each() + extra_bytes_each() + sizeof(Origin)) +
+           choices * (sizeof(Choice) + sizeof(std::int16_t));
   }
   Encoding input(std::size_t index) const;
   std::span<const Choice> choices(std::size_t index) const;
   MoverWdl value(std::size_t index) const { return values_[index]; }
+  const Origin& origin(std::size_t index) const { return origins_[index]; }
+  /// Returns the search's value of one of a sample's choices, or NaN if it did not search it.
+  float step_value(std::size_t index, std::size_t choice) const;
   /// Returns the mover's margin, in a game that has one. It is NaN if the game was not played out.
   float margin(std::size_t index) const { return margins_[index]; }
   /// In a game that has cell targets, they are known only if it was played out.
@@ -76,6 +95,9 @@ class Samples {
   static Samples from_bytes(std::string_view bytes, const Layout& layout);
 
  private:
+  std::size_t first_choice(std::size_t index) const {
+    return index == 0 ? 0 : choice_ends_[index - 1];
+  }
   std::size_t words_each() const { return Encoding::words_for(planes_, cells_); }
 
   std::size_t fixed_bytes_each() const {
@@ -100,6 +122,9 @@ class Samples {
   std::vector<float> margins_;
   std::vector<std::uint64_t> target_words_;
   std::vector<std::uint8_t> has_targets_;
+  std::vector<Origin> origins_;
+  /// Follows `choices_`, in 32,767ths.
+  std::vector<std::int16_t> step_values_;
 };
 
 }  // namespace orbital

@@ -13,13 +13,20 @@ constexpr double kFewestGenerations = 16;
 constexpr double kMostEvaluations = 20;
 /// The last evaluation plays more games than the others, and may take this part of their time.
 constexpr double kLastEvaluationPart = 0.25;
+/// Each of the others is short enough for this many to fit, so that the run's course can be drawn.
+constexpr double kFewestEvaluations = 12;
+/// The time kept for the last evaluation is at most this multiple of the one before it.
+constexpr double kLastEvaluationGrowth = 8;
+/// A generation that ends this fraction of the spacing before an even point has reached it.
+constexpr double kPointTolerance = 0.1;
 
 }  // namespace
 
-Budget::Budget(const BudgetSettings& settings, double evaluation_share, RunState& state,
-               const Stopwatch& clock)
+Budget::Budget(const BudgetSettings& settings, const EvaluationSettings& evaluation,
+               RunState& state, const Stopwatch& clock)
     : settings_(settings),
-      evaluation_share_(evaluation_share),
+      evaluation_share_(evaluation.share),
+      points_(evaluation.every),
       state_(state),
       clock_(clock),
       earlier_seconds_(state.seconds),
@@ -33,6 +40,18 @@ Budget::Budget(const BudgetSettings& settings, double evaluation_share, RunState
     state.training_work = state.evaluation_work = state.last_evaluation_work = 0;
   }
   if (is_timed()) last_rated_progress_ = progress(0);
+  points_evaluated_ = count_points_reached();
+}
+
+double Budget::spent() const {
+  return counts_cpu() ? cpu_seconds() - state_.unbudgeted_cpu_seconds
+                      : seconds() - state_.unbudgeted_seconds;
+}
+
+int Budget::count_points_reached() const {
+  if (!is_timed()) return state_.generation * points_ / settings_.generations;
+  if (is_spent()) return points_;
+  return std::min(points_ - 1, static_cast<int>(progress(0) * points_ + kPointTolerance));
 }
 
 double Budget::cpu_seconds() const {
@@ -57,12 +76,16 @@ bool Budget::is_spent() const {
 }
 
 double Budget::longest_evaluation(bool is_last) const {
-  return total() * std::max(kLastEvaluationPart * evaluation_share_, is_last ? 0.015 : 0.005);
+  const double each = (1 - kLastEvaluationPart) / kFewestEvaluations;
+  return total() * (is_last ? std::max(kLastEvaluationPart * evaluation_share_, 0.015)
+                            : std::max(each * evaluation_share_, 0.001));
 }
 
 double Budget::training_end() const {
-  return total() - std::min(longest_evaluation(true),
-                            2.5 * state_.last_evaluation_work * spent_each_second());
+  if (points_ > 0) return total();
+  return total() -
+         std::min(longest_evaluation(true),
+                  kLastEvaluationGrowth * state_.last_evaluation_work * spent_each_second());
 }
 
 double Budget::progress(double part) const {
@@ -72,30 +95,34 @@ double Budget::progress(double part) const {
 
 std::optional<double> Budget::selfplay_seconds() const {
   if (!is_timed()) return std::nullopt;
-  const double longest = std::min(training_end() - spent(), total() / kFewestGenerations);
+  const double end = points_ > 0 ? total() * (points_evaluated_ + 1) / points_ : training_end();
+  const double longest = std::min(end - spent(), total() / kFewestGenerations);
   return selfplay_share_ * longest / spent_each_second();
 }
 
 std::optional<double> Budget::evaluation_seconds() const {
-  return is_timed() ? std::optional(longest_evaluation(is_spent()) / spent_each_second())
-                    : std::nullopt;
+  if (!is_timed() || points_ > 0) return std::nullopt;
+  return longest_evaluation(is_spent()) / spent_each_second();
 }
 
 void Budget::end_training(double selfplay_seconds, double learning_seconds,
                           std::int64_t simulations) {
-  if (!is_timed()) {
+  if (is_timed()) {
+    const double taken = selfplay_seconds + learning_seconds;
+    state_.training_work += taken;
+    selfplay_share_ = std::clamp(selfplay_seconds / taken, 0.05, 0.95);
+    if (spent() + taken * spent_each_second() / 3 >= training_end())
+      finished_minutes_ = settings_.limit().second;
+  } else {
     // Learning takes about as long as self-play.
     state_.training_work += 2 * static_cast<double>(simulations);
-    return;
   }
-  const double taken = selfplay_seconds + learning_seconds;
-  state_.training_work += taken;
-  selfplay_share_ = std::clamp(selfplay_seconds / taken, 0.05, 0.95);
-  if (spent() + taken * spent_each_second() / 3 >= training_end())
-    finished_minutes_ = settings_.limit().second;
+  points_reached_ = count_points_reached();
+  cpu_seconds_after_training_ = cpu_seconds();
 }
 
 bool Budget::is_evaluation_due() const {
+  if (points_ > 0) return points_reached_ > points_evaluated_;
   if (state_.rated.empty() || is_spent()) return true;
   const double last = is_timed() ? last_rated_progress_
                                  : static_cast<double>(state_.rated.back()) / settings_.generations;
@@ -109,6 +136,10 @@ void Budget::end_evaluation(double evaluation_seconds, std::int64_t simulations)
   state_.last_evaluation_work = is_timed() ? evaluation_seconds : static_cast<double>(simulations);
   state_.evaluation_work += state_.last_evaluation_work;
   last_rated_progress_ = progress(0);
+  if (points_ == 0) return;
+  points_evaluated_ = points_reached_;
+  state_.unbudgeted_seconds += evaluation_seconds;
+  state_.unbudgeted_cpu_seconds += cpu_seconds() - cpu_seconds_after_training_;
 }
 
 }  // namespace orbital

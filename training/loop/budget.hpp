@@ -13,7 +13,7 @@ namespace orbital {
 class Budget {
  public:
   /// `clock` has run since this process took up the run; `state` is kept up to date by the caller.
-  Budget(const BudgetSettings& settings, double evaluation_share, RunState& state,
+  Budget(const BudgetSettings& settings, const EvaluationSettings& evaluation, RunState& state,
          const Stopwatch& clock);
 
   /// Brings the state's wall-clock and CPU time up to now.
@@ -30,6 +30,8 @@ class Budget {
   /// Records a generation's self-play and learning, which may spend the budget.
   void end_training(double selfplay_seconds, double learning_seconds, std::int64_t simulations);
   bool is_evaluation_due() const;
+  /// Returns the last of the even points that the run has reached, in the unit of its budget.
+  double point() const { return settings_.limit().second * points_reached_ / points_; }
   void end_evaluation(double evaluation_seconds, std::int64_t simulations);
 
  private:
@@ -40,7 +42,8 @@ class Budget {
 
   // The private times are in the budget's own seconds, which may be CPU seconds.
   double total() const { return 60 * settings_.limit().second; }
-  double spent() const { return counts_cpu() ? cpu_seconds() : seconds(); }
+  double spent() const;
+  int count_points_reached() const;
   double spent_each_second() const;
   double longest_evaluation(bool is_last) const;
   /// Leaves time to evaluate the last checkpoint.
@@ -48,6 +51,8 @@ class Budget {
 
   BudgetSettings settings_;
   double evaluation_share_;
+  /// Without even points, evaluations come as often as their share allows.
+  int points_;
   RunState& state_;
   const Stopwatch& clock_;
   double earlier_seconds_;
@@ -57,6 +62,9 @@ class Budget {
   bool was_spent_;
   double selfplay_share_ = 0.25;
   double last_rated_progress_ = 0;
+  int points_reached_ = 0;
+  int points_evaluated_ = 0;
+  double cpu_seconds_after_training_ = 0;
 };
 
 }  // namespace orbital

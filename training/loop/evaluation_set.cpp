@@ -24,16 +24,17 @@ std::optional<Suite> suite_named(const std::string& text, const Game& game) {
 
 }  // namespace
 
-void expect_no_programs(const EvaluationSettings& settings) {
-  for (const std::string& text : settings.baselines) {
-    const PlayerName name(text);
-    if (!name.is_program()) continue;
-    const PlayerSpec engine = naming_the_key("baselines", [&] { return read_player(name); });
-    const std::string command = join(engine.as<OutsideEngine>()->command, " ");
+void expect_no_program(const std::string& key, const std::string& player) {
+  const PlayerName name(player);
+  if (!name.is_program()) return;
+  const std::string command = join(read_player(name).as<OutsideEngine>()->command, " ");
+  throw InputError(key + " would run the program `" + printable(command) +
+                   "`; if you trust it, add --allow-programs");
+}
 
-    throw InputError("evaluation.baselines would run the program `" + printable(command) +
-                     "`; if you trust it, add --allow-programs");
-  }
+void expect_no_programs(const EvaluationSettings& settings) {
+  for (const std::string& player : settings.baselines)
+    expect_no_program("evaluation.baselines", player);
 }
 
 EvaluationSet EvaluationSet::load(const EvaluationSettings& settings, const Game& game,

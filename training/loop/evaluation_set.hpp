@@ -7,7 +7,9 @@
 
 namespace orbital {
 
-/// Throws an InputError, with its command, if a baseline is an outside engine.
+/// Throws an InputError, with its command, if the player that a file gives for `key` is a program.
+void expect_no_program(const std::string& key, const std::string& player);
+/// Does the same for each baseline.
 void expect_no_programs(const EvaluationSettings& settings);
 
 /// A run is measured with this set, and none of it enters training.

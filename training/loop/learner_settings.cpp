@@ -33,6 +33,7 @@ double learning_rate(const LearnerSettings& settings, std::int64_t step, double 
 }
 
 void recalibrate(Model& model, const ReplayWindow& replay, std::uint64_t seed, int threads) {
+  if (model.graph) return;
   if (!std::ranges::all_of(model.parameters, [](float weight) { return std::isfinite(weight); })) {
     throw std::runtime_error(
         "training diverged: a weight is no longer finite; lower learner.learning_rate");

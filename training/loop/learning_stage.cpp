@@ -15,6 +15,34 @@ int shard_count(const BudgetSettings& budget, int threads, int ranks) {
 
 }  // namespace
 
+void Losses::add(const LearnerStep& step, double rate) {
+  policy.add(step.policy_loss);
+  value.add(step.value_loss);
+  margin.add(step.margin_loss);
+  cells.add(step.cell_loss);
+  last_rate = rate;
+}
+
+Losses learn_with(UserLearner& learner, const Task& task, Snapshot& run,
+                  const SharedLearning::Schedule& schedule) {
+  const LearnerSettings& settings = task.config.learner;
+  Losses losses;
+  std::int64_t step = 0;
+  for (; const std::optional<double> rate = schedule(step); ++step) {
+    // The generation under way is in the window, but is not yet counted.
+    const UserStep found =
+        learner.step(run.replay.draw_batch(settings.batch_size, task.seed, step,
+                                           run.state.first_in_window() + 1),
+                     *rate / settings.learning_rate, derive_seed(task.seed, step));
+    losses.add(found.losses, found.learning_rate);
+    for (const auto& [name, loss] : found.named_losses) losses.named[name].add(loss);
+  }
+  run.state.optimiser.steps += step;
+  if (step > 0) run.model = learner.model();
+  run.state.user_learner = learner.state();
+  return losses;
+}
+
 Losses SharedLearning::lead(Task task, Snapshot& run, const Schedule& schedule) {
   const ReplayWindow& replay = run.replay;
   const int ranks = team_.share().ranks;
@@ -61,10 +89,7 @@ Losses SharedLearning::take_steps(const Task& task, Snapshot& run, const Schedul
           run.replay.fill_row(Random(derive_seed(task.seed, step, row)), out);
         },
         rate);
-    losses.policy.add(found.policy_loss);
-    losses.value.add(found.value_loss);
-    losses.margin.add(found.margin_loss);
-    losses.cells.add(found.cell_loss);
+    losses.add(found, rate);
   }
   run.state.optimiser = learner->optimiser_state();
   run.model.parameters = learner->parameters();

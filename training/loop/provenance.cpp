@@ -48,9 +48,11 @@ Json earlier_starts(const Path& file) {
 }  // namespace
 
 void record_start(const RunPaths& paths, const Config& config, const Compute& compute, int ranks,
-                  std::vector<std::string> command) {
+                  std::vector<std::string> command, const UserLearner* learner) {
   std::ranges::transform(command, command.begin(), shell_word);
-  const Precision precision = torch_precision(learner_options(config.learner, compute));
+  const Precision precision = learner != nullptr
+                                  ? config.learner.precision
+                                  : torch_precision(learner_options(config.learner, compute));
   Json starts = earlier_starts(paths.provenance());
   starts.push_back({{"format_version", kProvenanceVersion},
                     {"version", build_stamp().version},
@@ -62,8 +64,9 @@ void record_start(const RunPaths& paths, const Config& config, const Compute& co
                     {"ranks", ranks},
                     {"libtorch", torch_inference().version},
                     {"precision", precision == Precision::BFloat16 ? "bfloat16" : "float32"},
-                    {"device", compute.device},
+                    {"device", learner != nullptr ? learner->device() : compute.device},
                     {"plugins", plugins_of(find_game(config.game))}});
+  if (learner != nullptr) starts.back()["learner"] = learner->parts();
   write_file_atomically(paths.provenance(),
                         starts.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
 }

@@ -13,9 +13,12 @@ SampledGames play_share(const Task& task, RankShare share, const Compute& comput
   SelfPlayPlan plan = selfplay_plan(settings, task.seed, compute.threads);
   plan.share = share;
   plan.should_stop = [&] { return clock.has_passed(task.seconds); };
-  return play_for_samples(*task.models[0]->game,
-                          selfplay_setup(settings, task.models[0], compute.on_every_thread()), plan,
-                          task.config.learner.lambda, on_progress);
+  const Game& game = *task.models[0]->game;
+  PlayerSpec player = selfplay_player(settings, task.models[0]);
+  if (task.evaluators)
+    std::get<TreeSearch>(player.kind).evaluator = ForeignNetwork{&game, task.evaluators};
+  return play_for_samples(game, selfplay_setup(settings, player, game, compute.on_every_thread()),
+                          plan, task.config.learner.lambda, on_progress);
 }
 
 SampledGames read_share(const Json& answer, const Layout& layout) {

@@ -9,6 +9,7 @@
 #include "training/data/samples.hpp"
 #include "training/data/tally.hpp"
 #include "training/loop/evaluation_set.hpp"
+#include "training/loop/user_learner.hpp"
 #include "training/players/resources.hpp"
 #include "training/run/run_folder.hpp"
 #include "training/run/run_state.hpp"
@@ -34,6 +35,11 @@ struct Losses {
   Moments value;
   Moments margin;
   Moments cells;
+  /// Only a user's loss has named parts.
+  std::map<std::string, Moments> named;
+  double last_rate = 0;
+
+  void add(const LearnerStep& step, double rate);
 };
 
 /// All ranks learn together. Each keeps the replay window, finds the gradient of its rows of a
@@ -60,6 +66,10 @@ class SharedLearning {
   /// A follower keeps its own copy of the run.
   std::optional<Snapshot> copy_;
 };
+
+/// Works like `SharedLearning::lead`, but the leader learns alone.
+Losses learn_with(UserLearner& learner, const Task& task, Snapshot& run,
+                  const SharedLearning::Schedule& schedule);
 
 struct EvaluationGames {
   /// The newest model has a tally against each earlier model of the task, and then each baseline.

@@ -9,6 +9,7 @@
 #include "core/support/progress.hpp"
 #include "training/cluster/team.hpp"
 #include "training/config/config.hpp"
+#include "training/loop/user_learner.hpp"
 #include "training/players/resources.hpp"
 
 namespace orbital {
@@ -38,6 +39,10 @@ struct TrainOptions : RunOptions {
   bool accepts_new_rules = false;
   /// Receives each line of `metrics.jsonl`, once its generation is safe on disk.
   std::function<void(const Json& metrics)> on_generation = [](const Json&) {};
+  /// If set, it learns in place of the built-in learner.
+  std::shared_ptr<UserLearner> learner{};
+  /// Lets a user's learner go on with another loss than the run had so far.
+  bool allows_new_loss = false;
 };
 
 struct TrainResult {

@@ -5,12 +5,37 @@
 
 #include "core/notation.hpp"
 #include "core/records/json_record.hpp"
+#include "core/support/input_error.hpp"
 #include "core/support/log.hpp"
 
 namespace orbital {
+namespace {
+
+Json proven_json(std::optional<int> proven) {
+  return proven ? Json(outcome_name(*proven)) : Json();
+}
+
+Json branch_json(State& state, const Branch& branch) {
+  Json children = Json::object();
+  for (const Branch& child : branch.children) {
+    const std::string name = state.step_name(child.action);
+    state.play(child.action);
+    children[name] = branch_json(state, child);
+    state.undo();
+  }
+  return {{"visits", branch.visits},
+          {"prior", json_number(branch.prior)},
+          {"wdl", wdl_json(branch.wdl)},
+          {"proven", proven_json(branch.proven)},
+          {"children", std::move(children)}};
+}
+
+}  // namespace
 
 AnalystFactory analyst_factory(const PlayerSpec& spec, const Game& game, const Resources& resources,
-                               std::uint64_t seed) {
+                               std::uint64_t seed, int tree_depth) {
+  if (tree_depth > 0 && !spec.is<TreeSearch>())
+    throw InputError(quote(spec.name) + " has no tree to show; name a model or mcts");
   if (const auto* perfect = spec.as<PerfectPlay>()) {
     return [play = *perfect, &game, bytes = resources.memory_each(),
             seed](int /*threads*/) -> Analyst {
@@ -29,11 +54,11 @@ AnalystFactory analyst_factory(const PlayerSpec& spec, const Game& game, const R
   SearchSetup setup = search_setup(spec, game, resources);
   if (setup.temperature > 0) warn("temperature= has no effect on an analysis");
   setup.settings.exhaustive = true;
-  return [setup, seed](int threads) -> Analyst {
-    return [searcher = std::make_shared<Searcher>(setup, threads), limits = setup.limits,
-            seed](const State& state) {
+  return [setup, seed, tree_depth](int threads) -> Analyst {
+    return [searcher = std::make_shared<Searcher>(setup, threads), limits = setup.limits, seed,
+            tree_depth](const State& state) {
       searcher->new_game(seed);
-      return analyse(*searcher, state, limits);
+      return analyse(*searcher, state, limits, tree_depth);
     };
   };
 }
@@ -42,9 +67,6 @@ std::string outcome_name(int outcome) { return std::array{"loss", "draw", "win"}
 
 Json analysis_json(const State& state, const Analysis& analysis) {
   const auto if_known = [&](Json value) { return analysis.has_values ? std::move(value) : Json(); };
-  const auto proven_json = [](std::optional<int> proven) {
-    return proven ? Json(outcome_name(*proven)) : Json();
-  };
   Json steps = Json::array();
   for (const StepAnalysis& step : analysis.steps) {
     steps.push_back({{"step", state.step_name(step.action)},
@@ -66,6 +88,7 @@ Json analysis_json(const State& state, const Analysis& analysis) {
             {"out_of_memory", analysis.out_of_memory},
             {"steps", steps}};
   if (analysis.margin) json["margin"] = *analysis.margin;
+  if (State scratch = state; analysis.tree) json["tree"] = branch_json(scratch, *analysis.tree);
   return json;
 }
 

@@ -12,8 +12,11 @@ namespace orbital {
 /// position, and serves one caller at a time.
 using AnalystFactory = std::function<Analyst(int threads)>;
 
+inline constexpr IntegerRange kTreeDepths{1, 30};
+
+/// A `tree_depth` above 0 needs a player that searches a tree.
 AnalystFactory analyst_factory(const PlayerSpec& spec, const Game& game, const Resources& resources,
-                               std::uint64_t seed);
+                               std::uint64_t seed, int tree_depth = 0);
 
 /// Returns "win", "draw" or "loss" for 1, 0 or -1.
 std::string outcome_name(int outcome);

@@ -145,10 +145,10 @@ Path checkpoint_file(const Path& path) {
   throw InputError("the run in " + quote(path.string()) + " has no checkpoint yet; train it first");
 }
 
-PlayerSpec read_player(PlayerName name) {
+PlayerSpec read_player(PlayerName name, const Game* game) {
   if (!name.path.empty()) {
     const Path file = checkpoint_file(name.path);
-    return network_player(std::move(name), OwnNetwork{load_model(file), file});
+    return network_player(std::move(name), OwnNetwork{load_model(file, game), file});
   }
   PlayerSpec spec{"", {}, name.kind + ":" + name.options.rest()};
   spec.kind = read_kind(name);

@@ -33,7 +33,8 @@ PlayerSpec network_player(PlayerName name, decltype(TreeSearch::evaluator) evalu
 Path checkpoint_file(const Path& path);
 
 /// Reads any player but `best`, which takes matches to find. Jobs call `resolve` instead.
-PlayerSpec read_player(PlayerName name);
+/// An ONNX file that names no game plays `game`.
+PlayerSpec read_player(PlayerName name, const Game* game = nullptr);
 /// Throws an InputError unless `text` names a player with options that it takes.
 void check_player_name(const std::string& text);
 

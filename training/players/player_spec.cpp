@@ -47,8 +47,8 @@ std::string player_checksum(const PlayerSpec& spec) {
                      spec.is<ForeignNetwork>() ? spec.as<ForeignNetwork>()->answers_checksum : "");
 }
 
-std::shared_ptr<const Model> load_model(const Path& file) {
-  auto model = std::make_shared<Model>(load_checkpoint(file));
+std::shared_ptr<const Model> load_model(const Path& file, const Game* fallback) {
+  auto model = std::make_shared<Model>(load_checkpoint(file, fallback));
   if (model->quantisation.is_stale) calibrate_on_random_games(*model, 1, 1);
   return model;
 }
@@ -67,7 +67,7 @@ SearchSetup search_setup(const PlayerSpec& spec, const Game& game, const Resourc
     setup.evaluators =
         network_evaluators(make_backends(*own->model, options.backend, resources.device));
     is_cached = true;
-    waits_on_device = resources.device != "cpu" &&
+    waits_on_device = resources.device != "cpu" && !own->model->graph &&
                       options.backend.value_or(BackendKind::Torch) == BackendKind::Torch;
   } else if (const auto* foreign = spec.as<ForeignNetwork>()) {
     setup.evaluators = foreign->evaluators;

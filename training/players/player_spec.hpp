@@ -103,8 +103,8 @@ PlayerSpec rollout_player(SearchOptions options = {});
 /// Players with the same settings and weights have the same checksum, whatever their names.
 std::string player_checksum(const PlayerSpec& spec);
 
-/// Loads a checkpoint, ready to run in any back end.
-std::shared_ptr<const Model> load_model(const Path& file);
+/// Works like `load_checkpoint`, but the model is ready to run in any back end.
+std::shared_ptr<const Model> load_model(const Path& file, const Game* fallback = nullptr);
 
 /// Returns the part of a model's memory that goes to its evaluation cache.
 std::size_t cache_bytes(const Resources& resources);

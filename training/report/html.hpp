@@ -4,26 +4,14 @@
 #include <string_view>
 #include <vector>
 
-#include "core/support/statistics.hpp"
-
 namespace orbital {
 
 std::string html_text(std::string_view text);
 
-struct ChartPoint {
-  double minutes = 0;
-  /// The interval is drawn as a band.
-  Interval y;
-};
+/// The first row of a table holds its headings.
+using TextRows = std::vector<std::vector<std::string>>;
 
-struct ChartLine {
-  std::string name;
-  std::vector<ChartPoint> points;
-};
-
-/// Draws an inline SVG with a legend that gives each line's last value, or nothing if no line has a
-/// point. Lines take the classes `line0` to `line5` for their colours.
-std::string chart_html(const std::string& title, std::vector<ChartLine> lines, bool from_zero);
+std::string table_html(const TextRows& rows);
 
 /// Returns a whole page in the reports' style, which loads nothing else. `body` is HTML.
 std::string page_html(const std::string& title, const std::string& body, bool refreshes = false);

@@ -8,6 +8,7 @@
 #include "core/support/line_reader.hpp"
 #include "core/support/text.hpp"
 #include "training/config/config_file.hpp"
+#include "training/report/chart.hpp"
 #include "training/report/html.hpp"
 #include "training/report/tensorboard.hpp"
 
@@ -70,6 +71,9 @@ std::map<std::string, double> scalars_of(const Json& metrics) {
   for (const auto& reason : reasons.items()) {
     scalars["ending_percent/" + reason.key()] = percent * number_in(reasons, reason.key());
   }
+  const Json losses = metrics.value("losses", Json::object());
+  for (const auto& loss : losses.items())
+    scalars["own_loss/" + loss.key()] = number_in(losses, loss.key());
   for (const auto& [name, score] : baseline_scores(metrics))
     scalars["score_percent/" + name] = 100 * score;
   std::erase_if(scalars, [](const auto& scalar) { return !std::isfinite(scalar.second); });
@@ -215,7 +219,8 @@ std::string RunReport::chart(const std::string& title, const std::string& group,
   std::vector<ChartLine> lines;
   for (auto& [name, points] : by_name) {
     lines.push_back({name, std::move(points)});
-    if (group != "score_percent") std::ranges::replace(lines.back().name, '_', ' ');
+    if (group != "score_percent" && group != "own_loss")
+      std::ranges::replace(lines.back().name, '_', ' ');
   }
   return chart_html(title, std::move(lines), from_zero);
 }
@@ -228,7 +233,7 @@ void RunReport::write_page(bool is_finished) const {
       chart("Score against each baseline (%)", "score_percent", true) +
       chart("Errors against perfect play (%)", "error_percent", true) +
       chart("Elo above " + anchor + ", with its 95% interval", "rating", false) +
-      chart("Losses", "loss", true) +
+      chart("Losses", "loss", true) + chart("Your own loss", "own_loss", true) +
       chart("Self-play speed (thousands a second)", "thousands_per_second", true) +
       chart("Seconds in a generation", "seconds", true) +
       chart("Results (% of games)", "result_percent", true) +

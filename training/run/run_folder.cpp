@@ -30,7 +30,7 @@ bool is_milestone(int generation) {
 
 bool is_kept(int generation, const RunState& state) {
   return generation > state.generation - kRecentCheckpoints ||
-         std::ranges::count(state.rated, generation) > 0 ||
+         generation == state.best_generation || std::ranges::count(state.rated, generation) > 0 ||
          (is_milestone(generation) && 5 * generation >= 2 * state.generation);
 }
 
@@ -53,7 +53,8 @@ bool is_edited(const Path& file, const Config& config) {
 
 }  // namespace
 
-RunFolder::RunFolder(const Path& folder, const Config& config) : paths_(folder) {
+RunFolder::RunFolder(const Path& folder, const Config& config)
+    : paths_(folder), keeps_all_(config.kept_checkpoints == KeptCheckpoints::All) {
   expect_same_run(paths_, config);
   try {
     fs::create_directories(folder);
@@ -72,7 +73,7 @@ Snapshot RunFolder::load_generation(int generation) const {
   Model model = load_checkpoint(paths_.checkpoints()[generation]);
   const Game& game = *model.game;
   RunState state = parse_run_state(read_file(paths_.states()[generation], kLargestRunFile));
-  if (state.optimiser.mean.size() != model.parameters.size()) {
+  if (state.user_learner.empty() && state.optimiser.mean.size() != model.parameters.size()) {
     throw InputError("its state is of another network than its checkpoint");
   }
   load_checkpoint(paths_.checkpoints()[state.best_generation]);
@@ -135,7 +136,9 @@ void RunFolder::roll_back_to(const RunState& state) const {
     const auto is_original = [&](int generation) {
       return file_holds(checkpoints[generation], best);
     };
-    if (std::ranges::none_of(state.rated, is_original)) keep_earlier_file(paths_.best());
+    if (!is_original(state.best_generation) && std::ranges::none_of(state.rated, is_original) &&
+        !(state.rated.empty() && is_original(state.generation - 1)))
+      keep_earlier_file(paths_.best());
   }
   for (const NumberedFiles& files : {paths_.states(), paths_.checkpoints(), paths_.samples()}) {
     remove_generations(files, [&](int generation) { return generation > state.generation; });
@@ -186,7 +189,7 @@ void RunFolder::commit(const Snapshot& snapshot, const Json& metrics) {
 /// What the previous generation needs is kept too, in case the newest gets damaged.
 void RunFolder::thin(const RunState& state) {
   remove_generations(paths_.checkpoints(),
-                     [&](int generation) { return !is_kept(generation, state); });
+                     [&](int generation) { return !keeps_all_ && !is_kept(generation, state); });
   remove_generations(paths_.states(), [&](int old) { return old < state.generation - 1; });
   remove_generations(paths_.samples(), [&](int old) { return old < oldest_samples_; });
   oldest_samples_ = state.first_in_window();

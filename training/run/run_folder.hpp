@@ -47,6 +47,7 @@ class RunFolder {
   void thin(const RunState& state);
 
   RunPaths paths_;
+  bool keeps_all_;
   std::optional<OpenFile> lock_;
   /// The last committed generation's window begins at this generation.
   int oldest_samples_ = 0;

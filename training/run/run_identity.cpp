@@ -48,7 +48,8 @@ Config config_before_newer_keys() {
       config, {"cpu_minutes=0", "network.pooling=0", "network.activation=relu", "network.growth=0",
                "selfplay.opening_redraws=0", "selfplay.restarts=0", "selfplay.decided_share=1",
                "learner.margin_weight=4", "learner.cell_weight=3", "learner.precision=auto",
-               "evaluation.openings=doubt", "evaluation.suite=shipped"});
+               "evaluation.openings=doubt", "evaluation.suite=shipped", "evaluation.every=0",
+               "checkpoints.keep=some"});
   return config;
 }
 

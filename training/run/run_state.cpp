@@ -8,7 +8,7 @@ namespace orbital {
 namespace {
 
 constexpr const char* kFormat = "orbital-run-state";
-constexpr int kVersion = 3;
+constexpr int kVersion = 4;
 
 /// Names each plain field once, for both writing and reading.
 template <class State, class Visit>
@@ -38,6 +38,8 @@ void for_each_later_field(State& state, Visit visit) {
   visit("finished_cpu_minutes", state.finished_cpu_minutes);
   visit("yardsticks_checksum", state.evaluation_checksum);
   visit("earlier_budgets", state.earlier_budgets);
+  visit("unbudgeted_seconds", state.unbudgeted_seconds);
+  visit("unbudgeted_cpu_seconds", state.unbudgeted_cpu_seconds);
 }
 
 }  // namespace
@@ -47,7 +49,8 @@ bool RunState::has_spent(const BudgetSettings& budget) const {
   const bool counts_cpu = budget.cpu_minutes > 0;
   const double minutes = budget.limit().second;
   return (counts_cpu ? finished_cpu_minutes : finished_minutes) >= minutes ||
-         (counts_cpu ? cpu_seconds.value_or(0) : seconds) >= 60 * minutes;
+         (counts_cpu ? cpu_seconds.value_or(0) - unbudgeted_cpu_seconds
+                     : seconds - unbudgeted_seconds) >= 60 * minutes;
 }
 
 std::string run_state_bytes(const RunState& state) {
@@ -58,10 +61,11 @@ std::string run_state_bytes(const RunState& state) {
   for_each_field(state, store);
   for_each_later_field(state, store);
   const std::vector<std::int64_t> shape{std::ssize(state.optimiser.mean)};
-  return to_safetensors({{{"state", json_line(fields)}},
-                         {{"mean", {shape, state.optimiser.mean}},
-                          {"mean_square", {shape, state.optimiser.mean_square}}}},
-                        kFormat, kVersion);
+  TensorFile file{{{"state", json_line(fields)}},
+                  {{"mean", {shape, state.optimiser.mean}},
+                   {"mean_square", {shape, state.optimiser.mean_square}}}};
+  if (!state.user_learner.empty()) file.blobs["learner"] = state.user_learner;
+  return to_safetensors(std::move(file), kFormat, kVersion);
 }
 
 RunState parse_run_state(std::string_view bytes) {
@@ -79,6 +83,7 @@ RunState parse_run_state(std::string_view bytes) {
   } catch (const Json::exception&) {
     throw InputError("it lacks a part of the run's state");
   }
+  if (file.blobs.contains("learner")) state.user_learner = file.blobs.at("learner");
   const auto mean = file.tensors.find("mean");
   const std::vector<std::int64_t> shape{
       mean == file.tensors.end() ? 0 : std::ssize(mean->second.values)};

@@ -35,6 +35,9 @@ struct RunState {
   std::optional<double> cpu_seconds = 0;
   /// The leader's threads could have had this much CPU time.
   double offered_seconds = 0;
+  /// Evaluations at even points took these parts of the times above, which no budget counts.
+  double unbudgeted_seconds = 0;
+  double unbudgeted_cpu_seconds = 0;
   /// These are the largest time budgets that the run has completed.
   double finished_minutes = 0;
   double finished_cpu_minutes = 0;
@@ -51,6 +54,8 @@ struct RunState {
   /// Covers the baselines, the openings and the suite, or is 0 if they are not known.
   std::uint64_t evaluation_checksum = 0;
   OptimiserState optimiser;
+  /// A user's learner keeps its weights and its optimiser here, in a form of its own.
+  std::string user_learner;
 
   int first_in_window() const { return generation - window_generations + 1; }
   /// Returns whether `budget` was spent when the last generation was recorded.

@@ -4,11 +4,15 @@
 
 namespace orbital {
 
-SearchSetup selfplay_setup(const SelfPlaySettings& settings,
-                           const std::shared_ptr<const Model>& model, const Resources& resources) {
-  const SearchOptions search{
-      .simulations = settings.sims, .selection = Selection::Gumbel, .backend = settings.backend};
-  SearchSetup setup = noisy_setup(model_player({model}, search), *model->game, resources);
+PlayerSpec selfplay_player(const SelfPlaySettings& settings, std::shared_ptr<const Model> model) {
+  return model_player(
+      {std::move(model)},
+      {.simulations = settings.sims, .selection = Selection::Gumbel, .backend = settings.backend});
+}
+
+SearchSetup selfplay_setup(const SelfPlaySettings& settings, const PlayerSpec& player,
+                           const Game& game, const Resources& resources) {
+  SearchSetup setup = noisy_setup(player, game, resources);
   setup.settings.considered = settings.considered;
   setup.settings.value_scale = static_cast<float>(settings.value_scale);
   return setup;

@@ -6,8 +6,15 @@
 
 namespace orbital {
 
-SearchSetup selfplay_setup(const SelfPlaySettings& settings,
-                           const std::shared_ptr<const Model>& model, const Resources& resources);
+PlayerSpec selfplay_player(const SelfPlaySettings& settings, std::shared_ptr<const Model> model);
+/// The player has its own simulations and back end, and `settings` give the rest.
+SearchSetup selfplay_setup(const SelfPlaySettings& settings, const PlayerSpec& player,
+                           const Game& game, const Resources& resources);
+inline SearchSetup selfplay_setup(const SelfPlaySettings& settings,
+                                  const std::shared_ptr<const Model>& model,
+                                  const Resources& resources) {
+  return selfplay_setup(settings, selfplay_player(settings, model), *model->game, resources);
+}
 SelfPlayPlan selfplay_plan(const SelfPlaySettings& settings, std::uint64_t seed, int threads);
 
 bool has_fixed_budget(const PlayerSpec& spec);

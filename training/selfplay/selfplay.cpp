@@ -152,6 +152,12 @@ class SelfPlayActor final : public Actor {
       if (root.evaluated) note_mistake(searched->wdl.value() - root.evaluation.value());
     }
     targets.is_final = root.proof.known;
+    targets.step_values.reserve(root.edge_count);
+    for (const Edge& edge : root.edges()) {
+      targets.step_values.push_back(edge.visits > 0 || edge.estimate.proof.known
+                                        ? signed_for(root.mover, edge.estimate.wdl.value())
+                                        : NAN);
+    }
 
     int edge = setup_.temperature > 0 ? sample_policy(targets.policy, setup_.temperature, random_)
                                       : search_.best_edge();

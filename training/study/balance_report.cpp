@@ -5,7 +5,7 @@
 #include "core/support/figures.hpp"
 #include "core/support/text.hpp"
 #include "training/players/analysts.hpp"
-#include "training/report/html.hpp"
+#include "training/report/chart.hpp"
 
 namespace orbital {
 namespace {
@@ -38,17 +38,6 @@ Row figures(const std::string& subject, const Game& game, const BalanceStage& st
   return {subject, percent(stage.play.score_of(first_mover(game))), percent(stage.play.draw_rate()),
           fmt::format("{:.1f}", stage.play.turns.mean()),
           fmt::format("{} of {}", stage.play.distinct.size(), stage.play.results.games())};
-}
-
-std::string table_html(const TextRows& rows) {
-  std::string html = "<section><table>";
-  for (const Row& row : rows) {
-    html += "<tr>";
-    for (const std::string& cell : row)
-      html += fmt::format("<{0}>{1}</{0}>", &row == rows.data() ? "th" : "td", html_text(cell));
-    html += "</tr>\n";
-  }
-  return html + "</table></section>\n";
 }
 
 /// The last stage has no more training than the one before, so it is only in the table.

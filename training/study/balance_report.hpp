@@ -6,6 +6,7 @@
 
 #include "core/support/json.hpp"
 #include "training/arena/summary.hpp"
+#include "training/report/html.hpp"
 
 namespace orbital {
 
@@ -28,9 +29,6 @@ struct Balance {
 
 inline constexpr const char* kBalanceSummary =
     "Each game by its strongest player, with 95% intervals:";
-
-/// The first row has the headings.
-using TextRows = std::vector<std::vector<std::string>>;
 
 TextRows stage_rows(const Balance& balance);
 TextRows variant_rows(const std::vector<Balance>& variants);

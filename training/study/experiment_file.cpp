@@ -18,6 +18,7 @@ namespace {
 
 constexpr std::size_t kMostVariants = 64;
 constexpr std::size_t kLongestName = 100;
+constexpr int kCurvePoints = 10;
 
 std::vector<std::int64_t> read_seeds(const std::string& text) {
   std::vector<std::int64_t> seeds;
@@ -32,6 +33,10 @@ std::vector<std::int64_t> read_seeds(const std::string& text) {
 }
 
 void expect_folder_name(const std::string& name) {
+  if (name == "results.csv" || name == "curves.csv" || name == "curves.svg" ||
+      name == "report.html")
+    throw InputError("the variant " + quote(name) +
+                     " has the name of one of the experiment's files");
   if (name.empty() || name.size() > kLongestName || name.starts_with('.') ||
       name.find('/') != std::string::npos || printable(name) != name) {
     throw InputError(fmt::format(
@@ -45,7 +50,8 @@ class ExperimentReader {
   explicit ExperimentReader(const std::string& file)
       : file_(file), yaml_(file, "an experiment", "config: neutron", expect_known_players) {}
 
-  Experiment read(const std::string& bytes) {
+  Experiment read(const std::string& bytes, const std::vector<GivenVariant>& given) {
+    experiment_.name = file_.stem();
     yaml_.read_document(bytes, [this](const YAML::Node& document) {
       // The config is read first, since the variants, the openings and the suite depend on it.
       for (const bool is_first_pass : {true, false}) {
@@ -56,6 +62,7 @@ class ExperimentReader {
         });
       }
     });
+    for (const GivenVariant& variant : given) add_given(variant);
     if (experiment_.variants.empty()) {
       throw InputError(quote(file_.string()) +
                        " names no variants; see `orbital experiment --help`");
@@ -81,10 +88,11 @@ class ExperimentReader {
       apply_override(trial, *budget_);
       if (trial.budget.limit().first != key) throw InputError(key + " must be above 0");
     } else if (key == "openings") {
-      const std::string name = text("doubt, random or a file");
-      const Path beside = file_.parent_path() / name;
-      experiment_.openings =
-          opening_source(exists(beside) ? beside.string() : name, find_game(base().game));
+      read_openings(text("doubt, random or a file"));
+    } else if (key == "reference") {
+      read_reference(text("a player, such as mcts:sims=1000"));
+    } else if (key == "points") {
+      points_ = read_integer(key, text("1 to 1000"), 1, 1000);
     } else if (key == "seeds") {
       experiment_.seeds = read_seeds(text("such as [1, 2, 3]"));
     } else if (key == "player") {
@@ -98,17 +106,33 @@ class ExperimentReader {
     } else if (key == "variants") {
       read_variants(value);
     } else {
-      throw InputError(
-          "unknown key " + quote(key) + "; " +
-          suggestion(key, {"version", "config", "minutes", "cpu_minutes", "generations", "seeds",
-                           "player", "games", "openings", "suite", "variants"}));
+      throw InputError("unknown key " + quote(key) + "; " +
+                       suggestion(key, {"version", "config", "minutes", "cpu_minutes",
+                                        "generations", "seeds", "player", "games", "openings",
+                                        "suite", "reference", "points", "variants"}));
     }
+  }
+
+  void read_openings(const std::string& name) {
+    const Path beside = file_.parent_path() / name;
+    experiment_.openings = exists(beside) ? beside.string() : name;
+    experiment_.opening_kind = opening_source(experiment_.openings, find_game(base().game)).kind;
+  }
+
+  void read_reference(const std::string& player) {
+    const std::string beside = file_.parent_path() / player;
+    experiment_.reference = PlayerName(beside).path.empty() ? player : beside;
+    check_player_name(*experiment_.reference);
   }
 
   Config base() const {
     if (!config_) throw InputError("the experiment names no config; add `config: neutron`");
     Config config = *config_;
     if (budget_) apply_override(config, *budget_);
+    if (points_ && !experiment_.reference)
+      throw InputError("points needs a reference to rate against");
+    if (experiment_.reference && (points_ || config.evaluation.every == 0))
+      config.evaluation.every = points_.value_or(kCurvePoints);
     expect_trainable(config);
     return config;
   }
@@ -124,15 +148,31 @@ class ExperimentReader {
         throw InputError("the variant " + quote(name) + " needs keys, such as {selfplay.sims: 64}");
       }
       Config config = base();
-      for (const auto& [key, line] : yaml_.read_config_keys(keys, config)) {
-        if (key == "game" || key == "seed" || is_budget_key(key)) {
-          throw InputError(fmt::format("the variant {} sets {}, which all variants must share",
-                                       quote(name), key));
-        }
-      }
+      for (const auto& [key, line] : yaml_.read_config_keys(keys, config)) take_key(name, key);
       expect_trainable(config);
       experiment_.variants.push_back({name, std::move(config)});
     });
+  }
+
+  void add_given(const GivenVariant& given) {
+    expect_folder_name(given.name);
+    std::vector<Variant>& variants = experiment_.variants;
+    auto variant = std::ranges::find(variants, given.name, &Variant::name);
+    if (variant == variants.end()) variant = variants.insert(variant, {given.name, base()});
+    for (const std::string& key : apply_overrides(variant->config, given.overrides))
+      take_key(given.name, key);
+    expect_trainable(variant->config);
+    variant->learner = given.learner;
+    if (given.learner) expect_keys_apply(*given.learner, keys_[given.name]);
+  }
+
+  void take_key(const std::string& variant, const std::string& key) {
+    if (key == "game" || key == "seed" || is_budget_key(key) ||
+        (key == "evaluation.every" && experiment_.reference)) {
+      throw InputError(fmt::format("the variant {} sets {}, which all variants must share",
+                                   quote(variant), key));
+    }
+    keys_[variant].insert(key);
   }
 
   Path file_;
@@ -140,17 +180,21 @@ class ExperimentReader {
   std::optional<Config> config_;
   /// The budget is kept in the form of an override.
   std::optional<std::string> budget_;
+  std::optional<int> points_;
+  /// Holds the keys that each variant sets.
+  std::map<std::string, std::set<std::string>> keys_;
   Experiment experiment_;
 };
 
 }  // namespace
 
-Experiment parse_experiment(const std::string& yaml, const std::string& file) {
-  return ExperimentReader(file).read(yaml);
+Experiment parse_experiment(const std::string& yaml, const std::string& file,
+                            const std::vector<GivenVariant>& given) {
+  return ExperimentReader(file).read(yaml, given);
 }
 
-Experiment load_experiment(const std::string& file) {
-  return parse_experiment(read_file(file, kLargestConfig), file);
+Experiment load_experiment(const std::string& file, const std::vector<GivenVariant>& given) {
+  return parse_experiment(read_file(file, kLargestConfig), file, given);
 }
 
 }  // namespace orbital

@@ -4,6 +4,8 @@
 #include <numeric>
 
 #include "core/support/log.hpp"
+#include "core/support/statistics.hpp"
+#include "nn/inference/outputs.hpp"
 #include "training/loop/learner_settings.hpp"
 
 namespace orbital {
@@ -22,26 +24,59 @@ std::int64_t steps_wanted(const Config& config, std::size_t positions) {
   return learner_steps(learner, positions);
 }
 
+struct SampleFit {
+  bool agrees = false;
+  double policy_loss = 0;
+  std::optional<double> value_loss{};
+};
+
+double surprise(float chance) { return -std::log(std::max(chance, 1e-30F)); }
+
+SampleFit fit_of(const Samples& samples, std::size_t index, const Logits& logits) {
+  const std::span<const Samples::Choice> choices = samples.choices(index);
+  std::vector<float> priors;
+  for (const Samples::Choice choice : choices) priors.push_back(logits.policy[choice.action]);
+  softmax(priors);
+  SampleFit fit{choices[std::ranges::max_element(priors) - priors.begin()].share ==
+                std::ranges::max(choices, {}, &Samples::Choice::share).share};
+  for (std::size_t i = 0; i < choices.size(); ++i)
+    fit.policy_loss += surprise(priors[i]) * choices[i].share / UINT16_MAX;
+  const MoverWdl wdl = wdl_of(logits, 0);
+  if (const MoverWdl target = samples.value(index);
+      target.win + target.draw + target.loss > 0.99F) {
+    fit.value_loss = target.win * surprise(wdl.win) + target.draw * surprise(wdl.draw) +
+                     target.loss * surprise(wdl.loss);
+  }
+  return fit;
+}
+
 }  // namespace
 
-double accuracy(const Model& model, const Samples& samples, const std::string& device) {
-  const std::unique_ptr<Backend> backend = make_backends(model, std::nullopt, device)();
-  Logits logits;
-  std::size_t agreed = 0;
-  for (std::size_t i = 0; i < samples.size(); ++i) {
-    backend->forward_one(samples.input(i), logits);
-    const auto logit = [&](Samples::Choice choice) { return logits.policy[choice.action]; };
-    const std::span<const Samples::Choice> choices = samples.choices(i);
-    agreed += std::ranges::max(choices, {}, logit).share ==
-                      std::ranges::max(choices, {}, &Samples::Choice::share).share
-                  ? 1
-                  : 0;
+HeldOutFit held_out_fit(const Model& model, const Samples& samples, const Compute& compute) {
+  const BackendFactory create =
+      model.graph ? make_backends(model, std::nullopt, "cpu") : eigen_backends(model);
+  std::vector<std::unique_ptr<Backend>> backends(compute.threads);
+  std::vector<SampleFit> fits(samples.size());
+  run_jobs(std::ssize(fits), compute.threads, [&](std::int64_t index, int worker) {
+    if (!backends[worker]) backends[worker] = create();
+    Logits logits;
+    backends[worker]->forward_one(samples.input(index), logits);
+    fits[index] = fit_of(samples, index, logits);
+  });
+  Moments agreement;
+  Moments policy;
+  Moments value;
+  for (const SampleFit& fit : fits) {
+    agreement.add(fit.agrees ? 1 : 0);
+    policy.add(fit.policy_loss);
+    if (fit.value_loss) value.add(*fit.value_loss);
   }
-  return static_cast<double>(agreed) / static_cast<double>(samples.size());
+  return {agreement.mean(), policy.mean(),
+          value.weight > 0 ? std::optional(value.mean()) : std::nullopt};
 }
 
 double imitate(Model& model, const Corpus& corpus, const Config& config, const Compute& compute,
-               const Stopwatch& clock, const OnProgress& on_progress) {
+               UserLearner* user_learner, const Stopwatch& clock, const OnProgress& on_progress) {
   const std::size_t window_size = std::min<std::size_t>(corpus.positions(), config.replay_window);
   // The chunks come in a new order in each pass.
   auto next_chunk = [&, random = Random(config.seed), left = std::vector<int>()]() mutable {
@@ -58,7 +93,8 @@ double imitate(Model& model, const Corpus& corpus, const Config& config, const C
   while (window.size() < window_size) window.add(next_chunk());
 
   const std::unique_ptr<Learner> learner =
-      torch_learner(model, {}, learner_options(config.learner, compute));
+      user_learner != nullptr ? nullptr
+                              : torch_learner(model, {}, learner_options(config.learner, compute));
   const std::int64_t steps = steps_wanted(config, corpus.positions());
   const double began = clock.seconds();
   const auto time_share = [&] {
@@ -77,16 +113,25 @@ double imitate(Model& model, const Corpus& corpus, const Config& config, const C
     }
     const double progress =
         std::max(static_cast<double>(step) / static_cast<double>(steps), time_share());
-    learner->step(
-        [&](int row, const BatchRow& out) {
-          window.fill_row(Random(derive_seed(config.seed, step, row)), out);
-        },
-        learning_rate(config.learner, step, progress));
+    const double rate = learning_rate(config.learner, step, progress);
+    if (learner) {
+      const auto fill = [&](int row, const BatchRow& out) {
+        window.fill_row(Random(derive_seed(config.seed, step, row)), out);
+      };
+      learner->step(fill, rate);
+    } else {
+      user_learner->step(window.draw_batch(config.learner.batch_size, config.seed, step, 0),
+                         rate / config.learner.learning_rate, derive_seed(config.seed, step));
+    }
     on_progress(progress, "learning");
   }
   if (step < steps) warn("the time ran out before the last pass; a larger minutes= allows it");
 
-  model.parameters = learner->parameters();
+  if (learner) {
+    model.parameters = learner->parameters();
+  } else {
+    model = user_learner->model();
+  }
   recalibrate(model, window, config.seed, compute.threads);
   return static_cast<double>(step * config.learner.batch_size) /
          static_cast<double>(corpus.positions());

@@ -1,13 +1,15 @@
 #include "nn/export/export.hpp"
 
-#include <onnx/onnx_pb.h>
+#include <schema.pb.h>
 
+#include "core/support/input_error.hpp"
 #include "nn/checkpoint.hpp"
+#include "nn/onnx_model.hpp"
 
 namespace orbital {
 namespace {
 
-// These versions are old enough for the ONNX libraries of both Debian and conda-forge.
+// These versions are old enough for nearly every runtime.
 constexpr int kIrVersion = 8;
 constexpr int kOpset = 17;
 
@@ -145,15 +147,20 @@ class GraphWriter {
 
 std::string onnx_export(const Model& model) {
   onnx::ModelProto file;
-  file.set_ir_version(kIrVersion);
-  file.add_opset_import()->set_version(kOpset);
-  file.set_producer_name("Orbital");
+  if (model.graph) {
+    if (!file.ParseFromString(model.graph->bytes)) throw InputError("the graph is not ONNX");
+    file.clear_metadata_props();
+  } else {
+    file.set_ir_version(kIrVersion);
+    file.add_opset_import()->set_version(kOpset);
+    file.set_producer_name("Orbital");
+    GraphWriter(model, *file.mutable_graph()).write();
+  }
   for (const auto& [key, value] : model_metadata(model)) {
     onnx::StringStringEntryProto& entry = *file.add_metadata_props();
     entry.set_key(key);
     entry.set_value(value);
   }
-  GraphWriter(model, *file.mutable_graph()).write();
   return file.SerializeAsString();
 }
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "nn/inference/backend.hpp"
+#include "nn/backend.hpp"
 #include "nn/inference/int8/kernel.hpp"
 #include "nn/model.hpp"
 

@@ -9,9 +9,9 @@ import atexit
 from . import _core
 from ._core import Batch, Game, State, registered_names
 from ._warnings import OrbitalWarning
-from .commands import learn, run, tournament, train
+from .commands import experiment, learn, run, tournament, train
 from .data import Arrays, samples, selfplay
-from .games import load_game, load_plugin, state_of
+from .games import Symmetry, load_game, load_plugin, state_of
 from .player import Player
 from .rules import Position, Rules, register_game
 
@@ -25,6 +25,8 @@ __all__ = [
     "Position",
     "Rules",
     "State",
+    "Symmetry",
+    "experiment",
     "learn",
     "load_game",
     "load_plugin",

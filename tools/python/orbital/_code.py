@@ -1,4 +1,4 @@
-"""A checksum of a Python game's code that is the same in every process."""
+"""A checksum of a user's code that is the same in every process."""
 
 import dis
 import enum
@@ -19,6 +19,11 @@ _PLAIN = (types.NoneType, numbers.Number, str, bytes, range, enum.Enum)
 def code_checksum(rules: object) -> int:
     """Of an object's attributes and methods, and of the author's globals that these name."""
     return int.from_bytes(_Walk(type(rules).__module__).digest(rules), "little")
+
+
+def function_checksum(function: object) -> str:
+    """Of a function's code and the constants that it names, but of nothing that it may change."""
+    return _ConstantWalk(getattr(function, "__module__", None) or "").digest(function).hex()
 
 
 class _Walk:
@@ -91,20 +96,33 @@ class _Walk:
 
     def _function_parts(self, function: types.FunctionType) -> Iterator[object]:
         yield from (function.__defaults__, function.__kwdefaults__)
-        for cell in function.__closure__ or ():
+        steps = list(_instructions(function.__code__))
+        for name, cell in zip(
+            function.__code__.co_freevars, function.__closure__ or (), strict=True
+        ):
             try:
-                yield cell.cell_contents
+                yield self._variable(name, cell.cell_contents, steps)
             except ValueError:
                 yield "an empty cell"
-        steps = list(_instructions(function.__code__))
         yield [(step.opname, step.argval) for step in steps]
         for step in steps:
             if step.opname != "LOAD_GLOBAL":
                 continue
             named = function.__globals__.get(step.argval)
-            yield named
+            yield self._variable(step.argval, named, steps)
             if isinstance(named, types.ModuleType) and self._is_own(named.__name__):
                 yield [vars(named).get(each.argval) for each in steps if each.opcode in dis.hasname]
+
+    def _variable(self, name: str, value: object, steps: list[dis.Instruction]) -> object:
+        """Returns what counts of a variable from outside the function that has these steps."""
+        return value
+
+
+class _ConstantWalk(_Walk):
+    def _variable(self, name: str, value: object, steps: list[dis.Instruction]) -> object:
+        is_stored = any(step.opname.startswith("STORE") and step.argval == name for step in steps)
+        is_constant = isinstance(value, (*_PLAIN, types.FunctionType, functools.partial))
+        return value if is_constant and not is_stored else None
 
 
 def _instructions(code: types.CodeType) -> Iterator[dis.Instruction]:

@@ -1,17 +1,25 @@
 """Orbital's jobs, run in this process. Options are the command line's, with `_` for `-`."""
 
+import contextlib
 import json
-from collections.abc import Callable, Iterable, Mapping
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from . import _core
 from ._values import StrPath, word
 from .player import Player
 
+Part = Callable[..., Any] | None
+_PARTS = ("network", "loss", "optimizer")
+
 
 def train(
     config: StrPath | _core.Game,
     *,
+    network: Part = None,
+    loss: Part = None,
+    optimizer: Part = None,
     init: StrPath | Player | None = None,
     overrides: Mapping[str, object] | None = None,
     on_generation: Callable[[dict[str, Any]], object] | None = None,
@@ -19,26 +27,61 @@ def train(
 ) -> dict[str, Any]:
     """Trains by self-play, or resumes. `on_generation` gets each line of metrics.jsonl.
 
-    Options include out, minutes, seed and threads.
+    `network` is a PyTorch module or makes one, `loss(outputs, batch)` gives a tensor or a
+    dictionary of them, and `optimizer(parameters)` makes an optimiser. Each can be given alone:
+    see docs/research.md. Options include out, minutes, seed and threads.
     """
     if on_generation is not None and not callable(on_generation):
         raise ValueError(f"on_generation must be callable, not {on_generation!r}")
     start = None if init is None else _choice(init)
-    return _core.train(word(config), start, on_generation, {"overrides": overrides, **options})
+    learner = _learner(network, loss, optimizer)
+    with _keeping_torch_state(learner):
+        keywords = {"overrides": overrides, **options}
+        return _core.train(word(config), start, learner, on_generation, keywords)
+
+
+def experiment(
+    file: StrPath, *, variants: Mapping[str, Mapping[str, Any]] | None = None, **options: object
+) -> dict[str, Any]:
+    """Runs an experiment. `variants` adds to those of its file.
+
+    A variant has config keys, and may have the `network`, `loss` and `optimizer` of `train`.
+    """
+    given = []
+    for name, keys in (variants or {}).items():
+        # `network` also names a section of a config.
+        parts = {
+            part: keys[part]
+            for part in _PARTS
+            if part in keys and not isinstance(keys[part], Mapping)
+        }
+        if hasattr(parts.get("network"), "training"):  # Only an instance has that attribute.
+            raise ValueError(
+                f"each seed of {name!r} needs a new network: give its class, or a function for it"
+            )
+        overrides = {key: value for key, value in keys.items() if key not in parts}
+        given.append((word(name), overrides, _learner(*map(parts.get, _PARTS))))
+    with _keeping_torch_state(*(learner for _, _, learner in given)):
+        return _core.experiment(word(file), given, options)
 
 
 def learn(
     files: StrPath | Iterable[StrPath],
     *,
     out: StrPath,
+    network: Part = None,
+    loss: Part = None,
+    optimizer: Part = None,
     init: StrPath | Player | None = None,
     overrides: Mapping[str, object] | None = None,
     **options: object,
 ) -> dict[str, Any]:
-    """Trains a model on recorded games. Options include game and minutes."""
+    """Trains a model on recorded games, with the parts of `train`. Options include game."""
     start = None if init is None else _choice(init)
     names = [word(file) for file in _listed(files)]
-    return _core.learn(names, start, {"out": out, "overrides": overrides, **options})
+    learner = _learner(network, loss, optimizer)
+    with _keeping_torch_state(learner):
+        return _core.learn(names, start, learner, {"out": out, "overrides": overrides, **options})
 
 
 def tournament(players: Iterable[StrPath | Player], **options: object) -> dict[str, Any]:
@@ -63,6 +106,29 @@ def run(command: str, *arguments: object, **options: object) -> Any:
             words += ["--" + key.replace("_", "-")] + ([] if value is True else [word(value)])
     answers = [json.loads(line) for line in _core.command(words).splitlines()]
     return answers[0] if len(answers) == 1 and "batch" not in options else answers
+
+
+def _learner(network: Part, loss: Part, optimizer: Part) -> object:
+    if network is None and loss is None and optimizer is None:
+        return None
+    from ._learner import Learner
+
+    return Learner(network, loss, optimizer)
+
+
+@contextlib.contextmanager
+def _keeping_torch_state(*learners: object) -> Iterator[None]:
+    """A learner sets PyTorch's seed and threads, and the caller gets its own back."""
+    if not any(learners):
+        yield
+        return
+    torch = sys.modules["torch"]
+    threads = torch.get_num_threads()
+    try:
+        with torch.random.fork_rng(range(torch.cuda.device_count())):
+            yield
+    finally:
+        torch.set_num_threads(threads)
 
 
 def _listed(given: object) -> list[object]:

@@ -2,11 +2,21 @@
 
 import json
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from . import _core
 from ._core import Batch, Game, State
 from ._values import StrPath, with_options, word
+
+
+class Symmetry(NamedTuple):
+    """`flat[observation]` turns a flat observation, and `policy[actions]` turns its policy."""
+
+    observation: NDArray[np.int64]
+    actions: NDArray[np.int64]
 
 
 def load_game(name: str | Game, options: Mapping[str, object] | None = None) -> Game:

@@ -87,9 +87,9 @@ class Player:
             return _core.player_name(self._choice)
         return self._choice.name()
 
-    def analyse(self, state: State) -> dict[str, Any]:
-        """What `orbital analyse --json` prints."""
-        return self._session(state).analyse(state)
+    def analyse(self, state: State, *, tree: int = 0) -> dict[str, Any]:
+        """What `orbital analyse --json` prints, with `tree` steps of the search's tree."""
+        return self._session(state).analyse(state, whole_number("tree", tree, 0, 30))
 
     def step(self, state: State) -> int:
         """The action that it chooses. The state stays as it is."""

@@ -1,4 +1,6 @@
-"""A checkpoint as a PyTorch module, and back."""
+"""A checkpoint as a PyTorch module, and what a loss of your own needs."""
+
+from collections.abc import Sequence
 
 import torch
 from torch import nn
@@ -6,6 +8,24 @@ from torch.nn import functional
 
 from ._values import StrPath
 from .player import Player
+
+
+class Batch(dict[str, torch.Tensor]):
+    """What `orbital.Arrays` has, as tensors, by key or as attributes."""
+
+    def __getattr__(self, name: str) -> torch.Tensor:
+        if name not in self:
+            raise AttributeError(name)
+        return self[name]
+
+
+def default_losses(outputs: Sequence[torch.Tensor], batch: Batch) -> dict[str, torch.Tensor]:
+    """The cross-entropies of the policy over the legal actions, and of the value."""
+    policy = outputs[0].float().masked_fill(~batch["legal_action_mask"], -1e4)
+    return {
+        "policy": functional.cross_entropy(policy, batch["policy"]),
+        "value": functional.cross_entropy(outputs[1].float(), batch["wdl"]),
+    }
 
 
 class Network(nn.Module):
@@ -26,6 +46,11 @@ class Network(nn.Module):
 
     def forward(self, observations: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         """The policy's logits [n, actions], and those of win, draw and loss [n, 3]."""
+        heads = self.heads(observations)
+        return heads["policy"], heads["value"]
+
+    def heads(self, observations: torch.Tensor) -> dict[str, torch.Tensor]:
+        """`policy` and `value`, and `margin` and `cells` if the model has them."""
         tensors = [observations]
         for layer in self._plan["layers"]:
             out = self._operation(layer["name"], layer["op"], tensors[layer["input"]])
@@ -36,7 +61,8 @@ class Network(nn.Module):
                 out = out.clamp(0, self._plan["squared_clip"]).square()
             tensors.append(out.relu() if layer["relu"] else out)
         policy = torch.cat([tensors[i].flatten(1) for i in self._plan["policy"]], 1)
-        return policy, tensors[self._plan["value"]]
+        others = [name for name in ("value", "margin", "cells") if self._plan[name] is not None]
+        return {"policy": policy} | {name: tensors[self._plan[name]].flatten(1) for name in others}
 
     def player(self) -> Player:
         """The player that it came from, with these weights. It can `save` them."""
