@@ -25,8 +25,8 @@ Model onnx_model(std::string graph, const Game& game) {
       std::exp(logits.value[0]) + std::exp(logits.value[1]) + std::exp(logits.value[2]);
   if (std::isnan(sum) || std::abs(sum - 1) > 0.02F) {
     throw InputError(
-        "its second output must be the probabilities of a win, a draw and a loss, as from a "
-        "softmax");
+        "the network's second output must be finite probabilities of a win, a draw and a loss, as "
+        "from a softmax");
   }
   return {&game, {}, Architecture(game.layout()),
           {},    {}, std::make_shared<OnnxGraph>(OnnxGraph{std::move(graph), std::move(backends)})};

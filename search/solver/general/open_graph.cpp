@@ -111,7 +111,7 @@ OpenGraph::Turns OpenGraph::race(Side hurrying, Turns least, Turns most,
                                  const Allowance& allowance) const {
   std::vector<std::vector<std::uint32_t>> by_turns;
   const auto enqueue = [&](std::uint32_t node) {
-    if (by_turns.size() <= most[node]) by_turns.resize(most[node] + 1);
+    by_turns.resize(std::max<std::size_t>(by_turns.size(), most[node] + 1));
     by_turns[most[node]].push_back(node);
   };
   // The side that wants many turns can be hurried only once all of its steps are settled.
