@@ -75,6 +75,17 @@ TEST(Budget, OfTimeEndsAGenerationAtAnEvenPointAndLeavesOutItsEvaluation) {
   EXPECT_NEAR(budget.progress(0), 0.49, 1e-4);
 }
 
+TEST(Budget, OfLittleTimeKeepsItsEvaluationsLongEnough) {
+  const auto seconds_each = [](double minutes) {
+    RunState state;
+    const Stopwatch clock;
+    return *Budget({.minutes = minutes}, {.share = 0.1}, state, clock).evaluation_seconds();
+  };
+  EXPECT_DOUBLE_EQ(seconds_each(0.5), 0.75);
+  EXPECT_DOUBLE_EQ(seconds_each(2), 1);
+  EXPECT_DOUBLE_EQ(seconds_each(10), 3.75);
+}
+
 TEST(Budget, OfCpuTimeGoesByWhatTheRunHasUsed) {
   RunState state;
   state.seconds = 8'000'000;

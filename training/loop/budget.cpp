@@ -15,6 +15,8 @@ constexpr double kMostEvaluations = 20;
 constexpr double kLastEvaluationPart = 0.25;
 /// Each of the others is short enough for this many to fit, so that the run's course can be drawn.
 constexpr double kFewestEvaluations = 12;
+/// A shorter evaluation has too few games to say anything, so a short run has fewer instead.
+constexpr double kUsefulEvaluationSeconds = 1;
 /// The time kept for the last evaluation is at most this multiple of the one before it.
 constexpr double kLastEvaluationGrowth = 8;
 /// A generation that ends this fraction of the spacing before an even point has reached it.
@@ -76,9 +78,10 @@ bool Budget::is_spent() const {
 }
 
 double Budget::longest_evaluation(bool is_last) const {
-  const double each = (1 - kLastEvaluationPart) / kFewestEvaluations;
-  return total() * (is_last ? std::max(kLastEvaluationPart * evaluation_share_, 0.015)
-                            : std::max(each * evaluation_share_, 0.001));
+  const double part = kLastEvaluationPart * evaluation_share_;
+  if (is_last) return total() * std::max(part, 0.015);
+  const double even = total() * (evaluation_share_ - part) / kFewestEvaluations;
+  return std::max(even, std::min(total() * std::max(part, 0.005), kUsefulEvaluationSeconds));
 }
 
 double Budget::training_end() const {
