@@ -81,8 +81,8 @@ TEST(Budget, OfLittleTimeKeepsItsEvaluationsLongEnough) {
     const Stopwatch clock;
     return *Budget({.minutes = minutes}, {.share = 0.1}, state, clock).evaluation_seconds();
   };
-  EXPECT_DOUBLE_EQ(seconds_each(0.5), 0.75);
-  EXPECT_DOUBLE_EQ(seconds_each(2), 1);
+  EXPECT_DOUBLE_EQ(seconds_each(0.25), 0.375);
+  EXPECT_DOUBLE_EQ(seconds_each(1), 0.5);
   EXPECT_DOUBLE_EQ(seconds_each(10), 3.75);
 }
 

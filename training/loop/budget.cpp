@@ -16,7 +16,7 @@ constexpr double kLastEvaluationPart = 0.25;
 /// Each of the others is short enough for this many to fit, so that the run's course can be drawn.
 constexpr double kFewestEvaluations = 12;
 /// A shorter evaluation has too few games to say anything, so a short run has fewer instead.
-constexpr double kUsefulEvaluationSeconds = 1;
+constexpr double kUsefulEvaluationSeconds = 0.5;
 /// The time kept for the last evaluation is at most this multiple of the one before it.
 constexpr double kLastEvaluationGrowth = 8;
 /// A generation that ends this fraction of the spacing before an even point has reached it.
