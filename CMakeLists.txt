@@ -17,7 +17,7 @@ include(cmake/Embed.cmake)
 # releases.
 set(public_headers
   core/basics.hpp core/bits.hpp core/earlier_boards.hpp core/encoding.hpp
-  core/game.hpp core/game_rules.hpp core/options.hpp core/position_text.hpp core/presentation.hpp
+  core/game.hpp core/game_rules.hpp core/history.hpp core/options.hpp core/position_text.hpp core/presentation.hpp
   core/symmetry.hpp
   core/wide_bits.hpp core/support/input_error.hpp core/support/scramble.hpp tools/program.hpp)
 
@@ -31,14 +31,14 @@ add_subdirectory(tools)
 # Orbital's own dependencies.
 add_library(orbital_library SHARED)
 target_link_libraries(orbital_library
-  PRIVATE orbital_core orbital_search orbital_nn orbital_training_hot orbital_training
+  PRIVATE orbital_core orbital_search orbital_solver orbital_nn orbital_training_hot orbital_training
           orbital_tools)
 target_include_directories(orbital_library INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_compile_features(orbital_library INTERFACE cxx_std_20)
 target_link_options(orbital_library PRIVATE LINKER:-Bsymbolic-functions)
 # Raise SOVERSION, and the number in ORBITAL_GAME, when an installed header changes so that a game
 # has to be compiled again.
-set_target_properties(orbital_library PROPERTIES OUTPUT_NAME orbital SOVERSION 1)
+set_target_properties(orbital_library PROPERTIES OUTPUT_NAME orbital SOVERSION 2)
 
 if(SKBUILD)
   # A wheel holds the package, with the libraries inside it.

@@ -3,7 +3,7 @@ game: atoms
 minutes: 10
 network:
   # A molecule plays alike anywhere on the board.
-  kind: light
+  kind: depthwise
 evaluation:
   games: 192
   baselines: [random, greedy, "alphabeta:depth=2"]

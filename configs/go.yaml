@@ -2,9 +2,7 @@
 game: go
 minutes: 10
 network:
-  kind: light
-  # Who is ahead, and ko, are matters of the whole board.
-  pooling: 2
+  kind: depthwise
 evaluation:
   games: 100
   sims: 16

@@ -1,6 +1,8 @@
 # A strong Neutron player in ten minutes on two cores. docs/configuration.md lists every key.
 game: neutron
 minutes: 10
+network:
+  kind: dense
 selfplay:
   considered: 8
   value_scale: 0.2

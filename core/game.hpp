@@ -8,6 +8,7 @@
 #include "core/basics.hpp"
 #include "core/earlier_boards.hpp"
 #include "core/encoding.hpp"
+#include "core/history.hpp"
 #include "core/options.hpp"
 #include "core/position_text.hpp"
 #include "core/presentation.hpp"
@@ -58,7 +59,7 @@ class Game {
   virtual void legal_actions(const Word* position, ActionList& legal) const = 0;
   virtual Status play(const Word* position, Action action, Word* next) const = 0;
   virtual std::string step_name(const Word* position, Action action) const = 0;
-  virtual void encode(const Word* position, int turns_left, Encoding& encoding) const = 0;
+  virtual void encode(const Word* position, const History& history, Encoding& encoding) const = 0;
   virtual std::optional<Side> leader(const Word* position) const = 0;
   virtual int heuristic(const Word* position) const = 0;
   virtual GameOffers offers() const { return {}; }
@@ -76,8 +77,8 @@ class Game {
     legal_actions(position, legal);
   }
 
-  /// No lower action ends the game by the game's own rules.
-  Action first_ending_action() const { return first_ending_action_; }
+  /// No lower action ends the game from this position, by the game's own rules.
+  virtual Action first_ending_action(const Word* /*position*/) const { return 0; }
 
   /// `State` checks each list of legal steps, unless Orbital's own tests vouch for the rules.
   bool is_trusted() const { return is_trusted_; }
@@ -87,10 +88,7 @@ class Game {
   Game(GameInfo info, GameOptions options, Layout layout, const std::vector<Symmetry>& symmetries,
        HistoryRules history_rules, int position_words);
 
-  void set_step_rules(bool reads_earlier_boards, Action first_ending_action) {
-    reads_earlier_boards_ = reads_earlier_boards;
-    first_ending_action_ = first_ending_action;
-  }
+  void read_earlier_boards() { reads_earlier_boards_ = true; }
 
  private:
   GameInfo info_;
@@ -101,7 +99,6 @@ class Game {
   int position_words_;
   bool reads_earlier_boards_ = false;
   bool is_trusted_ = false;
-  Action first_ending_action_ = 0;
 };
 
 /// Whether both are one game with the same inputs and actions. Other options may differ.

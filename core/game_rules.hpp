@@ -14,7 +14,7 @@ namespace orbital {
 /// compiler cannot. docs/adding-a-game.md gives the signatures of the optional members:
 ///
 /// - History: `history_rules`, `leader`, `board_key`, and `legal_actions` with `EarlierBoards`.
-/// - Learning: `symmetries`, `white_margin`, `encode_cell_targets`, and `encode` with `turns_left`.
+/// - Learning: `symmetries`, `white_margin`, `encode_cell_targets`, and `encode` with a `History`.
 /// - Search: `heuristic` and `first_ending_action`.
 /// - Presentation: `offers`, `remarks` and `drawing`.
 template <class Rules>
@@ -65,10 +65,7 @@ class GameAdapter final : public Game {
       : Game(info, options, layout_of(rules), symmetries_of(rules), history_rules_of(rules),
              kWords),
         rules_(rules) {
-    Action first_ending = 0;
-    if constexpr (requires { rules.first_ending_action(); })
-      first_ending = rules.first_ending_action();
-    set_step_rules(kReadsEarlierBoards, first_ending);
+    if (kReadsEarlierBoards) read_earlier_boards();
   }
 
   void start(Word* position) const override { store(rules_.start(), position); }
@@ -90,10 +87,12 @@ class GameAdapter final : public Game {
     return rules_.step_name(load(position), action);
   }
 
-  void encode(const Word* position, [[maybe_unused]] int turns_left,
+  void encode(const Word* position, [[maybe_unused]] const History& history,
               Encoding& encoding) const override {
-    if constexpr (requires { rules_.encode(load(position), turns_left, encoding); }) {
-      rules_.encode(load(position), turns_left, encoding);
+    if constexpr (requires { rules_.encode(load(position), history, encoding); }) {
+      rules_.encode(load(position), history, encoding);
+    } else if constexpr (requires { rules_.encode(load(position), 0, encoding); }) {
+      rules_.encode(load(position), history.turns_left(), encoding);
     } else {
       rules_.encode(load(position), encoding);
     }
@@ -137,6 +136,13 @@ class GameAdapter final : public Game {
     } else {
       legal_actions(position, legal);
     }
+  }
+
+  Action first_ending_action([[maybe_unused]] const Word* position) const override {
+    if constexpr (requires { rules_.first_ending_action(load(position)); })
+      return rules_.first_ending_action(load(position));
+    if constexpr (requires { rules_.first_ending_action(); }) return rules_.first_ending_action();
+    return 0;
   }
 
   GameOffers offers() const override {

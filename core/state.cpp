@@ -1,7 +1,6 @@
 #include "core/state.hpp"
 
 #include <algorithm>
-#include <limits>
 
 #include <fmt/format.h>
 
@@ -83,10 +82,10 @@ int State::occurrences(const Game::Word* words, std::uint64_t hash, int last_ste
   return 0;
 }
 
-bool State::repeats_twice(Action action) const {
+int State::occurrences_after(Action action) const {
   Game::Word* next = &positions_[(steps_ + 1) * words_];
   const bool ends_turn = game_->play(position(steps_), action, next).mover != to_move();
-  return ends_turn && occurrences(next, hash_of(next), steps_) >= 2;
+  return ends_turn ? occurrences(next, hash_of(next), steps_) : 0;
 }
 
 std::vector<std::span<const Game::Word>> State::repeated_positions() const {
@@ -195,18 +194,9 @@ std::optional<Result> State::result_after(Action action) {
   return after;
 }
 
-Action State::first_ending_action() const {
-  const HistoryRules& rules = game_->history_rules();
-  const bool history_may_end_it =
-      rules.repetition != Repetition::Ignored || turns() + 1 == rules.max_turns;
-  return history_may_end_it ? 0 : game_->first_ending_action();
-}
-
 void State::encode(Encoding& encoding) const {
-  const int max_turns = game_->history_rules().max_turns;
   encoding.reset(game_->layout().plane_count(), game_->layout().cells());
-  game_->encode(position(steps_),
-                max_turns > 0 ? max_turns - turns() : std::numeric_limits<int>::max(), encoding);
+  game_->encode(position(steps_), History(*this), encoding);
 }
 
 float State::margin_share() const {
@@ -225,6 +215,25 @@ Encoding State::encoding() const {
   Encoding encoded;
   encode(encoded);
   return encoded;
+}
+
+History::History(const State& state) : History() {
+  state_ = &state;
+  if (const int most = state.game().history_rules().max_turns; most > 0)
+    turns_left_ = most - state.turns();
+}
+
+int History::occurrences() const {
+  return state_ != nullptr ? state_->frames_[state_->steps_].occurrence : 1;
+}
+
+int History::occurrences_after(Action action) const {
+  return state_ != nullptr ? state_->occurrences_after(action) : 0;
+}
+
+const std::uint64_t* History::earlier_words(int steps) const {
+  const bool is_known = state_ != nullptr && steps >= 0 && steps <= state_->steps_;
+  return is_known ? state_->position(state_->steps_ - steps) : nullptr;
 }
 
 }  // namespace orbital

@@ -51,7 +51,14 @@ class State {
   std::optional<Result> result_after(Action action);
 
   /// No lower action ends the game, so a search need not try those for an ending.
-  Action first_ending_action() const;
+  Action first_ending_action() const {
+    return history_may_end_game() ? 0 : game_->first_ending_action(position(steps_));
+  }
+  /// Tells whether a legal step ends the game. It is quicker than `result_after`.
+  bool is_ended_by(Action action) {
+    if (history_may_end_game()) return result_after(action).has_value();
+    return game_->play(position(steps_), action, position(steps_ + 1)).result.has_value();
+  }
 
   void encode(Encoding& encoding) const;
   Encoding encoding() const;
@@ -71,6 +78,8 @@ class State {
   std::string step_name(Action action) const { return game_->step_name(position(steps_), action); }
 
  private:
+  friend class History;
+
   struct Frame {
     std::uint64_t hash = 0;
     int turns = 0;
@@ -85,19 +94,23 @@ class State {
   std::span<const Game::Word> words_at(int step) const {
     return {position(step), static_cast<std::size_t>(words_)};
   }
+  bool history_may_end_game() const {
+    return positions_seen_twice_ > 0 || turns() + 1 == game_->history_rules().max_turns;
+  }
   void make_room(int frame_count);
   void begin_history();
   void expect_progress(bool ends_turn) const;
   std::uint64_t hash_of(const Game::Word* words) const;
   int occurrences(const Game::Word* words, std::uint64_t hash, int last_step) const;
-  bool repeats_twice(Action action) const;
+  int occurrences_after(Action action) const;
+  bool repeats_twice(Action action) const { return occurrences_after(action) >= 2; }
   std::optional<Result> result_by_history() const;
 
   const Game* game_;
   int words_;
   int steps_ = 0;
   std::vector<Frame> frames_;
-  /// The slot after the current position is scratch space for `repeats_twice`.
+  /// The slot after the current position is scratch space for steps that are only tried.
   mutable std::vector<Game::Word> positions_;
   std::optional<Result> result_;
   /// Turn starts counted by hash, so that most steps need not look through the history.

@@ -1,4 +1,11 @@
 include(inference/int8/Kernels.cmake)
+# The learner's kernels need not agree to the bit, so they may fuse a multiply with an add.
+set_source_files_properties(learning/cpu/floats_baseline.cpp PROPERTIES COMPILE_OPTIONS
+  -ffp-contract=fast)
+set_source_files_properties(learning/cpu/floats_avx2.cpp PROPERTIES COMPILE_OPTIONS
+  "-mavx2;-mfma;-ffp-contract=fast")
+set_source_files_properties(learning/cpu/floats_avx512.cpp PROPERTIES COMPILE_OPTIONS
+  "-mavx512f;-ffp-contract=fast")
 orbital_folder(nn EXCLUDE "torch/|onnx/|${foreign_kernels}")
 target_link_libraries(orbital_nn PUBLIC orbital_core PRIVATE Eigen3::Eigen)
 

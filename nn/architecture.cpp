@@ -19,7 +19,7 @@ constexpr int kValueHidden = 64;
 }  // namespace
 
 const std::vector<std::string>& network_kind_names() {
-  static const std::vector<std::string> names{"conv", "dense", "light"};
+  static const std::vector<std::string> names{"conv", "dense", "light", "depthwise"};
   return names;
 }
 
@@ -29,18 +29,44 @@ const std::vector<std::string>& activation_names() {
 }
 
 Architecture::Architecture(Layout layout, std::vector<Layer> layers, std::vector<int> policy,
-                           int value, ExtraHeads heads)
+                           int value, ExtraHeads heads, Patterns patterns)
     : layout_(std::move(layout)),
       layers_(std::move(layers)),
       policy_(std::move(policy)),
       value_(value),
       heads_(heads),
+      patterns_(std::move(patterns)),
       shapes_{{layout_.plane_count(), layout_.cells(), true}} {
   if (layers_.empty() || layers_.size() > kMostLayers) {
     throw InputError(fmt::format("a network has 1 to {} layers", kMostLayers));
   }
   for (const Layer& layer : layers_) place(layer);
+  if (patterns_.planes != 0) place_table();
   check_outputs();
+}
+
+bool Architecture::reads_input_by_cell() const {
+  return std::ranges::any_of(layers_, [](const Layer& layer) {
+    return layer.input == 0 && layer.kind != Layer::Kind::Dense;
+  });
+}
+
+void Architecture::place_table() {
+  const Layer& first = layers_[0];
+  if (first.kind == Layer::Kind::Pool || first.kind == Layer::Kind::Depthwise ||
+      patterns_.channels < 1 || patterns_.channels > first.channels ||
+      patterns_.channels % patterns_.channel_multiple() != 0) {
+    throw InputError(
+        fmt::format("patterns are added to a multiple of {} of the first layer's channels",
+                    patterns_.channel_multiple()));
+  }
+  pattern_index_ = PatternIndex(layout_, patterns_, first.convolves());
+  if (pattern_index_.rows() == 0) throw InputError("no pattern fits on this board");
+  const std::size_t size = std::size_t(pattern_index_.rows()) * patterns_.channels;
+  tensors_.push_back({"patterns.weight",
+                      {pattern_index_.rows(), patterns_.channels},
+                      table_start(),
+                      table_start() + size});
 }
 
 bool Architecture::is_hidden(int tensor) const {
@@ -58,7 +84,10 @@ void Architecture::place(const Layer& layer) {
   require(!layer.squared || (layer.relu && layer.kind != Layer::Kind::Pool),
           "has no ReLU to square");
   const TensorShape in = shapes_[layer.input];
-  const bool is_conv = layer.kind == Layer::Kind::Conv;
+  const bool is_conv = layer.convolves();
+  const bool is_depthwise = layer.kind == Layer::Kind::Depthwise;
+  require(!is_depthwise || (layer.kernel == 3 && layer.input > 0 && layer.channels == in.channels),
+          "must filter each channel of a hidden layer with a kernel of 3");
   require(layer.kernel == 1 || (is_conv && layer.kernel == 3), "has a kernel other than 1 or 3");
   require(layer.kind == Layer::Kind::Dense || in.on_board, "must read a board");
   const TensorShape out{layer.channels, is_conv ? in.cells : 1, is_conv};
@@ -71,9 +100,10 @@ void Architecture::place(const Layer& layer) {
   ParameterSlot slot;
   slot.weights = slot.bias = slot.end = slots_.empty() ? 0 : slots_.back().end;
   if (layer.kind == Layer::Kind::Pool) {
-    require(layer.channels == in.channels && !layer.add, "must keep its channels, and add nothing");
+    require(layer.input > 0 && layer.channels == in.channels && !layer.add,
+            "must keep the channels of a hidden layer, and add nothing");
   } else {
-    slot.weight_shape = {layer.channels, is_conv ? in.channels : in.size()};
+    slot.weight_shape = {layer.channels, is_depthwise ? 1 : is_conv ? in.channels : in.size()};
     slot.bias += slot.weight_shape[0] * slot.weight_shape[1] * layer.taps();
     slot.end = slot.bias + layer.channels;
     if (is_conv) slot.weight_shape.insert(slot.weight_shape.end(), 2, layer.kernel);
@@ -114,15 +144,11 @@ std::int64_t Architecture::multiply_adds() const {
 }
 
 std::optional<int> Architecture::tap_source(int cell, int tap, int kernel) const {
-  const int row = cell / layout_.columns + tap / kernel - kernel / 2;
-  int column = cell % layout_.columns + tap % kernel - kernel / 2;
-  if (layout_.wraps) column = (column + layout_.columns) % layout_.columns;
-  if (row < 0 || row >= layout_.rows || column < 0 || column >= layout_.columns)
-    return std::nullopt;
-  return row * layout_.columns + column;
+  return moved_cell(layout_, cell, {tap / kernel - kernel / 2, tap % kernel - kernel / 2});
 }
 
-Architecture residual_network(const Layout& layout, const NetworkSize& size) {
+Architecture residual_network(const Game& game, const NetworkSize& size) {
+  const Layout& layout = game.layout();
   using enum Layer::Kind;
   std::vector<Layer> layers;
   const auto add = [&](Layer layer) {
@@ -133,6 +159,7 @@ Architecture residual_network(const Layout& layout, const NetworkSize& size) {
     return add({name, kind, input, static_cast<int>(channels), 1, std::nullopt, false});
   };
   const bool is_conv = size.kind != NetworkKind::Dense;
+  const bool is_depthwise = size.kind == NetworkKind::Depthwise;
   const Layer::Kind kind = is_conv ? Conv : Dense;
   const int first_kernel = is_conv ? 3 : 1;
   const int kernel = size.kind == NetworkKind::Conv ? 3 : 1;
@@ -147,16 +174,17 @@ Architecture residual_network(const Layout& layout, const NetworkSize& size) {
           {fmt::format("block{}_pool", block), Pool, trunk, size.channels, 1, std::nullopt, false});
       global = add({fmt::format("block{}_global", block), Dense, *global, size.channels});
     }
-    const int inner =
-        add({fmt::format("block{}a", block), kind, trunk, size.channels, first_kernel, global});
+    const int inner = add({fmt::format("block{}a", block), is_depthwise ? Depthwise : kind, trunk,
+                           size.channels, first_kernel, global});
     layers.back().squared = size.activation == Activation::Squared;
     trunk = add({fmt::format("block{}b", block), kind, inner, size.channels, kernel, trunk});
   }
 
   int summary = trunk;
   if (is_conv) {
-    summary = add({"value_features", Conv, trunk, kValueChannels});
-    summary = add({"value_pool", Pool, summary, kValueChannels, 1, std::nullopt, false});
+    if (!is_depthwise) summary = add({"value_features", Conv, trunk, kValueChannels});
+    summary =
+        add({"value_pool", Pool, summary, layers[summary - 1].channels, 1, std::nullopt, false});
   }
   summary = add({"value_hidden", Dense, summary, kValueHidden});
   const int value = output("value", Dense, summary, 3);
@@ -175,7 +203,13 @@ Architecture residual_network(const Layout& layout, const NetworkSize& size) {
     heads.cells =
         output("cells", kind, trunk, layout.cell_targets.size() * (is_conv ? 1 : layout.cells()));
   }
-  return {layout, std::move(layers), std::move(policy), value, heads};
+  return {layout,
+          std::move(layers),
+          std::move(policy),
+          value,
+          heads,
+          usual_patterns(layout, size.patterns, size.channels, is_conv,
+                         size.is_symmetric() ? group_of(tied_symmetries(game)) : SymmetryGroup())};
 }
 
 }  // namespace orbital

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/encoding.hpp"
+#include "nn/patterns.hpp"
 
 namespace orbital {
 
@@ -15,6 +16,9 @@ enum class NetworkKind {
   Dense,
   /// Only the first convolution of each block is 3x3, which pays for twice the channels.
   Light,
+  /// A block filters each channel by itself, and then mixes them in a 1x1 convolution (Howard et
+  /// al. 2017, "MobileNets").
+  Depthwise,
 };
 
 /// `NetworkKind` indexes the names.
@@ -40,10 +44,16 @@ struct NetworkSize {
   /// Every so many blocks of convolutions have global pooling. With 0, none has.
   int pooling = 0;
   Activation activation = Activation::Relu;
+  /// The first layer looks up patterns of this many planes: see `Patterns`.
+  int patterns = 0;
+  /// Only a dense network heeds this: see `SymmetryGroup`.
+  bool ties_symmetries = false;
 
+  bool is_symmetric() const { return ties_symmetries && kind == NetworkKind::Dense; }
   bool operator==(const NetworkSize&) const = default;
   bool can_grow_to(const NetworkSize& other) const {
     return kind == other.kind && pooling == other.pooling && activation == other.activation &&
+           patterns == other.patterns && ties_symmetries == other.ties_symmetries &&
            blocks <= other.blocks && channels <= other.channels;
   }
 };
@@ -51,19 +61,20 @@ struct NetworkSize {
 /// A layer applies its operation, then an optional add, then an optional ReLU. Tensors are
 /// numbered: 0 is the input, and layer `i` makes tensor `i + 1`.
 struct Layer {
-  enum class Kind { Conv, Dense, Pool };
+  enum class Kind { Conv, Dense, Pool, Depthwise };
 
   std::string name;
   Kind kind = Kind::Dense;
   int input = 0;
   int channels = 0;
-  int kernel = 1;  ///< A convolution's kernel is 1 or 3 wide.
+  int kernel = 1;  ///< A convolution's kernel is 1 or 3 wide, and a depthwise one's 3.
   /// The added tensor has the output's shape, or has no cells and is added to every cell.
   std::optional<int> add{};
   bool relu = true;
   /// Makes the ReLU `Activation::Squared`.
   bool squared = false;
 
+  bool convolves() const { return kind == Kind::Conv || kind == Kind::Depthwise; }
   int taps() const { return kernel * kernel; }
   bool operator==(const Layer&) const = default;
 };
@@ -112,13 +123,13 @@ class Architecture {
   /// `policy` names the tensors that, flattened and joined, are the policy logits; `value` the one
   /// with the win, draw and loss logits. Throws an InputError if the parts do not fit together.
   Architecture(Layout layout, std::vector<Layer> layers, std::vector<int> policy, int value,
-               ExtraHeads heads = {});
+               ExtraHeads heads = {}, Patterns patterns = {});
 
   /// Has no layers. It belongs to a model whose network is an ONNX graph.
   explicit Architecture(Layout layout) : layout_(std::move(layout)) {}
 
   Architecture with_layout(Layout layout) const {
-    return {std::move(layout), layers_, policy_, value_, heads_};
+    return {std::move(layout), layers_, policy_, value_, heads_, patterns_};
   }
 
   const Layout& layout() const { return layout_; }
@@ -126,6 +137,9 @@ class Architecture {
   const std::vector<int>& policy() const { return policy_; }
   int value() const { return value_; }
   const ExtraHeads& heads() const { return heads_; }
+  /// The rows of these patterns are added to the first layer, before its ReLU.
+  const Patterns& patterns() const { return patterns_; }
+  const PatternIndex& pattern_index() const { return pattern_index_; }
 
   int layer_count() const { return static_cast<int>(layers_.size()); }
   const TensorShape& shape(int tensor) const { return shapes_[tensor]; }
@@ -137,9 +151,13 @@ class Architecture {
     return layers_[layer].add && shapes_[*layers_[layer].add] != shapes_[layer + 1];
   }
   bool is_needed_by_search(int layer) const { return layer + 1 != heads_.cells; }
+  /// Tells whether any layer but a dense one reads the input.
+  bool reads_input_by_cell() const;
   /// Lists them in the order of the parameters.
   const std::vector<NamedTensor>& tensors() const { return tensors_; }
-  std::size_t parameter_count() const { return slots_.empty() ? 0 : slots_.back().end; }
+  std::size_t parameter_count() const { return tensors_.empty() ? 0 : tensors_.back().end; }
+  /// The patterns' table, as [row, channel], follows the parameters of all layers.
+  std::size_t table_start() const { return slots_.empty() ? 0 : slots_.back().end; }
   std::int64_t multiply_adds() const;
 
   /// A tap is one place in a kernel. Gives the cell that it reads, or nothing off the board.
@@ -147,6 +165,7 @@ class Architecture {
 
  private:
   void place(const Layer& layer);
+  void place_table();
   void check_outputs() const;
 
   Layout layout_;
@@ -154,12 +173,14 @@ class Architecture {
   std::vector<int> policy_;
   int value_ = 0;
   ExtraHeads heads_;
+  Patterns patterns_;
+  PatternIndex pattern_index_;
   std::vector<TensorShape> shapes_;
   std::vector<ParameterSlot> slots_;
   std::vector<NamedTensor> tensors_;
 };
 
 /// Builds a residual tower with a policy head, a value head and the layout's extra heads.
-Architecture residual_network(const Layout& layout, const NetworkSize& size);
+Architecture residual_network(const Game& game, const NetworkSize& size);
 
 }  // namespace orbital

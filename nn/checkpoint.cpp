@@ -16,11 +16,28 @@ namespace {
 
 constexpr const char* kFormat = "orbital-checkpoint";
 constexpr const char* kGraph = "onnx";
+/// Lists the games that have gained planes since then.
+const std::map<std::string, int> kPlanesBeforeVersion4{{"atoms", 40}};
 
 /// The names follow the order of `Layer::Kind`.
 const std::vector<std::string>& operation_names() {
-  static const std::vector<std::string> names{"conv", "dense", "pool"};
+  static const std::vector<std::string> names{"conv", "dense", "pool", "depthwise"};
   return names;
+}
+
+Patterns read_patterns(const TensorFile& file) {
+  if (!file.metadata.contains("patterns")) return {};
+  const Json stored = parse_json(file.text("patterns"));
+  Patterns patterns{stored.at("planes").get<int>(), stored.at("channels").get<int>()};
+  for (const Json& shape : stored.at("shapes")) {
+    patterns.shapes.emplace_back();
+    for (const Json& offset : shape) {
+      patterns.shapes.back().push_back(
+          {offset.at(0).get<std::int8_t>(), offset.at(1).get<std::int8_t>()});
+    }
+  }
+  patterns.group = SymmetryGroup(stored.at("symmetries").get<std::vector<std::vector<int>>>());
+  return patterns;
 }
 
 Architecture read_architecture(const TensorFile& file, const Layout& layout) {
@@ -43,7 +60,8 @@ Architecture read_architecture(const TensorFile& file, const Layout& layout) {
           std::move(layers),
           outputs.at("policy").get<std::vector<int>>(),
           outputs.at("value").get<int>(),
-          {head("margin"), head("cells")}};
+          {head("margin"), head("cells")},
+          read_patterns(file)};
 }
 
 NetworkSize read_size(const TensorFile& file) {
@@ -53,9 +71,10 @@ NetworkSize read_size(const TensorFile& file) {
       read_choice("the kind", size.at("kind").get<std::string>(), network_kind_names());
   const int activation =
       read_choice("the activation", size.value("activation", "relu"), activation_names());
-  return {static_cast<NetworkKind>(kind), size.at("blocks").get<int>(),
-          size.at("channels").get<int>(), size.value("pooling", 0),
-          static_cast<Activation>(activation)};
+  return {static_cast<NetworkKind>(kind),      size.at("blocks").get<int>(),
+          size.at("channels").get<int>(),      size.value("pooling", 0),
+          static_cast<Activation>(activation), size.value("patterns", 0),
+          size.value("symmetric", false)};
 }
 
 /// Returns the game's layout without the planes that were added after the checkpoint was written.
@@ -100,7 +119,9 @@ Model read_model(const TensorFile& file) {
   read_weights(file, model);
   model.quantisation.error =
       static_cast<float>(read_number("int8_error", file.text("int8_error"), 0, 1));
-  if (model.architecture.layout() != game.layout()) add_unread_planes(model);
+  model.quantisation.has_short_sums = file.metadata.contains("int8_sums");
+  if (model.architecture.layout() != game.layout())
+    set_plane_count(model, game.layout().plane_count());
   model.quantisation.is_stale = file.text("checksum") == kEdited;
   return model;
 }
@@ -119,7 +140,7 @@ auto naming_the_source(const std::string& source, Read read) {
 
 CheckpointLabel label_of(std::string_view start, std::size_t size, const std::string& source) {
   return naming_the_source(source, [&] {
-    const TensorFile file{peek_safetensors(start, size, kFormat, kGraphCheckpointVersion), {}};
+    const TensorFile file{peek_safetensors(start, size, kFormat, kCheckpointVersion), {}};
     return CheckpointLabel{&find_game(file.text("game")), read_size(file), file.text("checksum")};
   });
 }
@@ -151,7 +172,7 @@ Json layers_json(const Architecture& architecture) {
 }
 
 Metadata model_metadata(const Model& model) {
-  const Layout& layout = model.game->layout();
+  const Layout& layout = model.architecture.layout();
   std::map<std::string, std::string> metadata{
       {"game", model.game->name()},
       {"encoding_version", std::to_string(model.game->info().encoding_version)},
@@ -170,6 +191,18 @@ Metadata model_metadata(const Model& model) {
 
 namespace {
 
+Json patterns_json(const Patterns& patterns) {
+  Json shapes = Json::array();
+  for (const Patterns::Shape& shape : patterns.shapes) {
+    shapes.push_back(Json::array());
+    for (const Direction offset : shape) shapes.back().push_back({offset.row, offset.column});
+  }
+  return {{"planes", patterns.planes},
+          {"channels", patterns.channels},
+          {"shapes", shapes},
+          {"symmetries", patterns.group.cells()}};
+}
+
 TensorFile tensor_file(const Model& model) {
   const Architecture& architecture = model.architecture;
   TensorFile file{model_metadata(model), {}};
@@ -185,6 +218,11 @@ TensorFile tensor_file(const Model& model) {
   const auto [margin, cells] = architecture.heads();
   if (model.size.pooling > 0) network["pooling"] = model.size.pooling;
   if (model.size.activation == Activation::Squared) network["activation"] = "squared";
+  if (model.size.patterns > 0) network["patterns"] = model.size.patterns;
+  if (model.size.ties_symmetries) network["symmetric"] = true;
+  if (!model.table().empty())
+    file.metadata["patterns"] = json_line(patterns_json(architecture.patterns()));
+  if (model.quantisation.has_short_sums) file.metadata["int8_sums"] = "short";
   if (margin) outputs["margin"] = *margin;
   if (cells) outputs["cells"] = *cells;
   file.metadata["network"] = json_line(network);
@@ -205,8 +243,7 @@ TensorFile tensor_file(const Model& model) {
 }  // namespace
 
 std::string checkpoint_bytes(const Model& model) {
-  return to_safetensors(tensor_file(model), kFormat,
-                        model.graph ? kGraphCheckpointVersion : kCheckpointVersion);
+  return to_safetensors(tensor_file(model), kFormat, kCheckpointVersion);
 }
 
 // The checksum is that of a file in the oldest version that can hold the model, so it is stable.
@@ -214,7 +251,13 @@ std::uint64_t model_checksum(const Model& model) {
   const auto [margin, cells] = model.architecture.heads();
   int version = model.size.pooling > 0 || margin || cells ? 2 : 1;
   if (model.size.activation == Activation::Squared) version = 3;
-  return checksum(to_safetensors(tensor_file(model), kFormat, version));
+  if (model.quantisation.has_short_sums) version = 4;
+  const auto planes = kPlanesBeforeVersion4.find(model.game->info().name);
+  if (version == 4 || model.graph || planes == kPlanesBeforeVersion4.end())
+    return checksum(to_safetensors(tensor_file(model), kFormat, version));
+  Model narrow = model;
+  set_plane_count(narrow, planes->second);
+  return checksum(to_safetensors(tensor_file(narrow), kFormat, version));
 }
 
 std::string half_checkpoint_bytes(const Model& model) {
@@ -225,9 +268,8 @@ std::string half_checkpoint_bytes(const Model& model) {
 }
 
 Model parse_checkpoint(std::string_view bytes, const std::string& source) {
-  return naming_the_source(source, [&] {
-    return read_model(from_safetensors(bytes, kFormat, kGraphCheckpointVersion));
-  });
+  return naming_the_source(
+      source, [&] { return read_model(from_safetensors(bytes, kFormat, kCheckpointVersion)); });
 }
 
 CheckpointLabel peek_checkpoint(std::string_view bytes, const std::string& source) {

@@ -9,10 +9,9 @@
 
 namespace orbital {
 
-/// Version 2 adds extra heads and pooling in the tower; version 3, squared layers and float16.
-inline constexpr int kCheckpointVersion = 3;
-/// Version 4 holds an ONNX graph in place of layers.
-inline constexpr int kGraphCheckpointVersion = 4;
+/// Version 2 adds extra heads and pooling in the tower; version 3, squared layers and float16; and
+/// version 4, patterns, depthwise layers, short sums, and an ONNX graph in place of layers.
+inline constexpr int kCheckpointVersion = 4;
 inline constexpr std::size_t kLargestCheckpoint = 2048 * kMegabyte;
 
 /// Every exported file states its model's game, input planes and action layout.

@@ -16,6 +16,9 @@ struct Quantisation {
   float error = 0;
   /// Another program has changed the weights since the scales were found.
   bool is_stale = false;
+  /// The weights are rounded so that AVX2 can sum in 16 bits: see `int8::kSpan`. Models from before
+  /// this existed keep their rounding, and so their play.
+  bool has_short_sums = false;
 };
 
 struct OnnxGraph;
@@ -34,6 +37,9 @@ struct Model {
     const ParameterSlot& slot = architecture.slot(layer);
     return std::span(parameters).subspan(slot.weights, slot.weight_count());
   }
+  std::span<const float> table() const {
+    return std::span(parameters).subspan(architecture.table_start());
+  }
   std::span<const float> bias(int layer) const {
     const ParameterSlot& slot = architecture.slot(layer);
     return std::span(parameters).subspan(slot.bias, slot.end - slot.bias);
@@ -50,12 +56,15 @@ enum class Initial {
 /// The model is not yet calibrated.
 Model random_model(const Game& game, const NetworkSize& size, std::uint64_t seed, Initial initial);
 
-/// Widens a model whose game has gained input planes. Their weights are zero, so it plays as
-/// before.
-void add_unread_planes(Model& model);
+/// Makes a model read so many of its game's first planes. New ones get weights of zero, so a model
+/// whose game has gained planes plays as before.
+void set_plane_count(Model& model, int planes);
 
-/// Copies one value for each parameter of `from` to its place in `to`, whose layers of the same
-/// names are at least as wide. Old outputs give new inputs zero weight.
+/// Does the same for a value of each layer's parameter, if they are those of fewer planes.
+void widen_to_planes(const Architecture& architecture, std::vector<float>& values);
+
+/// Copies one value for each layer's parameter of `from` to its place in `to`, whose layers of the
+/// same names are at least as wide. Old outputs give new inputs zero weight.
 void carry_over(const Architecture& from, std::span<const float> values, const Architecture& to,
                 std::span<float> places);
 

@@ -59,9 +59,9 @@ if(ORBITAL_SANITIZE MATCHES fuzzer)
   add_executable(orbital_fuzzer ${protocols})
   target_compile_definitions(orbital_fuzzer PRIVATE ORBITAL_VERSION="fuzzed")
   target_link_libraries(orbital_fuzzer
-    PRIVATE fuzzer_entry orbital_core orbital_search orbital_nn orbital_training_hot orbital_training)
+    PRIVATE fuzzer_entry orbital_core orbital_search orbital_solver orbital_nn orbital_training_hot orbital_training)
   target_link_options(orbital_fuzzer PRIVATE -fsanitize=fuzzer)
-  foreach(target orbital_search orbital_nn)
+  foreach(target orbital_search orbital_solver orbital_nn)
     target_compile_options(${target} PRIVATE -Wno-pass-failed)  # Instrumented loops do not unroll.
   endforeach()
 endif()

@@ -9,7 +9,7 @@
 /// Ends a game's file, with one struct of rules or several. The file then serves as a `--plugin`,
 /// and builds as a program. The number in the function's name is the library's SOVERSION.
 #define ORBITAL_GAME(...)                                                    \
-  extern "C" [[gnu::visibility("default")]] void orbital_games_1(            \
+  extern "C" [[gnu::visibility("default")]] void orbital_games_2(            \
       std::vector<orbital::GameType>& games) {                               \
     games = orbital::game_types<__VA_ARGS__>();                              \
   }                                                                          \

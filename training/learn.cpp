@@ -44,7 +44,7 @@ std::vector<Path> files_of(const Path& path) {
 const Game* requested_game(const LearnRequest& request) {
   Config given;
   const std::set<std::string> keys = apply_overrides(given, request.overrides);
-  if (request.learner) expect_keys_apply(*request.learner, keys);
+  if (request.learner) expect_keys_apply(*request.learner, keys, request.init.has_value());
   for (const std::string& key : keys) {
     if (!is_learned_by(key)) throw InputError(key + " has no effect on `learn`");
     if (request.init && key.starts_with("network."))
@@ -70,8 +70,6 @@ Config learning_config(const LearnRequest& request, const Game& game) {
 Model first_model(const LearnRequest& request, const Config& config, const Game& game) {
   std::optional<Model> model;
   if (request.learner) model = request.learner->begin(config, request.compute);
-  if (model && request.init)
-    throw InputError("init is for the built-in network; load your weights into your own");
   if (request.init) {
     model = *resolve_model(*request.init, &game, request.compute).model();
     expect_layers(*model, "--init");

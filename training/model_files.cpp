@@ -36,8 +36,11 @@ std::string operation_of(const Architecture& architecture, const Layer& layer) {
   const auto name = [&](int tensor) {
     return tensor == 0 ? "input" : architecture.layers()[tensor - 1].name;
   };
-  const std::array<std::string, 3> kinds{fmt::format("conv{0}x{0}", layer.kernel), "dense", "pool"};
+  const std::array<std::string, 4> kinds{fmt::format("conv{0}x{0}", layer.kernel), "dense", "pool",
+                                         "depthwise3x3"};
   std::string text = fmt::format("{}({})", kinds[static_cast<int>(layer.kind)], name(layer.input));
+  if (&layer == architecture.layers().data() && architecture.patterns().planes > 0)
+    text += " + patterns(input)";
   if (layer.add) text += " + " + name(*layer.add);
   if (layer.squared) return fmt::format("clamp({}, 0, {})^2", text, kSquaredClip);
   return layer.relu ? "relu(" + text + ")" : text;

@@ -83,9 +83,7 @@ std::optional<TrainResult> train(const TrainRequest& request) {
   const std::set<std::string> overridden =
       apply_overrides(config, request.overrides, request.compute.given_seed);
   expect_trainable(config);
-  if (request.learner) expect_keys_apply(*request.learner, overridden);
-  if (request.init && request.learner && request.learner->has_network())
-    throw InputError("init is for the built-in network; load your weights into your own");
+  if (request.learner) expect_keys_apply(*request.learner, overridden, request.init.has_value());
 
   TrainOptions options{request,
                        request.out ? Path(*request.out) : default_run_folder(request.config),

@@ -15,6 +15,7 @@ constexpr int kSize = 8;
 constexpr int kCells = kSize * kSize;
 constexpr int kAtomsEach = 11;
 constexpr int kDropPlane = 8;
+constexpr std::array kFewTurns{4, 16, 64};
 constexpr BitGrid kGrid(kSize, kSize);
 
 enum class Phase : std::uint8_t { Drop, Move };
@@ -42,7 +43,12 @@ enum Plane {
   Threatened,
   SafeMoves,
   RemovingMoves = SafeMoves + 8,
-  PlaneCount = RemovingMoves + 8,
+  Repeated = RemovingMoves + 8,
+  RepeatingAtoms,
+  RepeatingTargets,
+  ThirdTimeAtoms,
+  ThirdTimeTargets,
+  FewTurnsLeft,
 };
 
 /// Holds a small count for every cell, as one bitboard for each binary digit.
@@ -131,6 +137,11 @@ class AtomsRules {
     for (const char* kind : {"safe move ", "removing move "}) {
       for (const std::string& direction : directions) made.planes.push_back(kind + direction);
     }
+    made.planes.insert(made.planes.end(),
+                       {"position seen before", "atoms that can repeat", "ends of repeating moves",
+                        "atoms that would repeat twice", "ends of moves that would repeat twice"});
+    for (const int turns : kFewTurns)
+      made.planes.push_back("at most " + std::to_string(turns) + " turns left");
     return made;
   }
 
@@ -227,7 +238,7 @@ class AtomsRules {
     return cell_name(cell, kSize) + "-" + cell_name(cell + kGrid.offset(action / kCells), kSize);
   }
 
-  void encode(const Position& position, Encoding& encoding) const {
+  void encode(const Position& position, const History& history, Encoding& encoding) const {
     const Counts counts = touches(position.atoms());
     const Counts by_own = touches(position.own);
     const Counts by_enemy = touches(position.enemy);
@@ -247,6 +258,11 @@ class AtomsRules {
     if (position.phase == Phase::Drop) {
       encoding.fill(DropPhase);
       for_each_cell(drops_left(position), [&](int bit) { encoding.fill(DropsLeftBits + bit); });
+    } else {
+      encode_repetitions(position, counts, history, encoding);
+    }
+    for (int level = 0; level < std::ssize(kFewTurns); ++level) {
+      if (history.turns_left() <= kFewTurns[level]) encoding.fill(FewTurnsLeft + level);
     }
   }
 
@@ -304,7 +320,7 @@ class AtomsRules {
       holders[d] = (position.own & kGrid.shift_back(held_once & position.enemy, d)) |
                    (position.enemy & kGrid.shift_back(held_once & position.own, d));
     }
-    std::array<Bitboard, PlaneCount> marks{};
+    std::array<Bitboard, Repeated> marks{};
 #pragma GCC unroll 8
     for (int d = 0; d < 8; ++d) {
       const Bitboard safe = movers[d] & ((position.own & kGrid.shift_back(near_enemy, d)) |
@@ -330,8 +346,22 @@ class AtomsRules {
       marks[RemovingMoves + d] = removers;
     }
     encoding.mark_all(CanMove, marks[CanMove]);
-    for (int plane = OwnTargets; plane < PlaneCount; ++plane)
-      encoding.mark_all(plane, marks[plane]);
+    for (int plane = OwnTargets; plane < Repeated; ++plane) encoding.mark_all(plane, marks[plane]);
+  }
+
+  /// Good players shuffle back and forth, and the one who first runs out of new positions suffers.
+  void encode_repetitions(const Position& position, const Counts& counts, const History& history,
+                          Encoding& encoding) const {
+    if (history.occurrences() > 1) encoding.fill(Repeated);
+    const std::array<Bitboard, 8> movers = movers_by_direction(position.atoms(), counts);
+    for (int d = 0; d < 8; ++d) {
+      for_each_cell(position.own & movers[d], [&](int cell) {
+        const int seen = history.occurrences_after(static_cast<Action>(d * kCells + cell));
+        if (seen == 0) return;
+        encoding.mark(seen == 1 ? RepeatingAtoms : ThirdTimeAtoms, cell);
+        encoding.mark(seen == 1 ? RepeatingTargets : ThirdTimeTargets, cell + kGrid.offset(d));
+      });
+    }
   }
 
   /// One pass is enough: an unstable atom holds no enemy in place.

@@ -137,6 +137,20 @@ class NeutronRules {
     }
   }
 
+  /// Most positions are clearly more than a step from every ending.
+  Action first_ending_action(const Position& position) const {
+    const Bitboard empty = empty_cells(position);
+    const auto is_nearly_full = [&](Bitboard row) {
+      return std::popcount(row & ~position.own) <= 1;
+    };
+    const bool may_end = position.phase == Phase::Neutron
+                             ? (neutron_landings(position) & (own_home_ | enemy_home_)) != 0 ||
+                                   std::popcount(grid_.around(position.own) & empty) <= 1
+                             : is_nearly_full(own_home_) || is_nearly_full(enemy_home_) ||
+                                   std::popcount(touching_[position.neutron] & empty) <= 1;
+    return may_end ? 0 : static_cast<Action>(8 * cells_);
+  }
+
   std::string step_name(const Position& position, Action action) const {
     const auto name = [&](int cell) {
       return cell_name(position.mover == Side::White ? cell : flipped_cell(cell), size_);

@@ -20,10 +20,11 @@ ListGames open_plugin(const Path& library, const Path& file) {
   if (handle == nullptr)
     throw InputError("cannot load the plugin " + quote(file.string()) + ": " +
                      printable(::dlerror()));
-  void* entry = ::dlsym(handle, "orbital_games_1");
+  void* entry = ::dlsym(handle, "orbital_games_2");
   if (entry == nullptr)
     throw InputError("the plugin " + quote(file.string()) +
-                     " has no game for this Orbital: its source must end with ORBITAL_GAME(Rules)");
+                     " has no game for this Orbital: its source must end with ORBITAL_GAME(Rules), "
+                     "and a .so of an earlier release must be compiled again");
   return reinterpret_cast<ListGames>(entry);
 }
 

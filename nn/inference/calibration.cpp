@@ -93,6 +93,7 @@ void calibrate(Model& model, std::span<const CalibrationPosition> positions, int
       scale = std::min(scale, kSquaredClip * kSquaredClip / int8::kLargestValue);
   }
 
+  model.quantisation.has_short_sums = true;
   const auto backend = int8::backends(model, int8::chosen_kernel())();
   Logits rounded;
   float total = 0;
@@ -105,7 +106,8 @@ void calibrate(Model& model, std::span<const CalibrationPosition> positions, int
 
 Model calibrated_random_model(const Game& game, const NetworkSize& size, std::uint64_t seed) {
   Model model = random_model(game, size, seed, Initial::FullSize);
-  calibrate(model, random_positions(game, 128, seed), 1);
+  // A convolution meets each feature in many cells, so fewer positions show its range.
+  calibrate(model, random_positions(game, size.kind == NetworkKind::Dense ? 512 : 128, seed), 1);
   return model;
 }
 

@@ -9,23 +9,10 @@
 
 #include "core/support/module.hpp"
 #include "core/support/rank_share.hpp"
+#include "nn/learning/example.hpp"
 #include "nn/model.hpp"
 
 namespace orbital {
-
-/// A row holds one training sample of a batch. It arrives all zero.
-struct BatchRow {
-  std::span<float> input;   ///< [plane, cell]
-  std::span<float> legal;   ///< [action]: 1 where legal.
-  std::span<float> policy;  ///< [action]
-  std::span<float> wdl;     ///< The result is the mover's.
-  /// `margin` and `cells` are empty without their heads. One with a NaN is left out of the loss.
-  std::span<float> margin{};  ///< It is the mover's, as a fraction of the layout's range.
-  std::span<float> cells{};   ///< [target, cell]
-};
-
-/// Fills row number `row` of a batch. Several threads call it at once.
-using FillRow = std::function<void(int row, const BatchRow& out)>;
 
 /// The precision applies to matrix products. Weights and the optimiser's state stay float32.
 enum class Precision { Auto, Float32, BFloat16 };
@@ -45,13 +32,18 @@ struct LearnerOptions {
   /// Learners on several ranks make every update together, and add up with `sum_over_ranks`.
   RankShare share{};
   std::function<void(std::span<std::int32_t>)> sum_over_ranks{};
+  /// Takes LibTorch's gradient even in float32 on a CPU, where Orbital's own is faster.
+  bool uses_autograd = false;
 };
 
 /// With the parameters, this state is all that a learner needs to resume exactly.
 struct OptimiserState {
+  /// These have a number for each parameter of the layers.
   std::vector<float> mean;
   std::vector<float> mean_square;
   std::int64_t steps = 0;
+  /// Has a number for each row of the patterns' table.
+  std::vector<float> row_mean_square{};
 };
 
 struct LearnerStep {
@@ -75,11 +67,11 @@ class Learner {
   virtual OptimiserState optimiser_state() const = 0;
 };
 
-using ChoosePrecision = Precision (*)(const LearnerOptions&);
+using ChoosePrecision = Precision (*)(const LearnerOptions&, const NetworkSize&);
 
 /// Returns the precision that a learner with these options uses on this machine, never `Auto`.
-inline Precision torch_precision(const LearnerOptions& options) {
-  return module_value<ChoosePrecision>("torch", "orbital_precision")(options);
+inline Precision torch_precision(const LearnerOptions& options, const NetworkSize& size) {
+  return module_value<ChoosePrecision>("torch", "orbital_precision")(options, size);
 }
 
 using MakeLearner = std::unique_ptr<Learner> (*)(const Model&, const OptimiserState&,

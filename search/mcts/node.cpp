@@ -35,21 +35,24 @@ Estimate Node::estimate(float sharpness) const {
             counts_margin ? best_proven_edge()->estimate.margin : 0};
   }
   float best = -1;
-  bool has_floor = false;
-  for (const Edge& edge : edges()) {
-    if (edge.estimate.proof.known) {
-      has_floor = has_floor || is_open(edge);
-    } else if (sharpness > 0 && edge.visits > 0) {
-      best = std::max(best, edge.value(mover));
-    }
+  for (const Edge& edge : edges().first(sharpness > 0 ? edge_count : 0)) {
+    if (edge.visits > 0 && !edge.estimate.proof.known) best = std::max(best, edge.value(mover));
   }
+  bool has_floor = false;
   float weight = evaluated ? 1 : 0;
   Estimate sum{weight * evaluation, {}, weight * evaluated_margin};
   for (const Edge& edge : edges()) {
-    if (edge.visits == 0 || edge.estimate.proof.known) continue;
-    // (1 + x / 4)^4 is near enough to exp(x), and much quicker.
-    const float root = 1 + sharpness * (best - edge.value(mover)) / 4;
-    const float share = static_cast<float>(edge.visits) / (root * root * root * root);
+    if (edge.estimate.proof.known) {
+      has_floor = has_floor || is_open(edge);
+      continue;
+    }
+    if (edge.visits == 0) continue;
+    auto share = static_cast<float>(edge.visits);
+    if (sharpness > 0) {
+      // (1 + x / 4)^4 is near enough to exp(x), and much quicker.
+      const float root = 1 + sharpness * (best - edge.value(mover)) / 4;
+      share /= root * root * root * root;
+    }
     sum.wdl = sum.wdl + share * edge.estimate.wdl;
     sum.margin += share * edge.estimate.margin;
     weight += share;

@@ -16,13 +16,15 @@ constexpr float kSmallestPrior = 1e-9F;
 
 void prove_ending_steps(Node& node, State& state) {
   const Action first_ending = state.first_ending_action();
+  bool has_ending = false;
   for (Edge& edge : node.edges()) {
-    if (edge.action < first_ending) continue;
+    if (edge.action < first_ending || !state.is_ended_by(edge.action)) continue;
     state.play(edge.action);
-    if (state.finished()) edge.estimate = Estimate::of_end(state);
+    edge.estimate = Estimate::of_end(state);
     state.undo();
+    has_ending = true;
   }
-  node.update_proof();
+  if (has_ending) node.update_proof();
 }
 
 /// Unlike `Query::ask`, it reuses the node's legal steps.

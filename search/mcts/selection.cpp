@@ -88,6 +88,12 @@ void improved_policy(const Node& node, const SearchSettings& settings, std::span
 
 // Below the root, Danihelka et al. 2022 take the argmax of policy(a) - N(a) / (1 + sum N).
 int select_gumbel(const Node& node, const SearchSettings& settings) {
+  // Before the first visit, the improved policy only follows the prior. A simulation in flight
+  // outweighs any prior.
+  if (node.visits == 0) {
+    return best_unproven_edge(node,
+                              [](const Edge& edge, int) { return edge.prior - started(edge); });
+  }
   std::array<float, ActionList::kCapacity> policy;
   improved_policy(node, settings, policy);
   float total = 1;

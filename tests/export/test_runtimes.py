@@ -36,7 +36,8 @@ class Trained:
         self.extra_outputs = ["margin", "cells"] if game in ("go", "othello") else []
         self.run = folder / f"{game}-{kind}"
         settings = [f"game={game}", f"network.kind={kind}", "network.blocks=2"]
-        settings += ["network.channels=24", "generations=2", "selfplay.sims=8"]
+        self.channels = 72 if (game, kind) == ("othello", "dense") else 24
+        settings += [f"network.channels={self.channels}", "generations=2", "selfplay.sims=8"]
         # A higher rate kills so narrow a layer on so many inputs, and then every answer is alike.
         rate = 0.001 if (game, kind) == ("atoms", "dense") else 0.01
         settings += ["learner.batch_size=32", f"learner.learning_rate={rate}", "learner.reuse=2"]
@@ -71,7 +72,8 @@ class ExportedModels(unittest.TestCase):
         folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
         games = [game["name"] for game in orbital("games", "--json")[0]["games"]]
         cls.models = [Trained(folder, game, kind) for game in games for kind in ("conv", "dense")]
-        cls.models.append(Trained(folder, "gadis", "light"))
+        others = (("gadis", "light"), ("gadis", "depthwise"), ("go", "depthwise"))
+        cls.models += [Trained(folder, game, kind) for game, kind in others]
 
     def each_model(self, check):
         for model in self.models:
@@ -144,7 +146,7 @@ class ExportedModels(unittest.TestCase):
             for file in (model.export(".safetensors"), model.run / "best.safetensors"):
                 with safetensors.safe_open(file, "np") as opened:
                     self.expect_metadata(model, opened.metadata())
-                    self.assertEqual(opened.get_tensor("stem.weight").shape[0], 24)
+                    self.assertEqual(opened.get_tensor("stem.weight").shape[0], model.channels)
 
         self.each_model(check)
 

@@ -45,6 +45,7 @@ Model scaled_random_model(const char* game, const NetworkSize& size) {
     model.quantisation.scales.emplace_back(model.architecture.shape(tensor).channels,
                                            tensor == 0 ? 1 : 0.015F);
   }
+  model.quantisation.has_short_sums = size.activation == Activation::Squared;
   return model;
 }
 
@@ -60,6 +61,8 @@ int main(int count, char** arguments) try {
                                    {NetworkKind::Light, 1, 112},
                                    {NetworkKind::Light, 2, 32, 2, Activation::Squared},
                                    {NetworkKind::Dense, 2, 80, 0, Activation::Squared},
+                                   {NetworkKind::Depthwise, 2, 48, 2, Activation::Squared, 1},
+                                   {NetworkKind::Dense, 1, 144, 0, Activation::Squared, 1, true},
                                    {NetworkKind::Dense, 2, 230}}) {
       print_bits(scaled_random_model(game, size));
     }

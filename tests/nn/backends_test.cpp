@@ -8,7 +8,6 @@
 #include "nn/inference/int8/kernel_loops.hpp"
 #include "nn/inference/int8/portable_simd.hpp"
 #include "nn/inference/outputs.hpp"
-#include "nn/learning/learner.hpp"
 #include "tests/support/helpers.hpp"
 
 namespace orbital {
@@ -53,6 +52,10 @@ void for_each_model(
         {"othello", {NetworkKind::Dense, 1, 48}},
         {"connect4", {NetworkKind::Dense, 3, 80, 0, Activation::Squared}},
         {"go:size=7", {NetworkKind::Light, 2, 20, 2, Activation::Squared}},
+        {"gadis", {NetworkKind::Depthwise, 2, 20, 0, Activation::Relu, 1}},
+        {"go:size=17", {NetworkKind::Depthwise, 2, 48, 2, Activation::Squared, 1}},
+        {"neutron", {NetworkKind::Dense, 1, 150, 0, Activation::Squared, 1}},
+        {"othello:size=6", {NetworkKind::Dense, 1, 72, 0, Activation::Squared, 1, true}},
         {"gadis", {NetworkKind::Light, 1, 48}}}) {
     check(kept_model(name, size), random_positions(find_game(name), 8, 2));
   }
@@ -85,6 +88,20 @@ TEST(Int8, WideTilesAndBlocksGiveThePortableBits) {
       EXPECT_TRUE(answers(int8::backends(model, wide), positions) == portable) << wide.name;
     }
   });
+}
+
+TEST(Int8, ShortSumsHoldTheLargestProducts) {
+  for (const NetworkKind kind : {NetworkKind::Dense, NetworkKind::Conv, NetworkKind::Depthwise}) {
+    Model model = random_model(find_game("connect4"), {kind, 1, 32}, 1, Initial::FullSize);
+    std::ranges::fill(model.parameters, 0.05F);
+    const auto positions = random_positions(*model.game, 4, 2);
+    calibrate(model, positions, 1);
+    const Logits exact = answers(eigen_backends(model), positions);
+    for (const int8::Kernel* kernel : int8::runnable_kernels()) {
+      EXPECT_THAT(answers(int8::backends(model, *kernel), positions).policy,
+                  Pointwise(FloatNear(0.05F * std::ranges::max(exact.policy)), exact.policy));
+    }
+  }
 }
 
 TEST(Int8, ABatchGivesTheBitsOfItsPositionsAlone) {
@@ -204,94 +221,6 @@ TEST(Priors, AreFiniteWhateverTheLogits) {
   std::vector<float> logits{kInfinity, std::nanf(""), -kInfinity, kInfinity, 3};
   softmax(logits);
   EXPECT_THAT(logits, testing::ElementsAre(0.5, 0, 0, 0.5, 0));
-}
-
-class LearnerIn : public testing::TestWithParam<Precision> {};
-INSTANTIATE_TEST_SUITE_P(Both, LearnerIn, testing::Values(Precision::Float32, Precision::BFloat16));
-
-TEST_P(LearnerIn, FitsATargetAndResumesExactly) {
-  const Model start =
-      random_model(find_game("gadis"), {NetworkKind::Conv, 1, 8}, 1, Initial::ForTraining);
-  const LearnerOptions options{.batch_size = 64, .threads = 2, .precision = GetParam()};
-  const FillRow fill = [](int row, const BatchRow& out) {
-    std::ranges::fill(out.input.subspan(row % 2 * 48, 48), 1);
-    out.legal[192] = out.legal[193] = out.policy[192 + row % 2] = out.wdl[row % 2] = 1;
-  };
-  const auto learner = torch_learner(start, {}, options);
-  EXPECT_NEAR(learner->step(fill, 0.01).policy_loss, std::log(2), 0.05);
-  for (int step = 0; step < 40; ++step) learner->step(fill, 0.01);
-
-  Model halfway = start;
-  halfway.parameters = learner->parameters();
-  const auto resumed = torch_learner(halfway, learner->optimiser_state(), options);
-  const LearnerStep losses = resumed->step(fill, 0.01);
-  EXPECT_LT(losses.policy_loss + losses.value_loss, 0.05);
-  learner->step(fill, 0.01);
-  EXPECT_EQ(resumed->parameters(), learner->parameters());
-}
-
-TEST_P(LearnerIn, GivesTheSameBitsForItsShardsOnAnyThreads) {
-  const Model start =
-      random_model(find_game("neutron"), {NetworkKind::Dense, 1, 24}, 1, Initial::FullSize);
-  const auto learned = [&](int threads) {
-    const auto learner = torch_learner(
-        start, {}, {.batch_size = 170, .threads = threads, .precision = GetParam(), .shards = 5});
-    for (int step = 0; step < 3; ++step) {
-      learner->step(
-          [](int row, const BatchRow& out) { out.input[row % 50] = out.wdl[row % 3] = 1; }, 0.01);
-    }
-    return learner->parameters();
-  };
-  EXPECT_NE(learned(1), start.parameters);
-  EXPECT_EQ(learned(3), learned(1));
-}
-
-// Only pooling can carry a stone in one corner to the cell in the other.
-TEST(Learner, FitsAMarginAndAFarCellThroughPooling) {
-  const FillRow fill = [](int row, const BatchRow& out) {
-    // The first four rows tell the last cell, which no convolution of theirs reaches.
-    out.cells.back() = static_cast<float>(row % 2);
-    std::fill_n(out.input.begin(), 28, out.cells.back());
-    out.input[97] = out.legal[0] = out.policy[0] = out.wdl[0] = 1;
-    out.margin[0] = row % 2 == 0 ? -0.5F : 0.25F;
-  };
-  const auto losses_with = [&](int pooling) {
-    const Model start = random_model(find_game("go:size=7"), {NetworkKind::Light, 1, 16, pooling},
-                                     1, Initial::ForTraining);
-    const auto learner = torch_learner(
-        start, {}, {.batch_size = 2, .precision = Precision::Float32, .cell_weight = 49});
-    EXPECT_NEAR(learner->step(fill, 0).margin_loss, (0.25 + 0.0625) / 2, 0.03);
-    for (int step = 0; step < 200; ++step) learner->step(fill, 0.03 * (1 - step / 200.0));
-    return learner->step(fill, 0);
-  };
-  const double coin_toss = std::log(2) / 49;
-  EXPECT_GE(losses_with(0).cell_loss, 0.999 * coin_toss);
-  const LearnerStep pooled = losses_with(1);
-  EXPECT_LT(pooled.cell_loss, coin_toss / 2);
-  EXPECT_LT(pooled.margin_loss, 0.01);
-}
-
-TEST(Learner, RoundsItsProductsButNotItsWeightsInBFloat16) {
-  const Model model = calibrated_random_model(find_game("neutron"), {NetworkKind::Dense, 1, 32}, 1);
-  const auto loss_in = [&](Precision precision) {
-    const auto learner = torch_learner(model, {}, {.batch_size = 4, .precision = precision});
-    const LearnerStep losses = learner->step(
-        [](int row, const BatchRow& out) { out.input[row] = out.wdl[row % 3] = 1; }, 0);
-    EXPECT_EQ(learner->parameters(), model.parameters);
-    return losses.value_loss;
-  };
-  const double gap = std::abs(loss_in(Precision::BFloat16) - loss_in(Precision::Float32));
-  EXPECT_THAT(gap, testing::AllOf(testing::Gt(0), testing::Lt(0.02)));
-}
-
-TEST(Learner, StopsAtALossThatIsNotFinite) {
-  const Model model =
-      random_model(find_game("neutron"), {NetworkKind::Dense, 1, 8}, 1, Initial::ForTraining);
-  const auto learner = torch_learner(model, {}, {.batch_size = 4});
-  EXPECT_THAT(
-      [&] { learner->step([](int, const BatchRow& out) { out.wdl[0] = std::nanf(""); }, 0.01); },
-      testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("learning_rate")));
-  EXPECT_EQ(learner->parameters(), model.parameters);
 }
 
 }  // namespace

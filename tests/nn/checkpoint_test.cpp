@@ -39,12 +39,12 @@ TEST_F(Checkpoint, RoundTrips) {
 }
 
 TEST_F(Checkpoint, IsAlwaysOfTheNewestVersion) {
-  EXPECT_THAT(bytes, testing::HasSubstr(R"("format_version":"3")"));
+  EXPECT_THAT(bytes, testing::HasSubstr(R"("format_version":"4")"));
   for (const Activation activation : {Activation::Relu, Activation::Squared}) {
     const Model go = calibrated_random_model(find_game("go:size=5"),
                                              {NetworkKind::Light, 2, 4, 2, activation}, 1);
     const std::string written = checkpoint_bytes(go);
-    EXPECT_THAT(written, testing::HasSubstr(R"("format_version":"3")"));
+    EXPECT_THAT(written, testing::HasSubstr(R"("format_version":"4")"));
     EXPECT_EQ(load(written).size, go.size);
     EXPECT_EQ(load(written).architecture.layers(), go.architecture.layers());
     EXPECT_EQ(checkpoint_bytes(load(written)), written);
@@ -53,7 +53,7 @@ TEST_F(Checkpoint, IsAlwaysOfTheNewestVersion) {
 
 // Those releases stored the checksum of the file that they would write.
 TEST_F(Checkpoint, KeepsTheChecksumThatEarlierReleasesGaveItsModel) {
-  for (const std::string run : {"run.v2", "run.v2-width", "run.v2-squared"}) {
+  for (const std::string run : {"run.v2", "run.v2-width", "run.v2-squared", "run.v2-atoms"}) {
     const Path file = test_data(run + "/best.safetensors");
     EXPECT_EQ(model_checksum(load(checkpoint_bytes(load_checkpoint(file)))),
               checksum(bytes_of(file)))

@@ -25,13 +25,9 @@ class OptimiserSteps : public testing::Test {
 
   /// Both steps' gradients are longer than 2, and so are clipped.
   LearnerStep step() {
-    const auto fill = [](int row, const BatchRow& out) {
-      out.input[row] = 1;
-      std::ranges::fill(out.legal, 1);
-      std::ranges::copy(row == 0 ? std::array{0.9F, 0.1F} : std::array{0.2F, 0.8F},
-                        out.policy.begin());
-      std::ranges::copy(row == 0 ? std::array{1.0F, 0.0F, 0.0F} : std::array{0.0F, 0.25F, 0.75F},
-                        out.wdl.begin());
+    const auto fill = [](int row, Example& out) {
+      out = row == 0 ? Example{{0}, {{0, 0.9F}, {1, 0.1F}}, {1, 0, 0}}
+                     : Example{{1}, {{0, 0.2F}, {1, 0.8F}}, {0, 0.25F, 0.75F}};
     };
     return learner->step(fill, 0.1);
   }

@@ -15,7 +15,13 @@ from orbital.pytorch import Network
 
 class WithPyTorch(InFolder):
     def test_a_network_answers_as_its_model_does(self):
-        sizes = {"kind": "conv", "blocks": 2, "channels": 8, "pooling": 2, "activation": "squared"}
+        sizes = {
+            "kind": "depthwise",
+            "blocks": 2,
+            "channels": 20,
+            "pooling": 2,
+            "activation": "squared",
+        }
         overrides = {
             "generations": 1,
             "network": sizes,
@@ -25,7 +31,7 @@ class WithPyTorch(InFolder):
         torch.set_num_threads(2)
         orbital.train("gadis", out="rings", overrides=overrides)
         self.assertEqual(torch.get_num_threads(), 2)
-        for name, game in (("best", "connect4"), ("best", "go"), ("rings", "gadis")):
+        for name, game in (("best", "othello"), ("best", "go"), ("rings", "gadis")):
             model = orbital.Player(f"{name}:sims=0,backend=eigen", game)
             network = Network(model)
 

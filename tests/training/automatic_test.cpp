@@ -2,6 +2,7 @@
 
 #include "tests/support/helpers.hpp"
 #include "training/config/config_file.hpp"
+#include "training/loop/network_trial.hpp"
 #include "training/loop/trainer.hpp"
 #include "training/players/player_spec.hpp"
 #include "training/run/run_identity.hpp"
@@ -18,9 +19,30 @@ Config asked(const std::string& game, const std::vector<Override>& keys = {}) {
 
 TEST(Auto, ConvolvesWhereManyCellsHaveStepsOfTheirOwn) {
   for (const char* game : {"go", "atoms"})
-    EXPECT_EQ(with_choices(asked(game), 2).network.kind, NetworkKind::Light) << game;
+    EXPECT_EQ(with_choices(asked(game), 2).network.kind, NetworkKind::Depthwise) << game;
   for (const char* game : {"neutron", "connect4", "othello"})
     EXPECT_EQ(with_choices(asked(game), 2).network.kind, NetworkKind::Dense) << game;
+}
+
+TEST(Auto, LooksUpThePlanesThatHoldPieces) {
+  for (const auto& [game, planes] : {std::pair("go", 2), {"atoms", 2}, {"neutron", 3}})
+    EXPECT_EQ(with_choices(asked(game), 2).network.patterns, planes) << game;
+}
+
+TEST(Auto, TriesBothKindsWhereTheBudgetAndTheConfigAllow) {
+  EXPECT_DOUBLE_EQ(trial_seconds(asked("othello"), 2).value(), 24);
+  EXPECT_EQ(trial_seconds(asked("othello", {"generations=100"}), 1),
+            trial_seconds(asked("othello", {"generations=100"}), 8));
+  for (const char* key :
+       {"minutes=0.5", "generations=2", "network.kind=dense", "network.channels=8"})
+    EXPECT_EQ(trial_seconds(asked("othello", {key}), 2), std::nullopt) << key;
+}
+
+TEST(Auto, ATrialDependsOnNeitherSeedNorThreads) {
+  const Game& game = find_game("connect4:width=4,height=4");
+  EXPECT_EQ(trial_match(game, 0.02, {.given_seed = 1, .threads = 1}).value().pairs,
+            trial_match(game, 0.02, {.given_seed = 2, .threads = 2}).value().pairs);
+  EXPECT_FALSE(trial_match(game, 0.02, {.threads = 1}, [] { return true; }));
 }
 
 TEST(Auto, OneKeyChangesOneThing) {

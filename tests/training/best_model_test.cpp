@@ -14,8 +14,8 @@ TEST_F(BestModel, ShippedOnesAreSmallAndBeatAShortRun) {
   rename(folder / "run", folder / "runs/run");
   for (const auto& file : std::filesystem::directory_iterator(source_folder() / "models")) {
     if (file.path().extension() != ".safetensors") continue;
-    const std::string game = file.path().stem();
-    EXPECT_LE(file.file_size(), 2'000'000) << game;
+    const std::string game = replace_all(file.path().stem().string(), "-", ":");
+    EXPECT_LE(file.file_size(), 4'000'000) << game;
     EXPECT_TRUE(inspect_model({"best", game})["file"].is_null()) << game;
     // An export is in float32, which not every shipped file is.
     export_model({{"best", game}, game + "-best.safetensors"});

@@ -42,9 +42,8 @@ TEST(CellTargets, ThatAreUnknownAddNoLoss) {
     const auto learner =
         torch_learner(random_model(game, {NetworkKind::Light, 1, 4}, 1, Initial::ForTraining), {},
                       {.batch_size = 2});
-    const FillRow fill = [&](int /*row*/, const BatchRow& row) {
-      write_row({&samples, 0, game.symmetries().data()},
-                {row.input, row.legal, row.policy, row.wdl, {}, row.cells});
+    const FillRow fill = [&](int /*row*/, Example& out) {
+      write_example({&samples, 0, game.symmetries().data()}, out);
     };
     return learner->step(fill, 0).cell_loss;
   };

@@ -212,7 +212,9 @@ TEST(Samples, HoldTheMoversMarginAndCells) {
     std::vector<float> input(game.game().layout().inputs());
     std::vector<float> unread(26);
     std::vector<float> cells(25);
-    replay.fill_row(Random(seed), {input, unread, unread, unread, {}, cells});
+    Example example;
+    replay.batch(seed, 0)(0, example);
+    example.write({input, unread, unread, unread, {}, cells});
     constexpr int kOwnArea = 11;
     EXPECT_THAT(cells, testing::ElementsAreArray(&input[kOwnArea * 25], 25));
   }
@@ -259,7 +261,9 @@ TEST(Replay, TurnsTheInputAndTheTargetsTogether) {
     std::vector<float> legal(42);
     std::vector<float> policy(42);
     std::vector<float> wdl(3);
-    replay.fill_row(Random(seed), {input, legal, policy, wdl});
+    Example example;
+    replay.batch(seed, 0)(0, example);
+    example.write({input, legal, policy, wdl});
     ASSERT_EQ(legal, std::vector(&input[2 * 42], &input[3 * 42]))
         << "plane 2 holds the playable cells";
     ASSERT_NEAR(std::inner_product(policy.begin(), policy.end(), legal.begin(), 0.0), 1, 1e-3);

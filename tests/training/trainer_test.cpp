@@ -244,8 +244,8 @@ TEST_F(Training, RunsAreComparableOnlyIfExtendedAlike) {
 }
 
 TEST_F(Training, ARunOfEachVersionStillResumes) {
-  for (const std::string run :
-       {"run.v1", "run.v2", "run.v2-width", "run.v2-squared", "run.v3", "run.v4"}) {
+  for (const std::string run : {"run.v1", "run.v2", "run.v2-width", "run.v2-squared",
+                                "run.v2-atoms", "run.v3", "run.v4", "run.v4-patterns"}) {
     fs::copy(test_data(run), folder / run, fs::copy_options::recursive);
     Config stored = load_config(paths(run).config());
     const int generations = stored.budget.generations++;

@@ -50,17 +50,16 @@ double profile_selfplay(const Config& config, const Model& model, const Compute&
 
 void profile_learning(Learner& learner, const ReplayWindow& replay, double wanted_steps,
                       double seconds, GenerationProfile& profile) {
-  Random random;
+  int steps = 0;
   double filling = 0;
-  const FillRow fill = [&](int /*row*/, const BatchRow& row) {
+  const FillRow fill = [&](int row, Example& out) {
     const Stopwatch clock;
-    replay.fill_row(Random(random.bits()), row);
+    replay.batch(0, steps)(row, out);
     filling += clock.seconds();
   };
   learner.step(fill, 0);  // LibTorch compiles its kernels on first use.
   filling = 0;
   double optimising = 0;
-  int steps = 0;
   const Stopwatch clock;
   for (; steps == 0 || clock.seconds() < seconds; ++steps) {
     optimising += learner.step(fill, 0).optimiser_seconds;

@@ -98,7 +98,7 @@ class Games {
     legal.clear();
     if (!status.result) game_.legal_actions(position, legal);
     encoding.reset(game_.layout().plane_count(), game_.layout().cells());
-    game_.encode(position, INT32_MAX, encoding);
+    game_.encode(position, History(), encoding);
   }
 
   const Game& game_;

@@ -7,6 +7,7 @@
 #include "core/support/output_file.hpp"
 #include "nn/checkpoint.hpp"
 #include "nn/inference/calibration.hpp"
+#include "nn/ties.hpp"
 #include "tools/python/bindings.hpp"
 #include "training/analyse.hpp"
 #include "training/players/player_name.hpp"
@@ -175,9 +176,21 @@ PlayerSpec with_weights(PlayerSpec spec, const NamedArrays& given) {
   return spec;
 }
 
+Json pattern_plan(const Architecture& network) {
+  const Patterns& patterns = network.patterns();
+  const PatternIndex& index = network.pattern_index();
+  if (index.rows() == 0) return nullptr;
+  return {{"planes", patterns.planes},
+          {"symmetries", patterns.group.size()},
+          {"cells", index.cells()},
+          {"first_rows", index.spread_first_rows(patterns.group.size())},
+          {"channel_sources", patterns.group.sources(patterns.channels)}};
+}
+
 py::object architecture(const PlayerSpec& spec) {
   const Architecture& network = layers_of(spec).architecture;
   return from_json({{"layers", layers_json(network)},
+                    {"patterns", pattern_plan(network)},
                     {"squared_clip", kSquaredClip},
                     {"policy", network.policy()},
                     {"value", network.value()},
@@ -214,6 +227,8 @@ void bind_players(py::module_& module) {
       .def("weights", weights)
       .def("with_weights", with_weights)
       .def("architecture", architecture)
+      .def("tied_parameters",
+           [](const PlayerSpec& spec) { return tied_parameters(layers_of(spec)); })
       .def("save", [](const PlayerSpec& self, const std::string& file) {
         long_call([&] { OutputFile(file).replace(checkpoint_bytes(model_of(self))); });
       });

@@ -78,7 +78,7 @@ class PythonGame final : public Game {
     return ask<std::string>("step_name", bytes_of(position), action);
   }
 
-  void encode(const Word* position, int /*turns_left*/, Encoding& encoding) const override {
+  void encode(const Word* position, const History& /*history*/, Encoding& encoding) const override {
     const bool black_moves = mover(position) == Side::Black;
     for (int cell = 0; cell < cells_; ++cell) {
       const std::size_t plane = shape_.pieces.find(bytes_of(position)[cell]);

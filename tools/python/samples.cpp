@@ -98,10 +98,12 @@ py::dict sample_arrays(const Game& game, std::span<const DrawnSample> rows,
   const Column<std::int32_t> group(all, group_name, count);
 
   std::vector<float> legal(layout.actions());
+  Example example;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const auto& [samples, index, symmetry, number] = rows[i];
-    write_row(rows[i], {observation[i], legal, policy[i], wdl[i],
-                        margin[i].first(layout.has_margin() ? 1 : 0), cells[i]});
+    write_example(rows[i], example);
+    example.write({observation[i], legal, policy[i], wdl[i],
+                   margin[i].first(layout.has_margin() ? 1 : 0), cells[i]});
     margin[i][0] *= static_cast<float>(layout.margin_range);
     std::ranges::fill(step_values[i], NAN);
     for (std::size_t choice = 0; const Samples::Choice each : samples->choices(index)) {

@@ -18,7 +18,12 @@ namespace {
 constexpr int kGames = 100;
 constexpr int kKnockoutSimulations = 32;
 
-std::string shipped_path(const Game& game) { return "models/" + game.info().name + ".safetensors"; }
+/// A game with other options takes its own model if one is shipped, and else that of the defaults.
+std::string shipped_path(const Game& game) {
+  const auto path = [](const std::string& name) { return "models/" + name + ".safetensors"; };
+  const std::string own = path(folder_name_for(game.name()));
+  return shipped_file(own) ? own : path(game.info().name);
+}
 
 void pass_over(const InputError& error) {
   warn(std::string("Orbital passes over a run: ") + error.what());

@@ -17,6 +17,7 @@ namespace {
 constexpr int kTrialGames = 32;
 /// The rules scale from a reference run of ten minutes on two cores.
 constexpr double kReferenceCpuMinutes = 20;
+constexpr int kMostPatternPlanes = 3;
 constexpr double kLongGame = 40;
 constexpr double kMostGames = 262'144;
 
@@ -27,15 +28,27 @@ struct ReferenceSettings {
   double batch;
   double positions_each_generation;
   double window;
+  double rate;
 };
-constexpr ReferenceSettings kDense{4, 192, 2048, 50'000, 1'000'000};
-constexpr ReferenceSettings kLight{4, 32, 256, 16'000, 500'000};
+constexpr ReferenceSettings kDense{2.6, 144, 2048, 100'000, 2'000'000, 0.007};
+constexpr ReferenceSettings kDepthwise{6.5, 32, 192, 20'000, 700'000, 0.012};
+constexpr ReferenceSettings kLight{4, 32, 256, 16'000, 500'000, 0.006};
 
 int multiple_of(int step, double value, double low, double high) {
   return step * static_cast<int>(std::lround(std::clamp(value, low, high) / step));
 }
 
 double two_digits(double value) { return std::stod(fmt::format("{:.2g}", value)); }
+
+/// Counts the first planes, up to `most`, of which no two mark one cell.
+int count_exclusive(const State& state, int most) {
+  std::vector<bool> is_marked(state.game().layout().cells());
+  state.encoding().for_each_mark([&](int plane, int cell) {
+    if (is_marked[cell]) most = std::min(most, plane);
+    is_marked[cell] = true;
+  });
+  return most;
+}
 
 /// Where actions belong to cells, and many exist or many are legal, patterns recur across the
 /// board. A dense layer would have to learn them in every place.
@@ -77,27 +90,31 @@ class Chooser {
   }
 
   bool is_dense() const { return config_.network.kind == NetworkKind::Dense; }
-  const ReferenceSettings& reference() const { return is_dense() ? kDense : kLight; }
-
-  /// The number of weights grows with the square root of the work, as does the number of positions.
-  double network_scale() const {
-    // A long game gives fewer results to learn from.
-    return std::pow(work_, 1.0 / 6) * (is_dense() && is_long_ ? 0.8 : 1);
+  const ReferenceSettings& reference() const {
+    if (is_dense()) return kDense;
+    return config_.network.kind == NetworkKind::Depthwise ? kDepthwise : kLight;
   }
 
+  /// The number of weights grows with the square root of the work, as does the number of positions.
+  double network_scale() const { return std::pow(work_, 1.0 / 6); }
+
+  /// A dense width holds whole sets of channels for eight symmetries.
   int own_channels() const {
-    return multiple_of(is_dense() ? 32 : 16, reference().channels * network_scale(),
-                       is_dense() ? 64 : 32, is_dense() ? 1024 : 256);
+    const double channels = reference().channels * network_scale();
+    return is_dense() ? multiple_of(64, channels, 128, 1024) : multiple_of(16, channels, 32, 256);
   }
 
   void choose_network() {
     NetworkSize& network = config_.network;
     const bool convolves = suits_convolutions(game_.layout(), size_);
-    offer("network.kind", network.kind, convolves ? NetworkKind::Light : NetworkKind::Dense);
-    offer("network.pooling", network.pooling, convolves && !is_dense() ? 2 : 0);
+    offer("network.kind", network.kind, convolves ? NetworkKind::Depthwise : NetworkKind::Dense);
+    offer("network.pooling", network.pooling, is_dense() ? 0 : 2);
+    offer("network.patterns", network.patterns,
+          std::min(size_.exclusive_planes, kMostPatternPlanes));
+    offer("network.symmetric", network.ties_symmetries, is_dense());
     offer("network.activation", network.activation, Activation::Squared);
     offer("network.blocks", network.blocks,
-          multiple_of(1, reference().blocks * network_scale(), 2, 20));
+          multiple_of(1, reference().blocks * network_scale(), is_dense() ? 1 : 3, 20));
     offer("network.channels", network.channels, own_channels());
   }
 
@@ -129,13 +146,10 @@ class Chooser {
     const int batch = multiple_of(is_dense() ? 256 : 64, reference().batch * std::pow(work_, 0.25),
                                   std::max(rows_for_all_cores, reference().batch / 4), 16'384);
     offer("learner.batch_size", learner.batch_size, batch);
-    const double rate =
-        0.006 * std::sqrt(batch / reference().batch) * reference().channels / own_channels();
-    offer("learner.learning_rate", learner.learning_rate,
-          two_digits(std::clamp(rate, 0.002, 0.007)));
+    const double rate = reference().rate * reference().channels / own_channels();
+    offer("learner.learning_rate", learner.learning_rate, two_digits(std::max(rate, 0.002)));
     offer("learner.weight_decay", learner.weight_decay, is_dense() ? 0.1 : 0.05);
-    const double dense_reuse = is_long_ ? 2 : 3;
-    offer("learner.reuse", learner.reuse, is_dense() ? dense_reuse : 1.5);
+    offer("learner.reuse", learner.reuse, is_dense() && !is_long_ ? 2 : 1.5);
     offer("learner.lambda", learner.lambda, two_digits(std::clamp(1 - 6 / size_.steps, 0.8, 0.94)));
   }
 
@@ -157,15 +171,19 @@ class Chooser {
 }  // namespace
 
 GameSize size_of_random_games(const Game& game) {
-  GameSize total;
+  GameSize total{.exclusive_planes = game.layout().plane_count()};
   Random random(0);
   State state(game);
   for (int i = 0; i < kTrialGames; ++i) {
     state.rewind(0);
-    play_out(state, random, [&](const ActionList& legal) { total.legal_steps += legal.size(); });
+    play_out(state, random, [&](const ActionList& legal) {
+      total.legal_steps += legal.size();
+      total.exclusive_planes = count_exclusive(state, total.exclusive_planes);
+    });
     total.steps += state.steps();
   }
-  return {total.steps / kTrialGames, total.legal_steps / std::max(1.0, total.steps)};
+  return {total.steps / kTrialGames, total.legal_steps / std::max(1.0, total.steps),
+          total.exclusive_planes};
 }
 
 Config with_choices(Config config, int cores) {

@@ -10,6 +10,8 @@ namespace orbital {
 struct GameSize {
   double steps = 0;
   double legal_steps = 0;
+  /// No two of so many first planes ever marked one cell, as is true of kinds of piece.
+  int exclusive_planes = 0;
 };
 
 GameSize size_of_random_games(const Game& game);

@@ -111,8 +111,7 @@ void expect_trainable(const Config& config) {
     throw InputError("the config names no game; add a line such as `game: neutron`");
   expect_playable(find_game(config.game));
   const std::size_t parameters =
-      residual_network(find_game(config.game).layout(), with_choices(config, 1).network)
-          .parameter_count();
+      residual_network(find_game(config.game), with_choices(config, 1).network).parameter_count();
   if (parameters > kMostParameters) {
     throw InputError(
         fmt::format("network.blocks and network.channels give {} parameters, but the limit is {}",

@@ -115,8 +115,8 @@ std::vector<ConfigKey> make_keys() {
       integer("generations", FIELD(budget.generations), 0, 1'000'000,
               "The number of generations. If above 0, it replaces both budgets of time."),
       choice("network.kind", FIELD(network.kind), network_kind_names(),
-             "A block has two 3x3 convolutions (conv), two dense layers (dense), or a 3x3 and a "
-             "1x1 convolution (light)."),
+             "A block has two 3x3 convolutions (conv), two dense layers (dense), a 3x3 and a "
+             "1x1 convolution (light), or a 3x3 filter for each channel and a 1x1 (depthwise)."),
       integer("network.blocks", FIELD(network.blocks), 0, 40,
               "The number of residual blocks, each of two layers."),
       integer("network.channels", FIELD(network.channels), 1, 4096,
@@ -125,6 +125,11 @@ std::vector<ConfigKey> make_keys() {
               "With N above 0, every Nth block of convolutions also sees the board's mean."),
       choice("network.activation", FIELD(network.activation), activation_names(),
              "A block's first layer ends in a ReLU, or in the square of a ReLU clipped at 2."),
+      integer(
+          "network.patterns", FIELD(network.patterns), 0, 8,
+          "With N above 0, the first layer also looks up local patterns of the first N planes."),
+      choice("network.symmetric", FIELD(network.ties_symmetries), {"false", "true"},
+             "A dense network shares its weights between the game's symmetries."),
       number("network.growth", FIELD(growth), 0, 0.9,
              "If above 0, the network has half its blocks, or the size of `--init`, for this share "
              "of the run."),
@@ -168,7 +173,8 @@ std::vector<ConfigKey> make_keys() {
       number("learner.lambda", FIELD(learner.lambda), 0, 1,
              "The value target is the search's value at 0, and the game's result at 1."),
       choice("learner.precision", FIELD(learner.precision), {"auto", "float32", "bfloat16"},
-             "The precision of matrix products. `auto` is bfloat16 on a CPU with AVX-512 BF16."),
+             "The precision of matrix products. `auto` is float32 unless bfloat16 is likely to be "
+             "faster."),
       number("evaluation.share", FIELD(evaluation.share), 0, 0.5,
              "The share of the work for evaluation. The first and last generations are always "
              "evaluated."),
@@ -213,7 +219,8 @@ const std::set<std::string>& automatic_keys() {
       "selfplay.opening_steps", "selfplay.explore",      "replay.window",
       "learner.batch_size",     "learner.learning_rate", "learner.weight_decay",
       "learner.reuse",          "learner.lambda",        "selfplay.considered",
-      "selfplay.decided_share", "evaluation.share"};
+      "selfplay.decided_share", "evaluation.share",      "network.patterns",
+      "network.symmetric"};
   return keys;
 }
 

@@ -1,7 +1,6 @@
 #include "training/data/replay.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <utility>
 
 namespace orbital {
@@ -29,42 +28,44 @@ DrawnSample ReplayWindow::draw(Random& random) const {
           &symmetries[random.below(std::ssize(symmetries))], static_cast<int>(end - ends_.begin())};
 }
 
-void ReplayWindow::fill_row(Random random, const BatchRow& row) const {
-  write_row(draw(random), row);
+DrawnSample ReplayWindow::draw_row(std::uint64_t seed, std::int64_t step, int row) const {
+  Random random(derive_seed(seed, step, row));
+  return draw(random);
+}
+
+FillRow ReplayWindow::batch(std::uint64_t seed, std::int64_t step) const {
+  return [=, this](int row, Example& out) { write_example(draw_row(seed, step, row), out); };
 }
 
 std::vector<DrawnSample> ReplayWindow::draw_batch(int rows, std::uint64_t seed, std::int64_t step,
                                                   int first_generation) const {
-  std::vector<DrawnSample> batch;
-  for (int row = 0; row < rows; ++row) {
-    Random random(derive_seed(seed, step, row));
-    batch.emplace_back(draw(random)).group += first_generation;
-  }
-  return batch;
+  std::vector<DrawnSample> drawn;
+  for (int row = 0; row < rows; ++row)
+    drawn.emplace_back(draw_row(seed, step, row)).group += first_generation;
+  return drawn;
 }
 
-void write_row(const DrawnSample& drawn, const BatchRow& row) {
+void write_example(const DrawnSample& drawn, Example& example) {
   const Samples& samples = *drawn.samples;
   const Symmetry& symmetry = *drawn.symmetry;
   const std::size_t index = drawn.index;
-  const std::size_t cells = symmetry.cells.size();
-  samples.input(index).for_each_mark([&](int plane, int cell) {
-    row.input[symmetry.planes[plane] * cells + symmetry.cells[cell]] = 1;
-  });
+  const auto cells = static_cast<int>(symmetry.cells.size());
+  example.wdl = samples.value(index);
+  example.margin = samples.margin(index);
+  example.has_cell_targets = samples.has_cell_targets(index);
+  example.choices.clear();
   for (const Samples::Choice choice : samples.choices(index)) {
-    row.legal[symmetry.actions[choice.action]] = 1;
-    row.policy[symmetry.actions[choice.action]] = static_cast<float>(choice.share) / UINT16_MAX;
+    example.choices.push_back({static_cast<Action>(symmetry.actions[choice.action]),
+                               static_cast<float>(choice.share) / UINT16_MAX});
   }
-  const MoverWdl value = samples.value(index);
-  std::ranges::copy(std::array{value.win, value.draw, value.loss}, row.wdl.begin());
-  if (!row.margin.empty()) row.margin[0] = samples.margin(index);
-  if (row.cells.empty()) return;
-  if (!samples.has_cell_targets(index)) {
-    std::ranges::fill(row.cells, std::numeric_limits<float>::quiet_NaN());
-    return;
-  }
-  samples.cell_targets(index).for_each_mark(
-      [&](int plane, int cell) { row.cells[plane * cells + symmetry.cells[cell]] = 1; });
+  example.marks.clear();
+  samples.input(index).for_each_mark([&](int plane, int cell) {
+    example.marks.push_back(symmetry.planes[plane] * cells + symmetry.cells[cell]);
+  });
+  example.cell_marks.clear();
+  samples.cell_targets(index).for_each_mark([&](int plane, int cell) {
+    example.cell_marks.push_back(plane * cells + symmetry.cells[cell]);
+  });
 }
 
 std::vector<CalibrationPosition> ReplayWindow::draw_positions(int count, Random random) const {

@@ -19,7 +19,7 @@ struct DrawnSample {
   int group = 0;
 };
 
-void write_row(const DrawnSample& drawn, const BatchRow& row);
+void write_example(const DrawnSample& drawn, Example& example);
 
 /// The replay buffer holds the samples of the most recent generations.
 class ReplayWindow {
@@ -36,16 +36,17 @@ class ReplayWindow {
   /// The oldest generation in the window is number 0.
   const Samples& generation(int number) const { return generations_[number]; }
 
-  /// Writes a random sample under a random symmetry. Several threads may call it at once.
-  void fill_row(Random random, const BatchRow& row) const;
-  /// Draws what `fill_row` would write for the rows of update `step`. The oldest generation in the
-  /// window is the group `first_generation`.
+  /// Fills the rows of update `step` with random samples under random symmetries.
+  FillRow batch(std::uint64_t seed, std::int64_t step) const;
+  /// Draws the samples of that batch. The oldest generation in the window is the group
+  /// `first_generation`.
   std::vector<DrawnSample> draw_batch(int rows, std::uint64_t seed, std::int64_t step,
                                       int first_generation) const;
   std::vector<CalibrationPosition> draw_positions(int count, Random random) const;
 
  private:
   DrawnSample draw(Random& random) const;
+  DrawnSample draw_row(std::uint64_t seed, std::int64_t step, int row) const;
 
   const Game* game_;
   std::deque<Samples> generations_;

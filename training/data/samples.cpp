@@ -180,14 +180,17 @@ Samples Samples::from_bytes(std::string_view bytes, const Layout& layout) {
   if (header.magic != Header{}.magic || header.version < 1 || header.version > Header{}.version) {
     throw InputError("the samples are not of a version that this Orbital reads");
   }
-  if (header.checksum != header.checksum_of(bytes) || header.words_each != samples.words_each()) {
+  if (header.checksum != header.checksum_of(bytes) || header.words_each > samples.words_each()) {
     throw InputError("the samples are damaged, or of another game");
   }
+  // Planes that the game gained after the file was written stay empty.
+  const std::size_t missing_words = samples.words_each() - header.words_each;
   const std::size_t origins = header.version >= 4 ? header.samples : 0;
   const std::size_t step_values = header.version >= 4 ? header.choices : 0;
-  const std::size_t first_part = header.samples * samples.fixed_bytes_each() +
-                                 header.choices * sizeof(Choice) + origins * sizeof(Origin) +
-                                 step_values * sizeof(std::int16_t);
+  const std::size_t first_part =
+      header.samples * (samples.fixed_bytes_each() - missing_words * sizeof(std::uint64_t)) +
+      header.choices * sizeof(Choice) + origins * sizeof(Origin) +
+      step_values * sizeof(std::int16_t);
   // Targets that the game gained after the file was written stay zero, as no head learns them.
   std::string plain(first_part + header.samples * samples.extra_bytes_each(), 0);
   const std::size_t flags = header.samples * samples.flags_each();
@@ -197,7 +200,12 @@ Samples Samples::from_bytes(std::string_view bytes, const Layout& layout) {
     throw InputError("the samples cannot be unpacked");
   }
   std::string_view rest = plain;
-  take(rest, samples.words_, header.samples * header.words_each);
+  samples.words_.resize(header.samples * samples.words_each());
+  for (std::size_t i = 0, size = header.words_each * sizeof(std::uint64_t); i < header.samples;
+       ++i) {
+    std::memcpy(&samples.words_[i * samples.words_each()], rest.data(), size);
+    rest.remove_prefix(size);
+  }
   take(rest, samples.values_, header.samples);
   take(rest, samples.choice_ends_, header.samples);
   take(rest, samples.choices_, header.choices);

@@ -76,10 +76,14 @@ class Samples {
   const Origin& origin(std::size_t index) const { return origins_[index]; }
   /// Returns the search's value of one of a sample's choices, or NaN if it did not search it.
   float step_value(std::size_t index, std::size_t choice) const;
-  /// Returns the mover's margin, in a game that has one. It is NaN if the game was not played out.
-  float margin(std::size_t index) const { return margins_[index]; }
+  /// Returns the mover's margin, or NaN if the game has none or was not played out.
+  float margin(std::size_t index) const {
+    return margins_.empty() ? Origin::kUnknown : margins_[index];
+  }
   /// In a game that has cell targets, they are known only if it was played out.
-  bool has_cell_targets(std::size_t index) const { return has_targets_[index] != 0; }
+  bool has_cell_targets(std::size_t index) const {
+    return flags_each() > 0 && has_targets_[index] != 0;
+  }
   Encoding cell_targets(std::size_t index) const;
 
   /// Adds every searched position with a choice, from a game and its restarts. A value or margin

@@ -93,7 +93,7 @@ class Trainer {
     OptimiserState& optimiser = run_.state.optimiser;
     for (std::vector<float>* sums : {&optimiser.mean, &optimiser.mean_square}) {
       const std::vector<float> old =
-          std::exchange(*sums, std::vector<float>(larger.parameters.size()));
+          std::exchange(*sums, std::vector<float>(larger.architecture.table_start()));
       if (!old.empty()) carry_over(run_.model.architecture, old, larger.architecture, *sums);
     }
     run_.model = std::move(larger);

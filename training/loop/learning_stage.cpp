@@ -84,12 +84,7 @@ Losses SharedLearning::take_steps(const Task& task, Snapshot& run, const Schedul
     const std::optional<double> own_rate = schedule(step);
     const Json rate = Json::parse(team_.broadcast(json_line(own_rate ? Json(*own_rate) : Json())));
     if (rate.is_null()) break;
-    const LearnerStep found = learner->step(
-        [&](int row, const BatchRow& out) {
-          run.replay.fill_row(Random(derive_seed(task.seed, step, row)), out);
-        },
-        rate);
-    losses.add(found, rate);
+    losses.add(learner->step(run.replay.batch(task.seed, step), rate), rate);
   }
   run.state.optimiser = learner->optimiser_state();
   run.model.parameters = learner->parameters();

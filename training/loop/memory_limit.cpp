@@ -25,7 +25,7 @@ struct Need {
 
 void expect_fits_in_memory(const Config& config, int threads, std::uint64_t free_bytes) {
   const Game& game = find_game(config.game);
-  const Architecture network = residual_network(game.layout(), config.network);
+  const Architecture network = residual_network(game, config.network);
   double activations = 0;
   for (int tensor = 0; tensor <= network.layer_count(); ++tensor) {
     activations += network.shape(tensor).size();

@@ -50,9 +50,10 @@ Json earlier_starts(const Path& file) {
 void record_start(const RunPaths& paths, const Config& config, const Compute& compute, int ranks,
                   std::vector<std::string> command, const UserLearner* learner) {
   std::ranges::transform(command, command.begin(), shell_word);
-  const Precision precision = learner != nullptr
-                                  ? config.learner.precision
-                                  : torch_precision(learner_options(config.learner, compute));
+  const Precision precision =
+      learner != nullptr
+          ? config.learner.precision
+          : torch_precision(learner_options(config.learner, compute), config.network);
   Json starts = earlier_starts(paths.provenance());
   starts.push_back({{"format_version", kProvenanceVersion},
                     {"version", build_stamp().version},

@@ -13,6 +13,7 @@
 #include "training/config/config_file.hpp"
 #include "training/loop/generations.hpp"
 #include "training/loop/memory_limit.hpp"
+#include "training/loop/network_trial.hpp"
 #include "training/loop/provenance.hpp"
 #include "training/loop/stages.hpp"
 #include "training/players/player_name.hpp"
@@ -40,6 +41,15 @@ Snapshot first_snapshot(const Config& config, const TrainOptions& options,
   RunState state;
   state.init_checksum = init_checksum(options);
   return {std::move(state), std::move(model), ReplayWindow(game)};
+}
+
+/// Chooses anew if a trial prefers another kind of network than the rule did.
+Config after_trial(const Config& chosen, Config asked, const TrainOptions& options) {
+  const std::optional<NetworkKind> kind = best_kind_by_trial(asked, options.compute);
+  if (!kind || kind == chosen.network.kind) return chosen;
+  asked.network.kind = *kind;
+  asked.automatic.erase("network.kind");
+  return with_choices(asked, options.compute.threads * options.team->share().ranks);
 }
 
 /// Throws FolderTaken if the run was trained by another learner.
@@ -97,8 +107,7 @@ TrainResult train(const Config& asked, const TrainOptions& options) {
   if (!options.allows_programs) expect_no_programs(asked.evaluation);
   const Game& game = find_game(asked.game);
   const int ranks = options.team->share().ranks;
-  const Config config =
-      config_for_run(RunPaths(options.folder), asked, options.compute.threads * ranks);
+  Config config = config_for_run(RunPaths(options.folder), asked, options.compute.threads * ranks);
   expect_trainable(config);
   const EvaluationSet evaluation_set =
       EvaluationSet::load(config.evaluation, game, options.compute);
@@ -118,8 +127,12 @@ TrainResult train(const Config& asked, const TrainOptions& options) {
   if (resumed && options.init && resumed->state.init_checksum != init_checksum(options)) {
     throw FolderTaken(folder.paths(), "a run that did not start from these --init weights");
   }
+  double trial_cpu_seconds = -process_cpu_seconds();
+  if (!resumed && !users_network) config = after_trial(config, asked, options);
+  trial_cpu_seconds += process_cpu_seconds();
   Snapshot run =
       resumed ? std::move(*resumed) : first_snapshot(config, options, std::move(users_network));
+  if (!resumed) run.state.cpu_seconds = trial_cpu_seconds;
   const int first_generation = run.state.generation;
   Budget budget(config.budget, config.evaluation, run.state, clock);
   restore_learner(options, run, budget.is_spent());

@@ -6,7 +6,10 @@
 
 namespace orbital {
 
-void expect_keys_apply(const UserLearner& learner, const std::set<std::string>& keys) {
+void expect_keys_apply(const UserLearner& learner, const std::set<std::string>& keys,
+                       bool has_init) {
+  if (has_init && learner.has_network())
+    throw InputError("init is for the built-in network; load your weights into your own");
   static const std::multimap<std::string, std::string> replaced{
       {"network", "network."},
       {"network", "selfplay.backend"},

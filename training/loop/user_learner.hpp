@@ -45,7 +45,8 @@ class UserLearner {
   virtual EvaluatorFactory evaluators() = 0;
 };
 
-/// Throws an InputError if one of the config's `keys` would have no effect with `learner`.
-void expect_keys_apply(const UserLearner& learner, const std::set<std::string>& keys);
+/// Throws an InputError if one of the `keys`, or `--init`, would have no effect with `learner`.
+void expect_keys_apply(const UserLearner& learner, const std::set<std::string>& keys,
+                       bool has_init);
 
 }  // namespace orbital

@@ -73,7 +73,12 @@ Snapshot RunFolder::load_generation(int generation) const {
   Model model = load_checkpoint(paths_.checkpoints()[generation]);
   const Game& game = *model.game;
   RunState state = parse_run_state(read_file(paths_.states()[generation], kLargestRunFile));
-  if (state.user_learner.empty() && state.optimiser.mean.size() != model.parameters.size()) {
+  for (std::vector<float>* moments : {&state.optimiser.mean, &state.optimiser.mean_square}) {
+    if (!moments->empty()) widen_to_planes(model.architecture, *moments);
+  }
+  if (state.user_learner.empty() &&
+      (state.optimiser.mean.size() != model.architecture.table_start() ||
+       std::ssize(state.optimiser.row_mean_square) != model.architecture.pattern_index().rows())) {
     throw InputError("its state is of another network than its checkpoint");
   }
   load_checkpoint(paths_.checkpoints()[state.best_generation]);

@@ -49,7 +49,7 @@ Config config_before_newer_keys() {
                "selfplay.opening_redraws=0", "selfplay.restarts=0", "selfplay.decided_share=1",
                "learner.margin_weight=4", "learner.cell_weight=3", "learner.precision=auto",
                "evaluation.openings=doubt", "evaluation.suite=shipped", "evaluation.every=0",
-               "checkpoints.keep=some"});
+               "checkpoints.keep=some", "network.patterns=0", "network.symmetric=false"});
   return config;
 }
 
@@ -133,7 +133,7 @@ Config config_for_run(const RunPaths& paths, const Config& asked, int cores) {
   for (const std::string& name : asked.automatic) {
     const ConfigKey& key = find_config_key(name);
     const bool is_shape =
-        name == "network.kind" || name == "network.pooling" || name == "network.activation";
+        name.starts_with("network.") && name != "network.blocks" && name != "network.channels";
     if (!is_extended || is_shape || !state->automatic.contains(name))
       key.set(config, key.get(stored));
   }

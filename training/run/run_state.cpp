@@ -64,6 +64,8 @@ std::string run_state_bytes(const RunState& state) {
   TensorFile file{{{"state", json_line(fields)}},
                   {{"mean", {shape, state.optimiser.mean}},
                    {"mean_square", {shape, state.optimiser.mean_square}}}};
+  if (const std::vector<float>& rows = state.optimiser.row_mean_square; !rows.empty())
+    file.tensors["row_mean_square"] = {{std::ssize(rows)}, rows};
   if (!state.user_learner.empty()) file.blobs["learner"] = state.user_learner;
   return to_safetensors(std::move(file), kFormat, kVersion);
 }
@@ -89,6 +91,8 @@ RunState parse_run_state(std::string_view bytes) {
       mean == file.tensors.end() ? 0 : std::ssize(mean->second.values)};
   state.optimiser.mean = file.values("mean", shape);
   state.optimiser.mean_square = file.values("mean_square", shape);
+  if (const auto rows = file.tensors.find("row_mean_square"); rows != file.tensors.end())
+    state.optimiser.row_mean_square = rows->second.values;
   return state;
 }
 

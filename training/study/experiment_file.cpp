@@ -163,7 +163,7 @@ class ExperimentReader {
       take_key(given.name, key);
     expect_trainable(variant->config);
     variant->learner = given.learner;
-    if (given.learner) expect_keys_apply(*given.learner, keys_[given.name]);
+    if (given.learner) expect_keys_apply(*given.learner, keys_[given.name], false);
   }
 
   void take_key(const std::string& variant, const std::string& key) {

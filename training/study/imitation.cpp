@@ -115,10 +115,7 @@ double imitate(Model& model, const Corpus& corpus, const Config& config, const C
         std::max(static_cast<double>(step) / static_cast<double>(steps), time_share());
     const double rate = learning_rate(config.learner, step, progress);
     if (learner) {
-      const auto fill = [&](int row, const BatchRow& out) {
-        window.fill_row(Random(derive_seed(config.seed, step, row)), out);
-      };
-      learner->step(fill, rate);
+      learner->step(window.batch(config.seed, step), rate);
     } else {
       user_learner->step(window.draw_batch(config.learner.batch_size, config.seed, step, 0),
                          rate / config.learner.learning_rate, derive_seed(config.seed, step));

@@ -1,5 +1,7 @@
 #include "nn/export/export.hpp"
 
+#include <numeric>
+
 #include <schema.pb.h>
 
 #include "core/support/input_error.hpp"
@@ -32,6 +34,7 @@ class GraphWriter {
     for (int i = 0; i < architecture.layer_count(); ++i) {
       const Layer& layer = architecture.layers()[i];
       std::string out = operation(i, tensors[layer.input]);
+      if (i == 0 && !model_.table().empty()) out = node("Add", {out, look_up()});
       if (layer.add) {
         std::string added = tensors[*layer.add];
         if (architecture.spreads(i))
@@ -85,6 +88,61 @@ class GraphWriter {
     const int sideways = layout.wraps ? 0 : reach;
     set("pads", {reach, sideways, reach, sideways});
     set("kernel_shape", {layer.kernel, layer.kernel});
+    if (layer.kind == Layer::Kind::Depthwise) set("group", layer.channels);
+    return out;
+  }
+
+  /// Gives the rows that the patterns look up, as [batch, lookup].
+  std::string pattern_rows() {
+    const PatternIndex& index = model_.architecture.pattern_index();
+    const std::int64_t planes = index.base() - 1;
+    std::vector<float> numbers(planes);
+    std::iota(numbers.begin(), numbers.end(), 1);
+    std::string codes = node("Slice", {"input", integers({0}), integers({planes}), integers({1})});
+    codes = node("ReduceMax", {node("Mul", {codes, floats("codes", numbers, {planes, 1, 1})})});
+    set("axes", Integers{1});
+    codes = node("Cast", {node("Pad", {node("Flatten", {codes}), integers({0, 0, 0, 1})})});
+    set("to", onnx::TensorProto::INT64);
+
+    const std::string cells = integers({index.cells().begin(), index.cells().end()});
+    std::string digits = node("Gather", {codes, cells});
+    set("axis", 1);
+    digits = node("Reshape", {digits, integers({-1, index.lookups(), index.digits()})});
+    const int symmetries = model_.architecture.patterns().group.size();
+    Integers values{symmetries};
+    while (std::ssize(values) < index.digits()) values.push_back(values.back() * index.base());
+    const std::string number = sum(node("Mul", {digits, integers(values)}), 2);
+    const std::vector<std::int32_t> first_rows = index.spread_first_rows(symmetries);
+    return node("Add", {number, integers({first_rows.begin(), first_rows.end()})});
+  }
+
+  /// Gives the sums of the patterns' rows, in the shape of the first layer.
+  std::string look_up() {
+    const Architecture& architecture = model_.architecture;
+    const Layout& layout = architecture.layout();
+    const TensorShape out = architecture.shape(1);
+    const NamedTensor& table = architecture.tensors().back();
+    const int each = architecture.pattern_index().lookups() / out.cells;
+    const std::string rows = node("Reshape", {pattern_rows(), integers({-1, each})});
+    const std::vector<int> sources =
+        architecture.patterns().group.sources(architecture.patterns().channels);
+    std::string spread = node("Gather", {floats(table.name, model_.table(), table.shape),
+                                         integers({sources.begin(), sources.end()})});
+    set("axis", 1);
+    spread = node("Reshape", {spread, integers({-1, table.shape[1]})});
+    std::string sums = sum(node("Gather", {spread, rows}), 1);
+    sums = node("Pad", {sums, integers({0, 0, 0, out.channels - table.shape[1]})});
+    if (!out.on_board) return sums;
+    sums =
+        node("Transpose",
+             {node("Reshape", {sums, integers({-1, layout.rows, layout.columns, out.channels})})});
+    set("perm", {0, 3, 1, 2});
+    return sums;
+  }
+
+  std::string sum(const std::string& in, int axis) {
+    std::string out = node("ReduceSum", {in, integers({axis})});
+    set("keepdims", 0);
     return out;
   }
 

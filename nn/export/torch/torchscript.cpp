@@ -10,12 +10,13 @@
 namespace orbital {
 namespace {
 
-/// Gives the module a `forward` method, by tracing `run_network` on one empty position.
+/// Gives the module a `forward` method, by tracing the network on one empty position.
 void trace_forward(torch::jit::Module& module, const Architecture& architecture,
                    const std::vector<at::Tensor>& parameters) {
   const Layout& layout = architecture.layout();
+  const TorchNetwork network(architecture, at::kCPU);
   const auto forward = [&](torch::jit::Stack inputs) -> torch::jit::Stack {
-    const TorchLogits logits = run_network(architecture, parameters, inputs[0].toTensor());
+    const TorchLogits logits = network.run(parameters, inputs[0].toTensor());
     std::vector<c10::IValue> outputs{logits.policy, logits.value.softmax(1)};
     if (logits.margin.defined()) outputs.emplace_back(logits.margin * layout.margin_range);
     if (logits.cells.defined()) outputs.emplace_back(logits.cells.sigmoid());
@@ -43,6 +44,10 @@ std::string torchscript_export(const Model& model) {
       *parameter = parameter->clone();
       module.register_parameter(name + std::to_string(number), *parameter++, false);
     }
+  }
+  if (parameter != parameters.end()) {
+    *parameter = parameter->clone();
+    module.register_parameter("patterns", *parameter, false);
   }
   trace_forward(module, architecture, parameters);
 

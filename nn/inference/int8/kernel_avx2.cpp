@@ -8,10 +8,24 @@ struct Avx2 : AvxSimd<Avx2> {
   // 2 cells x 4 vectors of sums leave enough of the 16 registers that none spills.
   static constexpr int kTileCells = 2;
 
-  static void multiply_add(Sums& sums, Sums four, const std::int8_t* weights) {
-    const __m256i loaded = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(weights));
-    const __m256i pairs = _mm256_maddubs_epi16(reinterpret_cast<__m256i>(four), loaded);
+  static __m256i multiply_pairs(Sums four, const std::int8_t* weights) {
+    return _mm256_maddubs_epi16(reinterpret_cast<__m256i>(four),
+                                _mm256_loadu_si256(reinterpret_cast<const __m256i*>(weights)));
+  }
+  static void add_pairs(Sums& sums, __m256i pairs) {
     sums += reinterpret_cast<Sums>(_mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
+  }
+
+  static void multiply_add(Sums& sums, Sums four, const std::int8_t* weights) {
+    add_pairs(sums, multiply_pairs(four, weights));
+  }
+  static void multiply_add_span(Sums& sums, const Sums* fours, const std::int8_t* weights,
+                                int stride) {
+    __m256i pairs = multiply_pairs(fours[0], weights);
+#pragma GCC unroll 8
+    for (int i = 1; i < kSpan; ++i)
+      pairs = _mm256_add_epi16(pairs, multiply_pairs(fours[i], weights + i * stride));
+    add_pairs(sums, pairs);
   }
 };
 

@@ -27,6 +27,9 @@ struct Neon {
     std::memcpy(&four, bytes, sizeof four);
     return vcvtq_f32_u32(vmovl_u16(vget_low_u16(vmovl_u8(vcreate_u8(four)))));
   }
+  static float32x4_t load(const std::int16_t* numbers) {
+    return vcvtq_f32_s32(vmovl_s16(vld1_s16(numbers)));
+  }
 
   static float32x4_t positive(float32x4_t values) { return vmaxq_f32(values, vdupq_n_f32(0)); }
 

@@ -28,6 +28,10 @@ struct Vnni {
     return _mm512_cvtepi32_ps(
         _mm512_cvtepu8_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes))));
   }
+  static __m512 load(const std::int16_t* numbers) {
+    return _mm512_cvtepi32_ps(
+        _mm512_cvtepi16_epi32(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(numbers))));
+  }
 
   static __m512 positive(__m512 values) { return _mm512_max_ps(values, _mm512_setzero_ps()); }
 

@@ -9,7 +9,7 @@ namespace orbital {
 namespace {
 
 struct PlacedNetwork {
-  Architecture architecture;
+  TorchNetwork layers;
   at::Device device;
   std::vector<at::Tensor> parameters;
 };
@@ -22,15 +22,14 @@ class TorchBackend final : public Backend {
   void forward(std::span<const Encoding* const> inputs, Logits& logits) override {
     use_one_torch_thread();
     const c10::InferenceMode inference;
-    const Layout& layout = network_->architecture.layout();
+    const Layout& layout = network_->layers.architecture().layout();
     const at::Tensor batch = at::zeros({std::ssize(inputs), layout.inputs()}, at::kFloat);
     auto* row = batch.data_ptr<float>();
     for (const Encoding* input : inputs) {
       input->for_each_mark([&](int plane, int cell) { row[plane * layout.cells() + cell] = 1; });
       row += layout.inputs();
     }
-    const TorchLogits out =
-        run_network(network_->architecture, network_->parameters, batch.to(network_->device));
+    const TorchLogits out = network_->layers.run(network_->parameters, batch.to(network_->device));
     logits.resize(inputs.size(), layout.actions());
     at::from_blob(logits.policy.data(), out.policy.sizes(), at::kFloat).copy_(out.policy);
     at::from_blob(logits.value.data(), out.value.sizes(), at::kFloat).copy_(out.value);
@@ -49,8 +48,8 @@ class TorchBackend final : public Backend {
 
 BackendFactory backends(const Model& model, const std::string& device) {
   use_one_torch_thread();
-  auto network =
-      std::make_shared<PlacedNetwork>(PlacedNetwork{model.architecture, at::Device(device), {}});
+  auto network = std::make_shared<PlacedNetwork>(
+      PlacedNetwork{{model.architecture, at::Device(device)}, at::Device(device), {}});
   const at::Tensor all = to_tensor(model.parameters, network->device);
   for (const at::Tensor& part : split_parameters(model.architecture, all)) {
     network->parameters.push_back(part.clone(part.dim() == 4 ? at::MemoryFormat::ChannelsLast

@@ -1,19 +1,23 @@
 #include <cmath>
 #include <stdexcept>
 
-#include <torch/csrc/autograd/autograd.h>
-
 #include "core/support/machine.hpp"
 #include "core/support/parallel.hpp"
 #include "core/support/stopwatch.hpp"
+#include "nn/learning/cpu/backpropagation.hpp"
+#include "nn/learning/torch/autograd.hpp"
 #include "nn/learning/torch/optimiser.hpp"
+#include "nn/ties.hpp"
 #include "nn/torch/network.hpp"
 
 namespace orbital {
 namespace {
 
 constexpr double kLargestGradientNorm = 2;
-constexpr float kIllegalPenalty = 1e4F;
+/// A table learns at this multiple of the rate. It is small where hundreds of rows add up in one
+/// sum, and large where a cell looks up only a few.
+constexpr double kTableRate = 0.3;
+constexpr double kSharedTableRate = 2;
 /// Fewer rows than this do not repay a thread.
 constexpr int kSmallestShard = 32;
 /// These fixed-point units leave room for a gradient entry of 32, and a loss of 512.
@@ -31,13 +35,13 @@ bool cpu_has_bfloat16() {
 #endif
 }
 
-Precision precision_in_use(const LearnerOptions& options) {
+/// Patterns and depthwise layers move more numbers than they multiply, so bfloat16 cannot make up
+/// for autograd's cost there.
+Precision precision_in_use(const LearnerOptions& options, const NetworkSize& size) {
   if (options.precision != Precision::Auto) return options.precision;
-  return options.device == "cpu" && cpu_has_bfloat16() ? Precision::BFloat16 : Precision::Float32;
-}
-
-at::ScalarType product_type(const LearnerOptions& options) {
-  return precision_in_use(options) == Precision::BFloat16 ? at::kBFloat16 : at::kFloat;
+  const bool multiplies_most = size.patterns == 0 && size.kind != NetworkKind::Depthwise;
+  return options.device == "cpu" && multiplies_most && cpu_has_bfloat16() ? Precision::BFloat16
+                                                                          : Precision::Float32;
 }
 
 /// Each thread takes its own rows of the batch through the network. On networks this small, that
@@ -48,20 +52,33 @@ class TorchLearner final : public Learner {
       : architecture_(model.architecture),
         options_(options),
         device_(options.device),
+        layers_size_(static_cast<std::int64_t>(architecture_.table_start())),
         all_(to_tensor(model.parameters, device_)),
-        rounded_(all_.to(product_type(options))),
-        gradient_(at::empty_like(all_)),
-        optimiser_(architecture_, all_, rounded_, state, options),
+        rounded_(all_.to(precision_in_use(options, model.size) == Precision::BFloat16
+                             ? at::kBFloat16
+                             : at::kFloat)),
+        uses_autograd_(options.uses_autograd || !device_.is_cpu() || !rounded_.is_same(all_)),
+        gradient_(at::empty_like(layers_of(all_))),
+        optimiser_(architecture_, layers_of(all_), layers_of(rounded_), state, options),
+        row_mean_square_(state.row_mean_square.empty()
+                             ? at::zeros({architecture_.pattern_index().rows()}, all_.options())
+                             : to_tensor(state.row_mean_square, device_)),
         shards_(device_.is_cpu() ? std::clamp(options.batch_size / kSmallestShard, 1,
                                               options.shards > 0 ? options.shards : options.threads)
                                  : options.share.ranks),
         workers_(std::clamp<std::int64_t>(options.share.count_of(shards_), 1, options.threads)) {
+    ties_ = at::tensor(tied_parameters(model)).to(at::kLong);
+    tie_shares_ = at::bincount(ties_).gather(0, ties_).to(device_, at::kFloat).reciprocal_();
+    ties_ = ties_.to(device_);
     for (Worker& worker : workers_) {
-      worker.found = at::zeros({all_.numel() + Extras}, all_.options());
-      worker.gradient_parts = split_parameters(architecture_, worker.found);
+      worker.found =
+          at::zeros({(uses_autograd_ ? all_.numel() : layers_size_) + Extras}, all_.options());
       worker.sum = worker.found.to(at::kInt);
-      for (const at::Tensor& part : split_parameters(architecture_, rounded_)) {
-        worker.parameters.push_back(part.detach().requires_grad_());
+      if (uses_autograd_) {
+        worker.autograd.emplace(architecture_, rounded_, options, kGradientUnit);
+      } else {
+        table_gradients_.push_back(
+            &worker.own.emplace(architecture_, options, kGradientUnit).table_gradient());
       }
     }
   }
@@ -72,7 +89,7 @@ class TorchLearner final : public Learner {
     run_workers(workers, [&](int i) { sum_workers(i); });
     const at::Tensor& sum = workers_[0].sum;
     sum_over_ranks(sum, options_);
-    const at::Tensor extras = sum.slice(0, all_.numel()).cpu();
+    const at::Tensor extras = sum.slice(0, -Extras).cpu();
     const auto loss = [&](Extra extra) {
       return extras.data_ptr<std::int32_t>()[extra] / kLossUnit;
     };
@@ -81,106 +98,75 @@ class TorchLearner final : public Learner {
           "training diverged: the loss is no longer finite; lower learner.learning_rate");
     }
     LearnerStep losses{loss(PolicyLoss), loss(ValueLoss), 0, loss(MarginLoss), loss(CellLoss)};
-    gradient_.copy_(sum.slice(0, 0, all_.numel()));
+    gradient_.copy_(ties_.numel() > 0 ? tied_sums(layers_of(sum)) : layers_of(sum));
     const double norm = std::sqrt(gradient_.dot(gradient_).item<double>()) / kGradientUnit;
     const double clip = kLargestGradientNorm / std::max(kLargestGradientNorm, norm);
     const Stopwatch clock;
     optimiser_.step(gradient_, clip / kGradientUnit, learning_rate, options_.threads);
+    if (row_mean_square_.numel() > 0) update_table(learning_rate);
     losses.optimiser_seconds = clock.seconds();
     return losses;
   }
 
   std::vector<float> parameters() const override { return to_vector(all_); }
-  OptimiserState optimiser_state() const override { return optimiser_.state(); }
+  OptimiserState optimiser_state() const override {
+    OptimiserState state = optimiser_.state();
+    state.row_mean_square = to_vector(row_mean_square_);
+    return state;
+  }
 
  private:
   struct Worker {
-    /// The tensors share their memory with `rounded_`.
-    std::vector<at::Tensor> parameters;
+    /// A worker has one of these two.
+    std::optional<cpu::Backpropagation> own;
+    std::optional<Autograd> autograd;
     /// `found` holds one shard's gradient and extras, and `sum` those of all the worker's shards.
+    /// Only with autograd do they include the table's gradient.
     at::Tensor found;
-    std::vector<at::Tensor> gradient_parts;
     at::Tensor sum;
   };
-  struct Shard {
-    int first_row;
-    int rows;
-  };
+
+  at::Tensor layers_of(const at::Tensor& all) const { return all.slice(0, 0, layers_size_); }
+  at::Tensor table_of(const at::Tensor& all) const {
+    return all.slice(0, layers_size_, all_.numel()).view({row_mean_square_.numel(), -1});
+  }
+  static std::span<float> span_of(const at::Tensor& tensor) {
+    return {tensor.data_ptr<float>(), static_cast<std::size_t>(tensor.numel())};
+  }
+
+  /// Gives each parameter the mean of the gradients of all that are tied to it.
+  at::Tensor tied_sums(const at::Tensor& sums) const {
+    const at::Tensor wide = sums.to(at::kLong);
+    return at::zeros_like(wide)
+        .scatter_add_(0, ties_, wide)
+        .gather(0, ties_)
+        .to(at::kFloat)
+        .mul_(tie_shares_);
+  }
 
   void take_shards(int number, const FillRow& fill) {
     use_one_torch_thread();
     Worker& worker = workers_[number];
     if (options_.share.count_of(shards_) == 0) worker.sum.zero_();
+    if (worker.own) worker.own->set_parameters(span_of(all_));
     for (std::int64_t own = number; own < options_.share.count_of(shards_);
          own += std::ssize(workers_)) {
       const auto first_row = [&](int later) {
         return static_cast<int>(options_.batch_size * (options_.share.job(own) + later) / shards_);
       };
+      const int rows = first_row(1) - first_row(0);
       const LearnerStep losses =
-          compute_gradient({first_row(0), first_row(1) - first_row(0)}, fill, worker);
+          worker.own ? worker.own->find_gradient(first_row(0), rows, fill, span_of(worker.found))
+                     : worker.autograd->find_gradient(first_row(0), rows, fill, worker.found);
       const auto in_units = [](double loss) { return static_cast<float>(loss * kLossUnit); };
       const std::array extras{in_units(losses.policy_loss), in_units(losses.value_loss),
                               in_units(losses.margin_loss), in_units(losses.cell_loss), 0.0F};
-      worker.found.slice(0, all_.numel()).copy_(to_tensor(extras, device_));
+      worker.found.slice(0, -Extras).copy_(to_tensor(extras, device_));
       if (!std::isfinite(worker.found.sum().item<double>()))
-        worker.found.zero_()[all_.numel() + Faults].fill_(1);
+        worker.found.zero_()[Faults - Extras].fill_(1);
       worker.found.clamp_(-kLargestSum / shards_, kLargestSum / shards_);
       own == number ? worker.sum.copy_(worker.found) : worker.sum.add_(worker.found.to(at::kInt));
     }
-  }
-
-  LearnerStep compute_gradient(Shard shard, const FillRow& fill, Worker& worker) const {
-    const Layout& layout = architecture_.layout();
-    const auto table = [&](int columns) { return at::zeros({shard.rows, columns}, at::kFloat); };
-    const at::Tensor input = table(layout.inputs());
-    const at::Tensor legal = table(layout.actions());
-    const at::Tensor policy = table(layout.actions());
-    const at::Tensor wdl = table(3);
-    const ExtraHeads& heads = architecture_.heads();
-    const at::Tensor margin = table(heads.margin ? 1 : 0);
-    const at::Tensor cells = table(heads.cells ? architecture_.shape(*heads.cells).size() : 0);
-    for (int row = 0; row < shard.rows; ++row) {
-      const auto row_of = [&](const at::Tensor& tensor) {
-        return std::span(tensor.data_ptr<float>() + row * tensor.size(1), tensor.size(1));
-      };
-      fill(shard.first_row + row, {row_of(input), row_of(legal), row_of(policy), row_of(wdl),
-                                   row_of(margin), row_of(cells)});
-    }
-
-    const TorchLogits logits =
-        run_network(architecture_, worker.parameters, input.to(rounded_.options()));
-    const auto cross_entropy = [&](const at::Tensor& scores, const at::Tensor& target) {
-      return at::log_softmax(scores, 1).flatten().dot(target.to(device_).flatten()) /
-             -options_.batch_size;
-    };
-    const at::Tensor policy_loss = cross_entropy(
-        logits.policy.to(at::kFloat).add(legal.sub_(1).to(device_), kIllegalPenalty), policy);
-    const at::Tensor value_loss = cross_entropy(logits.value.to(at::kFloat), wdl);
-    at::Tensor loss = policy_loss + options_.value_weight * value_loss;
-    LearnerStep losses{policy_loss.item<double>(), value_loss.item<double>()};
-    const auto add_to_loss = [&](const at::Tensor& mean, double weight) {
-      const at::Tensor part = mean * (static_cast<double>(shard.rows) / options_.batch_size);
-      loss = loss + weight * part;
-      return part.item<double>();
-    };
-    const auto is_known = [&](const at::Tensor& targets) {
-      return targets.eq(targets).all(1, true).to(device_, at::kFloat);
-    };
-    if (heads.margin) {
-      losses.margin_loss = add_to_loss(at::mse_loss(logits.margin.to(at::kFloat) * is_known(margin),
-                                                    margin.nan_to_num().to(device_)),
-                                       options_.margin_weight);
-    }
-    if (heads.cells) {
-      losses.cell_loss = add_to_loss(
-          at::binary_cross_entropy_with_logits(logits.cells.to(at::kFloat),
-                                               cells.nan_to_num().to(device_), is_known(cells)),
-          options_.cell_weight);
-    }
-    const std::vector<at::Tensor> gradients =
-        torch::autograd::grad({loss * kGradientUnit}, worker.parameters);
-    for (std::size_t i = 0; i < gradients.size(); ++i) worker.gradient_parts[i].copy_(gradients[i]);
-    return losses;
   }
 
   /// Each worker adds up a stretch of the vector.
@@ -195,16 +181,50 @@ class TorchLearner final : public Learner {
       stretch(workers_[0]).add_(stretch(other));
   }
 
+  /// Every rank updates the whole table, which is quicker than sending its rows.
+  void update_table(double learning_rate) {
+    const double share = architecture_.shape(1).on_board ? kSharedTableRate : kTableRate;
+    const cpu::TableStep step{static_cast<float>(share * learning_rate),
+                              static_cast<float>(1 - learning_rate * options_.weight_decay),
+                              static_cast<float>(1 / kGradientUnit)};
+    if (uses_autograd_) {
+      update_table_rows(table_of(workers_[0].sum), step, table_of(all_), row_mean_square_);
+      table_of(rounded_).copy_(table_of(all_));
+      return;
+    }
+    cpu::TableGradient& total = *table_gradients_[0];
+    if (options_.share.ranks > 1) {
+      cpu::merge_rows(table_gradients_, 0, total.rows());
+      options_.sum_over_ranks(total.sums);
+      std::ranges::fill(total.is_touched, 1);
+    }
+    const int parts = 8 * options_.threads;
+    const std::span<float> table = span_of(table_of(all_));
+    run_jobs(parts, options_.threads, [&](std::int64_t part, int /*worker*/) {
+      const auto first = [&](int later) {
+        return static_cast<int>(total.rows() * (part + later) / parts);
+      };
+      cpu::update_rows(table_gradients_, first(0), first(1), step, table,
+                       span_of(row_mean_square_));
+    });
+  }
+
   Architecture architecture_;
   LearnerOptions options_;
   at::Device device_;
+  std::int64_t layers_size_;
   at::Tensor all_;
   /// The network runs with these weights. In float32 they are `all_` itself.
   at::Tensor rounded_;
+  bool uses_autograd_;
   at::Tensor gradient_;
   Optimiser optimiser_;
+  at::Tensor row_mean_square_;
   int shards_;
+  at::Tensor ties_;
+  at::Tensor tie_shares_;
   std::vector<Worker> workers_;
+  std::vector<cpu::TableGradient*> table_gradients_;
 };
 
 std::unique_ptr<Learner> make_learner(const Model& model, const OptimiserState& state,

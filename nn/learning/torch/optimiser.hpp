@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/support/parallel.hpp"
+#include "nn/learning/cpu/table_learning.hpp"
 #include "nn/learning/learner.hpp"
 #include "nn/torch/network.hpp"
 
@@ -15,6 +16,19 @@ inline void sum_over_ranks(const at::Tensor& numbers, const LearnerOptions& opti
   const at::Tensor here = numbers.cpu();
   options.sum_over_ranks({here.data_ptr<std::int32_t>(), static_cast<std::size_t>(here.numel())});
   numbers.copy_(here);
+}
+
+/// Does what `cpu::update_rows` does, on any device. `sums` and `table` are [row, channel].
+inline void update_table_rows(const at::Tensor& sums, const cpu::TableStep& step,
+                              const at::Tensor& table, const at::Tensor& mean_squares) {
+  const at::Tensor slope = sums.to(at::kFloat).mul_(step.unit);
+  const at::Tensor square = slope.square().mean(1, true);
+  const at::Tensor mean = mean_squares.unsqueeze(1);
+  const at::Tensor is_touched = square > 0;
+  const at::Tensor moved = mean.lerp(square, 1 - cpu::TableStep::kSquareDecay);
+  mean.copy_(at::where(is_touched, at::where(mean == 0, square, moved), mean));
+  table.mul_(at::where(is_touched, step.shrink, 1.0))
+      .addcdiv_(slope, mean.sqrt().add_(cpu::TableStep::kDamping), -step.rate);
 }
 
 /// Uses Muon (Jordan et al. 2024) for the weights of hidden layers, and AdamW (Loshchilov and
@@ -33,8 +47,11 @@ class Optimiser {
     for (int i = 0; i < architecture.layer_count(); ++i) {
       const ParameterSlot& slot = architecture.slot(i);
       if (slot.weight_shape.empty()) continue;
-      parts_.push_back(
-          {slot.weights, slot.bias, slot.weight_shape[0], architecture.is_hidden(i + 1)});
+      // Beside a table, the first layer learns faster with Adam, and so do filters of nine weights.
+      const bool is_for_muon = architecture.is_hidden(i + 1) &&
+                               architecture.layers()[i].kind != Layer::Kind::Depthwise &&
+                               (i > 0 || architecture.patterns().planes == 0);
+      parts_.push_back({slot.weights, slot.bias, slot.weight_shape[0], is_for_muon});
       parts_.push_back({slot.bias, slot.end, 1, false});
     }
     std::ranges::stable_sort(parts_, std::greater(), &Part::cost);

@@ -123,6 +123,7 @@ void add_move_marks(State state, const std::string& whose, MarksByPlane& marks) 
 
 TEST(Atoms, ThePlanesTellWhatEachMoveDoes) {
   constexpr int kFirstMovePlane = 15;
+  constexpr int kFirstHistoryPlane = 40;
   const Game& game = find_game("atoms");
   std::set<std::string> planes_seen;
   Random random(1);
@@ -137,12 +138,13 @@ TEST(Atoms, ThePlanesTellWhatEachMoveDoes) {
     add_move_marks(State(game, passed.str()), "enemy", expected);
     MarksByPlane found;
     state.encoding().for_each_mark([&](int plane, int cell) {
-      if (plane >= kFirstMovePlane) found[game.layout().planes[plane]].insert(cell);
+      if (plane >= kFirstMovePlane && plane < kFirstHistoryPlane)
+        found[game.layout().planes[plane]].insert(cell);
     });
     ASSERT_EQ(found, expected) << state.text();
     for (const auto& [plane, cells] : found) planes_seen.insert(plane);
   }
-  EXPECT_EQ(planes_seen.size(), game.layout().planes.size() - kFirstMovePlane);
+  EXPECT_EQ(planes_seen.size(), kFirstHistoryPlane - kFirstMovePlane);
 }
 
 TEST(Atoms, FirstPublishedExample) {
@@ -172,6 +174,37 @@ TEST(Atoms, TwoAtomsDrawUnlessOneCanBeSacrificed) {
   EXPECT_EQ(state_of("atoms", position).result(), Result::draw("two_atoms"));
   EXPECT_EQ(state_of("atoms:sacrifice=true", position, "d5-c5").result(),
             Result::win(Side::White, "emptied"));
+}
+
+TEST(Atoms, ShowsRepetitionsAndTheTurnLimit) {
+  const auto history_marks = [](const std::string& steps) {
+    const State state = state_of(
+        "atoms:max_turns=70",
+        "......../.wb...../......../......../......../......../.....wb./........ w move", steps);
+    std::string marks;
+    state.encoding().for_each_mark([&](int plane, int cell) {
+      const bool is_filled = plane == 40 || plane > 44;
+      if (plane >= 40 && (!is_filled || cell == 0))
+        marks += std::to_string(plane) + (is_filled ? "" : ":" + cell_name(cell, 8)) + " ";
+    });
+    return marks;
+  };
+  const std::string there = "b7-b8 g2-g1 b8-b7 ";
+  EXPECT_EQ(history_marks(""), "");
+  EXPECT_EQ(history_marks(there), "41:g1 42:g2 ");
+  EXPECT_EQ(history_marks(there + "g1-g2"), "40 41:b7 42:b8 ");
+  EXPECT_EQ(history_marks(there + "g1-g2 " + there), "40 43:g1 44:g2 47 ");
+}
+
+TEST(History, GivesEarlierPositions) {
+  const State state = state_of("atoms", "", "a1 b2");
+  const History history(state);
+  // The first word of a position holds the mover's atoms, and the second the opponent's.
+  using Words = std::array<std::uint64_t, 2>;
+  EXPECT_EQ(history.earlier<Words>(0), (Words{1, 1 << 9}));
+  EXPECT_EQ(history.earlier<Words>(1), (Words{0, 1}));
+  EXPECT_EQ(history.earlier<Words>(3), std::nullopt);
+  EXPECT_EQ(History().earlier<Words>(1), std::nullopt);
 }
 
 TEST(Atoms, RefusesInvalidPositions) {

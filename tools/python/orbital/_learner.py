@@ -193,7 +193,11 @@ class Learner:
         self._network.zero_grad()
         self._optimizer.zero_grad()
         torch.autograd.backward(total)
-        norm = nn.utils.clip_grad_norm_(self._network.parameters(), _LARGEST_GRADIENT_NORM)
+        clipped = list(self._network.parameters())
+        if isinstance(self._network, Network):
+            self._network.tie_gradients()
+            clipped = self._network.layer_parameters()
+        norm = nn.utils.clip_grad_norm_(clipped, _LARGEST_GRADIENT_NORM)
         if not norm.isfinite():
             raise ValueError("the gradient of the loss is not finite")
         self._optimizer.step()

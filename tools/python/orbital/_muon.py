@@ -7,8 +7,11 @@ from typing import Any
 import torch
 from torch import nn
 
+from .pytorch import Network
+
 _MEAN_DECAY, _SQUARE_DECAY, _EPSILON = 0.9, 0.99, 1e-8
 _NEWTON_SCHULZ_STEPS = 4
+_TABLE_RATE, _SHARED_TABLE_RATE, _TABLE_DAMPING = 0.3, 2.0, 1e-4
 _PRODUCTS = ("AddmmBackward", "MmBackward", "ConvolutionBackward")
 
 
@@ -21,11 +24,21 @@ def default_optimizer(
     """
     others = {id(each) for output in outputs for each in _last_weights(output.grad_fn, set())}
     others |= {id(each.weight) for each in network.modules() if isinstance(each, nn.Embedding)}
+    # The built-in table learns at a rate of its own, and the layer beside it with AdamW.
+    tables = []
+    if isinstance(network, Network) and network.patterns is not None:
+        first_layer = next(network.parameters())
+        others.add(id(first_layer))
+        share = _SHARED_TABLE_RATE if first_layer.dim() == 4 else _TABLE_RATE
+        own = {"lr": share * rate, "weight_decay": weight_decay / share, "is_table": True}
+        tables = [{"params": [network.patterns.weight], **own}]
     groups: dict[bool, list[nn.Parameter]] = {True: [], False: []}
     for name, each in network.named_parameters():
-        groups[each.dim() > 1 and name.endswith("weight") and id(each) not in others].append(each)
+        is_matrix = each.dim() > 1 and each.shape[1] > 1 and name.endswith("weight")
+        if not tables or name != "patterns.weight":
+            groups[is_matrix and id(each) not in others].append(each)
     return Muon(
-        [{"params": group, "is_hidden": is_hidden} for is_hidden, group in groups.items()],
+        [{"params": group, "is_hidden": is_hidden} for is_hidden, group in groups.items()] + tables,
         {"lr": rate, "weight_decay": weight_decay},
     )
 
@@ -53,10 +66,22 @@ class Muon(torch.optim.Optimizer):
         with torch.no_grad():
             for group in self.param_groups:
                 for weights in group["params"]:
-                    if weights.grad is not None:
+                    if weights.grad is not None and "is_table" in group:
+                        self._update_rows(weights, weights.grad, group["lr"], group["weight_decay"])
+                    elif weights.grad is not None:
                         change = self._change(weights, weights.grad, group["is_hidden"])
                         weights.mul_(1 - group["lr"] * group["weight_decay"])
                         weights.add_(change, alpha=-group["lr"])
+
+    def _update_rows(
+        self, table: torch.Tensor, slope: torch.Tensor, rate: float, weight_decay: float
+    ) -> None:
+        square = slope.square().mean(1, keepdim=True)
+        mean = self.state[table].setdefault("square", torch.zeros_like(square))
+        moved = torch.where(mean == 0, square, mean.lerp(square, 1 - _SQUARE_DECAY))
+        mean.copy_(torch.where(square > 0, moved, mean))
+        table.mul_(torch.where(square > 0, 1 - rate * weight_decay, 1))
+        table.addcdiv_(slope, mean.sqrt() + _TABLE_DAMPING, value=-rate)
 
     def _change(self, weights: torch.Tensor, slope: torch.Tensor, is_hidden: bool) -> torch.Tensor:
         state = self.state[weights]

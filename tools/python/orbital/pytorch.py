@@ -1,6 +1,7 @@
 """A checkpoint as a PyTorch module, and what a loss of your own needs."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 from torch import nn
@@ -28,8 +29,40 @@ def default_losses(outputs: Sequence[torch.Tensor], batch: Batch) -> dict[str, t
     }
 
 
+class _Patterns(nn.Module):
+    """The table of local patterns, whose rows are added to the first layer."""
+
+    cells: torch.Tensor
+    first_rows: torch.Tensor
+    channel_sources: torch.Tensor
+
+    def __init__(self, plan: dict[str, Any], weight: torch.Tensor) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(weight)
+        self._planes: int = plan["planes"]
+        self._symmetries: int = plan["symmetries"]
+        for name in ("cells", "first_rows", "channel_sources"):
+            self.register_buffer(name, torch.tensor(plan[name]), persistent=False)
+
+    def forward(self, observations: torch.Tensor, layer: torch.Tensor) -> torch.Tensor:
+        """`layer` with the rows that the observations look up added to its first channels."""
+        numbers = torch.arange(1, self._planes + 1, device=layer.device)
+        codes = (observations[:, : self._planes].flatten(2).long() * numbers[:, None]).amax(1)
+        digits = functional.pad(codes, (0, 1))[:, self.cells.view(len(self.first_rows), -1)]
+        values = (self._planes + 1) ** torch.arange(digits.shape[2], device=layer.device)
+        rows = (digits * values).sum(2) * self._symmetries + self.first_rows
+        channels = self.weight.shape[1]
+        table = self.weight[:, self.channel_sources].view(-1, channels)
+        each = len(self.first_rows) // layer[0, 0].numel()
+        sums = functional.embedding_bag(rows.view(-1, each), table, mode="sum")
+        sums = functional.pad(sums, (0, layer.shape[1] - channels))
+        return layer + sums.view(len(layer), -1, layer.shape[1]).transpose(1, 2).reshape_as(layer)
+
+
 class Network(nn.Module):
     """A model's network, to study or to train on. Its state_dict has the checkpoint's names."""
+
+    _ties: torch.Tensor
 
     def __init__(self, player: StrPath | Player) -> None:
         super().__init__()
@@ -42,7 +75,13 @@ class Network(nn.Module):
                     key: torch.from_numpy(weights[f"{layer['name']}.{key}"])
                     for key in ("weight", "bias")
                 }
-                self.add_module(layer["name"], nn.ParameterDict(pair))
+                self.add_module(layer["name"], nn.ParameterDict(list(pair.items())))
+        ties = torch.tensor(self._player._spec.tied_parameters(), dtype=torch.long)
+        self.register_buffer("_ties", ties, persistent=False)
+        self.patterns = None
+        if self._plan["patterns"]:
+            table = torch.from_numpy(weights["patterns.weight"])
+            self.patterns = _Patterns(self._plan["patterns"], table)
 
     def forward(self, observations: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         """The policy's logits [n, actions], and those of win, draw and loss [n, 3]."""
@@ -54,6 +93,8 @@ class Network(nn.Module):
         tensors = [observations]
         for layer in self._plan["layers"]:
             out = self._operation(layer["name"], layer["op"], tensors[layer["input"]])
+            if len(tensors) == 1 and self.patterns is not None:
+                out = self.patterns(observations, out)
             if layer["add"] is not None:
                 added = tensors[layer["add"]]
                 out = out + (added if added.dim() == out.dim() else added[:, :, None, None])
@@ -63,6 +104,23 @@ class Network(nn.Module):
         policy = torch.cat([tensors[i].flatten(1) for i in self._plan["policy"]], 1)
         others = [name for name in ("value", "margin", "cells") if self._plan[name] is not None]
         return {"policy": policy} | {name: tensors[self._plan[name]].flatten(1) for name in others}
+
+    def layer_parameters(self) -> list[nn.Parameter]:
+        """All parameters but the table of patterns."""
+        return [each for name, each in self.named_parameters() if name != "patterns.weight"]
+
+    def tie_gradients(self) -> None:
+        """Call this after `backward`, so that a symmetric network stays symmetric."""
+        if len(self._ties) == 0:
+            return
+        layers = self.layer_parameters()
+        slopes = [torch.zeros_like(each) if each.grad is None else each.grad for each in layers]
+        joined = nn.utils.parameters_to_vector(slopes)
+        means = joined.scatter_reduce(0, self._ties, joined, "mean", include_self=False)[self._ties]
+        for slope, mean in zip(
+            slopes, torch.split(means, [each.numel() for each in slopes]), strict=True
+        ):
+            slope.copy_(mean.view_as(slope))
 
     def player(self) -> Player:
         """The player that it came from, with these weights. It can `save` them."""
@@ -77,11 +135,13 @@ class Network(nn.Module):
         if kind == "dense":
             return functional.linear(given.flatten(1), weight, bias)
         reach = weight.shape[-1] // 2
+        groups = len(weight) if kind == "depthwise" else 1
         if self._plan["wraps"]:
             return functional.conv2d(
                 functional.pad(given, (reach, reach, 0, 0), "circular"),
                 weight,
                 bias,
                 padding=(reach, 0),
+                groups=groups,
             )
-        return functional.conv2d(given, weight, bias, padding=reach)
+        return functional.conv2d(given, weight, bias, padding=reach, groups=groups)
