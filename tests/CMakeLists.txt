@@ -37,6 +37,7 @@ configure_file(support/paths.cpp.in paths.cpp @ONLY)
 orbital_tests(core_tests core ${cold_code})
 orbital_tests(search_tests search ${cold_code})
 orbital_tests(nn_tests nn ${cold_code} BY_SUITE)
+target_compile_options(nn_tests PRIVATE -Wno-psabi)  # One test has wider vectors than the CPU.
 orbital_tests(training_tests training -O0 BY_SUITE)
 orbital_tests(tools_tests tools -O0)
 foreach(tests nn_tests training_tests tools_tests)

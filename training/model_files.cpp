@@ -78,6 +78,9 @@ Json inspect_model(const ModelRequest& request) {
                  {"channels", model.size.channels},
                  {"pooling", model.size.pooling},
                  {"activation", activation_names()[static_cast<int>(model.size.activation)]},
+                 {"patterns", architecture.patterns().planes},
+                 {"pattern_rows", architecture.pattern_index().rows()},
+                 {"symmetric", model.size.is_symmetric()},
                  {"parameters", architecture.parameter_count()},
                  {"multiply_adds", architecture.multiply_adds()},
                  {"int8_error", json_number(model.quantisation.error)}});

@@ -138,7 +138,7 @@ class TorchNetwork {
     const at::Tensor starts = (at::ones_like(rows.select(1, 0)).cumsum(0) - 1) * each;
     const at::Tensor spread =
         table.index_select(1, channel_sources_).view({-1, architecture_.patterns().channels});
-    const at::Tensor sums =
+    at::Tensor sums =
         at::constant_pad_nd(std::get<0>(at::embedding_bag(spread, rows.flatten(), starts)),
                             {0, out.channels - architecture_.patterns().channels});
     if (!out.on_board) return sums;

@@ -4,6 +4,7 @@
 #include "nn/inference/calibration.hpp"
 #include "nn/inference/inference.hpp"
 #include "nn/learning/cpu/backpropagation.hpp"
+#include "nn/learning/cpu/float_loops.hpp"
 #include "tests/support/helpers.hpp"
 
 namespace orbital {
@@ -91,6 +92,13 @@ TEST(Backpropagation, AgreesWithAutograd) {
   }
 }
 
+/// So that a machine without AVX-512 still tests the tiles and the padding of that kernel.
+struct SixteenLanes {
+  using Floats [[gnu::vector_size(64)]] = float;
+  using Integers [[gnu::vector_size(64)]] = std::int32_t;
+  static constexpr int kTileVectors = 4;
+};
+
 TEST(Backpropagation, FindsOneGradientWithEveryKernel) {
   for (Model& model : varied_models()) {
     const auto gradient_with = [&](const cpu::FloatKernel& kernel) {
@@ -105,6 +113,7 @@ TEST(Backpropagation, FindsOneGradientWithEveryKernel) {
     const std::vector<float> baseline = gradient_with(cpu::baseline_float_kernel());
     for (const cpu::FloatKernel* kernel : cpu::runnable_float_kernels())
       expect_close(gradient_with(*kernel), baseline, 1e-4);
+    expect_close(gradient_with(cpu::FloatLoops<SixteenLanes>::describe("wide")), baseline, 1e-4);
   }
 }
 
