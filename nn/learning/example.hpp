@@ -29,7 +29,7 @@ struct Example {
     float share;
   };
 
-  /// Lists `plane * cells + cell` for each mark of the input, plane by plane.
+  /// Lists `plane * cells + cell` for each mark of the input.
   std::vector<int> marks{};
   /// Lists the legal actions, with the policy's target.
   std::vector<Choice> choices{};
