@@ -16,6 +16,8 @@ struct Batching {
   int games = 1;
   /// Leaves from one tree are chosen without each other's evaluations.
   int leaves = 1;
+  /// A large batch would spoil a small tree, so it grows by a leaf for every so many simulations.
+  int simulations_each_leaf = 8;
 };
 
 /// Holds a position to evaluate, and receives the evaluation.

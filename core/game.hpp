@@ -49,6 +49,11 @@ class Game {
   /// The identity comes first.
   const std::vector<Symmetry>& symmetries() const { return symmetries_; }
   const HistoryRules& history_rules() const { return history_rules_; }
+  /// Whether anything but the position decides how a game may go on.
+  bool has_history_rules() const {
+    return history_rules_.repetition != Repetition::Ignored || history_rules_.max_turns > 0 ||
+           reads_earlier_boards_;
+  }
   int position_words() const { return position_words_; }
 
   virtual void start(Word* position) const = 0;

@@ -43,6 +43,9 @@ struct GameOffers {
   std::string picture_steps{};
   std::string picture_caption{};
   Surface surface = Surface::Chequered;
+
+  /// Analysis reads this: the first cell target marks the viewer's cells, on the unturned board.
+  bool has_ownership = false;
 };
 
 /// What a player is told about a position. Any field may be empty.

@@ -70,9 +70,15 @@ std::uint64_t State::hash_of(const Game::Word* words) const {
   return scramble(hash);
 }
 
-int State::occurrences(const Game::Word* words, std::uint64_t hash, int last_step) const {
+std::uint64_t State::key() const {
+  std::uint64_t key = kGoldenRatio;
+  for (const Game::Word word : words()) key = scramble(key ^ word);
+  return key;
+}
+
+int State::occurrences(const Game::Word* words, std::uint64_t hash) const {
   if (turn_starts_[hash % turn_starts_.size()] == 0) return 0;
-  for (int step = last_step; step >= 0; --step) {
+  for (int step = std::min(steps_, last_counted_step_); step >= 0; --step) {
     const Frame& frame = frames_[step];
     if (frame.hash == hash && frame.occurrence > 0 &&
         std::equal(words, words + words_, position(step))) {
@@ -85,12 +91,13 @@ int State::occurrences(const Game::Word* words, std::uint64_t hash, int last_ste
 int State::occurrences_after(Action action) const {
   Game::Word* next = &positions_[(steps_ + 1) * words_];
   const bool ends_turn = game_->play(position(steps_), action, next).mover != to_move();
-  return ends_turn ? occurrences(next, hash_of(next), steps_) : 0;
+  return ends_turn ? occurrences(next, hash_of(next)) : 0;
 }
 
 std::vector<std::span<const Game::Word>> State::repeated_positions() const {
   std::vector<std::span<const Game::Word>> repeated;
-  for (int step = steps_; std::ssize(repeated) < positions_seen_twice_; --step) {
+  for (int step = std::min(steps_, last_counted_step_);
+       std::ssize(repeated) < positions_seen_twice_; --step) {
     if (frames_[step].occurrence == 2) repeated.push_back(words_at(step));
   }
   return repeated;
@@ -147,9 +154,11 @@ void State::play(Action action) {
     expect_progress(ends_turn);
   Frame frame{hash_of(next), before.turns + (ends_turn ? 1 : 0), action, status.mover, 0};
   if (ends_turn && game_->history_rules().repetition != Repetition::Ignored) {
-    frame.occurrence = static_cast<std::uint8_t>(occurrences(next, frame.hash, steps_) + 1);
-    ++turn_starts_[frame.hash % turn_starts_.size()];
-    if (frame.occurrence == 2) ++positions_seen_twice_;
+    frame.occurrence = static_cast<std::uint8_t>(occurrences(next, frame.hash) + 1);
+    if (steps_ < last_counted_step_) {
+      ++turn_starts_[frame.hash % turn_starts_.size()];
+      if (frame.occurrence == 2) ++positions_seen_twice_;
+    }
   }
   frames_[++steps_] = frame;
   if (game_->reads_earlier_boards()) boards_.push(game_->board_key(next));
@@ -157,12 +166,13 @@ void State::play(Action action) {
   if (!result_) result_ = result_by_history();
 }
 
+Result State::result_if_stopped(std::string_view reason) const {
+  const std::optional<Side> leader = game_->leader(position(steps_));
+  return leader ? Result::win(*leader, reason) : Result::draw(reason);
+}
+
 std::optional<Result> State::result_by_history() const {
   const HistoryRules& rules = game_->history_rules();
-  const auto stopped = [this](std::string_view reason) {
-    const std::optional<Side> leader = game_->leader(position(steps_));
-    return leader ? Result::win(*leader, reason) : Result::draw(reason);
-  };
   if (rules.repetition == Repetition::Forbidden && positions_seen_twice_ > 0) {
     ActionList steps;
     game_->legal_actions_after(position(steps_), boards_, steps);
@@ -170,15 +180,17 @@ std::optional<Result> State::result_by_history() const {
       return Result::win(opponent(to_move()), "blocked");
     }
   }
-  if (frames_[steps_].occurrence == 3) return stopped("repetition");
-  if (rules.max_turns > 0 && turns() >= rules.max_turns) return stopped("turn_limit");
+  if (frames_[steps_].occurrence == 3) return result_if_stopped("repetition");
+  if (rules.max_turns > 0 && turns() >= rules.max_turns) return result_if_stopped("turn_limit");
   return std::nullopt;
 }
 
 void State::undo() {
   const Frame& frame = frames_[steps_--];
-  if (frame.occurrence > 0) --turn_starts_[frame.hash % turn_starts_.size()];
-  if (frame.occurrence == 2) --positions_seen_twice_;
+  if (frame.occurrence > 0 && steps_ < last_counted_step_) {
+    --turn_starts_[frame.hash % turn_starts_.size()];
+    if (frame.occurrence == 2) --positions_seen_twice_;
+  }
   if (game_->reads_earlier_boards()) boards_.pop();
   result_.reset();
 }
@@ -217,11 +229,7 @@ Encoding State::encoding() const {
   return encoded;
 }
 
-History::History(const State& state) : History() {
-  state_ = &state;
-  if (const int most = state.game().history_rules().max_turns; most > 0)
-    turns_left_ = most - state.turns();
-}
+History::History(const State& state) : turns_left_(state.turns_left()), state_(&state) {}
 
 int History::occurrences() const {
   return state_ != nullptr ? state_->frames_[state_->steps_].occurrence : 1;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <limits>
 #include <optional>
 #include <span>
 #include <string>
@@ -26,14 +27,29 @@ class State {
   /// Steps and turns played since this state was made.
   int steps() const { return steps_; }
   int turns() const { return frames_[steps_].turns; }
+  /// It is the largest `int` in a game without a turn limit.
+  int turns_left() const {
+    const int most = game_->history_rules().max_turns;
+    return most > 0 ? most - turns() : std::numeric_limits<int>::max();
+  }
   /// The action of step number `step`, counted from 0.
   Action action_at(int step) const { return frames_[step + 1].action; }
   /// A hash of the position alone.
   std::uint64_t hash() const { return frames_[steps_].hash; }
+  /// A slower hash, in which two positions agree only by a chance of one in 2^64.
+  std::uint64_t key() const;
   /// The position as the game stores it. The next `play` may move it.
   std::span<const Game::Word> words() const { return words_at(steps_); }
   /// The positions that have begun two turns, so that repetition applies if one begins another.
   std::vector<std::span<const Game::Word>> repeated_positions() const;
+  int repeated_count() const { return positions_seen_twice_; }
+  /// While frozen, further steps do not count towards repetition, so the rules treat a position
+  /// alike whichever line leads to it. Rewind to the present step before changing this again.
+  void freeze_repetitions(bool is_frozen) {
+    last_counted_step_ = is_frozen ? steps_ : std::numeric_limits<int>::max();
+  }
+  /// The result if repetition or the turn limit were to end the game now.
+  Result result_if_stopped(std::string_view reason) const;
   /// Whether this is `earlier` after zero or more further steps.
   bool continues(const State& earlier) const;
 
@@ -101,7 +117,7 @@ class State {
   void begin_history();
   void expect_progress(bool ends_turn) const;
   std::uint64_t hash_of(const Game::Word* words) const;
-  int occurrences(const Game::Word* words, std::uint64_t hash, int last_step) const;
+  int occurrences(const Game::Word* words, std::uint64_t hash) const;
   int occurrences_after(Action action) const;
   bool repeats_twice(Action action) const { return occurrences_after(action) >= 2; }
   std::optional<Result> result_by_history() const;
@@ -116,6 +132,7 @@ class State {
   /// Turn starts counted by hash, so that most steps need not look through the history.
   std::array<std::uint16_t, 512> turn_starts_{};
   int positions_seen_twice_ = 0;
+  int last_counted_step_ = std::numeric_limits<int>::max();
   EarlierBoards boards_;
 };
 

@@ -9,17 +9,12 @@ namespace {
 AnalystFactory requested_analysts(const AnalyseRequest& request, const Game& game,
                                   const Resources& resources) {
   PlayerSpec spec = resolve(request.player, &game, request.compute);
-  if (request.simulations) {
-    if (!spec.is<TreeSearch>() || (request.simulations == 0 && spec.is<Rollouts>())) {
-      throw InputError(quote(spec.name) + " cannot take --sims " +
-                       std::to_string(*request.simulations) +
-                       ": that needs a model, or mcts with at least 1");
-    }
-    spec.search().simulations = request.simulations;
-  }
+  set_limits(spec, request.simulations, request.milliseconds);
+  if (request.reviews && !request.options.only.empty())
+    throw InputError("--review judges every step, so it cannot take --only");
   if (request.reviews && !spec.gives_values())
     throw InputError("--review needs a player that gives values: a model, mcts or perfect");
-  return analyst_factory(spec, game, resources, request.compute.seed(), request.tree_depth);
+  return analyst_factory(spec, game, resources, request.compute.seed(), request.options);
 }
 
 AnalyseResult analysed(const Analyst& analyst, const State& state, bool reviews) {
@@ -43,8 +38,13 @@ AnalyseResult analyse(const AnalyseRequest& request) {
   if (request.reviews && state.steps() == 0)
     throw InputError(
         "--review needs a game: give its steps with --moves or --record, or records with --batch");
+  AnalyseRequest watched = request;
+  if (request.on_progress && !request.reviews)
+    watched.options.on_progress = [&](const Analysis& so_far) {
+      request.on_progress(state, so_far);
+    };
   const Compute& compute = request.compute;
-  return analysed(requested_analysts(request, state.game(), compute.resources(1))(compute.threads),
+  return analysed(requested_analysts(watched, state.game(), compute.resources(1))(compute.threads),
                   state, request.reviews);
 }
 

@@ -14,8 +14,11 @@ struct AnalyseRequest {
   /// A review also judges every step that led to the position.
   bool reviews = false;
   Compute compute{};
-  /// The result holds this many steps of the search's tree.
-  int tree_depth = 0;
+  /// This time replaces the player's own limits, but for a given number of `simulations`.
+  std::optional<std::int64_t> milliseconds{};
+  AnalysisOptions options{};
+  /// Receives the result so far, about every second of a long search of one position.
+  std::function<void(const State&, const Analysis&)> on_progress{};
 };
 
 struct AnalyseResult {

@@ -284,7 +284,8 @@ struct Go : GoRules<Words> {
                     .sgf_number = 1,
                     .picture_steps = "d5 e5 e6 f6 f5 g5 e4",
                     .picture_caption = "Black's stone on e4 has captured the one on e5.",
-                    .surface = Surface::Lines};
+                    .surface = Surface::Lines,
+                    .has_ownership = true};
     for (int row = this->size_ - 1; row >= 0; --row) {
       for (int column = 0; column < this->size_; ++column)
         made.cell_names.push_back(this->point_name(row * this->size_ + column));

@@ -183,7 +183,8 @@ struct Othello : OthelloRules {
                     .sgf_number = 2,
                     .picture_steps = "f5 d6 c3 d3 c4 f4",
                     .picture_caption = "White's disc on f4 has turned the marked ones.",
-                    .surface = Surface::Plain};
+                    .surface = Surface::Plain,
+                    .has_ownership = true};
     for (int cell = 0; cell < size_ * size_; ++cell)
       made.cell_names.push_back(cell_name(cell, size_));
     return made;

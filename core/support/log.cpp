@@ -1,9 +1,13 @@
 #include "core/support/log.hpp"
 
+#include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <mutex>
 #include <set>
 #include <system_error>
+
+#include <unistd.h>
 
 #include "core/support/call.hpp"
 
@@ -13,12 +17,17 @@ namespace {
 struct Console {
   std::mutex mutex;
   std::set<std::string> said_once;
-  bool status_shown = false;
+  /// Holds the codes that erase the status, if one is shown.
+  std::string eraser;
 
   void print(const std::string& text, bool is_status) {
-    const std::string all = (status_shown ? "\r\x1b[K" : "") + text;
+    // A status must not wrap, or the lines to erase could not be counted.
+    const bool is_shown = is_status && !text.empty();
+    const std::string all = eraser + (is_shown ? "\x1b[?7l" + text + "\x1b[?7h" : text);
     std::fwrite(all.data(), 1, all.size(), stderr);
-    status_shown = is_status && !text.empty();
+    eraser = is_shown ? "\r\x1b[K" : "";
+    for (auto above = is_shown ? std::ranges::count(text, '\n') : 0; above > 0; --above)
+      eraser += "\x1b[A\x1b[K";
   }
 };
 
@@ -53,9 +62,15 @@ void warn(const std::string& message) {
   if (call == nullptr || call->prints_warnings()) note_once("warning: " + message);
 }
 
-void show_status(const std::string& line) {
+bool shows_status() {
+  const char* terminal = std::getenv("TERM");
+  return ::isatty(STDERR_FILENO) != 0 &&
+         (terminal == nullptr || std::string_view(terminal) != "dumb");
+}
+
+void show_status(const std::string& lines) {
   const std::scoped_lock lock(console().mutex);
-  console().print(line, true);
+  console().print(lines, true);
 }
 
 }  // namespace orbital

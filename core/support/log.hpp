@@ -17,7 +17,10 @@ void note_once(const std::string& message);
 /// Warns on standard error, once for each distinct message, unless the current `Call` keeps it.
 void warn(const std::string& message);
 
-/// Shows a line that the next status, note or warning overwrites. An empty line removes it.
-void show_status(const std::string& line);
+/// Whether standard error is a terminal that can overwrite what it has shown.
+bool shows_status();
+
+/// Shows lines that the next status, note or warning overwrites. Empty text removes them.
+void show_status(const std::string& lines);
 
 }  // namespace orbital

@@ -5,7 +5,6 @@
 #include <mutex>
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include "core/support/figures.hpp"
 #include "core/support/log.hpp"
@@ -51,9 +50,7 @@ class ProgressBar {
 }  // namespace
 
 OnProgress progress_bar() {
-  const char* terminal = std::getenv("TERM");
-  if (::isatty(STDERR_FILENO) == 0 || (terminal != nullptr && std::string_view(terminal) == "dumb"))
-    return ignore_progress;
+  if (!shows_status()) return ignore_progress;
   return [bar = std::make_shared<ProgressBar>()](double done, std::string_view label) {
     bar->update(std::clamp(done, 0.0, 1.0), label);
   };

@@ -1,12 +1,23 @@
 #include "search/mcts/node.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace orbital {
 
-int Node::open_edges() const {
-  return static_cast<int>(
-      std::ranges::count_if(edges(), [&](const Edge& e) { return is_open(e); }));
+void Node::order_untried() {
+  untried_prior = untried_root_prior = 0;
+  if (untried_count == 0) return;
+  for (const UntriedStep step : untried()) {
+    untried_prior += step.prior();
+    untried_root_prior += std::sqrt(step.prior());
+  }
+  std::swap(*std::ranges::max_element(untried()), untried().back());
+}
+
+int Node::open_steps() const {
+  return untried_count + static_cast<int>(std::ranges::count_if(
+                             edges(), [&](const Edge& edge) { return is_open(edge); }));
 }
 
 const Edge* Node::best_proven_edge() const {
@@ -24,9 +35,12 @@ void Node::update_proof() {
   if (best == nullptr) return;
   const auto is_known = [](const Edge& edge) { return edge.estimate.proof.known; };
   const bool is_enough = best->estimate.proof.wins(mover) && !counts_margin;
-  if (!is_enough && !std::ranges::all_of(edges(), is_known)) return;
+  if (!is_enough && (untried_count > 0 || !std::ranges::all_of(edges(), is_known))) return;
   proof = best->estimate.proof;
-  if (proof.steps < UINT16_MAX) ++proof.steps;
+  // A draw is proven by the lines of all steps, so it is as long as the longest.
+  for (const Edge& edge : edges().first(proof.for_white == 0 ? edge_count : 0))
+    proof.steps = std::max(proof.steps, edge.estimate.proof.steps);
+  if (proof.steps < Proof::kUnknownSteps) ++proof.steps;
 }
 
 Estimate Node::estimate(float sharpness) const {
@@ -63,7 +77,8 @@ Estimate Node::estimate(float sharpness) const {
       return {floor.wdl, {}, floor.margin};
   }
   if (weight == 0) return {WhiteWdl::certain(0)};
-  return {(1 / weight) * sum.wdl, {}, sum.margin / weight};
+  const float scale = 1 / weight;
+  return {scale * sum.wdl, {}, scale * sum.margin};
 }
 
 }  // namespace orbital

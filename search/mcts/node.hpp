@@ -1,7 +1,7 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <tuple>
 
@@ -13,6 +13,9 @@ namespace orbital {
 
 /// Holds an outcome that best play is known to reach.
 struct Proof {
+  /// A solver gives no length.
+  static constexpr std::uint16_t kUnknownSteps = UINT16_MAX;
+
   bool known = false;
   std::int8_t for_white = 0;
   std::uint16_t steps = 0;  ///< Counts the steps to the end of the game.
@@ -24,7 +27,6 @@ struct Proof {
   int outcome(Side side) const { return side == Side::White ? for_white : -for_white; }
   bool wins(Side side) const { return outcome(side) > 0; }
   bool loses(Side side) const { return outcome(side) < 0; }
-
   /// Higher is better for `side`: quick wins, slow wins, draws and unknowns, slow and quick losses.
   int rank(Side side) const { return outcome(side) * (UINT16_MAX + 1 - steps); }
 };
@@ -40,7 +42,6 @@ struct Estimate {
   static Estimate of_end(const State& state) {
     return {for_white(*state.result()), Proof::of(*state.result()), state.margin_share()};
   }
-
   float value(Side side) const { return signed_for(side, wdl.value() + kMarginWeight * margin); }
   /// Orders as `Proof::rank` does, but the margin counts before the speed.
   auto rank(Side side) const {
@@ -49,45 +50,96 @@ struct Estimate {
   }
 };
 
-/// Indexes the tree's slots. The root is nobody's child, so its 0 also means "no child".
+/// Gives a node's place in its `Tree`.
 using NodeId = std::uint32_t;
-inline constexpr NodeId kRoot = 0;
-inline constexpr NodeId kNoChild = 0;
+inline constexpr NodeId kNoNode = 0;
 
-/// An edge is one step. It holds its child's statistics, so that selection reads one run of memory.
+/// An edge is a step that has been tried. It holds a copy of its child's estimate, so that
+/// selection reads one run of memory.
 struct Edge {
   Estimate estimate;
   float prior = 0;
+  /// The child has more visits than this if other edges lead to it too.
   std::uint32_t visits = 0;
-  NodeId child = kNoChild;
+  NodeId child = kNoNode;
   Action action = 0;
   std::uint16_t pending = 0;  ///< Counts the simulations in flight, for the virtual loss.
 
   float value(Side side) const { return estimate.value(side); }
+  bool has_value() const { return visits > 0 || estimate.proof.known; }
 };
 
-/// A node's edges follow it in memory, and its lock guards them all.
+/// Most steps are never tried, so they take four bytes each, a ninth of an edge. The prior keeps 11
+/// significant bits, and a higher prior compares as greater.
+class UntriedStep {
+ public:
+  /// Keeps every step within reach of a long search, and its logarithm finite.
+  static constexpr float kSmallestPrior = 1e-9F;
+
+  UntriedStep(Action action, float prior)
+      : bits_((std::bit_cast<std::uint32_t>(prior) - kOffset) >> kDroppedBits << 16 | action) {}
+
+  Action action() const { return static_cast<Action>(bits_); }
+  float prior() const { return std::bit_cast<float>((bits_ >> 16 << kDroppedBits) + kOffset); }
+  auto operator<=>(const UntriedStep&) const = default;
+
+ private:
+  static constexpr std::uint32_t kOffset = std::bit_cast<std::uint32_t>(0x1p-31F);
+  static constexpr int kDroppedBits = 12;
+
+  std::uint32_t bits_;
+};
+
+/// Begins each node and each list of edges in a `Tree`.
+struct BlockHeader {
+  std::uint32_t words = 0;
+  NodeId moved_to = kNoNode;
+};
+
+/// A node's untried steps follow it in memory. Its lock guards them, and its edges.
 struct Node {
   enum class Stage : std::uint8_t { NeedsEvaluation, BeingEvaluated, Ready };
 
+  BlockHeader header;
   SpinLock lock;
   Side mover = Side::White;
-  Stage stage = Stage::NeedsEvaluation;
+  Stage stage = Stage::BeingEvaluated;
   /// A proven or forced position is ready without an evaluation.
   bool evaluated = false;
   /// Where a margin counts, one win does not prove the node: another step may win by more.
   bool counts_margin = false;
+  /// The last attempt to solve the node had a budget with so many bits.
+  std::uint8_t solver_budget_bits = 0;
   std::uint16_t edge_count = 0;
+  std::uint16_t edge_room = 0;
+  std::uint16_t untried_count = 0;
+  /// Sums the visits of its edges.
   std::uint32_t visits = 0;
+  Edge* first_edge = nullptr;
   Proof proof;
   WhiteWdl evaluation;
   float evaluated_margin = 0;
-  std::uint32_t moved_link = 0;  ///< Only `Tree::reroot` uses it.
+  /// Sums the untried steps' priors, and their square roots.
+  float untried_prior = 0;
+  float untried_root_prior = 0;
+  /// PUCT takes the edge that it chose last so many times more, without scoring the others.
+  std::uint16_t repeats = 0;
+  std::uint16_t repeated_edge = 0;
+  /// A graph finds its nodes by these two.
+  NodeId next_in_bucket = kNoNode;
+  std::uint64_t key = 0;
 
-  std::span<Edge> edges() { return {reinterpret_cast<Edge*>(this + 1), edge_count}; }
-  std::span<const Edge> edges() const {
-    return {reinterpret_cast<const Edge*>(this + 1), edge_count};
+  std::span<Edge> edges() { return {first_edge, edge_count}; }
+  std::span<const Edge> edges() const { return {first_edge, edge_count}; }
+  /// The likeliest comes last.
+  std::span<UntriedStep> untried() {
+    return {reinterpret_cast<UntriedStep*>(this + 1), untried_count};
   }
+  std::span<const UntriedStep> untried() const {
+    return {reinterpret_cast<const UntriedStep*>(this + 1), untried_count};
+  }
+  /// Call this when the untried steps have changed.
+  void order_untried();
 
   Estimate own_estimate() const { return {evaluation, {}, evaluated_margin}; }
 
@@ -96,19 +148,16 @@ struct Node {
     const Proof& known = edge.estimate.proof;
     return !known.known || ((known.for_white == 0 || counts_margin) && !proof.known);
   }
-  int open_edges() const;
+  /// Counts the open edges and the untried steps.
+  int open_steps() const;
   /// Returns null if none is proven.
   const Edge* best_proven_edge() const;
-
   /// Proves the node if every step is proven, or if one wins and no margin counts.
   void update_proof();
-
   /// Averages the node's evaluation and its children, by visits. A child `gap` below the best
   /// counts about exp(-sharpness * gap) as much, since the mover would avoid it. Nothing
   /// accumulates, so a proven loss stops counting at once. The best proven step is a lower bound.
   Estimate estimate(float sharpness) const;
 };
-
-static_assert(sizeof(Node) == sizeof(Edge), "the tree is counted in slots of one size");
 
 }  // namespace orbital

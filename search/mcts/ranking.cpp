@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 #include <tuple>
+#include <unordered_set>
 
 #include "search/mcts/selection.hpp"
 
@@ -48,6 +49,9 @@ int or_proven_edge(const Node& node, int chosen) {
 
 int most_promising_edge(const Node& node, const SearchSettings& settings) {
   const std::span<const Edge> edges = node.edges();
+  // A solver proves a node through one step. If that merely loses, another may hold out longer.
+  if (node.proof.known && (node.counts_margin || !node.proof.loses(node.mover)))
+    return static_cast<int>(node.best_proven_edge() - edges.data());
   const auto best = std::ranges::min_element(edges, [&](const Edge& a, const Edge& b) {
     if (node.counts_margin && a.estimate.proof.known != b.estimate.proof.known)
       return b.estimate.proof.known;
@@ -58,12 +62,13 @@ int most_promising_edge(const Node& node, const SearchSettings& settings) {
 
 std::vector<Action> main_line(const Tree& tree, const Edge& first, const SearchSettings& settings) {
   std::vector<Action> line{first.action};
-  for (NodeId id = first.child; id != kNoChild;) {
-    const Node& node = tree.node(id);
-    if (node.visits == 0 && !node.proof.known) break;
-    const Edge& edge = node.edges()[most_promising_edge(node, settings)];
-    line.push_back(edge.action);
-    id = edge.child;
+  std::unordered_set passed{tree.root()};
+  for (const Edge* edge = &first; edge->child != kNoNode && passed.insert(edge->child).second;) {
+    const Node& node = tree.node(edge->child);
+    // A solver proves a step without the node after it, which then does not know the way.
+    if (!node.proof.known && (node.visits == 0 || edge->estimate.proof.known)) break;
+    edge = &node.edges()[most_promising_edge(node, settings)];
+    line.push_back(edge->action);
   }
   return line;
 }
@@ -102,7 +107,7 @@ std::optional<Estimate> search_value(const Node& node, const std::vector<float>&
   float weight = 0;
   for (std::size_t i = 0; i < policy.size(); ++i) {
     const Edge& edge = node.edges()[i];
-    if (edge.visits == 0 && !edge.estimate.proof.known) continue;
+    if (!edge.has_value()) continue;
     sum.wdl = sum.wdl + policy[i] * edge.estimate.wdl;
     sum.margin += policy[i] * edge.estimate.margin;
     weight += policy[i];

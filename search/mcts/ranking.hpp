@@ -21,7 +21,7 @@ int or_proven_edge(const Node& node, int chosen);
 /// Picks the best edge by `is_better`, and then applies `or_proven_edge`.
 int most_promising_edge(const Node& node, const SearchSettings& settings);
 
-/// Gives the principal variation that starts with `first`.
+/// Gives the principal variation that starts with `first`, up to its first repeated position.
 std::vector<Action> main_line(const Tree& tree, const Edge& first, const SearchSettings& settings);
 
 /// Gives a probability for each edge: uniform over the best proven steps if one of them is best,

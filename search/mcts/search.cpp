@@ -1,42 +1,60 @@
 #include "search/mcts/search.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <mutex>
+#include <numeric>
 #include <utility>
 
 #include "core/support/log.hpp"
+#include "search/mcts/lines.hpp"
 #include "search/mcts/ranking.hpp"
 #include "search/mcts/selection.hpp"
 
 namespace orbital {
 namespace {
 
-/// Keeps every step within reach of a long search, and its logarithm finite.
-constexpr float kSmallestPrior = 1e-9F;
+/// Nearer to the turn limit than this, the number of turns played matters too much for lines of
+/// different lengths to share a node.
+constexpr int kFewestTurnsLeftInGraph = 24;
 
-void prove_ending_steps(Node& node, State& state) {
-  const Action first_ending = state.first_ending_action();
-  bool has_ending = false;
-  for (Edge& edge : node.edges()) {
-    if (edge.action < first_ending || !state.is_ended_by(edge.action)) continue;
-    state.play(edge.action);
-    edge.estimate = Estimate::of_end(state);
-    state.undo();
-    has_ending = true;
-  }
-  if (has_ending) node.update_proof();
-}
+/// A shorter search uses no solver, so that it measures its network alone.
+constexpr int kSimulationsWithoutSolver = 1000;
+/// A solver tries about so many positions in the time of one simulation.
+constexpr std::int64_t kSolvedEachVisit = 25;
 
-/// Unlike `Query::ask`, it reuses the node's legal steps.
-void fill_query(Query& query, State& state, const Node& node) {
-  query.state = &state;
-  query.legal.clear();
-  for (const Edge& edge : node.edges()) query.legal.add(edge.action);
-  state.encode(query.input);
-}
+/// A node's choice and its estimate change little while its visits grow by one part in so many, so
+/// PUCT works them out only about that often. That makes a long search a sixth faster.
+constexpr std::uint32_t kUpdatesEachDoubling = 16;
 
 /// A position that is decided, or has one step left worth trying, needs no evaluation.
-bool is_forced(const Node& node) { return node.proof.known || node.open_edges() == 1; }
+bool is_forced(const Node& node) { return node.proof.known || node.open_steps() == 1; }
+
+/// A solver leaves the steps of a lost position unranked, so it takes a search to resist longest.
+bool is_solved_loss(const Node& node) {
+  return node.proof.steps == Proof::kUnknownSteps && node.proof.loses(node.mover) &&
+         !node.counts_margin;
+}
+
+int select_or_repeat_puct(Node& node, const SearchSettings& settings) {
+  if (node.repeats > 0 && !node.edges()[node.repeated_edge].estimate.proof.known) {
+    --node.repeats;
+    return node.repeated_edge;
+  }
+  const int chosen = select_puct(node, settings);
+  const std::uint32_t visits = chosen < node.edge_count ? node.edges()[chosen].visits : 0;
+  node.repeated_edge = static_cast<std::uint16_t>(chosen);
+  node.repeats = static_cast<std::uint16_t>(
+      std::min<std::uint32_t>(visits / kUpdatesEachDoubling, UINT16_MAX));
+  return chosen;
+}
+
+/// The visits are scrambled, or a node and its only child would keep missing each other's updates.
+bool is_due_an_estimate(const Node& node, const SearchSettings& settings) {
+  const std::uint32_t interval = node.visits / kUpdatesEachDoubling;
+  return settings.selection != Selection::Puct || node.proof.known || interval < 2 ||
+         scramble(node.visits) % interval == 0;
+}
 
 /// A search is usually one step on from the last, and playing that step is quicker than copying.
 void catch_up(std::optional<State>& copy, const State& state) {
@@ -44,7 +62,35 @@ void catch_up(std::optional<State>& copy, const State& state) {
     copy = state;
     return;
   }
+  copy->freeze_repetitions(false);
   while (copy->steps() < state.steps()) copy->play(state.action_at(copy->steps()));
+}
+
+/// Where a step may not repeat a position, the line decides which steps are legal. A proof of a
+/// margin has no length that could be held against a turn limit.
+bool can_be_graph(const State& state) {
+  const Game& game = state.game();
+  const auto [repetition, max_turns] = game.history_rules();
+  return !game.reads_earlier_boards() && repetition != Repetition::Forbidden &&
+         !(max_turns > 0 && game.layout().has_margin()) &&
+         state.turns_left() >= kFewestTurnsLeftInGraph;
+}
+
+/// The order of a node's steps must be that of `query.legal`, as it is before any is selected.
+void take_priors(Node& node, const Query& query) {
+  const std::span<Edge> edges = node.edges();
+  const std::span<UntriedStep> untried = node.untried();
+  auto edge = edges.begin();
+  auto step = untried.begin();
+  for (int i = 0; i < query.legal.size(); ++i) {
+    const float prior = std::max(query.priors[i], UntriedStep::kSmallestPrior);
+    if (edge != edges.end() && edge->action == query.legal[i]) {
+      (edge++)->prior = prior;
+    } else if (step != untried.end()) {
+      *step++ = {query.legal[i], prior};
+    }
+  }
+  node.order_untried();
 }
 
 /// Numbers all searches, so that a descent can tell when its copy of the root is out of date.
@@ -55,40 +101,65 @@ std::atomic<std::uint64_t> searches_begun = 0;
 Search::Search(const SearchSettings& settings, std::size_t max_bytes)
     : wanted_selection_(settings.selection), settings_(settings), tree_(max_bytes) {}
 
-std::optional<NodeId> Search::find_in_tree(const State& state) const {
-  if (tree_.empty() || aborted_ || !state.continues(*root_state_)) return std::nullopt;
-  NodeId id = kRoot;
-  for (int step = root_state_->steps(); step < state.steps(); ++step) {
+void Search::forget() {
+  tree_.clear(false);
+  if (wanted_selection_ == Selection::Puct) solver_schedule_.forget();
+}
+
+NodeId Search::find_in_tree(const State& state, bool as_graph) const {
+  if (tree_.empty() || aborted_ || !focus_.only.empty() || tree_.is_graph() != as_graph ||
+      !state.continues(*root_state_)) {
+    return kNoNode;
+  }
+  if (as_graph) {
+    const bool proofs_hold = longest_proof_ < state.turns_left() &&
+                             state.repeated_count() == root_state_->repeated_count();
+    return proofs_hold ? tree_.find(state.key()) : kNoNode;
+  }
+  NodeId id = tree_.root();
+  for (int step = root_state_->steps(); step < state.steps() && id != kNoNode; ++step) {
     const auto edges = tree_.node(id).edges();
     const auto edge = std::ranges::find(edges, state.action_at(step), &Edge::action);
-    if (edge == edges.end() || edge->child == kNoChild) return std::nullopt;
-    id = edge->child;
+    id = edge != edges.end() ? edge->child : kNoNode;
   }
   return id;
 }
 
-void Search::begin(const State& state, std::int64_t simulations, std::uint64_t seed) {
-  const std::optional<NodeId> kept = find_in_tree(state);
+void Search::begin(const State& state, std::int64_t simulations, std::uint64_t seed,
+                   const Focus& focus) {
+  const bool suits_gumbel = simulations < kMostSimulations && focus.lines == 1;
+  settings_.selection =
+      wanted_selection_ == Selection::Gumbel && !suits_gumbel ? Selection::Puct : wanted_selection_;
+  const bool as_graph = settings_.selection == Selection::Puct && can_be_graph(state);
+  NodeId id = focus.only.empty() ? find_in_tree(state, as_graph) : kNoNode;
+  if (id != kNoNode && is_solved_loss(tree_.node(id))) id = kNoNode;
+  focus_ = focus;
   catch_up(root_state_, state);
-  // A full tree would leave no room to search, so it is dropped unless it holds a proof.
-  if (kept && (!out_of_memory_ || tree_.node(*kept).proof.known)) {
-    tree_.reroot(*kept);
-  } else {
-    tree_.clear();
-    add_node(*root_state_, true);
+  ActionList steps = state.legal_actions();
+  if (!focus.only.empty())
+    steps.remove_if([&](Action action) { return std::ranges::count(focus.only, action) == 0; });
+  if (id == kNoNode) {
+    tree_.clear(as_graph);
+    longest_proof_ = 0;
+    id = add_node(*root_state_, steps);
+    if (!is_forced(tree_.node(id))) tree_.node(id).stage = Node::Stage::NeedsEvaluation;
+    if (as_graph) tree_.publish(id, state.key());
   }
-  Node& top = tree_.node(kRoot);
+  tree_.set_root(id, steps);
+
+  Node& top = tree_.node(tree_.root());
+  top.repeats = 0;
   // Even without proofs, a win that is one step away is taken.
-  if (!settings_.proofs) prove_ending_steps(top, *root_state_);
+  if (!settings_.proofs) prove_endings_at_root(top);
   if (settings_.exhaustive && !top.evaluated) top.stage = Node::Stage::NeedsEvaluation;
   search_number_ = ++searches_begun;
-  const bool lacks_budget =
-      wanted_selection_ == Selection::Gumbel && simulations >= kMostSimulations;
-  settings_.selection = lacks_budget ? Selection::Puct : wanted_selection_;
   seed_ = seed;
   budget_ = std::min<std::int64_t>(simulations, kMostSimulations - top.visits);
   started_ = 0;
   completed_ = 0;
+  completed_when_full_ = -1;
+  prunings_ = 0;
+  is_full_ = false;
   out_of_memory_ = false;
   aborted_ = false;
   start_halving();
@@ -100,99 +171,216 @@ void Search::start_halving() {
   }
 }
 
-std::optional<NodeId> Search::add_node(State& state, bool proves_endings) {
-  const std::optional<NodeId> id = tree_.add(state.to_move(), state.legal_actions());
-  if (!id) return std::nullopt;
-  Node& node = tree_.node(*id);
+void Search::prove_endings_at_root(Node& top) {
+  for (Edge& edge : top.edges()) {
+    root_state_->play(edge.action);
+    if (root_state_->finished()) edge.estimate = Estimate::of_end(*root_state_);
+    root_state_->undo();
+  }
+  top.update_proof();
+}
+
+/// Gives each step that ends the game a proven edge. Returns false if there is no room.
+bool Search::prove_endings(Node& node, State& state, const ActionList& steps) {
+  const Action first_ending = state.first_ending_action();
+  for (const Action action : steps) {
+    if (action < first_ending || !state.is_ended_by(action)) continue;
+    const auto step = std::ranges::find(node.untried(), action, &UntriedStep::action);
+    if (!tree_.add_edge(node, static_cast<int>(step - node.untried().begin()))) return false;
+    state.play(action);
+    node.edges().back().estimate = Estimate::of_end(state);
+    state.undo();
+  }
+  if (node.edge_count > 0) node.update_proof();
+  return true;
+}
+
+/// Unless the node is forced, the caller owes it an evaluation.
+NodeId Search::add_node(State& state, const ActionList& steps) {
+  const NodeId id = tree_.add(state.to_move(), steps);
+  if (id == kNoNode) return kNoNode;
+  Node& node = tree_.node(id);
   node.counts_margin = state.game().layout().has_margin();
-  if (proves_endings) prove_ending_steps(node, state);
-  if (is_forced(node)) node.stage = Node::Stage::Ready;
+  const bool ends_by_line_length = tree_.is_graph() && state.turns_left() == 1;
+  if (settings_.proofs && !ends_by_line_length && !prove_endings(node, state, steps))
+    return kNoNode;
+  if (is_forced(node)) {
+    node.stage = Node::Stage::Ready;
+    node.order_untried();
+  }
   return id;
 }
 
 bool Search::is_done(const Node& top) const {
-  if (started_ >= budget_ || out_of_memory_.load(std::memory_order_relaxed)) return true;
-  return settings_.exhaustive ? top.open_edges() == 0 : is_forced(top);
+  if (started_ >= budget_ || out_of_memory_) return true;
+  if (!settings_.exhaustive) return is_forced(top);
+  return std::ranges::all_of(top.edges(), [](const Edge& e) { return e.estimate.proof.known; });
 }
 
-int Search::select(Node& node, Descent& descent) {
+/// Returns the index of an edge, which it adds if the step is untried, or nothing without room.
+std::optional<int> Search::select(Node& node, Descent& descent) {
   const bool is_root = descent.path_.empty();
   if (is_root) descent.query.seed = derive_seed(seed_, ++started_);
+  if (is_root && focus_.lines > 1) return select_for_lines(node, settings_, focus_.lines);
+  int chosen = 0;
   switch (settings_.selection) {
     case Selection::Gumbel:
-      return is_root ? halving_.select(node, settings_) : select_gumbel(node, settings_);
+      chosen = is_root ? halving_.select(node, settings_) : select_gumbel(node, settings_);
+      break;
     case Selection::Puct:
-      return select_puct(node, settings_);
+      chosen = is_root ? select_puct(node, settings_) : select_or_repeat_puct(node, settings_);
+      break;
     case Selection::Uct:
+      chosen = select_uct(node, settings_, descent.query.seed);
       break;
   }
-  return select_uct(node, settings_, static_cast<int>(descent.query.seed % node.edge_count));
+  if (chosen < node.edge_count) return chosen;
+  if (!tree_.add_edge(node, chosen - node.edge_count)) return std::nullopt;
+  node.order_untried();
+  return node.edge_count - 1;
+}
+
+void Search::return_to_root(Descent& descent) const {
+  if (descent.state_) descent.state_->rewind(descent.root_steps_);
+  if (std::exchange(descent.search_number_, search_number_) != search_number_) {
+    catch_up(descent.state_, *root_state_);
+    descent.state_->freeze_repetitions(tree_.is_graph());
+    descent.root_steps_ = root_state_->steps();
+  }
+  descent.path_.clear();
+  descent.query.seed = seed_;
 }
 
 // A descent holds one node's lock at a time, so threads cannot deadlock, and does not recurse.
 Search::Gathered Search::gather(Descent& descent) {
   if (aborted_.load(std::memory_order_relaxed)) return Gathered::Done;
-  if (descent.state_) descent.state_->rewind(descent.root_steps_);
-  if (std::exchange(descent.search_number_, search_number_) != search_number_) {
-    catch_up(descent.state_, *root_state_);
-    descent.root_steps_ = root_state_->steps();
-  }
+  if (is_full_.load(std::memory_order_relaxed)) return Gathered::Full;
+  return_to_root(descent);
   State& state = *descent.state_;
-  descent.path_.clear();
-  descent.query.seed = seed_;
-  Estimate known;
-  for (Node* node = &tree_.node(kRoot);;) {
+  for (Node* node = &tree_.node(tree_.root());;) {
     std::unique_lock lock(node->lock);
     const bool is_root = descent.path_.empty();
     if (node->stage == Node::Stage::NeedsEvaluation) {
       node->stage = Node::Stage::BeingEvaluated;
       lock.unlock();
-      descent.leaf_ = node;
-      fill_query(descent.query, state, *node);
-      return Gathered::Leaf;
+      state.legal_actions(descent.query.legal);
+      return hand_out(descent, *node);
     }
     if (node->stage == Node::Stage::BeingEvaluated) {
       lock.unlock();
-      abandon(descent);
-      return Gathered::Collision;
+      return abandon(descent, Gathered::Collision);
     }
     if (is_root && is_done(*node)) return Gathered::Done;
+    if (try_to_solve(*node, lock, descent) && is_root) continue;
     if (!is_root && node->proof.known) {
-      known = node->estimate(settings_.sharpness());
-      break;
+      const Estimate estimate = node->estimate(settings_.sharpness());
+      lock.unlock();
+      return back_up(descent, estimate);
     }
 
-    Edge& edge = node->edges()[select(*node, descent)];
-    ++edge.pending;
-    descent.path_.push_back({node, &edge});
-    if (edge.estimate.proof.known) {
-      known = edge.estimate;
-      break;
-    }
-    state.play(edge.action);
-    if (state.finished()) {
-      // Only a search without proofs gets here.
-      known = {for_white(*state.result()), {}, state.margin_share()};
-      break;
-    }
-    if (edge.child == kNoChild) edge.child = add_node(state, settings_.proofs).value_or(kNoChild);
-    if (edge.child == kNoChild) {
-      out_of_memory_ = true;
+    const std::optional<int> index = select(*node, descent);
+    if (!index) {
       lock.unlock();
-      abandon(descent);
-      warn("a search stopped early with its tree full, which changes its result; raise --memory");
-      return Gathered::Done;
+      return abandon(descent, Gathered::Full);
     }
-    node = &tree_.node(edge.child);
+    Edge& edge = node->edges()[*index];
+    ++edge.pending;
+    descent.path_.push_back({node, *index, edge.visits == 0});
+    const Arrival arrival = follow(edge, descent);
+    lock.unlock();
+    if (arrival.estimate) return back_up(descent, *arrival.estimate);
+    if (arrival.node == nullptr) return abandon(descent, Gathered::Full);
+    node = arrival.node;
+    if (!arrival.is_leaf) continue;
+    lock = std::unique_lock(node->lock);
+    if (!try_to_solve(*node, lock, descent)) return hand_out(descent, *node);
   }
-  back_up(descent, known);
-  return Gathered::Complete;
+}
+
+// In a graph, an ending that depends on the line taken gives a value but never a proof. Every proof
+// then rests on earlier ones, so none of its lines returns to a position.
+Search::Arrival Search::follow(Edge& edge, Descent& descent) {
+  if (edge.estimate.proof.known) return {.estimate = edge.estimate};
+  State& state = *descent.state_;
+  state.play(edge.action);
+  if (state.finished())
+    return {.estimate = Estimate{for_white(*state.result()), {}, state.margin_share()}};
+
+  if (edge.child == kNoNode && tree_.is_graph()) edge.child = tree_.find(state.key());
+  if (edge.child == kNoNode) {
+    state.legal_actions(descent.query.legal);
+    edge.child = add_node(state, descent.query.legal);
+    if (edge.child == kNoNode) return {};
+    Node& added = tree_.node(edge.child);
+    const bool is_leaf = added.stage == Node::Stage::BeingEvaluated;
+    if (tree_.is_graph()) tree_.publish(edge.child, state.key());
+    return {.node = &added, .is_leaf = is_leaf};
+  }
+  Node* const child = &tree_.node(edge.child);
+  if (tree_.is_graph() && std::ranges::count(descent.path_, child, &Descent::Choice::node) > 0) {
+    const Result endless = state.result_if_stopped("repetition");
+    return {.estimate = Estimate{for_white(endless), {}, state.margin_share()}};
+  }
+  return {.node = child};
+}
+
+/// Returns whether it has proven the node. It releases the node's lock while the solver works.
+bool Search::try_to_solve(Node& node, std::unique_lock<SpinLock>& lock, Descent& descent) {
+  if (descent.solver == nullptr || node.proof.known || simulations() < kSimulationsWithoutSolver ||
+      (descent.path_.empty() && !focus_.only.empty())) {
+    return false;
+  }
+  const State& state = *descent.state_;
+  const std::int64_t earned = kSolvedEachVisit * (node.visits + std::int64_t{1});
+  const auto bits = static_cast<std::uint8_t>(std::bit_width(static_cast<std::uint64_t>(earned)));
+  if (bits <= node.solver_budget_bits || !solver_schedule_.is_due(state.steps(), earned))
+    return false;
+  node.solver_budget_bits = bits;
+  lock.unlock();
+  // Efforts vary widely, so an attempt may run well over the usual.
+  const EndgameSolver::Attempt attempt =
+      descent.solver->solve(state, 3 * earned, *descent.solver_should_stop);
+  solver_schedule_.record(state.steps(), attempt);
+  lock.lock();
+  if (!attempt.solution || node.proof.known) return node.proof.known;
+
+  const auto [best, outcome, margin] = *attempt.solution;
+  const auto step = std::ranges::find(node.untried(), best, &UntriedStep::action);
+  if (step != node.untried().end() &&
+      !tree_.add_edge(node, static_cast<int>(step - node.untried().begin()))) {
+    return false;
+  }
+  const auto for_white = static_cast<std::int8_t>(node.mover == Side::White ? outcome : -outcome);
+  Estimate& estimate = std::ranges::find(node.edges(), best, &Edge::action)->estimate;
+  node.proof = {true, for_white, Proof::kUnknownSteps};
+  if (!estimate.proof.known)
+    estimate = {WhiteWdl::certain(for_white), node.proof, signed_for(node.mover, margin)};
+  node.stage = Node::Stage::Ready;
+  node.order_untried();
+  return true;
+}
+
+Search::Gathered Search::hand_out(Descent& descent, Node& leaf) {
+  descent.leaf_ = &leaf;
+  descent.query.state = &*descent.state_;
+  descent.state_->encode(descent.query.input);
+  return Gathered::Leaf;
 }
 
 bool Search::gather_to_leaf(Descent& descent) {
-  Gathered gathered = gather(descent);
-  while (gathered == Gathered::Complete) gathered = gather(descent);
-  return gathered == Gathered::Leaf;
+  for (;;) {
+    const Gathered gathered = gather(descent);
+    if (gathered == Gathered::Full) make_room();
+    if (gathered == Gathered::Leaf || gathered == Gathered::Done) return gathered == Gathered::Leaf;
+  }
+}
+
+void Search::make_room() {
+  if (!is_full_.exchange(false) || !tree_.make_room()) return;
+  ++prunings_;
+  if (std::exchange(completed_when_full_, simulations()) != simulations()) return;
+  out_of_memory_ = true;
+  warn("a search stopped early, since not even one line fits into its memory; raise --memory");
 }
 
 void Search::apply(Descent& descent) {
@@ -200,9 +388,7 @@ void Search::apply(Descent& descent) {
   Estimate estimate;
   {
     const std::scoped_lock lock(leaf.lock);
-    for (std::size_t i = 0; i < leaf.edge_count; ++i) {
-      leaf.edges()[i].prior = std::max(descent.query.priors[i], kSmallestPrior);
-    }
+    take_priors(leaf, descent.query);
     leaf.evaluation = for_white(descent.query.wdl, leaf.mover);
     leaf.evaluated_margin = signed_for(leaf.mover, descent.query.margin);
     leaf.evaluated = true;
@@ -217,29 +403,64 @@ void Search::apply(Descent& descent) {
   back_up(descent, estimate);
 }
 
-void Search::back_up(Descent& descent, Estimate estimate) {
-  for (auto step = descent.path_.rbegin(); step != descent.path_.rend(); ++step) {
-    const auto [node, edge] = *step;
-    const std::scoped_lock lock(node->lock);
-    --edge->pending;
-    ++edge->visits;
-    ++node->visits;
-    // Another thread may have proven the edge while this estimate was on its way.
-    if (estimate.proof.known || !edge->estimate.proof.known) edge->estimate = estimate;
-    if (estimate.proof.known) node->update_proof();
-    if (step + 1 != descent.path_.rend()) estimate = node->estimate(settings_.sharpness());
+/// A graph's proofs know no turn limit, so one counts only if it is shorter than the turns left.
+bool Search::admits(const Proof& proof) {
+  if (!tree_.is_graph() || root_state_->game().history_rules().max_turns == 0) return true;
+  if (proof.steps >= root_state_->turns_left()) return false;
+  for (int longest = longest_proof_;
+       longest < proof.steps && !longest_proof_.compare_exchange_weak(longest, proof.steps);) {
   }
-  completed_.fetch_add(1, std::memory_order_relaxed);
+  return true;
 }
 
-void Search::abandon(Descent& descent) {
-  for (const auto [node, edge] : descent.path_) {
+Search::Gathered Search::back_up(Descent& descent, Estimate leaf) {
+  std::optional<Estimate> estimate = leaf;
+  for (auto step = descent.path_.rbegin(); step != descent.path_.rend(); ++step) {
+    Node& node = *step->node;
+    const std::scoped_lock lock(node.lock);
+    Edge& edge = node.edges()[step->edge];
+    --edge.pending;
+    ++edge.visits;
+    ++node.visits;
+    if (estimate) {
+      if (estimate->proof.known && !admits(estimate->proof)) estimate->proof = {};
+      // Another thread may have proven the edge while this estimate was on its way.
+      if (estimate->proof.known || !edge.estimate.proof.known) edge.estimate = *estimate;
+      if (estimate->proof.known) node.update_proof();
+    }
+    const auto above = step + 1;
+    if (above == descent.path_.rend()) break;
+    estimate.reset();
+    if (above->is_new || is_due_an_estimate(node, settings_))
+      estimate = node.estimate(settings_.sharpness());
+  }
+  completed_.fetch_add(1, std::memory_order_relaxed);
+  return Gathered::Complete;
+}
+
+Search::Gathered Search::abandon(Descent& descent, Gathered cause) {
+  for (const auto [node, edge, is_new] : descent.path_) {
     const std::scoped_lock lock(node->lock);
-    --edge->pending;
+    --node->edges()[edge].pending;
     if (node != &root()) continue;
     --started_;
-    halving_.cancel(static_cast<int>(edge - node->edges().data()));
+    halving_.cancel(edge);
   }
+  if (cause == Gathered::Full) is_full_ = true;
+  return cause;
+}
+
+std::vector<int> Search::ranked_edges() {
+  const Node& top = root();
+  const int best = best_edge();
+  std::vector<int> order(top.edge_count);
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, [&](int a, int b) {
+    if (a == best || b == best) return a == best && b != best;
+    return is_better(top.edges()[a], top.edges()[b], top.mover, settings_);
+  });
+  if (focus_.lines > 1) put_lines_first(top, focus_.lines, order);
+  return order;
 }
 
 int Search::best_edge() {

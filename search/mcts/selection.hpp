@@ -1,6 +1,7 @@
 #pragma once
 
-// Each selection rule is a pure function of one node, which must have an unproven edge.
+// Each selection rule is a pure function of one node, which must have an unproven step. It
+// returns the index of an edge, or `edge_count` plus the index of an untried step.
 
 #include <span>
 
@@ -16,8 +17,7 @@ class QTransform {
 
   /// The result is shifted so that an unvisited step, which takes the mixed value, gets 0.
   float operator()(const Edge& edge) const {
-    const bool has_value = edge.visits > 0 || edge.estimate.proof.known;
-    return has_value ? scale_ * (edge.value(mover_) - mixed_value_) : 0;
+    return edge.has_value() ? scale_ * (edge.value(mover_) - mixed_value_) : 0;
   }
 
  private:
@@ -26,13 +26,27 @@ class QTransform {
   float mixed_value_;
 };
 
-/// Writes softmax(logits + sigma(completed Q)) over the open edges, and 0 for the others.
-void improved_policy(const Node& node, const SearchSettings& settings, std::span<float> policy);
+/// Computes what PUCT maximises: a step's value, plus a bonus for exploring it.
+class PuctScore {
+ public:
+  PuctScore(const Node& node, const SearchSettings& settings);
+
+  float operator()(const Edge& edge) const;
+
+ private:
+  Side mover_;
+  float untried_value_;
+  float exploration_;
+};
+
+/// Writes softmax(logits + sigma(completed Q)) over the open edges, and 0 for the others. Returns
+/// the factor that turns an untried step's prior into its share.
+float improved_policy(const Node& node, const SearchSettings& settings, std::span<float> policy);
 
 /// Picks the edge whose visits lag furthest behind the improved policy.
 int select_gumbel(const Node& node, const SearchSettings& settings);
 int select_puct(const Node& node, const SearchSettings& settings);
-/// Tries every edge once, in an order that starts at `first`.
-int select_uct(const Node& node, const SearchSettings& settings, int first);
+/// Tries every step once, in an order that `seed` chooses.
+int select_uct(const Node& node, const SearchSettings& settings, std::uint64_t seed);
 
 }  // namespace orbital

@@ -2,14 +2,22 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <numeric>
 #include <tuple>
 
+#include "core/notation.hpp"
 #include "core/support/stopwatch.hpp"
 #include "search/mcts/ranking.hpp"
 
 namespace orbital {
 namespace {
+
+/// A step's values are rough with fewer visits than this, or than a tenth of another step's.
+constexpr std::uint32_t kFewVisits = 30;
+constexpr std::int64_t kPositionsToCompleteLine = 100'000;
+/// A graph can unfold into a tree of any size, so only so many steps of it are listed.
+constexpr int kMostBranches = 200'000;
 
 /// Evaluates the position after `action`, without a search.
 Estimate evaluate_step(Evaluator& evaluator, State& state, Action action) {
@@ -40,35 +48,35 @@ void set_values(StepAnalysis& step, const State& state, const Estimate& estimate
   step.margin = margin_in(state.game(), signed_for(state.to_move(), estimate.margin));
 }
 
-/// Sorts the root's edges from best to worst.
-std::vector<int> edge_order(Search& search) {
-  const Node& root = search.root();
-  const int best = search.best_edge();
-  std::vector<int> order(root.edge_count);
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, [&](int a, int b) {
-    if (a == best || b == best) return a == best && b != best;
-    return is_better(root.edges()[a], root.edges()[b], root.mover, search.settings());
-  });
-  return order;
-}
-
 Branch root_branch(const Analysis& analysis) {
   return {
       .visits = analysis.simulations, .prior = 1, .wdl = analysis.wdl, .proven = analysis.proven};
 }
 
-void add_branches(Branch& branch, const Tree& tree, const Node& node, Side side, int depth) {
-  for (const Edge& edge : node.edges()) {
-    const Proof& proof = edge.estimate.proof;
-    if (edge.visits == 0 && !proof.known) continue;
-    Branch child{edge.action, edge.visits, edge.prior, for_mover(edge.estimate.wdl, side)};
-    if (proof.known) child.proven = proof.outcome(side);
-    if (depth > 1 && edge.child != kNoChild)
-      add_branches(child, tree, tree.node(edge.child), side, depth - 1);
-    branch.children.push_back(std::move(child));
+Branch tree_of(const Tree& tree, Branch root, int most_depth) {
+  struct Open {
+    Branch* branch;
+    NodeId node;
+    int depth;
+  };
+  const Side side = tree.node(tree.root()).mover;
+  std::deque<Open> open{{&root, tree.root(), 1}};
+  for (int listed = 0; !open.empty() && listed < kMostBranches; open.pop_front()) {
+    const auto [branch, id, depth] = open.front();
+    std::vector<Edge> edges;
+    std::ranges::copy_if(tree.node(id).edges(), std::back_inserter(edges), &Edge::has_value);
+    std::ranges::stable_sort(edges, std::greater(), &Edge::visits);
+    branch->children.reserve(edges.size());
+    for (const Edge& edge : edges) {
+      Branch& child = branch->children.emplace_back(
+          Branch{edge.action, edge.visits, edge.prior, for_mover(edge.estimate.wdl, side)});
+      if (edge.estimate.proof.known) child.proven = edge.estimate.proof.outcome(side);
+      if (depth < most_depth && edge.child != kNoNode)
+        open.push_back({&child, edge.child, depth + 1});
+      ++listed;
+    }
   }
-  std::ranges::stable_sort(branch.children, std::greater(), &Branch::visits);
+  return root;
 }
 
 Analysis final_analysis(const State& state) {
@@ -94,6 +102,80 @@ Analysis raw_analysis(Evaluator& evaluator, State state) {
     step.line = {step.action};
   }
   std::ranges::stable_sort(analysis.steps, std::greater(), &StepAnalysis::prior);
+  return analysis;
+}
+
+/// The tree ends where a solver took over, so the solver gives the rest of a proven line.
+void complete_line(EndgameSolver& solver, State state, std::vector<Action>& line) {
+  for (const Action action : line) state.play(action);
+  while (!state.finished()) {
+    const auto solution =
+        solver.solve(state, kPositionsToCompleteLine, [] { return false; }).solution;
+    if (!solution) return;
+    state.play(line.emplace_back(solution->best));
+  }
+}
+
+StepAnalysis step_analysis(Searcher& searcher, State& state, const Edge& edge,
+                           const AnalysisOptions& options) {
+  const Search& search = searcher.search();
+  const Proof& proof = edge.estimate.proof;
+  StepAnalysis step;
+  step.action = edge.action;
+  step.visits = edge.visits;
+  step.prior = edge.prior;
+  set_values(step, state, edge.has_value() ? edge.estimate : search.root().own_estimate());
+  if (!edge.has_value() && options.is_thorough)
+    set_values(step, state, evaluate_step(searcher.evaluator(), state, edge.action));
+  step.line = main_line(search.tree(), edge, search.settings());
+  if (!proof.known) return step;
+  step.proven = proof.outcome(state.to_move());
+  if (proof.steps != Proof::kUnknownSteps) {
+    step.steps_to_end = proof.steps + 1;
+  } else if (searcher.solver() != nullptr && options.is_thorough) {
+    complete_line(*searcher.solver(), state, step.line);
+  }
+  return step;
+}
+
+/// A graph's lines know only the repetitions and turns before the root, so the rules may end one
+/// sooner.
+void keep_legal_part(State& state, std::vector<Action>& line) {
+  const int first = state.steps();
+  for (const Action action : line) {
+    if (!state.legal_actions().contains(action)) break;
+    state.play(action);
+  }
+  line.resize(state.steps() - first);
+  state.rewind(first);
+}
+
+Analysis search_analysis(Searcher& searcher, State state, double seconds,
+                         const AnalysisOptions& options) {
+  Search& search = searcher.search();
+  const Node& root = search.root();
+  Analysis analysis;
+  analysis.seconds = seconds;
+  const std::uint32_t most_visits = std::ranges::max(root.edges(), {}, &Edge::visits).visits;
+  for (const int index : search.ranked_edges()) {
+    StepAnalysis& step =
+        analysis.steps.emplace_back(step_analysis(searcher, state, root.edges()[index], options));
+    keep_legal_part(state, step.line);
+    step.has_few_visits = !step.proven && step.visits < std::max(kFewVisits, most_visits / 10);
+  }
+  const StepAnalysis& best = analysis.steps.front();
+  analysis.wdl = best.wdl;
+  analysis.margin = best.margin;
+  if (best.proven == 1) analysis.proven = 1;
+  if (root.proof.known && options.only.empty()) {
+    analysis.proven = root.proof.outcome(root.mover);
+    analysis.wdl = MoverWdl::certain(*analysis.proven);
+  }
+  analysis.simulations = search.simulations();
+  analysis.out_of_memory = search.is_out_of_memory();
+  analysis.prunings = search.prunings();
+  if (options.tree_depth > 0)
+    analysis.tree = tree_of(search.tree(), root_branch(analysis), options.tree_depth);
   return analysis;
 }
 
@@ -136,50 +218,25 @@ Analysis exact_analysis(Solver& solver, const State& state, Random random) {
   return analysis;
 }
 
-Analysis analyse(Searcher& searcher, const State& state, const SearchLimits& limits,
-                 int tree_depth) {
+Analysis analyse(Searcher& searcher, const State& state, SearchLimits limits,
+                 const AnalysisOptions& options) {
+  Focus focus{options.lines};
+  for (const std::string& name : options.only) focus.only.push_back(parse_step(state, name));
   if (state.finished() || limits.simulations == 0) {
     Analysis analysis =
         state.finished() ? final_analysis(state) : raw_analysis(searcher.evaluator(), state);
-    if (tree_depth > 0) analysis.tree = root_branch(analysis);
+    std::erase_if(analysis.steps, [&](const StepAnalysis& step) {
+      return !focus.only.empty() && std::ranges::count(focus.only, step.action) == 0;
+    });
+    if (options.tree_depth > 0) analysis.tree = root_branch(analysis);
     return analysis;
   }
-
   const Stopwatch clock;
-  searcher.think(state, limits);
-  Analysis analysis;
-  analysis.seconds = clock.seconds();
-  Search& search = searcher.search();
-  const Node& root = search.root();
-  State scratch = state;
-  for (const int index : edge_order(search)) {
-    const Edge& edge = root.edges()[index];
-    const Proof& proof = edge.estimate.proof;
-    StepAnalysis& step = analysis.steps.emplace_back();
-    step.action = edge.action;
-    step.visits = edge.visits;
-    step.prior = edge.prior;
-    set_values(step, state,
-               edge.visits > 0 || proof.known
-                   ? edge.estimate
-                   : evaluate_step(searcher.evaluator(), scratch, edge.action));
-    if (proof.known) {
-      step.proven = proof.outcome(root.mover);
-      step.steps_to_end = proof.steps + 1;
-    }
-    step.line = main_line(search.tree(), edge, search.settings());
-  }
-  analysis.wdl = analysis.steps.front().wdl;
-  analysis.margin = analysis.steps.front().margin;
-  if (root.proof.known || analysis.steps.front().proven == 1)
-    analysis.proven = analysis.steps.front().proven;
-  analysis.simulations = search.simulations();
-  analysis.out_of_memory = search.is_out_of_memory();
-  if (tree_depth > 0) {
-    analysis.tree = root_branch(analysis);
-    add_branches(*analysis.tree, search.tree(), root, root.mover, tree_depth);
-  }
-  return analysis;
+  const auto so_far = [&] { return search_analysis(searcher, state, clock.seconds(), options); };
+  if (options.should_stop) limits.should_stop = options.should_stop;
+  if (options.on_progress) limits.report = [&] { options.on_progress(so_far()); };
+  searcher.think(state, limits, focus);
+  return so_far();
 }
 
 // A search may hardly visit the step that was played. That step's value therefore comes from the

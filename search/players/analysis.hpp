@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/solver.hpp"
+#include "core/support/text.hpp"
 #include "search/players/searcher.hpp"
 
 namespace orbital {
@@ -18,9 +19,11 @@ struct StepAnalysis {
   /// A step that was not searched gets the evaluation of the position that it leads to.
   MoverWdl wdl;
   std::optional<int> proven;       ///< A proven value is 1, 0 or -1.
-  int steps_to_end = 0;            ///< A proof's length counts this step.
+  int steps_to_end = 0;            ///< A proof's length counts this step, or is 0.
   std::vector<Action> line;        ///< The main line starts with this step.
   std::optional<double> margin{};  ///< Some games count a final margin.
+  /// Says that the values are rough, since the search spent far more on another step.
+  bool has_few_visits = false;
 };
 
 /// A branch is a step of the search's tree, or its root, with the searched steps that follow.
@@ -42,9 +45,13 @@ struct Analysis {
   /// A player that only names a step gives no values, and then `wdl` and `prior` mean nothing.
   bool has_values = true;
   std::optional<double> margin;
-  /// Says that a full tree stopped the search before its budget was spent.
+  /// Says that the search stopped before its budget was spent, since no line fitted its memory.
   bool out_of_memory = false;
+  /// Counts how often the tree was full, and forgot its least visited positions.
+  int prunings = 0;
   std::optional<Branch> tree;
+  /// It is empty unless a network gives it: see `Ownership`.
+  std::vector<float> ownership;
 };
 
 /// An analyst accepts any state, finished or not.
@@ -56,10 +63,29 @@ Analysis choice_analysis(Player& player, const State& state);
 /// Proves every step, and gives all the same prior.
 Analysis exact_analysis(Solver& solver, const State& state, Random random);
 
-/// With no simulations this gives the raw evaluation. The searcher should be `exhaustive`.
-/// With a `tree_depth` above 0, the analysis holds that many steps of the search's tree.
-Analysis analyse(Searcher& searcher, const State& state, const SearchLimits& limits,
-                 int tree_depth = 0);
+struct AnalysisOptions {
+  static constexpr IntegerRange kTreeDepths{1, 30};
+  static constexpr IntegerRange kLines{1, ActionList::kCapacity};
+
+  /// The analysis holds this many steps of the search's tree.
+  int tree_depth = 0;
+  /// So many of the best steps are searched about equally.
+  int lines = 1;
+  /// Unless this is empty, only the steps with these names are analysed.
+  std::vector<std::string> only{};
+  /// After its search, a thorough analysis evaluates the unvisited steps and completes solved
+  /// lines. An engine on a clock has no time for that.
+  bool is_thorough = true;
+  /// Receives the analysis so far, at the limits' `seconds_between_reports`.
+  std::function<void(const Analysis&)> on_progress{};
+  /// Ends the search early, as a limit would.
+  std::function<bool()> should_stop{};
+};
+
+/// With no simulations this gives the raw evaluation. It values all steps well only if the searcher
+/// is `exhaustive`.
+Analysis analyse(Searcher& searcher, const State& state, SearchLimits limits,
+                 const AnalysisOptions& options = {});
 
 struct StepReview {
   Side mover = Side::White;
@@ -68,7 +94,7 @@ struct StepReview {
   /// Both values are the mover's: `before` with the best step, and `after` with the played one.
   MoverWdl before;
   MoverWdl after;
-  /// Says that a full tree stopped the search before the step, or the one after it.
+  /// Says that the search before the step, or the one after it, was out of memory.
   bool out_of_memory = false;
 
   /// Returns the expected score that the step gave away, from 0 to 1.

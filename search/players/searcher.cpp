@@ -11,22 +11,46 @@
 
 namespace orbital {
 
-void SearchWorker::run(Search& search, const std::function<bool()>& should_stop) {
+namespace {
+
+/// Returns the bytes for the tables of all solvers. Larger ones gain little.
+std::size_t solver_bytes(const SearchSetup& setup, int threads) {
+  return setup.solvers ? std::min(setup.tree_bytes / 8, threads * (std::size_t{16} << 20)) : 0;
+}
+
+}  // namespace
+
+SearchWorker::SearchWorker(std::unique_ptr<Evaluator> evaluator,
+                           std::unique_ptr<EndgameSolver> solver)
+    : evaluator_(std::move(evaluator)),
+      solver_(std::move(solver)),
+      descents_(evaluator_->batching().leaves) {}
+
+bool SearchWorker::run(Search& search, const std::function<bool()>& should_pause,
+                       const std::function<bool()>& should_stop) {
+  for (Descent& descent : descents_) {
+    descent.solver = solver_.get();
+    descent.solver_should_stop = &should_stop;
+  }
+  const int simulations_each_leaf = evaluator_->batching().simulations_each_leaf;
   using enum Search::Gathered;
   for (;;) {
     throw_if_cancelled();
-    // A large batch would spoil a small tree, since its leaves are chosen before any is evaluated.
-    const auto wanted = std::min(std::ssize(descents_), 1 + search.simulations() / 8);
+    const auto wanted =
+        std::min(std::ssize(descents_), 1 + search.simulations() / simulations_each_leaf);
     batch_.clear();
     Search::Gathered last = Leaf;
-    for (int tries = 0; tries < wanted && (last == Leaf || last == Complete); ++tries) {
+    for (int tries = 0;
+         std::ssize(batch_) < wanted && tries < 4 * wanted && (last == Leaf || last == Complete);
+         ++tries) {
       Descent& descent = descents_[batch_.size()];
       last = search.gather(descent);
       if (last == Leaf) batch_.push_back(&descent.query);
     }
     if (!batch_.empty()) evaluator_->evaluate(batch_);
     for (std::size_t i = 0; i < batch_.size(); ++i) search.apply(descents_[i]);
-    if (last == Done || (search.simulations() > 0 && should_stop())) return;
+    if (last == Done || last == Full || (search.simulations() > 0 && should_pause()))
+      return last == Done;
     if (last == Collision && batch_.empty()) std::this_thread::yield();
   }
 }
@@ -35,7 +59,8 @@ std::int64_t SearchSetup::room_for_trees(const Game& game) const {
   // A tree holds one search, and what it reuses from earlier ones.
   constexpr std::size_t kSearchesKept = 4;
   const std::size_t node_bytes =
-      sizeof(Node) * (1 + std::min(game.layout().actions(), game.layout().cells()));
+      sizeof(Node) + 4 * sizeof(Edge) +
+      sizeof(UntriedStep) * std::min(game.layout().actions(), 4 * game.layout().cells());
   return static_cast<std::int64_t>(tree_bytes /
                                    (kSearchesKept * node_bytes * (limits.simulations + 1)));
 }
@@ -43,25 +68,50 @@ std::int64_t SearchSetup::room_for_trees(const Game& game) const {
 Searcher::Searcher(const SearchSetup& setup, int threads)
     : limits_(setup.limits),
       temperature_(setup.temperature),
-      search_(setup.settings, setup.tree_bytes),
+      search_(setup.settings, setup.tree_bytes - solver_bytes(setup, threads)),
       is_pipelined_(setup.is_pipelined) {
-  for (int i = 0; i < threads; ++i) workers_.emplace_back(setup.evaluators());
+  for (int i = 0; i < threads; ++i) {
+    workers_.emplace_back(
+        setup.evaluators(),
+        setup.solvers ? setup.solvers(solver_bytes(setup, threads) / threads) : nullptr);
+  }
 }
 
 void Searcher::new_game(std::uint64_t seed) {
   Player::new_game(seed);
   search_.forget();
+  for (SearchWorker& worker : workers_) {
+    if (worker.solver() != nullptr) worker.solver()->forget();
+  }
 }
 
-void Searcher::think(const State& state, const SearchLimits& limits) {
+void Searcher::think(const State& state, const SearchLimits& limits, const Focus& focus) {
   const Stopwatch clock;
-  search_.begin(state, limits.simulations, random().bits());
+  search_.begin(state, limits.simulations, random().bits(), focus);
   const std::function<bool()> should_stop = [&] {
+    throw_if_cancelled();
     return (limits.should_stop && limits.should_stop()) || clock.has_passed(limits.seconds);
   };
-  run_workers(
-      static_cast<int>(workers_.size()),
-      [&](int worker) { workers_[worker].run(search_, should_stop); }, [&] { search_.abort(); });
+  std::optional<double> next_report;
+  if (limits.report) next_report = limits.seconds_between_reports;
+  const std::function<bool()> should_pause = [&] {
+    return should_stop() || clock.has_passed(next_report);
+  };
+  const auto threads = static_cast<int>(workers_.size());
+  for (;;) {
+    std::atomic<int> done = 0;
+    run_workers(
+        threads,
+        [&](int worker) {
+          done += workers_[worker].run(search_, should_pause, should_stop) ? 1 : 0;
+        },
+        [&] { search_.abort(); });
+    if (done == threads || (search_.simulations() > 0 && should_stop())) break;
+    search_.make_room();
+    if (!clock.has_passed(next_report)) continue;
+    limits.report();
+    next_report = clock.seconds() + limits.seconds_between_reports;
+  }
   simulations_ += search_.simulations();
 }
 

@@ -13,17 +13,20 @@ namespace orbital {
 /// Gathers, evaluates and applies leaves on one thread. Several workers may share a search.
 class SearchWorker {
  public:
-  explicit SearchWorker(std::unique_ptr<Evaluator> evaluator)
-      : evaluator_(std::move(evaluator)), descents_(evaluator_->batching().leaves) {}
+  explicit SearchWorker(std::unique_ptr<Evaluator> evaluator,
+                        std::unique_ptr<EndgameSolver> solver = nullptr);
 
-  /// Runs until the search is done. After the first simulation, it asks `should_stop` between
-  /// batches.
-  void run(Search& search, const std::function<bool()>& should_stop);
-
+  /// Runs until the search is done, and then returns true, or until its tree is full. After the
+  /// first simulation, it asks `should_pause` between batches. Only `should_stop` ends a solver's
+  /// attempt.
+  bool run(Search& search, const std::function<bool()>& should_pause,
+           const std::function<bool()>& should_stop);
+  EndgameSolver* solver() { return solver_.get(); }
   Evaluator& evaluator() { return *evaluator_; }
 
  private:
   std::unique_ptr<Evaluator> evaluator_;
+  std::unique_ptr<EndgameSolver> solver_;
   std::vector<Descent> descents_;
   std::vector<Query*> batch_;
 };
@@ -35,6 +38,9 @@ struct SearchLimits {
   std::optional<double> seconds{};
   /// Every searching thread calls this often.
   std::function<bool()> should_stop{};
+  /// The search comes to rest for this, every `seconds_between_reports`.
+  std::function<void()> report{};
+  double seconds_between_reports = 1;
 };
 
 struct SearchSetup {
@@ -47,6 +53,8 @@ struct SearchSetup {
   /// Evaluators that wait on a device should batch many games, so `choose_or_query` hands out their
   /// queries.
   bool is_pipelined = false;
+  /// The solvers' tables take a part of `tree_bytes`.
+  EndgameSolverFactory solvers{};
 
   /// Counts the trees for whole searches of `game` that fit into `tree_bytes`.
   std::int64_t room_for_trees(const Game& game) const;
@@ -64,13 +72,15 @@ class Searcher final : public Player {
   std::int64_t simulations() const override { return simulations_; }
 
   /// Searches `state` on all its threads. The result is in `search()`.
-  void think(const State& state, const SearchLimits& limits);
+  void think(const State& state, const SearchLimits& limits, const Focus& focus = {});
   /// Call this after `think`.
   Action chosen_action();
 
   const SearchLimits& limits() const { return limits_; }
   Search& search() { return search_; }
   Evaluator& evaluator() { return workers_.front().evaluator(); }
+  /// Returns null if it has none.
+  EndgameSolver* solver() { return workers_.front().solver(); }
 
  private:
   Query& ask_raw_policy(const State& state);

@@ -45,9 +45,6 @@ class RepeatedPositions {
 };
 
 /// The turns until the turn limit, but at most `most`, which also stands for no limit.
-inline int turns_left(const State& state, int most) {
-  const int limit = state.game().history_rules().max_turns;
-  return limit > 0 ? std::min(limit - state.turns(), most) : most;
-}
+inline int turns_left(const State& state, int most) { return std::min(state.turns_left(), most); }
 
 }  // namespace orbital

@@ -42,9 +42,7 @@ std::unique_ptr<Solver> make_solver(const Game& game, const SolverLimits& limits
 std::unique_ptr<Solver> make_general_solver(const Game& game, SolverLimits limits) {
   if (limits.is_unlimited()) limits.seconds = kDefaultSolverSeconds;
   if (game.reads_earlier_boards()) return make_history_solver(limits);
-  const HistoryRules& rules = game.history_rules();
-  const bool history_counts = rules.repetition != Repetition::Ignored || rules.max_turns > 0;
-  return history_counts ? make_graph_solver(limits) : make_forward_solver(limits);
+  return game.has_history_rules() ? make_graph_solver(limits) : make_forward_solver(limits);
 }
 
 }  // namespace orbital

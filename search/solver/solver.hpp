@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 
+#include "core/endgame_solver.hpp"
 #include "core/solver.hpp"
 #include "core/support/call.hpp"
 #include "core/support/stopwatch.hpp"
@@ -56,5 +57,8 @@ std::unique_ptr<Solver> make_solver(const Game& game, const SolverLimits& limits
 
 /// A solver that knows only the game contract.
 std::unique_ptr<Solver> make_general_solver(const Game& game, SolverLimits limits);
+
+/// Solvers for a search to use. The factory is empty if the game has history rules.
+EndgameSolverFactory endgame_solvers(const Game& game);
 
 }  // namespace orbital

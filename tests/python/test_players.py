@@ -22,6 +22,17 @@ class Players(InFolder):
             threat.action_to_string(Player("greedy", game="connect4").step(threat)), "1"
         )
 
+    def test_analysis_takes_lines_steps_and_limits(self):
+        state, player = state_of("connect4", "4"), Player("best")
+        three = player.analyse(state, lines=3, sims=900)
+        self.assertEqual(three["simulations"], 900)
+        self.assertGreaterEqual(min(step["visits"] for step in three["steps"][:3]), 150)
+        for only in ("2, 5", ["2", state.string_to_action("5")]):
+            steps = player.analyse(state, only=only, ms=20)["steps"]
+            self.assertEqual({step["step"] for step in steps}, {"2", "5"})
+        with self.refused("is not legal"):
+            player.analyse(state, only="9")
+
     def test_bad_input(self):
         with self.refused("the game is over"):
             Player("random").step(state_of("connect4", "1 2 1 2 1 2 1"))

@@ -14,8 +14,11 @@ class RawMaterial(InFolder):
         data = orbital.selfplay("mcts:sims=30", 6, game="connect4")
         for row in range(len(data.step)):
             legal, searched = data.legal_action_mask[row], np.isfinite(data.q[row])
-            self.assertTrue(legal[data.action[row]] and searched[data.action[row]])
+            self.assertTrue(legal[data.action[row]])
             self.assertFalse((searched & ~legal).any())
+            if not searched[data.action[row]]:
+                self.assertEqual(np.sum(data.q[row] == -1), legal.sum() - 1, "it was forced")
+                continue
             value = data.search_wdl[row, 0] - data.search_wdl[row, 2]
             self.assertLessEqual(np.nanmin(data.q[row]) - 1e-3, value)
             self.assertLessEqual(value, np.nanmax(data.q[row]) + 1e-3)

@@ -9,7 +9,6 @@ from orbital import OrbitalWarning, Player
 from support import CONNECT4, InFolder, TicTacToe, state_of, uniform
 
 IDLE = "best:sims=0,cpuct=2"
-FULL = {"game": "go", "sims": 100000, "memory": 1, "threads": 1}
 
 
 class Warnings(InFolder):
@@ -58,11 +57,3 @@ class Warnings(InFolder):
         for options, count in (([], 1), (["-W", "ignore"], 0)):
             done = subprocess.run([sys.executable, *options, "-c", code], capture_output=True)
             self.assertEqual((done.returncode, done.stderr.count(b"no effect")), (0, count))
-
-    def test_each_answer_says_whether_its_tree_was_full(self):
-        for options in ({}, {"moves": "e5", "review": True}):
-            with self.assertWarnsRegex(OrbitalWarning, "tree full"):
-                answer = orbital.run("analyse", "mcts", **FULL, **options)
-            self.assertIs(answer["out_of_memory"], True)
-        self.assertIs(answer["review"][0]["out_of_memory"], True)
-        self.assertIs(Player("mcts:sims=9").analyse(state_of("go"))["out_of_memory"], False)

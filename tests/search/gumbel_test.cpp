@@ -19,7 +19,8 @@ WhiteWdl worth(float value) { return {(1 + value) / 2, 0, (1 - value) / 2}; }
 Node& root_with(Tree& tree, const std::vector<float>& priors, Side mover = Side::White) {
   ActionList actions;
   while (actions.size() < std::ssize(priors)) actions.add(actions.size());
-  Node& root = tree.node(*tree.add(mover, actions));
+  tree.set_root(tree.add(mover, actions), actions);
+  Node& root = tree.node(tree.root());
   for (std::size_t i = 0; i < priors.size(); ++i) root.edges()[i].prior = priors[i];
   return root;
 }
@@ -113,7 +114,7 @@ TEST(Gumbel, GrowsTheTreeOfThePapersAlgorithm) {
 
   // The columns played, the visits, and the mean value in thousandths for the one who played last.
   std::set<std::string> lines;
-  describe_tree(searcher.search().tree(), kRoot, "", lines);
+  describe_tree(searcher.search().tree(), searcher.search().tree().root(), "", lines);
   EXPECT_THAT(lines,
               ElementsAre("1 2 -100", "12 1 400", "2 2 -200", "24 1 300", "3 6 -33", "31 1 -300",
                           "32 2 100", "324 1 -400", "33 1 -100", "34 1 0", "4 6 200", "42 1 -500",

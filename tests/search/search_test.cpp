@@ -138,7 +138,8 @@ class TwoSteps : public testing::Test {
   const Node& node_with(std::pair<float, int> first, std::pair<float, int> second) {
     ActionList actions;
     for (const Action action : {0, 1}) actions.add(action);
-    Node& node = tree.node(*tree.add(Side::White, actions));
+    tree.set_root(tree.add(Side::White, actions), actions);
+    Node& node = tree.node(tree.root());
     for (Edge& edge : node.edges()) {
       const auto [value, visits] = edge.action == 0 ? first : second;
       edge.estimate.wdl =
@@ -180,11 +181,9 @@ TEST(Search, KeepsTheSubtreeOfThePlayedSteps) {
     Search& search = searcher.search();
     const Edge edge = search.root().edges()[search.best_edge()];
     const std::vector<Action> line = main_line(search.tree(), edge, search.settings());
-    const std::size_t bytes = search.tree().bytes();
     state.play(action);
     search.begin(state, 0, 0);
     EXPECT_GE(search.root().visits + 1, edge.visits);
-    EXPECT_LT(search.tree().bytes(), bytes);
     EXPECT_TRUE(is_at_rest(search.tree()));
     EXPECT_EQ(
         main_line(search.tree(), search.root().edges()[search.best_edge()], search.settings()),
@@ -219,20 +218,9 @@ TEST(Search, WithoutProofsProvesNothingDeep) {
   EXPECT_EQ(analysed(setup, state_of("connect4", "", "4 4 3 3")).proven, std::nullopt);
 }
 
-TEST(Search, StopsWhenItsMemoryIsFull) {
-  SearchSetup setup = fake_setup(Selection::Puct, 1'000'000);
-  setup.tree_bytes = 200'000;
-  Searcher searcher(setup);
-  const State state = state_of("gadis");
-  EXPECT_TRUE(state.legal_actions().contains(searcher.choose(state)));
-  EXPECT_TRUE(searcher.search().is_out_of_memory());
-  EXPECT_LE(searcher.search().tree().bytes(), setup.tree_bytes);
-  EXPECT_TRUE(is_at_rest(searcher.search().tree()));
-}
-
 TEST(Cache, SavesEvaluationsAndChangesNothing) {
   int evaluations = 0;
-  SearchSetup setup = fake_setup(Selection::Puct, 3000, [&](const State& state) {
+  SearchSetup setup = fake_setup(Selection::Uct, 3000, [&](const State& state) {
     ++evaluations;
     return noisy_value(state);
   });

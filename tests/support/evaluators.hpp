@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 #include <utility>
 
 #include "core/evaluator.hpp"
@@ -49,17 +50,18 @@ inline SearchSetup fake_setup(Selection selection, std::int64_t simulations,
 
 /// Whether every node's visits are those of its edges, with no simulation left on its way.
 inline bool is_at_rest(const Tree& tree) {
-  std::vector<NodeId> open{kRoot};
+  std::vector<NodeId> open{tree.root()};
+  std::set<NodeId> seen{tree.root()};
   while (!open.empty()) {
     const Node& node = tree.node(open.back());
     open.pop_back();
     std::uint32_t visits = 0;
     for (const Edge& edge : node.edges()) {
       visits += edge.visits;
-      if (edge.pending != 0 ||
-          (edge.child != kNoChild && tree.node(edge.child).visits > edge.visits))
-        return false;
-      if (edge.child != kNoChild) open.push_back(edge.child);
+      if (edge.pending != 0) return false;
+      if (edge.child == kNoNode) continue;
+      if (!tree.is_graph() && tree.node(edge.child).visits > edge.visits) return false;
+      if (seen.insert(edge.child).second) open.push_back(edge.child);
     }
     if (visits != node.visits || node.stage != Node::Stage::Ready) return false;
   }

@@ -1,6 +1,7 @@
 #include <thread>
 
 #include "search/mcts/evaluators.hpp"
+#include "search/solver/solver.hpp"
 #include "tests/support/evaluators.hpp"
 #include "tests/support/helpers.hpp"
 
@@ -10,8 +11,15 @@ namespace {
 void search_together(Search& search, const EvaluatorFactory& evaluators) {
   std::vector<std::jthread> threads(4);
   for (std::jthread& thread : threads) {
-    thread = std::jthread([&] { SearchWorker(evaluators()).run(search, [] { return false; }); });
+    thread = std::jthread([&] {
+      const std::function<bool()> never = [] { return false; };
+      SearchWorker(evaluators()).run(search, never, never);
+    });
   }
+  threads.clear();
+  if (!search.is_full()) return;
+  search.make_room();
+  search_together(search, evaluators);
 }
 
 TEST(SharedTree, CountsEverySimulationOnce) {
@@ -46,12 +54,29 @@ TEST(SharedTree, ProvesWhatOneThreadProves) {
 }
 
 TEST(SharedTree, StaysWithinItsMemory) {
-  Search search({}, kMegabyte);
-  search.begin(state_of("neutron"), Search::kMostSimulations, 0);
-  search_together(search, fake_setup(Selection::Puct, 0).evaluators);
-  EXPECT_TRUE(search.is_out_of_memory());
-  EXPECT_LE(search.tree().bytes(), kMegabyte);
-  EXPECT_TRUE(is_at_rest(search.tree()));
+  SearchSetup setup = fake_setup(Selection::Puct, 20'000);
+  setup.tree_bytes = kMegabyte;
+  setup.solvers = endgame_solvers(find_game("othello"));
+  Searcher searcher(setup, 4);
+  searcher.choose(state_of("othello"));
+  EXPECT_EQ(searcher.simulations(), 20'000);
+  EXPECT_GT(searcher.search().prunings(), 0);
+  EXPECT_LE(searcher.search().tree().bytes(), kMegabyte);
+  EXPECT_TRUE(is_at_rest(searcher.search().tree()));
+}
+
+TEST(SharedTree, SolvesWhatOneThreadSolves) {
+  State state = state_of("othello:size=6");
+  for (Random random(1); state.steps() < 20;) state.play(random.pick(state.legal_actions()));
+  SearchSetup setup = fake_setup(Selection::Puct, 200'000);
+  setup.solvers = endgame_solvers(state.game());
+  Searcher searcher(setup, 4);
+  searcher.choose(state);
+  const Node& root = searcher.search().root();
+  ASSERT_TRUE(root.proof.known);
+  EXPECT_NEAR(
+      signed_for(root.mover, root.estimate(0).margin),
+      setup.solvers(kMegabyte)->solve(state, 1 << 30, [] { return false; }).solution->margin, 1e-5);
 }
 
 }  // namespace

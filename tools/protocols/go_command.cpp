@@ -20,14 +20,17 @@ GoCommand parse_go(const std::vector<std::string>& words, bool is_first_player) 
                                               "p2inc",    "movestogo", "nodes",  "depth"};
   GoCommand go;
   std::map<std::string, double> given;
+  bool lists_steps = false;
   for (std::size_t i = 0; i < words.size(); ++i) {
     const auto number = i + 1 < words.size() ? parse_number(words[i + 1]) : std::nullopt;
     if (words[i] == "infinite") {
       go.is_infinite = true;
     } else if (number && keywords.contains(words[i])) {
       given[words[i++]] = *number;
+    } else if (words[i] == "searchmoves") {
+      lists_steps = true;
     } else {
-      go.ignored.push_back(words[i]);
+      (lists_steps ? go.only : go.ignored).push_back(words[i]);
     }
   }
 

@@ -13,7 +13,7 @@
 #include "core/support/log.hpp"
 #include "core/support/stopwatch.hpp"
 #include "core/support/text.hpp"
-#include "search/mcts/ranking.hpp"
+#include "search/players/analysis.hpp"
 #include "tools/protocols/engine_player.hpp"
 
 namespace orbital {
@@ -24,15 +24,22 @@ std::string progress_info(std::int64_t nodes, double seconds) {
                      static_cast<double>(nodes) / std::max(seconds, 1e-6));
 }
 
-std::string verdict_info(const State& state, const Search& search, Action action) {
-  const Edge& edge = *std::ranges::find(search.root().edges(), action, &Edge::action);
-  const int outcome = edge.estimate.proof.outcome(state.to_move());
-  const std::string score =
-      outcome != 0 ? fmt::format("mate {}", outcome * (edge.estimate.proof.steps + 1))
-                   : fmt::format("cp {}", std::lround(1000 * edge.value(state.to_move())));
-  const std::vector<std::string> line =
-      line_names(state, main_line(search.tree(), edge, search.settings()));
-  return fmt::format(" depth {} score {} pv {}", line.size(), score, join(line, " "));
+std::string score_info(const StepAnalysis& step, const Game& game) {
+  if (step.steps_to_end > 0 && step.proven != 0)
+    return fmt::format("mate {}", *step.proven * step.steps_to_end);
+  const double lead = step.margin ? kMarginWeight * *step.margin / game.layout().margin_range : 0;
+  return fmt::format("cp {}", std::lround(1000 * (step.wdl.value() + lead)));
+}
+
+void print_lines(const State& state, const Analysis& analysis, int lines) {
+  for (int number = 1; number <= std::min<std::int64_t>(lines, std::ssize(analysis.steps));
+       ++number) {
+    const StepAnalysis& step = analysis.steps[number - 1];
+    print_line(fmt::format(
+        "{}{} depth {} score {} pv {}", progress_info(analysis.simulations, analysis.seconds),
+        lines > 1 ? fmt::format(" multipv {}", number) : "", step.line.size(),
+        score_info(step, state.game()), join(line_names(state, step.line), " ")));
+  }
 }
 
 /// Returns the words after `keyword`, up to `end`.
@@ -97,7 +104,8 @@ class UgiEngine {
         fmt::format("id name Orbital {}\nid author The Orbital authors\n"
                     "option name Game type string default {}\n"
                     "option name Threads type spin default {} min 1 max 1024\n"
-                    "option name Hash type spin default {} min 1 max 1048576\nugiok\n",
+                    "option name Hash type spin default {} min 1 max 1048576\n"
+                    "option name MultiPV type spin default 1 min 1 max 512\nugiok\n",
                     ORBITAL_VERSION, game_ != nullptr ? game_->name() : "<empty>", compute_.threads,
                     compute_.memory_mb));
   }
@@ -106,6 +114,10 @@ class UgiEngine {
     finish_search();
     const std::string name = lower_case(join(section(words, "name", "value"), " "));
     const std::string value = join(section(words, "value"), " ");
+    if (name == "multipv") {
+      lines_ = static_cast<int>(read_integer("MultiPV", value, 1, AnalysisOptions::kLines.high));
+      return;
+    }
     if (name == "game") {
       if (&find_game(value) == game_) return;
       set_game(find_game(value));
@@ -168,7 +180,8 @@ class UgiEngine {
     prepare_player();
     const GoCommand request = parse_go(words, state_->to_move() == first_mover(*game_));
     if (!request.ignored.empty()) inform("go ignores " + quote(join(request.ignored, " ")));
-    if (request.limits && playing_->searcher == nullptr)
+    for (const std::string& name : request.only) parse_step(*state_, name);
+    if ((request.limits || !request.only.empty()) && playing_->searcher == nullptr)
       inform("this player takes no limits from go");
     is_infinite_ = request.is_infinite;
     should_stop_ = false;
@@ -191,22 +204,24 @@ class UgiEngine {
       print_line(progress_info(1, clock.seconds()));
       return action;
     }
-    const Search& tree_search = playing_->searcher->search();
-    SearchLimits limits = go.limits.value_or(playing_->searcher->limits());
-    std::atomic<int> seconds_reported = 0;
-    limits.should_stop = [&] {
-      const double seconds = clock.seconds();
-      const auto whole = static_cast<int>(seconds);
-      if (whole > seconds_reported && seconds_reported.exchange(whole) != whole) {
-        print_line(progress_info(tree_search.simulations(), seconds));
-      }
-      return should_stop_.load();
-    };
-    playing_->searcher->think(*state_, limits);
-    const Action action = playing_->searcher->chosen_action();
-    print_line(progress_info(tree_search.simulations(), clock.seconds()) +
-               verdict_info(*state_, tree_search, action));
-    return action;
+    Searcher& searcher = *playing_->searcher;
+    const auto show = [&](const Analysis& analysis) { print_lines(*state_, analysis, lines_); };
+    const Analysis analysis = analyse(searcher, *state_, go.limits.value_or(searcher.limits()),
+                                      {.lines = lines_,
+                                       .only = go.only,
+                                       .is_thorough = false,
+                                       .on_progress = show,
+                                       .should_stop = [&] { return should_stop_.load(); }});
+    if (lines_ > 1) {
+      show(analysis);
+      return analysis.steps.front().action;
+    }
+    // With a temperature, the step that is played need not be the best.
+    Analysis chosen = analysis;
+    chosen.steps = {
+        *std::ranges::find(analysis.steps, searcher.chosen_action(), &StepAnalysis::action)};
+    show(chosen);
+    return chosen.steps.front().action;
   }
 
   void stop() {
@@ -227,6 +242,7 @@ class UgiEngine {
   std::optional<State> state_;
   std::optional<EnginePlayer> playing_;
   std::uint64_t games_begun_ = 0;
+  int lines_ = 1;
   std::atomic<bool> should_stop_ = false;
   bool is_infinite_ = false;
   std::thread thread_;

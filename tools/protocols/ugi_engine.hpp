@@ -15,6 +15,8 @@ struct GoCommand {
   std::optional<SearchLimits> limits;
   /// An infinite search answers only after `stop`.
   bool is_infinite = false;
+  /// Holds the steps after `searchmoves`.
+  std::vector<std::string> only{};
   /// Lists the words that were not understood.
   std::vector<std::string> ignored{};
 };

@@ -89,12 +89,21 @@ class Session {
   Session(PlayerChoice player, const Game& game, int threads)
       : choice_(std::move(player)), game_(game), threads_(threads) {}
 
-  py::object analyse(const State& given, int tree_depth) {
+  using Limit = std::optional<std::int64_t>;
+  /// Holds the tree's depth, the lines, the only steps, the simulations and the milliseconds.
+  using Question = std::tuple<int, int, std::vector<std::string>, Limit, Limit>;
+
+  py::object analyse(const State& given, const Question& question) {
     const State state = of_own_game(given);
     Analysis analysis;
     alone([&] {
-      if (std::exchange(tree_depth_, tree_depth) != tree_depth || !analyst_)
-        analyst_ = analyst_factory(ready(), game_, Compute().resources(1), 1, tree_depth)(threads_);
+      if (std::exchange(question_, question) != question || !analyst_) {
+        const auto& [tree_depth, lines, only, simulations, milliseconds] = question;
+        PlayerSpec spec = ready();
+        set_limits(spec, simulations, milliseconds);
+        analyst_ = analyst_factory(spec, game_, Compute().resources(1), 1,
+                                   {tree_depth, lines, only})(threads_);
+      }
       analysis = analyst_(state);
     });
     return from_json(AnalyseResult{state, analysis}.json());
@@ -146,7 +155,7 @@ class Session {
   int threads_;
   std::atomic<bool> is_busy_ = false;
   Analyst analyst_;
-  int tree_depth_ = 0;
+  Question question_;
   std::unique_ptr<Player> player_;
 };
 
@@ -234,8 +243,10 @@ void bind_players(py::module_& module) {
       });
   py::class_<Session>(module, "Session")
       .def(py::init<PlayerChoice, const Game&, int>())
-      .def("analyse", [](Session& self, const State& state,
-                         int tree_depth) { return self.analyse(state, tree_depth); })
+      .def("analyse",
+           [](Session& self, const State& state, const Session::Question& question) {
+             return self.analyse(state, question);
+           })
       .def("step", [](Session& self, const State& state, std::uint64_t seed) {
         return self.step(state, seed);
       });

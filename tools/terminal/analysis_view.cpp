@@ -10,7 +10,8 @@
 namespace orbital {
 namespace {
 
-constexpr std::size_t kShownLine = 8;
+/// Where progress cannot be overwritten, the first is shown after so many seconds.
+constexpr double kSecondsToFirstLog = 5;
 constexpr std::string_view kTreeFull = "stopped early with its tree full; raise --memory";
 
 std::string wdl_text(MoverWdl wdl) {
@@ -18,7 +19,7 @@ std::string wdl_text(MoverWdl wdl) {
 }
 
 std::string proof_text(const StepAnalysis& step) {
-  if (!step.proven) return "";
+  if (!step.proven) return step.has_few_visits ? "few visits" : "";
   if (*step.proven == 0 || step.steps_to_end == 0) return outcome_name(*step.proven);
   return fmt::format("{} in {}", outcome_name(*step.proven), step.steps_to_end);
 }
@@ -26,6 +27,7 @@ std::string proof_text(const StepAnalysis& step) {
 void add_tree_rows(TextTable& table, State& state, const Branch& branch,
                    const std::string& indent) {
   for (const Branch& child : branch.children) {
+    if (!state.legal_actions().contains(child.action)) continue;
     table.add({indent + state.step_name(child.action), std::to_string(child.visits),
                percent(child.prior), wdl_text(child.wdl),
                child.proven ? outcome_name(*child.proven) : ""});
@@ -62,22 +64,53 @@ std::string analysis_view(const State& state, const Analysis& analysis, std::siz
     text += fmt::format(" ({} simulations in {:.2f} s)", analysis.simulations, analysis.seconds);
   }
   if (analysis.out_of_memory) text += fmt::format("\nthe search {}", kTreeFull);
+  if (analysis.prunings > 0)
+    text += "\nthe tree was full, and has forgotten its least visited positions to make room";
   TextTable table(
       {"step", "visits", "prior",
-       analysis.margin ? " win% draw% loss% margin" : " win% draw% loss%", "proof", "main line"},
+       analysis.margin ? " win% draw% loss% margin" : " win% draw% loss%", "note", "main line"},
       "<>>><<");
   for (std::size_t i = 0; i < std::min(most_steps, analysis.steps.size()); ++i) {
     const StepAnalysis& step = analysis.steps[i];
-    std::vector<std::string> line = line_names(state, step.line);
-    if (line.size() > kShownLine) {
-      line.resize(kShownLine);
-      line.emplace_back("...");
-    }
+    const std::vector<std::string> line = line_names(state, step.line);
     table.add({line.front(), std::to_string(step.visits), percent(step.prior),
                wdl_text(step.wdl) + (step.margin ? fmt::format(" {:+6.1f}", *step.margin) : ""),
                proof_text(step), join(line, " ")});
   }
   return text + "\n\n" + table.str();
+}
+
+std::string ownership_view(const State& state, const Analysis& analysis) {
+  if (analysis.ownership.empty()) return "";
+  const Layout& layout = state.game().layout();
+  const std::vector<std::string> names = state.game().offers().cell_names;
+  const auto name_at = [&](int row, int column) {
+    return names.empty()
+               ? cell_name((layout.rows - 1 - row) * layout.columns + column, layout.columns)
+               : names[row * layout.columns + column];
+  };
+  std::string text = fmt::format("\nownership, from 100 for {} to -100 for {}:\n   ",
+                                 name_of(state.to_move()), name_of(opponent(state.to_move())));
+  for (int column = 0; column < layout.columns; ++column)
+    text += fmt::format("{:>5}", name_at(0, column).front());
+  for (int row = 0; row < layout.rows; ++row) {
+    text += fmt::format("\n{:>3}", name_at(row, 0).substr(1));
+    for (int column = 0; column < layout.columns; ++column) {
+      const float owner = analysis.ownership[(layout.rows - 1 - row) * layout.columns + column];
+      text += fmt::format("{:5}", std::lround(100 * owner));
+    }
+  }
+  return text + '\n';
+}
+
+std::function<void(const State&, const Analysis&)> analysis_progress(std::size_t rows) {
+  return [rows, next_log = kSecondsToFirstLog](const State& state, const Analysis& so_far) mutable {
+    const std::string table = analysis_view(state, so_far, rows);
+    if (shows_status()) return show_status(table);
+    if (so_far.seconds < next_log) return;
+    next_log *= 2;
+    note(table);
+  };
 }
 
 std::string review_view(const State& game, const std::vector<StepReview>& reviews) {

@@ -14,6 +14,13 @@ std::string position_view(const State& state);
 /// Shows the position's value, and a table of the first `most_steps` steps.
 std::string analysis_view(const State& state, const Analysis& analysis, std::size_t most_steps);
 
+/// Shows who is expected to own each cell in the end, or nothing if the analysis does not say.
+std::string ownership_view(const State& state, const Analysis& analysis);
+
+/// Shows the first rows of a running analysis on standard error. On a terminal each table replaces
+/// the last, and elsewhere one is added whenever the search has taken twice as long.
+std::function<void(const State&, const Analysis&)> analysis_progress(std::size_t rows);
+
 /// Shows each step of a search's tree, indented under the step before it.
 std::string tree_view(State state, const Branch& root);
 

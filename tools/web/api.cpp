@@ -35,6 +35,13 @@ std::string text_in(const Json& request, const std::string& key) {
   return std::move(*text);
 }
 
+std::optional<std::int64_t> integer_in(const Json& request, const std::string& key,
+                                       IntegerRange range) {
+  const Json* given = find_field(request, key);
+  if (given == nullptr) return std::nullopt;
+  return read_integer(key, json_line(*given), range.low, range.high);
+}
+
 Json options_json(const Game& game) {
   Json options = Json::array();
   for (const Option& option : game.info().options) {
@@ -78,7 +85,8 @@ GameRecord pasted_record(const std::string& bytes, const Game& game) {
 /// Reads a request's position. Its other keys are hidden, so that `read_state` does not warn.
 State requested_state(const Json& request, const Game& game) {
   Json line = request;
-  for (const char* key : {"player", "checkpoint", "sims", "client", "format", "as_far_as_legal"})
+  for (const char* key : {"player", "checkpoint", "sims", "ms", "lines", "only", "client", "format",
+                          "as_far_as_legal"})
     line.erase(key);
   return read_state(line, &game);
 }
@@ -181,10 +189,15 @@ PlayerSpec Api::player_of(const Json& request, const Game& game) const {
 Json Api::think(const Json& request, bool reviews) {
   const State state = requested_state(request, game_of(request));
   const int positions = reviews ? state.steps() + 1 : 1;
-  const Json* given = find_field(request, "sims");
+  const std::optional<std::int64_t> milliseconds =
+      integer_in(request, "ms", {1, static_cast<std::int64_t>(1000 * kSecondsToAnswer)});
   const std::int64_t simulations =
-      given != nullptr ? read_integer("sims", json_line(*given), 1, kMostSimulations)
-                       : kDefaultSimulations;
+      integer_in(request, "sims", {1, kMostSimulations})
+          .value_or(milliseconds ? Search::kMostSimulations : kDefaultSimulations);
+  AnalysisOptions options{
+      .lines = static_cast<int>(integer_in(request, "lines", AnalysisOptions::kLines).value_or(1))};
+  if (const Json* only = find_field(request, "only"); only != nullptr && !reviews)
+    options.only = step_names(*only);
   const auto call = std::make_shared<Call>();
   if (const auto client = text_field(request, "client")) {
     const std::scoped_lock lock(clients_mutex_);
@@ -200,14 +213,14 @@ Json Api::think(const Json& request, bool reviews) {
   PlayerSpec spec = player_of(request, state.game());
   expect_playable(state.game());
   if (spec.is<TreeSearch>()) {
-    spec.search().simulations = simulations;
-    spec.search().milliseconds =
+    const std::int64_t most =
         1 + std::llround(1000 * std::max(0.1, kSecondsToAnswer - clock.seconds()) / positions);
+    set_limits(spec, simulations, std::min(most, milliseconds.value_or(most)));
   }
   if (positions > 1 && !spec.gives_values())
     throw InputError("a review needs a player that gives values");
-  const Analyst analyst =
-      analyst_factory(spec, state.game(), compute_.resources(1), random_.bits())(compute_.threads);
+  const Analyst analyst = analyst_factory(spec, state.game(), compute_.resources(1), random_.bits(),
+                                          options)(compute_.threads);
   Json json = reviews ? review_json(state, orbital::review(analyst, state))
                       : analysis_json(state, analyst(state));
   json["model"] = spec.model() ? Json(spec.name) : Json();

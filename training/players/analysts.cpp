@@ -7,6 +7,7 @@
 #include "core/records/json_record.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/log.hpp"
+#include "nn/inference/ownership.hpp"
 
 namespace orbital {
 namespace {
@@ -15,9 +16,23 @@ Json proven_json(std::optional<int> proven) {
   return proven ? Json(outcome_name(*proven)) : Json();
 }
 
+/// The top row comes first, as in a position's text.
+Json ownership_json(const State& state, const std::vector<float>& owners) {
+  const Layout& layout = state.game().layout();
+  Json rows = Json::array();
+  for (int row = layout.rows - 1; row >= 0; --row) {
+    rows.push_back(Json::array());
+    for (const float owner : std::span(owners).subspan(row * layout.columns, layout.columns))
+      rows.back().push_back(std::round(1000.0 * owner) / 1000 + 0.0);
+  }
+  return rows;
+}
+
 Json branch_json(State& state, const Branch& branch) {
   Json children = Json::object();
   for (const Branch& child : branch.children) {
+    // A graph's lines may go on where repetition or the turn limit ends them.
+    if (!state.legal_actions().contains(child.action)) continue;
     const std::string name = state.step_name(child.action);
     state.play(child.action);
     children[name] = branch_json(state, child);
@@ -33,8 +48,12 @@ Json branch_json(State& state, const Branch& branch) {
 }  // namespace
 
 AnalystFactory analyst_factory(const PlayerSpec& spec, const Game& game, const Resources& resources,
-                               std::uint64_t seed, int tree_depth) {
-  if (tree_depth > 0 && !spec.is<TreeSearch>())
+                               std::uint64_t seed, const AnalysisOptions& options) {
+  if ((options.lines > 1 || !options.only.empty()) && !spec.is<TreeSearch>()) {
+    throw InputError(quote(spec.name) +
+                     " cannot search several lines, or only some steps; name a model or mcts");
+  }
+  if (options.tree_depth > 0 && !spec.is<TreeSearch>())
     throw InputError(quote(spec.name) + " has no tree to show; name a model or mcts");
   if (const auto* perfect = spec.as<PerfectPlay>()) {
     return [play = *perfect, &game, bytes = resources.memory_each(),
@@ -54,13 +73,29 @@ AnalystFactory analyst_factory(const PlayerSpec& spec, const Game& game, const R
   SearchSetup setup = search_setup(spec, game, resources);
   if (setup.temperature > 0) warn("temperature= has no effect on an analysis");
   setup.settings.exhaustive = true;
-  return [setup, seed, tree_depth](int threads) -> Analyst {
-    return [searcher = std::make_shared<Searcher>(setup, threads), limits = setup.limits, seed,
-            tree_depth](const State& state) {
-      searcher->new_game(seed);
-      return analyse(*searcher, state, limits, tree_depth);
-    };
+  return [setup, seed, options, model = spec.model()](int threads) -> Analyst {
+    return
+        [searcher = std::make_shared<Searcher>(setup, threads), limits = setup.limits, seed,
+         options, ownership = model ? network_ownership(*model) : Ownership()](const State& state) {
+          searcher->new_game(seed);
+          Analysis analysis = analyse(*searcher, state, limits, options);
+          if (ownership) analysis.ownership = ownership(state);
+          return analysis;
+        };
   };
+}
+
+void set_limits(PlayerSpec& spec, std::optional<std::int64_t> simulations,
+                std::optional<std::int64_t> milliseconds) {
+  if (!simulations && !milliseconds) return;
+  if (!spec.is<TreeSearch>() || (simulations == 0 && spec.is<Rollouts>())) {
+    throw InputError(fmt::format("{} cannot take {}: that needs a model, or mcts with at least 1",
+                                 quote(spec.name),
+                                 simulations ? fmt::format("--sims {}", *simulations)
+                                             : fmt::format("--ms {}", *milliseconds)));
+  }
+  if (milliseconds) spec.search().milliseconds = milliseconds;
+  spec.search().simulations = simulations;
 }
 
 std::string outcome_name(int outcome) { return std::array{"loss", "draw", "win"}[outcome + 1]; }
@@ -75,6 +110,7 @@ Json analysis_json(const State& state, const Analysis& analysis) {
                      {"wdl", if_known(wdl_json(step.wdl))},
                      {"proven", proven_json(step.proven)},
                      {"steps_to_end", step.steps_to_end > 0 ? Json(step.steps_to_end) : Json()},
+                     {"few_visits", step.has_few_visits},
                      {"pv", line_names(state, step.line)}});
     if (step.margin) steps.back()["margin"] = *step.margin;
   }
@@ -86,7 +122,9 @@ Json analysis_json(const State& state, const Analysis& analysis) {
             {"proven", proven_json(analysis.proven)},
             {"simulations", analysis.simulations},
             {"out_of_memory", analysis.out_of_memory},
+            {"prunings", analysis.prunings},
             {"steps", steps}};
+  if (!analysis.ownership.empty()) json["ownership"] = ownership_json(state, analysis.ownership);
   if (analysis.margin) json["margin"] = *analysis.margin;
   if (State scratch = state; analysis.tree) json["tree"] = branch_json(scratch, *analysis.tree);
   return json;

@@ -12,11 +12,13 @@ namespace orbital {
 /// position, and serves one caller at a time.
 using AnalystFactory = std::function<Analyst(int threads)>;
 
-inline constexpr IntegerRange kTreeDepths{1, 30};
-
-/// A `tree_depth` above 0 needs a player that searches a tree.
+/// A tree, several lines and chosen steps need a player that searches a tree.
 AnalystFactory analyst_factory(const PlayerSpec& spec, const Game& game, const Resources& resources,
-                               std::uint64_t seed, int tree_depth = 0);
+                               std::uint64_t seed, const AnalysisOptions& options = {});
+
+/// Replaces a player's limits. A time alone also lifts its limit of simulations.
+void set_limits(PlayerSpec& spec, std::optional<std::int64_t> simulations,
+                std::optional<std::int64_t> milliseconds);
 
 /// Returns "win", "draw" or "loss" for 1, 0 or -1.
 std::string outcome_name(int outcome);

@@ -86,6 +86,8 @@ SearchSetup search_setup(const PlayerSpec& spec, const Game& game, const Resourc
   setup.settings.selection = options.selection.value_or(Selection::Puct);
   setup.settings.exploration = options.exploration.value_or(setup.settings.exploration);
   setup.settings.proofs = options.proofs;
+  if (options.proofs && setup.settings.selection == Selection::Puct)
+    setup.solvers = endgame_solvers(game);
   setup.temperature = options.temperature.value_or(0);
   if (options.milliseconds) {
     setup.limits.seconds = static_cast<double>(*options.milliseconds) / 1000;

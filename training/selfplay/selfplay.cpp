@@ -143,6 +143,8 @@ class SelfPlayActor final : public Actor {
 
   void play_searched_step() {
     redraws_left_ = 0;  // A forced step comes without an evaluation.
+    if (search_.prunings() > 0)
+      warn("a search filled its memory, so the games depend on its size; raise --memory");
     const Node& root = search_.root();
     StepTargets& targets = game_->targets.emplace_back();
     targets.policy = search_policy(root, setup_.settings);

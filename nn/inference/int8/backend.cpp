@@ -53,7 +53,11 @@ class Int8Backend final : public Backend {
     }
   }
 
-  Batching batching() const override { return {.games = static_cast<int>(workspaces_.size())}; }
+  /// A batch saves only a part of the time here, so a tree must be large to afford one.
+  Batching batching() const override {
+    const auto size = static_cast<int>(workspaces_.size());
+    return {.games = size, .leaves = size, .simulations_each_leaf = 128};
+  }
 
  private:
   /// Holds one position's tensors, each in `hidden` or in `logits`.

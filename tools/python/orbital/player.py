@@ -2,7 +2,7 @@
 
 import copy
 import random
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -87,9 +87,30 @@ class Player:
             return _core.player_name(self._choice)
         return self._choice.name()
 
-    def analyse(self, state: State, *, tree: int = 0) -> dict[str, Any]:
-        """What `orbital analyse --json` prints, with `tree` steps of the search's tree."""
-        return self._session(state).analyse(state, whole_number("tree", tree, 0, 30))
+    def analyse(
+        self,
+        state: State,
+        *,
+        tree: int = 0,
+        lines: int = 1,
+        only: str | Iterable[str | int] = (),
+        sims: int | None = None,
+        ms: int | None = None,
+    ) -> dict[str, Any]:
+        """What `orbital analyse --json` prints, with the same options.
+
+        `only` holds steps by their names, or actions.
+        """
+        session = self._session(state)
+        steps = only.replace(",", " ").split() if isinstance(only, str) else only
+        question = (
+            whole_number("tree", tree, 0, 30),
+            whole_number("lines", lines, 1, 512),
+            [step if isinstance(step, str) else state.action_to_string(step) for step in steps],
+            None if sims is None else whole_number("sims", sims, 0, 2_000_000_000),
+            None if ms is None else whole_number("ms", ms, 1, 86_400_000),
+        )
+        return session.analyse(state, question)
 
     def step(self, state: State) -> int:
         """The action that it chooses. The state stays as it is."""
