@@ -17,6 +17,7 @@ dependencies:
   - fmt >=9,<13
   - zstd >=1.5,<2
   - xxhash >=0.8,<1
+  - icu >=70
   - libprotobuf >=3.21
   - onnxruntime-cpp >=1.22,<2 *cpu*
   - openmpi >=4.1,<6

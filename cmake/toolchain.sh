@@ -9,7 +9,7 @@ debian_packages=(
   g++ cmake ninja-build ccache libtorch-dev libopenblas0-openmp libeigen3-dev libyaml-cpp-dev
   libtbb-dev libcli11-dev nlohmann-json3-dev libfmt-dev libzstd-dev libxxhash-dev
   libprotobuf-dev protobuf-compiler libopenmpi-dev openmpi-bin libcpp-httplib-dev libgtest-dev
-  libgmock-dev pkgconf python3-dev python3-numpy pybind11-dev
+  libgmock-dev libicu-dev pkgconf python3-dev python3-numpy pybind11-dev
 )
 
 say() { printf 'run: %s\n' "$*" >&2; }
@@ -65,7 +65,7 @@ default_dependencies() {
   else
     say "found neither micromamba, mamba, conda nor apt-get. Install one of them; or install"
     say "a C++20 compiler, CMake 3.25, LibTorch, Eigen, yaml-cpp, oneTBB, CLI11, nlohmann-json, fmt,"
-    fail "zstd, xxHash, cpp-httplib, protobuf and GoogleTest yourself, and set ORBITAL_DEPS=system"
+    fail "zstd, xxHash, ICU, cpp-httplib, protobuf and GoogleTest yourself; set ORBITAL_DEPS=system"
   fi
 }
 

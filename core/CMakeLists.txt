@@ -2,7 +2,7 @@ orbital_folder(core)
 orbital_embed(orbital_core tools/orbital.hpp ${public_headers})
 target_link_libraries(orbital_core
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
-  PRIVATE TBB::tbb Iconv::Iconv plain::xxhash ${CMAKE_DL_LIBS})
+  PRIVATE TBB::tbb ICU::uc plain::xxhash ${CMAKE_DL_LIBS})
 string(COMPARE EQUAL "${ORBITAL_SANITIZE}" thread sanitizes_threads)
 target_compile_definitions(orbital_core PRIVATE
   ORBITAL_COMPILER="${CMAKE_CXX_COMPILER}" ORBITAL_VERSION="${PROJECT_VERSION}"

@@ -1,7 +1,6 @@
 #include "core/notation.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -20,11 +19,9 @@ std::string plain_step(std::string_view name) {
   return plain;
 }
 
-Action parse_step(const State& state, std::string_view name) {
-  if (state.finished()) {
-    throw InputError(
-        fmt::format("{} comes after the game's end: {}", quote(name), describe(*state.result())));
-  }
+namespace {
+
+std::optional<Action> find_step(const State& state, std::string_view name) {
   const ActionList legal = state.legal_actions();
   for (const Action action : legal) {
     if (state.step_name(action) == name) return action;
@@ -33,27 +30,48 @@ Action parse_step(const State& state, std::string_view name) {
   for (const Action action : legal) {
     if (plain_step(state.step_name(action)) == wanted) return action;
   }
-  throw InputError(fmt::format("{} is not legal in '{}'\nlegal steps: {}", quote(name),
-                               state.text(), join(legal_step_names(state), " ")));
+  return std::nullopt;
 }
 
-namespace {
+constexpr std::string_view kDigits = "0123456789";
+constexpr std::array<std::string_view, 4> kPassNames{"pass", "pa", "ps", "--"};
 
-/// A step ends where a letter follows a digit.
-std::vector<std::string> steps_of_transcripts(const std::vector<std::string>& words) {
-  std::vector<std::string> names;
-  for (const std::string& word : words) {
-    names.emplace_back();
-    for (const unsigned char c : word) {
-      if (std::isalpha(c) != 0 && !names.back().empty() && std::isdigit(names.back().back()) != 0)
-        names.emplace_back();
-      names.back() += static_cast<char>(c);
-    }
+/// Strips a number such as `12.` or `12...` from the start of a word.
+std::string_view without_number(std::string_view word) {
+  const std::size_t dot = word.find_first_not_of(kDigits);
+  if (dot == 0 || dot == std::string_view::npos || word[dot] != '.') return word;
+  return word.substr(std::min(word.find_first_not_of('.', dot), word.size()));
+}
+
+/// A step of a transcript is a pass, or ends with its digits.
+std::size_t first_step_length(std::string_view steps) {
+  for (const std::string_view pass : kPassNames) {
+    if (lower_case(steps.substr(0, pass.size())) == pass) return pass.size();
   }
-  return names;
+  return std::min(steps.find_first_not_of(kDigits, steps.find_first_of(kDigits)), steps.size());
+}
+
+void play_numbered(State& state, std::string_view name) {
+  if (without_number(name) != name && !find_step(state, name)) name = without_number(name);
+  if (!name.empty()) state.play(parse_step(state, name));
+}
+
+void take_back_final_passes(State& state) {
+  if (state.finished() && state.result()->reason == "passes" && state.steps() >= 2)
+    state.rewind(state.steps() - 2);
 }
 
 }  // namespace
+
+Action parse_step(const State& state, std::string_view name) {
+  if (state.finished()) {
+    throw InputError(
+        fmt::format("{} comes after the game's end: {}", quote(name), describe(*state.result())));
+  }
+  if (const std::optional<Action> action = find_step(state, name)) return *action;
+  throw InputError(fmt::format("{} is not legal in '{}'\nlegal steps: {}", quote(name),
+                               state.text(), join(legal_step_names(state), " ")));
+}
 
 Side read_side(std::string_view what, std::string_view text) {
   return static_cast<Side>(read_choice(what, text, {"white", "black", "w", "b"}) % 2);
@@ -69,18 +87,64 @@ bool must_pass(const State& state) {
   return legal.size() == 1 && state.step_name(legal[0]) == "pass";
 }
 
-void play_steps(State& state, const std::vector<std::string>& words) {
-  const bool has_transcripts = !words.empty() && state.game().offers().has_transcripts;
-  const std::vector<std::string> names = has_transcripts ? steps_of_transcripts(words) : words;
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    try {
-      if (has_transcripts && must_pass(state) && plain_step(names[i]) != "pass")
-        state.play(parse_step(state, "pass"));
-      state.play(parse_step(state, names[i]));
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("step {}: {}", i + 1, error.what()));
+std::vector<std::string> steps_of_transcript(std::vector<std::string> words) {
+  if (parse_score(words.back())) words.pop_back();
+  std::vector<std::string> names;
+  for (const std::string& word : words) {
+    for (std::string_view rest = without_number(word); !rest.empty();) {
+      rest.remove_prefix(names.emplace_back(rest.substr(0, first_step_length(rest))).size());
+      if (rest.starts_with('-') && !rest.starts_with("--")) rest.remove_prefix(1);
     }
   }
+  return names;
+}
+
+void play_steps(State& state, const std::vector<std::string>& words) {
+  const bool has_transcripts = !words.empty() && state.game().offers().has_transcripts;
+  int number = 1;
+  for (const std::string& name : has_transcripts ? steps_of_transcript(words) : words) {
+    try {
+      if (name.empty()) parse_step(state, name);
+      has_transcripts ? play_as_recorded(state, std::nullopt, name) : play_numbered(state, name);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("step {}: {}", number, error.what()));
+    }
+    number += without_number(name).empty() ? 0 : 1;
+  }
+}
+
+bool names_pass(std::string_view name) {
+  return std::ranges::count(kPassNames, lower_case(trim(name))) > 0;
+}
+
+void play_as_recorded(State& state, std::optional<Side> mover, std::string_view name) {
+  const int kept = std::max(0, state.steps() - 2);
+  std::vector<Action> last;
+  for (int step = kept; step < state.steps(); ++step) last.push_back(state.action_at(step));
+  const bool is_pass = names_pass(name) && !(name != "pass" && find_step(state, name));
+  try {
+    if (!is_pass) take_back_final_passes(state);
+    if (mover ? !state.finished() && state.to_move() != mover : !is_pass && must_pass(state)) {
+      const std::optional<Action> pass = find_step(state, "pass");
+      if (!pass) throw InputError(fmt::format("it is {}'s turn", name_of(state.to_move())));
+      state.play(*pass);
+      if (!is_pass) take_back_final_passes(state);
+    }
+    if (!is_pass || !state.finished()) state.play(parse_step(state, is_pass ? "pass" : name));
+  } catch (const InputError&) {
+    state.rewind(kept);
+    for (const Action action : last) state.play(action);
+    throw;
+  }
+}
+
+std::optional<std::array<std::int64_t, 2>> parse_score(std::string_view word) {
+  const std::size_t dash = word.find_first_of("-:");
+  if (dash == std::string_view::npos) return std::nullopt;
+  const auto first = parse_integer(word.substr(0, dash));
+  const auto second = parse_integer(word.substr(dash + 1));
+  if (!first || !second || *second < 0) return std::nullopt;
+  return std::array{*first, *second};
 }
 
 std::vector<std::string> legal_step_names(const State& state) {

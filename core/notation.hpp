@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -24,8 +25,22 @@ void expect_unfinished(const State& state);
 /// Returns whether the only legal step is named `pass`.
 bool must_pass(const State& state);
 
-/// Plays named steps, or a transcript if the game has those. An InputError says which is wrong.
+/// Splits words such as `F5D6` or `1.f5` into steps, and drops a final score. There must be a word.
+std::vector<std::string> steps_of_transcript(std::vector<std::string> words);
+
+/// Plays named steps, or a transcript if the game has those. They may be numbered, as in `1.f5`. An
+/// InputError says which is wrong.
 void play_steps(State& state, const std::vector<std::string>& words);
+
+/// Tells whether `name` is `pass`, or one of the ways in which Othello's players write that.
+bool names_pass(std::string_view name);
+
+/// Plays a step as people record it: a pass before it may be left out, and play may go on after two
+/// passes, which are then taken back. If it throws an InputError, `state` stays as it was.
+void play_as_recorded(State& state, std::optional<Side> mover, std::string_view name);
+
+/// Reads the count that may follow a transcript, such as `33-31`.
+std::optional<std::array<std::int64_t, 2>> parse_score(std::string_view word);
 
 /// The names are sorted as text.
 std::vector<std::string> legal_step_names(const State& state);

@@ -17,9 +17,9 @@ namespace {
 /// An ignored key earns a warning only if it may have been meant as the position.
 void check_other_keys(const Json& line) {
   static const std::vector<std::string> read{"game", "position", "moves"};
-  static const std::set<std::string> expected{"id",     "version",   "white",   "black",
-                                              "result", "outcomes",  "targets", "name",
-                                              "turns",  "tournament"};
+  static const std::set<std::string> expected{"id",     "version",    "white",   "black",
+                                              "result", "outcomes",   "targets", "name",
+                                              "turns",  "tournament", "tree"};
 
   static const std::set<std::string> other_names{"fen", "board", "pos"};
   const bool is_start =

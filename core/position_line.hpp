@@ -7,7 +7,8 @@
 
 namespace orbital {
 
-inline constexpr int kRecordVersion = 1;
+/// Version 2 adds a game's tree. A record without one is written as version 1.
+inline constexpr int kRecordVersion = 2;
 
 /// Throws an InputError if a line of this kind has a `version` above `newest`.
 void expect_version(const Json& line, std::string_view kind, int newest);

@@ -55,6 +55,10 @@ struct Remarks {
   std::string ending{};    ///< Why the game is over, to follow "White wins: ".
   /// The names of cells to point out, such as a winning line.
   std::vector<std::string> cells{};
+  /// The count that decides the game, the leader's first, to follow "White wins by ".
+  std::string count{};
+  /// Says, by the name of a cell, why no step can be made there, where that is hard to see.
+  std::map<std::string, std::string> refusals{};
 };
 
 }  // namespace orbital

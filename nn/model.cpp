@@ -108,16 +108,21 @@ void widen_to_planes(const Architecture& architecture, std::vector<float>& value
   }
 }
 
+bool differ_in_board_alone(const Game& one, const Game& other) {
+  Layout resized = one.layout();
+  resized.rows = other.layout().rows;
+  resized.columns = other.layout().columns;
+  resized.margin_range = other.layout().margin_range;
+  return one.info().name == other.info().name && resized == other.layout();
+}
+
 Model on_other_board(Model model, const Game& game) {
   const Architecture& before = model.architecture;
-  Layout resized = before.layout();
-  resized.rows = game.layout().rows;
-  resized.columns = game.layout().columns;
-  resized.margin_range = game.layout().margin_range;
+  const Layout& resized = game.layout();
   const bool has_dense_board = std::ranges::any_of(before.layers(), [&](const Layer& layer) {
     return layer.kind == Layer::Kind::Dense && before.shape(layer.input).on_board;
   });
-  if (has_dense_board || resized != game.layout() ||
+  if (has_dense_board || !differ_in_board_alone(*model.game, game) ||
       before.with_layout(resized).parameter_count() != before.parameter_count()) {
     throw InputError(
         fmt::format("the model plays {}, whose inputs and actions differ from {}'s; only "

@@ -72,6 +72,9 @@ void carry_over(const Architecture& from, std::span<const float> values, const A
 /// the identity, and new channels unread (Chen, Goodfellow and Shlens 2016, "Net2Net").
 Model grown(const Model& model, const NetworkSize& size, std::uint64_t seed);
 
+/// Tells whether two games have the same planes of inputs and actions, on boards of any size.
+bool differ_in_board_alone(const Game& one, const Game& other);
+
 /// Moves the weights to another board size, without calibrating. Throws an InputError unless only
 /// convolutions and pooling read the board.
 Model on_other_board(Model model, const Game& game);

@@ -8,6 +8,7 @@
 #include <CLI/CLI.hpp>
 
 #include "core/plugins/plugin.hpp"
+#include "core/support/character_sets.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/interrupt.hpp"
 #include "core/support/log.hpp"
@@ -122,7 +123,12 @@ class Cli11Arguments final : public Arguments {
                     "Add the games of this .cpp or .so file, as ORBITAL_PLUGINS does")
         ->type_name("FILE")
         ->allow_extra_args(false);
+    std::string character_set = kUtf8;
+    app_.add_option("--encoding", character_set,
+                    "The character set of input files that name none (default UTF-8)")
+        ->type_name("NAME");
     if (!parse_words(app_, std::span(words_).subspan(2))) throw HelpShown();
+    encoding_.emplace(character_set);
     load_plugins_of_environment();
     for (const std::string& file : plugins) load_plugin(file);
   }
@@ -140,6 +146,7 @@ class Cli11Arguments final : public Arguments {
 
   CLI::App app_;
   std::vector<std::string> words_;
+  std::optional<InputEncoding> encoding_;
 };
 
 /// Answers a command line that names no command.

@@ -1,6 +1,13 @@
 #include "training/analyse.hpp"
 
+#include <fmt/format.h>
+
+#include "core/notation.hpp"
+#include "core/records/record_files.hpp"
+#include "core/records/variations.hpp"
+#include "core/support/figures.hpp"
 #include "core/support/input_error.hpp"
+#include "core/support/output_file.hpp"
 #include "training/batch.hpp"
 
 namespace orbital {
@@ -23,6 +30,39 @@ AnalyseResult analysed(const Analyst& analyst, const State& state, bool reviews)
   return result;
 }
 
+/// Replaces what an earlier review wrote in a comment, and keeps the rest.
+void set_review_line(std::string& comment, const std::string& text) {
+  constexpr std::string_view kLabel = "Review: ";
+  std::vector<std::string> lines =
+      comment.empty() ? std::vector<std::string>() : split(comment, '\n');
+  std::erase_if(lines, [&](const std::string& line) { return line.starts_with(kLabel); });
+  lines.push_back(std::string(kLabel) + text);
+  comment = join(lines, "\n");
+}
+
+/// Comments on every step. A marked one also gets SGF's `BM`, and the better line as a variation.
+void write_review(GameRecord& record, const std::vector<StepReview>& reviews) {
+  Variations variations(record);
+  State state = record.state;
+  state.rewind(0);
+  for (const StepReview& review : reviews) {
+    const std::string mark = review.mark();
+    std::string text = fmt::format("{} expects {} of the score.", name_of(review.mover),
+                                   percent((1 + review.after.value()) / 2));
+    if (!mark.empty()) {
+      text += fmt::format(" {}{} lost {}; better was {}.", state.step_name(review.played), mark,
+                          percent(review.loss()), state.step_name(review.best));
+      Variations::Line better = played_actions(state);
+      better.insert(better.end(), review.best_line.begin(), review.best_line.end());
+      variations.add(better);
+    }
+    state.play(review.played);
+    GameNode& node = variations.add(played_actions(state));
+    set_review_line(node.comment, text);
+    if (!mark.empty()) node.properties["BM"] = {std::to_string(mark.size())};
+  }
+}
+
 }  // namespace
 
 Json AnalyseResult::json() const {
@@ -34,7 +74,11 @@ Json AnalyseResult::json() const {
 }
 
 AnalyseResult analyse(const AnalyseRequest& request) {
-  const State state = request.position.state(own_game(request.player));
+  GameRecord record = request.position.game_record(own_game(request.player));
+  const State state = record.last_position();
+  if (request.out && !request.reviews) throw InputError("--out writes a review: add --review");
+  if (request.out) expect_recordable(*request.out, state);
+  const auto output = text_output(request.out, {request.position.record.value_or("")});
   if (request.reviews && state.steps() == 0)
     throw InputError(
         "--review needs a game: give its steps with --moves or --record, or records with --batch");
@@ -44,11 +88,18 @@ AnalyseResult analyse(const AnalyseRequest& request) {
       request.on_progress(state, so_far);
     };
   const Compute& compute = request.compute;
-  return analysed(requested_analysts(watched, state.game(), compute.resources(1))(compute.threads),
-                  state, request.reviews);
+  AnalyseResult result =
+      analysed(requested_analysts(watched, state.game(), compute.resources(1))(compute.threads),
+               state, request.reviews);
+  if (output) {
+    write_review(record, *result.review);
+    output->replace(record_line(*request.out, record) + '\n');
+  }
+  return result;
 }
 
 BatchResult analyse_batch(const AnalyseRequest& request, const BatchRequest& batch) {
+  if (request.out) throw InputError("--out writes one game: choose it with --record and --number");
   const int threads = request.compute.threads;
   // A tree's size must not depend on the threads, or a full one would change the answers.
   const Resources resources = request.compute.resources(std::max(threads, available_threads()),

@@ -19,6 +19,8 @@ struct AnalyseRequest {
   AnalysisOptions options{};
   /// Receives the result so far, about every second of a long search of one position.
   std::function<void(const State&, const Analysis&)> on_progress{};
+  /// The game is written to this file, with its review.
+  std::optional<std::string> out{};
 };
 
 struct AnalyseResult {

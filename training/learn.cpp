@@ -19,6 +19,19 @@ namespace orbital {
 namespace {
 
 constexpr std::size_t kFaultsShown = 20;
+constexpr std::array<std::string_view, 5> kExtensions{".jsonl", ".sgf", ".pgn", ".wtb", ".txt"};
+
+/// Input of which most cannot be read is likely in another format, and the rest of it misread.
+struct ReadCounts {
+  std::int64_t read = 0;
+  std::int64_t unreadable = 0;
+
+  void expect_mostly_read(const std::string& source) const {
+    if (unreadable <= std::max<std::int64_t>(1, read)) return;
+    throw InputError(fmt::format("{} of the {} games in {} cannot be read, so nothing is learned",
+                                 unreadable, unreadable + read, source));
+  }
+};
 
 bool is_learned_by(const std::string& key) {
   return key != "cpu_minutes" && key != "network.growth" && !key.starts_with("selfplay.") &&
@@ -31,11 +44,12 @@ std::vector<Path> files_of(const Path& path) {
   std::vector<Path> files;
   for (const Path& file : std::filesystem::recursive_directory_iterator(path)) {
     const std::string extension = lower_case(file.extension().string());
-    const bool holds_games = extension == ".sgf" || extension == ".jsonl" || extension == ".txt";
+    const bool holds_games = std::ranges::count(kExtensions, extension) > 0;
     if (holds_games && is_regular_file(file) && !file.filename().string().starts_with('.'))
       files.push_back(file);
   }
-  if (files.empty()) throw InputError(quote(path.string()) + " holds no .jsonl, .sgf or .txt file");
+  if (files.empty())
+    throw InputError(quote(path.string()) + " holds no .jsonl, .sgf, .pgn, .wtb or .txt file");
   std::ranges::sort(files);
   return files;
 }
@@ -85,14 +99,20 @@ Corpus read_corpus(const LearnRequest& request, const std::vector<Path>& files,
                    LearnResult& result) {
   std::optional<Corpus> corpus;
   RecordReading reading{requested_game(request), {}};
+  ReadCounts in_file;
+  // A game that was read may still be of no use, as a forfeit is.
+  bool is_learning = false;
   reading.visit = [&](GameRecord record) {
     throw_if_cancelled();
+    ++in_file.read;
+    is_learning = true;
     const Game& played = record.state.game();
     if (reading.game == nullptr) reading.game = &played;
     if (!corpus)
       corpus.emplace(*reading.game,
                      static_cast<float>(learning_config(request, *reading.game).learner.lambda));
     corpus->add(game_to_learn(std::move(record), *reading.game));
+    is_learning = false;
     if (&played != reading.game)
       warn(fmt::format(
           "games of {} are played again as {}, and teach a result only if they reach the end",
@@ -101,6 +121,7 @@ Corpus read_corpus(const LearnRequest& request, const std::vector<Path>& files,
   };
   reading.on_fault = [&](const std::string& fault) {
     throw_if_cancelled();
+    if (!std::exchange(is_learning, false)) ++in_file.unreadable;
     if (++result.skipped > kFaultsShown)
       return note_once("further games are skipped, and only counted");
     note("skipped " + result.faults.emplace_back(fault.substr(0, fault.find('\n'))));
@@ -108,7 +129,14 @@ Corpus read_corpus(const LearnRequest& request, const std::vector<Path>& files,
   for (const Path& file : files) {
     if (file != "-") open_to_read(file);
   }
-  for (const Path& file : files) read_records(LineReader(file), reading);
+  ReadCounts in_all;
+  for (const Path& file : files) {
+    in_file = {};
+    read_records(LineReader(file), reading);
+    in_file.expect_mostly_read(quote(file.string()));
+    in_all = {in_all.read + in_file.read, in_all.unreadable + in_file.unreadable};
+  }
+  in_all.expect_mostly_read("these files");
   if (corpus) corpus->finish();
   if (corpus && corpus->positions() > 0) return std::move(*corpus);
   throw InputError(fmt::format("there is no game to learn from; {} were skipped", result.skipped));

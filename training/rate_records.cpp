@@ -46,11 +46,14 @@ RatingTable rate_records(const RatingsRequest& request) {
   TournamentFacts contest;
   std::map<std::string, std::vector<std::string>> checksums_by_name;
   for (const std::string& file : request.files) {
-    for_each_rated_game(file, game, [&](GameRecord record) {
-      if (record.tournament && !request.pools) expect_one_contest(contest, *record.tournament);
-      if (record.tournament) tell_namesakes_apart(checksums_by_name, record);
-      standings.add(record);
-    });
+    for_each_rated_game(
+        file, game,
+        [&](GameRecord record) {
+          if (record.tournament && !request.pools) expect_one_contest(contest, *record.tournament);
+          if (record.tournament) tell_namesakes_apart(checksums_by_name, record);
+          standings.add(record);
+        },
+        request.pools);
     standings.scorer.close_pairs();
   }
   if (standings.names.empty())

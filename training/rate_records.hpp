@@ -6,7 +6,7 @@ namespace orbital {
 
 struct RatingsRequest {
   std::vector<std::string> files{};
-  /// Lets games with different openings or starts make one table.
+  /// Lets games with different openings, starts or options make one table.
   bool pools = false;
   TableRequest table{};
 };

@@ -410,12 +410,14 @@ struct Atoms : AtomsRules {
     const bool white_moves = position.mover == Side::White;
     const int white = std::popcount(white_moves ? position.own : position.enemy);
     const int black = std::popcount(position.atoms()) - white;
-    Remarks made{fmt::format("Atoms: White {}, Black {}.", white, black), "Move an atom.",
+    Remarks made{fmt::format("Atoms: White {}, Black {}.", white, black),
+                 "Move an atom to a next cell where it touches as many atoms as now.",
                  white_moves ? "White cannot move" : "Black cannot move"};
     if (position.phase == Phase::Drop) {
       made.standing =
           fmt::format("Drops left: White {}, Black {}.", kAtomsEach - white, kAtomsEach - black);
-      made.task = "Drop an atom.";
+      made.task =
+          position.atoms() == 0 ? "Drop an atom." : "Drop an atom beside exactly one other.";
     } else if (position.atoms() == 0) {
       made.ending = "the last atoms vanished";
     } else if (!sacrifice_ && white + black == 2) {

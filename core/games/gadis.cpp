@@ -464,8 +464,10 @@ struct Gadis : GadisRules {
     const bool has_pawns = pawn_count(white.own, white) > own_score(white);
     Remarks made{fmt::format("Scored: White {}, Black {}.", own_score(white), enemy_score(white)),
                  "Move a pawn.",
-                 fmt::format("{} has no pawn left to move, and the score is counted",
-                             has_pawns ? "Black" : "White")};
+                 fmt::format("{} has no pawn left to move", has_pawns ? "Black" : "White")};
+    made.count =
+        fmt::format("{} to {} in pawns scored", std::max(own_score(white), enemy_score(white)),
+                    std::min(own_score(white), enemy_score(white)));
     ActionList captures;
     add_captures(position, captures);
     if (!captures.empty()) made.task = "A capture is forced.";

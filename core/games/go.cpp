@@ -38,17 +38,16 @@ enum Plane {
 };
 
 GameInfo go_info() {
-  return {
-      kName,
-      "surround the larger area",
-      {Option::integer("size", 9, 5, 19, "the side of the board"),
-       Option::text("komi", {"7.5", "0", "30"}, "what White adds to his area: 0 to 30, in halves"),
-       Option::text("max_turns", {"auto", "1", "50"},
-                    "the game is counted after this many turns; auto is 3 x size x size")}};
+  return {kName,
+          "surround the larger area",
+          {Option::integer("size", 9, 5, 19, "the side of the board"),
+           Option::text("komi", {"7.5", "0", "30"}, "what White adds to his area, in halves"),
+           Option::text("max_turns", {"auto", "1", "50"},
+                        "the game is counted after this many turns; auto is 3 x size x size")}};
 }
 
 double read_komi(const GameOptions& options) {
-  const double komi = options.number("komi", 0, 30);
+  const double komi = options.number("komi", -1000, 1000);
   if (2 * komi != std::floor(2 * komi))
     throw InputError("go: komi must be in halves, not " + quote(options.text("komi")));
   return komi;
@@ -271,7 +270,7 @@ constexpr const char* kRulesText = R"(Take turns to place a stone where lines cr
 
 Two passes in a row end the game, as do {} turns. Each player counts their stones, and the empty points that only they surround. White adds {}, and **the larger count wins**.
 
-Every stone on the board counts, so capture dead ones before you pass.)";
+On this page, stones that could not escape capture are marked as dead at the end, and taken off before the count.)";
 
 template <int Words>
 struct Go : GoRules<Words> {
@@ -296,10 +295,19 @@ struct Go : GoRules<Words> {
   Remarks remarks(const Position& position) const {
     auto areas = this->board_.areas(position);
     if (position.mover == Side::White) areas = areas.swapped();
-    return {fmt::format("Area: Black {}, White {} + {}.", areas.own.count(), areas.enemy.count(),
-                        this->komi_),
-            position.passes == 1 ? "Another pass ends the game." : "Place a stone, or pass.",
-            "both passed, and the board is counted"};
+    Remarks made{
+        fmt::format("Area: Black {}, White {} {} {}.", areas.own.count(), areas.enemy.count(),
+                    this->komi_ < 0 ? '-' : '+', std::abs(this->komi_)),
+        position.passes == 1 ? "Another pass ends the game." : "Place a stone, or pass.",
+        "both passed, and the board is counted"};
+    const auto open = this->open_points(position, this->board_.own_groups(position),
+                                        this->board_.own_groups(position.swapped()));
+    (this->board_.empty(position) & ~open).for_each([&](int point) {
+      made.refusals[this->point_name(point)] =
+          point == position.ko ? "This is a ko: play elsewhere before you take back."
+                               : "That would be suicide: the stone's group would have no liberty.";
+    });
+    return made;
   }
 
   std::string drawing(const Position& position) const {

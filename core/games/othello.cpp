@@ -192,12 +192,15 @@ struct Othello : OthelloRules {
 
   Remarks remarks(const Position& position) const {
     const bool white_moves = position.mover == Side::White;
-    return {fmt::format("Discs: Black {}, White {}.",
-                        std::popcount(white_moves ? position.enemy : position.own),
-                        std::popcount(white_moves ? position.own : position.enemy)),
-            placements(position.own, position.enemy) == 0 ? "No disc can be turned, so pass."
-                                                          : "Place a disc.",
-            "neither can move, and the discs are counted"};
+    const int own = std::popcount(position.own);
+    const int enemy = std::popcount(position.enemy);
+    return {.standing = fmt::format("Discs: Black {}, White {}.", white_moves ? enemy : own,
+                                    white_moves ? own : enemy),
+            .task = placements(position.own, position.enemy) == 0
+                        ? "No disc can be turned, so pass."
+                        : "Place a disc.",
+            .ending = "neither can move",
+            .count = fmt::format("{} to {} in discs", std::max(own, enemy), std::min(own, enemy))};
   }
 
   std::string drawing(const Position& position) const {

@@ -1,19 +1,23 @@
 #include "core/records/json_record.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
 #include <span>
+#include <utility>
 
 #include <fmt/format.h>
 
 #include "core/notation.hpp"
 #include "core/position_line.hpp"
+#include "core/records/variations.hpp"
 #include "core/support/text.hpp"
 
 namespace orbital {
 namespace {
 
 constexpr int kOpeningVersion = 1;
+constexpr std::array kKeysOfGames{"game", "position", "moves", "white", "id", "name"};
 
 Json start_and_steps(Json line, const State& state) {
   if (const auto start = given_start(state)) line["position"] = *start;
@@ -123,6 +127,54 @@ TournamentFacts read_tournament_facts(const Json& fields, const State& state) {
   return facts;
 }
 
+/// Lists the nodes in preorder. A node names its parent only if that is not the one before it.
+Json tree_json(const GameTree& tree) {
+  Json nodes = Json::array();
+  std::vector<int> numbers(tree.size());
+  for (int previous = -1; const int index : tree.preorder()) {
+    const GameNode& node = tree[index];
+    numbers[index] = static_cast<int>(nodes.size());
+    Json& entry = nodes.emplace_back(Json::object());
+    if (node.parent != std::exchange(previous, index)) entry["parent"] = numbers[node.parent];
+    if (!node.step.empty()) entry["step"] = node.step;
+    if (node.mover) entry["side"] = name_of(*node.mover);
+    if (!node.comment.empty()) entry["comment"] = node.comment;
+    if (!node.properties.empty()) entry["properties"] = node.properties;
+  }
+  return nodes;
+}
+
+GameNode read_node(const Json& entry) {
+  GameNode node{.step = text_field(entry, "step").value_or(""),
+                .comment = text_field(entry, "comment").value_or("")};
+  if (const auto side = text_field(entry, "side")) node.mover = read_side("a node's side", *side);
+  const Json* properties = find_field(entry, "properties");
+  if (properties == nullptr) return node;
+  for (const auto& property : properties->items()) {
+    const Json values =
+        property.value().is_array() ? property.value() : Json::array({property.value()});
+    if (values.empty() || !std::all_of(values.begin(), values.end(), std::mem_fn(&Json::is_string)))
+      throw InputError("the property " + quote(property.key()) + " must be a list of texts");
+    node.properties[property.key()] = values.get<std::vector<std::string>>();
+  }
+  return node;
+}
+
+GameTree read_tree(const Json& nodes) {
+  if (!nodes.is_array() || !std::all_of(nodes.begin(), nodes.end(), std::mem_fn(&Json::is_object)))
+    throw InputError(R"("tree" must be a list of nodes)");
+  GameTree tree;
+  for (const Json& entry : nodes) {
+    std::int64_t parent = tree.size() - 1;
+    if (const Json* given = find_field(entry, "parent"); given != nullptr && parent >= 0)
+      parent = read_integer("a node's parent", json_line(*given), 0, parent);
+    tree.add(static_cast<int>(parent), read_node(entry));
+  }
+  if (!tree.empty() && !tree[0].step.empty())
+    throw InputError(R"(the first node of "tree" is its root, and can have no step)");
+  return tree;
+}
+
 }  // namespace
 
 Json result_json(const GameRecord& record) {
@@ -136,7 +188,7 @@ Json result_json(const GameRecord& record) {
 }
 
 Json record_json(const GameRecord& record) {
-  Json line = start_and_steps({{"version", kRecordVersion},
+  Json line = start_and_steps({{"version", record.tree.empty() ? 1 : kRecordVersion},
                                {"game", record.state.game().name()},
                                {"white", record.players[0]},
                                {"black", record.players[1]}},
@@ -149,6 +201,7 @@ Json record_json(const GameRecord& record) {
         {"start", facts->start_checksum},      {"book", facts->book_checksum}};
   }
   if (!record.targets.empty()) line["targets"] = targets_json(record);
+  if (!record.tree.empty()) line["tree"] = tree_json(record.tree);
   return line;
 }
 
@@ -160,9 +213,16 @@ Json opening_json(const State& state) {
 
 GameRecord record_from_json(const Json& line, const Game* fallback) {
   if (find_field(line, "turns") != nullptr) expect_version(line, "opening", kOpeningVersion);
+  const auto has = [&](const char* key) { return find_field(line, key) != nullptr; };
+  if (line.is_object() && !line.empty() && std::ranges::none_of(kKeysOfGames, has))
+    throw InputError("unknown key " + quote(line.begin().key()) +
+                     R"(; it is no game, which needs "moves" or "position")");
   GameRecord record{
       read_state(line, fallback),
       {text_field(line, "white").value_or(""), text_field(line, "black").value_or("")}};
+  if (has("tree")) record.tree = read_tree(*find_field(line, "tree"));
+  if (const auto fault = has("moves") ? std::nullopt : play_main_line(record))
+    throw InputError(*fault);
   if (const Json* result = find_field(line, "result"); result != nullptr && result->is_object())
     read_result(*result, record);
   if (const Json* facts = find_field(line, "tournament"))

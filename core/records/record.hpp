@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/records/game_tree.hpp"
 #include "core/state.hpp"
 #include "core/value.hpp"
 
@@ -33,7 +34,7 @@ struct SearchTarget {
 
 /// Every file format reads and writes a game as this record.
 struct GameRecord {
-  /// Holds the start, and every step since.
+  /// Holds the start, and every step of the main line.
   State state;
   /// White's name comes first.
   std::array<std::string, 2> players{};
@@ -43,6 +44,8 @@ struct GameRecord {
   std::optional<TournamentFacts> tournament{};
   /// There is one for each step, or none at all.
   std::vector<std::optional<SearchTarget>> targets{};
+  /// Holds the variations, comments and properties. It is empty for a game that has only its steps.
+  GameTree tree{};
 
   std::optional<Result> result() const { return verdict ? verdict : state.result(); }
   /// Returns the winner's lead, if the game was counted.

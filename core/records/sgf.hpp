@@ -1,45 +1,29 @@
-// SGF can hold games of Go and Othello.
+// SGF can hold games of Go and Othello. Other formats of these games borrow its properties.
 
 #pragma once
 
-#include <map>
-#include <optional>
 #include <string>
-#include <vector>
 
+#include "core/records/go_customs.hpp"
 #include "core/records/record.hpp"
 
 namespace orbital {
 
-/// Maps each property to its values, without their escapes.
-using SgfNode = std::map<std::string, std::vector<std::string>>;
-
-/// Reads the games of a collection one after another. Text comes as UTF-8, whatever the file's
-/// `CA`. A fault is an InputError that names the line.
-class SgfReader {
- public:
-  explicit SgfReader(const std::string& bytes);
-
-  /// Follows the first variation at each fork. Returns nothing after the last game.
-  std::optional<std::vector<SgfNode>> next_main_line();
-
- private:
-  bool find_game();
-  [[noreturn]] void refuse(const std::string& cause) const;
-  char next();
-  std::string value();
-
-  std::string text_;
-  std::size_t at_ = 0;
-};
-
-/// Writes `NAME[text]` on one line.
-std::string sgf_property(const std::string& name, const std::string& text);
-
+/// Reads a tree's game, start, players and result from its properties, and plays its main line. If
+/// that meets an illegal step, the earlier ones are kept, with a warning that begins with `place`.
 /// Throws an InputError with the cause if Orbital cannot play the game.
-GameRecord record_of_sgf(const std::vector<SgfNode>& nodes);
+GameRecord record_of_tree(GameTree tree, const std::string& place);
 
-/// Writes one game on one line. Throws an InputError if SGF cannot express its first phase.
-std::string sgf_of_record(const GameRecord& record);
+/// Returns the value of `RE` for a count of Black's and White's discs.
+std::string sgf_result_of_score(std::array<std::int64_t, 2> score);
+
+/// Throws an InputError if SGF cannot express the game's first phase.
+std::string sgf_of_record(GameRecord record);
+
+/// Finds the stones that the main line's last node marks as lying in the other side's territory.
+/// Returns nothing if it marks no territory.
+std::optional<Cells> marked_dead_stones(const GameRecord& record);
+/// Marks the territories in the main line's last node, and makes their count the result.
+void write_count(GameRecord& record, const Cells& dead);
 
 }  // namespace orbital

@@ -8,10 +8,10 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <iconv.h>
 #include <unistd.h>
 #include <xxhash.h>
 
+#include "core/support/character_sets.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/open_file.hpp"
 #include "core/support/text.hpp"
@@ -56,6 +56,15 @@ std::string read_file(const Path& path, std::size_t max_bytes) {
                                max_bytes / kMegabyte));
 }
 
+std::string read_text_file(const Path& path, std::size_t max_bytes) {
+  const std::string bytes = read_file(path, max_bytes);
+  try {
+    return decode_text(bytes, InputEncoding::current());
+  } catch (const InputError& error) {
+    throw InputError(printable(path.string()) + ": " + error.what());
+  }
+}
+
 bool file_holds(const Path& path, std::string_view bytes) {
   std::error_code missing;
   return file_size(path, missing) == bytes.size() && read_file(path, bytes.size()) == bytes;
@@ -68,30 +77,6 @@ Path link_target(Path path) {
     path = folder_of(path) / read_symlink(path, ignored);
   }
   return weakly_canonical(absolute(path), ignored);
-}
-
-std::string to_utf8(std::string bytes, const std::string& character_set) {
-  const iconv_t converter = ::iconv_open("UTF-8", character_set.c_str());
-  if (reinterpret_cast<std::intptr_t>(converter) == -1)
-    throw InputError("the character set " + quote(character_set) + " is unknown");
-  std::string text(4 * bytes.size(), 0);
-  char* in = bytes.data();
-  char* out = text.data();
-  std::size_t in_left = bytes.size();
-  std::size_t out_left = text.size();
-  ::iconv(converter, &in, &in_left, &out, &out_left);
-  ::iconv_close(converter);
-  if (in_left > 0)
-    throw InputError(fmt::format("byte {} is not {}", bytes.size() - in_left + 1, character_set));
-  text.resize(text.size() - out_left);
-  return text;
-}
-
-std::string decode_text(std::string bytes) {
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
-    return to_utf8(std::move(bytes), "UTF-16");
-  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
-  return bytes;
 }
 
 Path partial_path(const Path& path) { return path.string() + ".partial"; }

@@ -15,6 +15,9 @@ inline constexpr std::size_t kMegabyte = std::size_t{1} << 20;
 /// Throws an InputError if the file is missing, or longer than `max_bytes`.
 std::string read_file(const Path& path, std::size_t max_bytes);
 
+/// Reads a user's file as `InputEncoding` says, and gives it as UTF-8.
+std::string read_text_file(const Path& path, std::size_t max_bytes);
+
 std::string read_bytes(std::streambuf& input, std::size_t count);
 /// Reads at most the first `count` bytes.
 std::string read_file_start(const Path& path, std::size_t count);
@@ -23,11 +26,6 @@ std::ifstream open_to_read(const Path& path);
 bool file_holds(const Path& path, std::string_view bytes);
 /// Returns the absolute path that writing to `path` would reach, even if no file is there yet.
 Path link_target(Path path);
-
-/// Throws an InputError if the character set is unknown, or the bytes are not valid in it.
-std::string to_utf8(std::string bytes, const std::string& character_set);
-/// Converts text to UTF-8. The bytes are taken as UTF-8 unless a byte-order mark says UTF-16.
-std::string decode_text(std::string bytes);
 
 /// Replaces one of Orbital's own files so that a crash leaves the old content or the new, never a
 /// part. Files that the user names go through `OutputFile`.

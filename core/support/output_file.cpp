@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/support/character_sets.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/json.hpp"
 #include "core/support/log.hpp"

@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/records/json_record.hpp"
 #include "core/support/text.hpp"
@@ -59,12 +60,23 @@ class Board {
   }
 
   /// Lists the pieces that the last step removed or turned, apart from the one that it moved away.
-  Json losses_json(State state, const Json& step) const {
+  /// A ring that turns carries along the losses of the step before.
+  Json losses_json(State state, std::span<const Json> played) const {
+    if (played.empty()) return Json::array();
+    const Json& step = played.back();
     const std::string after = pieces_of(state);
     state.undo();
+    if (step.contains("turn")) {
+      Json carried = losses_json(state, played.first(played.size() - 1));
+      for (Json& loss : carried) {
+        const int cell = loss["cell"];
+        const int column = (cell + step["turn"]["by"].get<int>() + columns_) % columns_;
+        if (cell / columns_ == step["turn"]["ring"]) loss["cell"] = cell - cell % columns_ + column;
+      }
+      return carried;
+    }
     std::string before = pieces_of(state);
     Json losses = Json::array();
-    if (step.contains("turn")) return losses;
     const std::vector<int> cells = step["cells"];
     // The piece that moved or was placed may itself have vanished.
     const char mover = name_of(state.to_move()).front();
@@ -77,6 +89,23 @@ class Board {
         losses.push_back({{"cell", cell}, {"piece", before.substr(cell, 1)}});
     }
     return losses;
+  }
+
+  /// Says why a step is refused. Its key is the numbers of the cells, as they are picked.
+  Json refusals_json(const State& state, const Remarks& remarks) const {
+    Json refusals = Json::object();
+    const auto refuse = [&](const std::string& name, const std::string& reason) {
+      refusals[fmt::format("{}", fmt::join(cells_named_in(name), ","))] = reason;
+    };
+    if (state.finished()) return refusals;
+    for (const auto& [name, reason] : remarks.refusals) refuse(name, reason);
+    const ActionList legal = state.legal_actions();
+    for (const Action action : state.actions_without_history()) {
+      if (!legal.contains(action))
+        refuse(state.step_name(action),
+               "That would repeat a position, which the rules forbid here.");
+    }
+    return refusals;
   }
 
   std::vector<int> cells_called(const std::vector<std::string>& names) const {
@@ -126,10 +155,12 @@ std::string ending_in_words(const State& state, const Remarks& remarks) {
   std::string why = remarks.ending.empty() ? replace_all(result.reason, "_", " ") : remarks.ending;
   if (result.reason == "repetition") why = "the position came up for the third time";
   if (result.reason == "turn_limit") why = "the last turn has been played";
-  if (!result.winner) return "A draw: " + why + ".";
-  const std::optional<double> margin = state.margin();
-  return fmt::format("{} wins{}: {}.", result.winner == Side::White ? "White" : "Black",
-                     margin ? fmt::format(" by {}", std::abs(*margin)) : "", why);
+  std::string count = remarks.count;
+  if (count.empty() && result.winner && state.margin())
+    count = fmt::format("{}", std::abs(*state.margin()));
+  const char* winner = result.winner == Side::White ? "White wins" : "Black wins";
+  return fmt::format("{}{}{}: {}.", result.winner ? winner : "A draw", count.empty() ? "" : " by ",
+                     count, why);
 }
 
 }  // namespace
@@ -154,7 +185,8 @@ Json board_view(const State& state) {
           {"board", board.json(state)},
           {"legal", legal},
           {"played", played},
-          {"losses", played.empty() ? Json::array() : board.losses_json(state, played.back())},
+          {"losses", board.losses_json(state, played.get_ref<const Json::array_t&>())},
+          {"refusals", board.refusals_json(state, remarks)},
           {"marked", board.cells_called(remarks.cells)},
           {"standing", remarks.standing},
           {"task", state.finished() ? ending_in_words(state, remarks) : remarks.task}};

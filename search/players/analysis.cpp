@@ -255,6 +255,7 @@ std::vector<StepReview> review(const Analyst& analyst, const State& game) {
     if (taken == analysis.steps.begin()) after = analysis.wdl;
     reviews[step] = {state.to_move(), played, analysis.steps.front().action, analysis.wdl, after};
     reviews[step].out_of_memory = analysis.out_of_memory || next.out_of_memory;
+    reviews[step].best_line = analysis.steps.front().line;
     next = std::move(analysis);
   }
   return reviews;

@@ -96,6 +96,8 @@ struct StepReview {
   MoverWdl after;
   /// Says that the search before the step, or the one after it, was out of memory.
   bool out_of_memory = false;
+  /// The line starts with the best step.
+  std::vector<Action> best_line{};
 
   /// Returns the expected score that the step gave away, from 0 to 1.
   float loss() const { return std::max(0.0F, before.value() - after.value()) / 2; }

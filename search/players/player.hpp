@@ -27,6 +27,8 @@ class Player {
   /// Works like `choose`, but may return a query instead, and must be called again once the query
   /// is answered. One call of a costly network can thus serve many games.
   virtual std::variant<Action, Query*> choose_or_query(const State& state) { return choose(state); }
+  /// Tells whether the player would rather resign than make the step that it has just chosen.
+  virtual bool gives_up() const { return false; }
   /// Counts the simulations made since this player was created.
   virtual std::int64_t simulations() const { return 0; }
 

@@ -68,6 +68,7 @@ std::int64_t SearchSetup::room_for_trees(const Game& game) const {
 Searcher::Searcher(const SearchSetup& setup, int threads)
     : limits_(setup.limits),
       temperature_(setup.temperature),
+      resign_below_(setup.resign_below),
       search_(setup.settings, setup.tree_bytes - solver_bytes(setup, threads)),
       is_pipelined_(setup.is_pipelined) {
   for (int i = 0; i < threads; ++i) {
@@ -80,6 +81,7 @@ Searcher::Searcher(const SearchSetup& setup, int threads)
 void Searcher::new_game(std::uint64_t seed) {
   Player::new_game(seed);
   search_.forget();
+  hopeless_choices_ = {};
   for (SearchWorker& worker : workers_) {
     if (worker.solver() != nullptr) worker.solver()->forget();
   }
@@ -148,7 +150,22 @@ Action Searcher::chosen_action() {
   const int edge = temperature_ > 0 ? sample_policy(search_policy(root, search_.settings()),
                                                     temperature_, random())
                                     : search_.best_edge();
+  const Edge& best = root.edges()[search_.best_edge()];
+  note_value(root.mover,
+             for_mover((best.has_value() ? best.estimate : root.own_estimate()).wdl, root.mover));
   return root.edges()[edge].action;
+}
+
+void Searcher::note_value(Side mover, MoverWdl wdl) {
+  int& count = hopeless_choices_[index_of(mover)];
+  count = (1 + wdl.value()) / 2 < resign_below_ ? count + 1 : 0;
+  last_mover_ = mover;
+}
+
+// One low value may be a search's slip.
+bool Searcher::gives_up() const {
+  constexpr int kHopelessChoices = 3;
+  return resign_below_ > 0 && hopeless_choices_[index_of(last_mover_)] >= kHopelessChoices;
 }
 
 Query& Searcher::ask_raw_policy(const State& state) {
@@ -160,6 +177,7 @@ Query& Searcher::ask_raw_policy(const State& state) {
 
 Action Searcher::raw_policy_choice() {
   Query& query = descent_.query;
+  note_value(raw_state_->to_move(), query.wdl);
   return query.legal[sample_policy(std::span(query.priors).first(query.legal.size()), temperature_,
                                    random())];
 }

@@ -55,6 +55,8 @@ struct SearchSetup {
   bool is_pipelined = false;
   /// The solvers' tables take a part of `tree_bytes`.
   EndgameSolverFactory solvers{};
+  /// The player gives up once its expected score has stayed below this, from 0 to 1.
+  float resign_below = 0;
 
   /// Counts the trees for whole searches of `game` that fit into `tree_bytes`.
   std::int64_t room_for_trees(const Game& game) const;
@@ -69,6 +71,7 @@ class Searcher final : public Player {
   Action choose(const State& state) override;
   std::variant<Action, Query*> choose_or_query(const State& state) override;
 
+  bool gives_up() const override;
   std::int64_t simulations() const override { return simulations_; }
 
   /// Searches `state` on all its threads. The result is in `search()`.
@@ -85,9 +88,14 @@ class Searcher final : public Player {
  private:
   Query& ask_raw_policy(const State& state);
   Action raw_policy_choice();
+  void note_value(Side mover, MoverWdl wdl);
 
   SearchLimits limits_;
   float temperature_;
+  float resign_below_;
+  /// Each side has its own count, since one object may play both.
+  std::array<int, 2> hopeless_choices_{};
+  Side last_mover_ = Side::White;
   Search search_;
   std::vector<SearchWorker> workers_;
   std::int64_t simulations_ = 0;

@@ -41,8 +41,10 @@ on("a request that fails is sent again", { side: "both" }, async (page) => {
   await page.route("**/api/position", (route) => route.fulfill({ status: 503 }), { times: 1 });
   await page.route("**/api/position", (route) => route.abort(), { times: 1 });
   for (const name of ["a1", "b1", "c1"]) await cell(page, name).click();
-  await reach(page, 3);
-  assert.deepEqual(await steps(page), ["1", "2", "3"]);
+  await reach(page, 1);
+  await cell(page, "d1").click();
+  await reach(page, 2);
+  assert.deepEqual(await steps(page), ["1", "4"]);
 });
 
 on("the game goes on when the server is back", { hints: false }, async (page) => {
@@ -86,8 +88,7 @@ on(
     await press(page, "Undo");
     await reach(page, 1);
     await page.locator("#side").selectOption("black");
-    await press(page, "Undo");
-    await reach(page, 0, "computer");
+    await page.locator("#undo:disabled").waitFor();
     await reach(page, 1);
   },
 );
@@ -230,7 +231,10 @@ on(
   },
   async (page) => {
     await reach(page, 1, "end");
-    assert.match(await text(page, "#status"), /^White wins: White has no pawn left to move, and/);
+    assert.match(
+      await text(page, "#status"),
+      /^White wins by 1 to 0 in pawns scored: White has no/,
+    );
     assert.equal(await text(page, "#standing"), "Scored: White 1, Black 0.");
   },
 );

@@ -83,7 +83,7 @@ for (const { name: game } of orbital("games").games) {
 test("Neutron is played to its end against a run", async () => {
   await withPage(
     browser,
-    link({ game: "neutron", player: `run ${RUN}`, side: "black" }),
+    link({ game: "neutron", player: `run ${RUN}`, side: "black", resigns: false }),
     async (page) => {
       for (let played = 0; (await turn(page, played)) === "user";) {
         played = (await steps(page)).length + 1;
@@ -111,10 +111,7 @@ test("a link restores the position, with the search, the graph and undo", async 
     link({ game: "connect4", moves: "4 4 3 3 2 2", side: "both" }),
     async (page) => {
       await page.locator(".advice").waitFor();
-      assert.match(
-        await page.locator("#main-lines li").first().textContent(),
-        /^win in 17\. [15]$/,
-      );
+      assert.match(await page.locator("#main-lines li").first().textContent(), /^win in 1[15]$/);
       assert.equal(
         await page.locator("#wdl").getAttribute("aria-label"),
         "White 100%, Draw 0%, Black 0%",
@@ -202,6 +199,7 @@ test("any checkpoint plays, and the page names its models and their warnings", a
       response.request().postData()?.includes('"checkpoint":2'),
     );
     await page.locator("#player-checkpoint:enabled").selectOption("2");
+    await press(page, "Computer's step");
     assert.match((await (await answered).json()).model, /checkpoints\/0002/);
   });
 });
@@ -280,7 +278,12 @@ test("a review marks a mistake, and its better step begins a side line", async (
 });
 
 test("Perfect play is opponent and analyst on a small board", async () => {
-  const settings = { game: "connect4:width=4,height=4", player: "perfect", analyst: "perfect" };
+  const settings = {
+    game: "connect4:width=4,height=4",
+    player: "perfect",
+    analyst: "perfect",
+    resigns: false,
+  };
   await withPage(browser, link(settings), async (page) => {
     await page.locator('#wdl[aria-label="White 0%, Draw 100%, Black 0%"]').waitFor();
     for (let played = 0; (await turn(page, played)) === "user"; played += 2)

@@ -89,7 +89,7 @@ TEST(Records, OfVersionOneStillOpen) {
 
 TEST(Records, AreRefusedWithTheCause) {
   const auto read = [](const std::string& line) { return read_state(parse_json(line), nullptr); };
-  EXPECT_REFUSED(read(R"({"version": 2, "white": "a", "game": "neutron"})"), "version 2");
+  EXPECT_REFUSED(read(R"({"version": 3, "white": "a", "game": "neutron"})"), "version 3");
   EXPECT_REFUSED(read(R"({"game": "neutron", "moves": [[]]})"), "list of steps");
   EXPECT_REFUSED(read(R"({"game": 5})"), "must be text");
   EXPECT_REFUSED(read("{}"), "no game");

@@ -21,6 +21,8 @@ class ReferenceData : public testing::Test {
     folder_ = folder;
   }
 
+  const Path& folder() const { return folder_; }
+
   std::vector<Json> lines_of(const std::string& file) const {
     std::vector<Json> lines;
     for_each_line(folder_ / file,

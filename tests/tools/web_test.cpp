@@ -58,8 +58,69 @@ TEST(BoardView, SaysWhatHappened) {
   EXPECT_EQ(board_view(state_of("gadis", "w.....B...../b..........." + empty))["task"],
             "A capture is forced.");
   const Json out = board_view(state_of("gadis", ".....w....../b..........." + empty, "a6-a7"));
-  EXPECT_EQ(out["task"], "White wins: White has no pawn left to move, and the score is counted.");
+  EXPECT_EQ(out["task"], "White wins by 1 to 0 in pawns scored: White has no pawn left to move.");
   EXPECT_EQ(out["standing"], "Scored: White 1, Black 0.");
+}
+
+TEST(BoardView, GivesTheCountThatDecidedAndWhyAStepIsRefused) {
+  EXPECT_EQ(board_view(state_of("othello", "", "e6 f4 e3 f6 g5 d6 e7 f5 c5"))["task"],
+            "Black wins by 13 to 0 in discs: neither can move.");
+  const Json refusals =
+      board_view(state_of("go:size=5", ".bw../bw.w./.bw../....w/...w. b ko:c4"))["refusals"];
+  EXPECT_THAT(refusals.value("7", ""), testing::HasSubstr("ko"));
+  EXPECT_THAT(refusals.value("24", ""), testing::HasSubstr("suicide"));
+  EXPECT_EQ(refusals.size(), 2);
+}
+
+TEST(BoardView, ACaptureLeavesItsTraceWhenTheTrackTurns) {
+  Random random(1);
+  int seen = 0;
+  for (int game = 0; game < 20; ++game) {
+    for (State state = state_of("gadis"); !state.finished();) {
+      const Json before = board_view(state)["losses"];
+      state.play(random.pick(state.legal_actions()));
+      const Json view = board_view(state);
+      if (!view["played"].back().contains("turn") || before.empty()) continue;
+      ++seen;
+      const int by = view["played"].back()["turn"]["by"];
+      const int cell = before[0]["cell"];
+      const bool is_carried = cell / 12 == view["played"].back()["turn"]["ring"];
+      EXPECT_EQ(view["losses"].at(0)["cell"],
+                is_carried ? cell / 12 * 12 + (cell + by + 12) % 12 : cell);
+      break;
+    }
+  }
+  EXPECT_GT(seen, 0);
+}
+
+TEST(Api, ListsAFilesGamesAndKeepsAResultWithItsLine) {
+  Api api(Catalogue("none", {}, {}), {.given_seed = 1});
+  const std::string file = "(;GM[3])(;SZ[9]KM[7.5]PB[A]PW[B]RE[W+R];B[ee]C[hm](;W[cc])(;W[gg]))";
+  const Json opened = api.open({{"game", "connect4"}, {"text", file}, {"name", "a.sgf"}});
+  EXPECT_EQ(opened["number"], 2);
+  EXPECT_EQ(opened["games"][1], "A (Black) against B (White), W+R");
+  EXPECT_EQ(opened["comments"], Json::parse(R"([{"line": 0, "at": 1, "text": "hm"}])"));
+  EXPECT_THAT(opened["warnings"].dump(), testing::HasSubstr("game 1: GM is"));
+  const auto saved = [&](const char* moves) {
+    return api
+        .save({{"game", "go"}, {"moves", moves}, {"record", opened}, {"format", "sgf"}})["text"]
+        .get<std::string>();
+  };
+  EXPECT_THAT(saved("e5 c7"), testing::HasSubstr("PB[A]PW[B]RE[W+R];B[ee]C[hm](;W[cc])(;W[gg]))"));
+  EXPECT_THAT(
+      saved("e5 g3"),
+      testing::HasSubstr("PW[B];B[ee]C[hm](;W[gg])(;W[cc]C[Result: white wins by resignation]))"));
+  EXPECT_REFUSED(
+      api.open({{"game", "neutron"}, {"text", bytes_of(test_data("run.v1/metrics.jsonl"))}}),
+      "it is no game");
+}
+
+TEST(Api, ADeletedCheckpointGivesWayToTheRunsBest) {
+  Api api(Catalogue(test_data(""), {}, {}), {.given_seed = 1});
+  const Json answer = api.analysis(
+      {{"game", "neutron"}, {"player", "run run.v1"}, {"checkpoint", 77}, {"sims", 5}});
+  EXPECT_TRUE(answer["reply"].is_string());
+  EXPECT_THAT(answer["warnings"].dump(), testing::HasSubstr("no longer has generation 77"));
 }
 
 TEST(Api, GivesTheRulesInForceWithAPicture) {

@@ -33,13 +33,14 @@ TEST_F(BadInput, JsonThatIsNotJsonLinesGetsTheCause) {
   for (const auto& [text, cause] :
        std::map<std::string, std::string>{{"[\n{},\n{}\n]", "a JSON array"},
                                           {R"([{"moves": []}])", "a JSON array"},
-                                          {"{\n}", "spans lines"},
                                           {"{\"moves\":\u00A0[]}", "a no-break space"},
                                           {"{“moves”: []}", "a curly quote"}}) {
     folder.write("book", text);
     EXPECT_REFUSED(tournament({.players = {"run", "random"}, .openings = "book"}), cause);
     EXPECT_REFUSED(score({.player = "run", .suite_file = "book"}), cause);
   }
+  folder.write("book", "{\n}");
+  EXPECT_REFUSED(score({.player = "run", .suite_file = "book"}), "spans lines");
 }
 
 TEST_F(BadInput, AGameThatCannotBePlayedIsRefusedWithTheCause) {

@@ -17,7 +17,7 @@ TEST_F(LargeBoards, ConvolutionsStartARunOnAnotherSize) {
   const Json moved = inspect_model({"seven/checkpoints/0000.safetensors"});
   EXPECT_EQ(moved["game"], "go:size=7");
   EXPECT_EQ(moved["parameters"], inspect_model({"five"})["parameters"]);
-  EXPECT_REFUSED(analyse({"five", {"go:size=7"}}), "inputs and actions differ");
+  EXPECT_EQ(analyse({"five", {"go:size=7"}}).analysis.ownership.size(), 49);
   EXPECT_REFUSED(train(run_of("quick", "game=neutron:size=7", "dense", "run")),
                  "only convolutions");
 }

@@ -27,8 +27,7 @@ class LearnJob : public Jobs {
     const Game& learned = find_game(game);
     Samples samples(learned.layout());
     samples.add_game(
-        game_to_learn(first_record(LineReader(folder.write("game.sgf", sgf)), nullptr), learned),
-        1);
+        game_to_learn(read_record(LineReader(folder.write("game.sgf", sgf)), nullptr), learned), 1);
     return samples;
   }
 };
@@ -88,12 +87,12 @@ TEST_F(LearnJob, WarnsOfOneSidedGames) {
 TEST_F(LearnJob, ReadsAFolderOfSgfWithResignedGames) {
   create_directory(folder / "games");
   folder.write("games/a.SGF",
-               "(;SZ[5]KM[7.5]RE[B+R];B[cc];W[cb];B[bb])(;SZ[5]KM[7.5];B[cc];W[cc])");
+               "(;SZ[5]KM[7.5]RE[B+R];B[cc];W[cb];B[bb])(;SZ[5]KM[7.5]AB[cc];W[cc])");
   folder.write("games/b.sgf", "(;SZ[5]KM[7.5];B[cc];W[];B[])");
   const LearnResult learned = learn_from("games", "learner.batch_size=64 generations=20");
   EXPECT_EQ(learned.game, "go:size=5");
   EXPECT_EQ(learned.games, 2);
-  EXPECT_THAT(learned.faults, testing::ElementsAre(HasSubstr("a.SGF, game 2: move 2")));
+  EXPECT_THAT(learned.faults, testing::ElementsAre(HasSubstr("a.SGF, game 2: move 1")));
 }
 
 TEST_F(LearnJob, ABoardWithADeadStoneTeachesNoMarginOrCells) {

@@ -24,7 +24,7 @@ std::string players_help() {
   return R"(Players:
   RUN_DIR, FILE.safetensors, best  a model: sims=200 (0 is the raw policy), ms=,
                                    search=puct|gumbel, cpuct=, temperature=,
-                                   proofs=false, backend=int8|eigen|torch
+                                   proofs=false, resign=, backend=int8|eigen|torch
   mcts:sims=1000                   UCT with random rollouts
   alphabeta:depth=4                alpha-beta to a depth in turns; ms= bounds its time
   perfect                          the exact solver; ms= bounds its time for a step
@@ -69,7 +69,9 @@ void declare_position(Arguments& arguments, PositionRequest& position) {
                  "Start from this position");
   arguments.text("--moves", "\"STEP ...\"", position.moves, "Play these steps first");
   arguments.text("--record", "FILE", position.record,
-                 "Take the position and steps of the first game in this file");
+                 "Take the position and steps of a game in this file");
+  arguments.integer("--number", position.number, PositionRequest::kNumbers,
+                    "Which game of --record, counted from 1 (default 1)");
 }
 
 void declare_batch(Arguments& arguments, std::optional<BatchRequest>& batch) {

@@ -29,7 +29,7 @@ void declare_long_job(Arguments& arguments, Request& request) {
   request.on_progress = progress_bar();
 }
 void declare_game(Arguments& arguments, std::optional<std::string>& name);
-/// Declares `--game`, `--position`, `--record` and `--moves`.
+/// Declares `--game`, `--position`, `--record`, `--number` and `--moves`.
 void declare_position(Arguments& arguments, PositionRequest& position);
 
 /// Declares `--batch`, whose answers are printed.

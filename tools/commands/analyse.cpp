@@ -45,6 +45,8 @@ ExitStatus analyse_command(Arguments& arguments) {
                    });
   arguments.flag("--review", request.reviews,
                  "Judge every step of --moves, and mark those that lost the most");
+  arguments.text("--out", "FILE", request.out,
+                 "Write the reviewed game, with marks, comments and the better lines");
   arguments.integer("--tree", request.options.tree_depth, AnalysisOptions::kTreeDepths,
                     "Add the search's tree, this many steps deep");
   declare_position(arguments, request.position);

@@ -43,7 +43,7 @@ ExitStatus learn_command(Arguments& arguments) {
                      "network.growth and "
                      "cpu_minutes. generations counts\npasses over the games.\n");
   arguments.positional("FILE", Arguments::Count::Any,
-                       "Records, SGF, lines of steps, or folders of these; and KEY=VALUE",
+                       "Files of games, or folders of them; and KEY=VALUE",
                        [&](const std::string& word) { add_file_or_override(request, word); });
   arguments.text("--out", "DIR", request.out, "The model's folder");
   arguments.text("--init", "PLAYER", request.init, "Start from this model's weights");

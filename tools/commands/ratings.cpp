@@ -8,9 +8,9 @@ ExitStatus ratings_command(Arguments& arguments) {
   RatingsRequest request;
   TableOptions table;
   arguments.describe("ratings games.jsonl more.jsonl --anchor random");
-  arguments.list("FILE", request.files, "Records, as JSON Lines or SGF; - is standard input");
+  arguments.list("FILE", request.files, "Files of games; - is standard input");
   arguments.flag("--pool", request.pools,
-                 "Rate games together that had other kinds of openings, or other starts");
+                 "Rate games together that had other kinds of openings, starts or options");
 
   table.parse(arguments);
 

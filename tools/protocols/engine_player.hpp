@@ -6,8 +6,8 @@ namespace orbital {
 
 /// Holds the player that a protocol's engine asks for steps.
 struct EnginePlayer {
-  EnginePlayer(const PlayerChoice& named, const Game& game, const Compute& compute) {
-    const PlayerSpec spec = resolve(named, &game, compute);
+  EnginePlayer(const PlayerChoice& named, const Game& game, const Compute& compute)
+      : spec(resolve(named, &game, compute)) {
     if (spec.is<TreeSearch>() && spec.search().simulations != 0) {
       auto made = std::make_unique<Searcher>(search_setup(spec, game, compute.resources(1)),
                                              compute.threads);
@@ -19,6 +19,7 @@ struct EnginePlayer {
     player->new_game(compute.seed());
   }
 
+  PlayerSpec spec;
   std::unique_ptr<Player> player;
   /// Points to `player` if it searches a tree, and so can take limits.
   Searcher* searcher = nullptr;

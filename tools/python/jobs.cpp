@@ -1,7 +1,11 @@
 #include <fmt/format.h>
 
 #include "core/plugins/plugin.hpp"
+#include "core/records/json_record.hpp"
+#include "core/records/record_files.hpp"
+#include "core/support/call.hpp"
 #include "core/support/log.hpp"
+#include "core/support/output_file.hpp"
 #include "core/support/progress.hpp"
 #include "core/support/text.hpp"
 #include "tools/python/bindings.hpp"
@@ -74,10 +78,13 @@ py::object run_job(Request& request, Keywords& options, const std::function<Json
   options.text("out", request.out);
   std::optional<std::string> plugin;
   options.text("plugin", plugin);
+  std::string character_set = kUtf8;
+  options.text("encoding", character_set);
   options.finish();
 
   Json result;
   long_call([&] {
+    const InputEncoding encoding(character_set);
     if (plugin) load_plugin(*plugin);
     compute.device = checked_device(compute.device);
     request.on_progress = progress_bar();
@@ -152,6 +159,7 @@ py::object tournament_job(const std::vector<PlayerChoice>& players, const py::di
   options.text("position", request.position.position);
   options.text("moves", request.position.moves);
   options.text("record", request.position.record);
+  options.integer("number", request.position.number, PositionRequest::kNumbers);
   options.integer("games", request.games, TournamentRequest::kGames);
   options.flag("gauntlet", request.is_gauntlet);
   options.text("openings", request.openings);
@@ -163,6 +171,31 @@ py::object tournament_job(const std::vector<PlayerChoice>& players, const py::di
   options.text("anchor", request.table.anchor);
   options.text("csv", request.table.csv_file);
   return run_job(request, options, [&] { return tournament(request).json(); });
+}
+
+py::object read_games(const std::string& file, const Game* game, const std::string& character_set) {
+  Json records = Json::array();
+  long_call([&] {
+    const InputEncoding encoding(character_set);
+    read_records(LineReader(file), {game, [&](const GameRecord& record) {
+                                      throw_if_cancelled();
+                                      records.push_back(record_json(record));
+                                      return true;
+                                    }});
+  });
+  return from_json(records);
+}
+
+void write_games(const std::string& file, const std::vector<std::string>& records) {
+  long_call([&] {
+    std::string text;
+    for (const std::string& line : records) {
+      const GameRecord record = record_from_json(parse_json(line), nullptr);
+      expect_recordable(file, record.state);
+      text.append(record_line(file, record)) += '\n';
+    }
+    text_output(file)->replace(text);
+  });
 }
 
 }  // namespace
@@ -186,6 +219,8 @@ void bind_jobs(py::module_& module) {
   module.def("train", train_job);
   module.def("experiment", experiment_job);
   module.def("learn", learn_job);
+  module.def("read_games", read_games);
+  module.def("write_games", write_games);
   module.def("tournament", tournament_job);
 }
 

@@ -4,11 +4,13 @@
 
 #include "core/notation.hpp"
 #include "core/records/record_files.hpp"
+#include "core/records/sgf.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/line_reader.hpp"
 #include "core/support/output_file.hpp"
 #include "core/support/text.hpp"
 #include "tools/terminal/views.hpp"
+#include "training/arena/go_ending.hpp"
 #include "training/players/analysts.hpp"
 
 namespace orbital {
@@ -37,6 +39,7 @@ class TerminalGame {
     player_name_ = spec.name;
     adviser_ =
         analyst_factory(adviser_for(spec), state_.game(), each, compute.seed())(compute.threads);
+    if (is_go(state_.game())) go_ending_.emplace(state_.game(), spec);
     if (request.out) save_to(*request.out);
   }
 
@@ -55,6 +58,7 @@ class TerminalGame {
         print_line(error.what());
       }
     }
+    if (go_ending_ && state_.finished()) count(input);
     say_goodbye();
   }
 
@@ -76,6 +80,7 @@ class TerminalGame {
   GameRecord record() const {
     GameRecord record{state_, {player_name_, player_name_}, conceded_};
     record.players[index_of(person_)] = "human";
+    if (!dead_.empty()) write_count(record, dead_);
     return record;
   }
 
@@ -83,13 +88,36 @@ class TerminalGame {
     save();
     while (!result() && state_.to_move() != person_) {
       try {
-        const Action action = player_->choose(state_);
+        const auto choose = [&](const State& state) { return player_->choose(state); };
+        const Action action =
+            follows_pass(state_) ? go_ending_->reply_to_pass(state_, choose) : choose(state_);
+        if (player_->gives_up()) throw Resignation("the player resigns");
         print_line(fmt::format("{} plays {}", name_of(state_.to_move()), state_.step_name(action)));
         state_.play(action);
       } catch (const Forfeit& forfeit) {
         conceded_ = forfeit.concede_to(person_);
       }
       save();
+    }
+  }
+
+  /// Shows Go's count without the dead stones, until the person has no more to correct.
+  void count(LineReader& input) {
+    dead_ = go_ending_->dead_stones(state_);
+    for (bool is_agreed = false; !is_agreed;) {
+      save();
+      const State counted = without_stones(state_, dead_);
+      print(fmt::format(
+          "\n{}\ndead stones: {}\n{} {}\nName a stone to change its group, or type done.\n> ",
+          state_.drawing(), dead_.empty() ? "none" : join(names_of(state_.game(), dead_), " "),
+          counted.remarks().standing, describe(*counted.result(), counted.margin())));
+      const std::optional<LineReader::Line> line = input.next();
+      is_agreed = !line || lower_case(line->text) == "done" || lower_case(line->text) == "quit";
+      try {
+        if (!is_agreed) toggle_chain(state_, cell_named(state_.game(), line->text), dead_);
+      } catch (const InputError& error) {
+        print_line(error.what());
+      }
     }
   }
 
@@ -141,7 +169,8 @@ class TerminalGame {
   void say_goodbye() const {
     print("\n");
     if (conceded_) print_line("game over: " + describe(*conceded_));
-    if (state_.finished()) print(position_view(state_));
+    if (state_.finished())
+      print(position_view(dead_.empty() ? state_ : without_stones(state_, dead_)));
     if (state_.steps() > 0) print_line("steps: " + join(played_step_names(state_), " "));
     if (file_) print_line("saved in " + printable(file_->path().string()));
   }
@@ -154,6 +183,8 @@ class TerminalGame {
   Analyst adviser_;
   /// A resignation or a forfeit sets this result.
   std::optional<Result> conceded_;
+  std::optional<GoEnding> go_ending_;
+  Cells dead_;
   std::unique_ptr<OutputFile> file_;
 };
 

@@ -9,14 +9,14 @@
 #include "core/checks/conformance.hpp"
 #include "core/notation.hpp"
 #include "core/position_line.hpp"
-#include "core/records/json_record.hpp"
-#include "core/records/record_files.hpp"
 #include "core/registry.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/stopwatch.hpp"
 #include "core/support/text.hpp"
 #include "core/views/board_view.hpp"
 #include "nn/checkpoint.hpp"
+#include "tools/web/game_files.hpp"
+#include "training/arena/go_ending.hpp"
 #include "training/players/analysts.hpp"
 
 namespace orbital {
@@ -70,23 +70,12 @@ Json picture_json(const Game& game) {
   return {{"view", board_view(state)}, {"caption", offers.picture_caption}};
 }
 
-/// What is pasted is one game, even if its steps or its JSON span lines.
-GameRecord pasted_record(const std::string& bytes, const Game& game) {
-  const std::string text(trim(decode_text(bytes)));
-  if (text.empty()) throw InputError("there is no game in it");
-  if (!text.starts_with('{') && text.find('(') != std::string::npos)
-    return first_record(LineReader("game.sgf", bytes), &game);
-  const bool has_whole_lines = trim(text.substr(0, text.find_first_of("\r\n"))).ends_with('}');
-  const std::string lines =
-      has_whole_lines ? text : replace_all(replace_all(text, "\r", " "), "\n", " ");
-  return first_record(LineReader("the text", lines), &game);
-}
-
 /// Reads a request's position. Its other keys are hidden, so that `read_state` does not warn.
 State requested_state(const Json& request, const Game& game) {
   Json line = request;
-  for (const char* key : {"player", "checkpoint", "sims", "ms", "lines", "only", "client", "format",
-                          "as_far_as_legal"})
+  for (const char* key :
+       {"player", "checkpoint", "sims", "ms", "lines", "only", "client", "format",
+        "as_far_as_legal", "plays", "dead", "toggle", "record", "branches", "resigned"})
     line.erase(key);
   return read_state(line, &game);
 }
@@ -147,6 +136,8 @@ Json Api::catalogue(const Json& request) {
           {"reports", reports},
           {"first", name_of(first_mover(game))},
           {"has_sgf", game.offers().sgf_number != 0},
+          {"has_dead_stones", is_go(game)},
+          {"has_ownership", game.offers().has_ownership},
           {"picture", picture_json(game)},
           {"warnings", call.warnings()}};
 }
@@ -183,7 +174,15 @@ PlayerSpec Api::player_of(const Json& request, const Game& game) const {
   if (!player->run) throw InputError(quote(id) + " is no run, and has no checkpoints");
   const Path file = player->run->checkpoints()[static_cast<int>(
       read_integer("checkpoint", json_line(*checkpoint), 0, INT32_MAX))];
-  return model_player({load_model(file), file}, {}, file.string());
+  try {
+    return on_board_of(game, model_player({load_model(file), file}, {}, file.string()));
+  } catch (const InputError&) {
+    // A run that trains on deletes its older checkpoints, at any moment.
+    if (exists(file)) throw;
+    warn(fmt::format("{} no longer has generation {}, so its best checkpoint takes over",
+                     player->label, json_line(*checkpoint)));
+    return player->load();
+  }
 }
 
 Json Api::think(const Json& request, bool reviews) {
@@ -223,25 +222,48 @@ Json Api::think(const Json& request, bool reviews) {
                                           options)(compute_.threads);
   Json json = reviews ? review_json(state, orbital::review(analyst, state))
                       : analysis_json(state, analyst(state));
+  if (!reviews) json["reply"] = json["best"];
+  if (!reviews && follows_pass(state) && options.only.empty() &&
+      find_field(request, "plays") != nullptr) {
+    const auto choose = [&](const State& position) {
+      return analyst(position).steps.front().action;
+    };
+    json["reply"] = state.step_name(GoEnding(state.game(), spec).reply_to_pass(state, choose));
+  }
   json["model"] = spec.model() ? Json(spec.name) : Json();
 
   json["warnings"] = call->warnings();
   return json;
 }
 
+Json Api::count(const Json& request) {
+  const State state = requested_state(request, game_of(request));
+  const Json* given = find_field(request, "dead");
+  Cells dead =
+      stones_named(state, given != nullptr ? step_names(*given) : std::vector<std::string>());
+  if (given == nullptr) dead = GoEnding(state.game(), rollout_player()).dead_stones(state);
+  if (const auto name = text_field(request, "toggle"))
+    toggle_chain(state, cell_named(state.game(), *name), dead);
+  const State counted = without_stones(state, dead);
+  const Json view = board_view(counted);
+  return {{"dead", names_of(state.game(), dead)},
+          {"owners", area_owners(counted)},
+          {"result", view["result"]},
+          {"standing", view["standing"]},
+          {"task", view["task"]}};
+}
+
 Json Api::open(const Json& request) {
-  return record_json({pasted_record(text_in(request, "text"), game_of(request)).last_position()});
+  Call call;
+  const Call::Scope scope(&call);
+  const InputEncoding encoding(character_set_);
+  Json opened = open_game(request, game_of(request));
+  opened["warnings"] = call.warnings();
+  return opened;
 }
 
 Json Api::save(const Json& request) {
-  const State state = requested_state(request, game_of(request));
-  const GameRecord record{
-      state,
-      {text_field(request, "white").value_or(""), text_field(request, "black").value_or("")}};
-  const std::string name =
-      state.game().info().name + (text_field(request, "format") == "sgf" ? ".sgf" : ".jsonl");
-  expect_recordable(name, state);
-  return {{"name", name}, {"text", record_line(name, record) + '\n'}};
+  return save_game(request, requested_state(request, game_of(request)));
 }
 
 std::optional<std::string> Api::report(const std::string& run) const {

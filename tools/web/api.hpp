@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/support/call.hpp"
+#include "core/support/character_sets.hpp"
 #include "core/support/json.hpp"
 #include "tools/web/catalogue.hpp"
 #include "training/players/analysts.hpp"
@@ -22,6 +23,8 @@ class Api {
   Json position(const Json& request);
   Json analysis(const Json& request) { return think(request, false); }
   Json review(const Json& request) { return think(request, true); }
+  /// Counts a board of Go without its dead stones.
+  Json count(const Json& request);
   /// The request's `text` holds the bytes of a file.
   Json open(const Json& request);
   Json save(const Json& request);
@@ -36,6 +39,8 @@ class Api {
 
   Catalogue catalogue_;
   Compute compute_;
+  /// The threads that answer requests do not inherit `--encoding`.
+  std::string character_set_ = InputEncoding::current();
   std::mutex games_mutex_;
   std::set<std::string> games_seen_;
   /// One search runs at a time, so `--threads` and `--memory` bound the server.

@@ -88,7 +88,7 @@ std::vector<ListedPlayer> Catalogue::models(const Game& game) const {
     const bool is_shipped = model.file.empty();
     listed.push_back({is_shipped ? "shipped" : "run " + run,
                       is_shipped ? "Shipped model" : "Run " + run, true,
-                      [model] { return model.load(); }});
+                      [model, &game] { return model.load(game); }});
     if (!is_shipped) listed.back().run = RunPaths(model.file.parent_path());
   }
   if (listed.size() > 1) {

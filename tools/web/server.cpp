@@ -9,6 +9,7 @@
 #include "core/support/input_error.hpp"
 #include "core/support/shipped.hpp"
 #include "core/support/text.hpp"
+#include "tools/web/game_files.hpp"
 
 namespace orbital {
 namespace {
@@ -53,6 +54,8 @@ bool admit(const Request& request, Response& response, const std::string& host) 
   const bool only_reads = request.method == "GET" || request.method == "HEAD";
   const bool is_api = request.path.starts_with("/api/");
   const auto length = parse_integer(header("Content-Length").value_or(only_reads ? "0" : ""));
+  const bool has_file = request.path == "/api/open" || request.path == "/api/save";
+  const std::int64_t most_bytes = has_file ? std::int64_t{kLargestOpenedFile} : kLargestRequest;
   if (const auto cause = foreign_request(header("Host").value_or(""), header("Origin"), host)) {
     refuse(request, response, Forbidden, *cause);
   } else if (is_api ? request.method != "POST" : !only_reads) {
@@ -63,9 +66,8 @@ bool admit(const Request& request, Response& response, const std::string& host) 
     refuse(request, response, BadRequest, "the body must be JSON, not a form");
   } else if (!length || header("Transfer-Encoding") || header("Content-Encoding")) {
     refuse(request, response, LengthRequired, "a request needs a plain body of a stated length");
-  } else if (*length > kLargestRequest) {
-    refuse(request, response, TooLarge,
-           fmt::format("a request has at most {} bytes", kLargestRequest));
+  } else if (*length > most_bytes) {
+    refuse(request, response, TooLarge, fmt::format("a request has at most {} bytes", most_bytes));
   } else {
     return true;
   }
@@ -99,11 +101,21 @@ void send_page_file(const Request& request, Response& response) {
   response.set_content(std::string(*content), types.at(name.extension().string()));
 }
 
+/// A file comes as it is, since it may be in any encoding, and its options come in the address.
+Json file_request(const Request& request, const std::string& bytes) {
+  Json asked{{"text", bytes}};
+  for (const char* key : {"game", "position", "name", "number", "encoding"}) {
+    if (request.has_param(key)) asked[key] = request.get_param_value(key);
+  }
+  return asked;
+}
+
 void add_routes(httplib::Server& server, Api& api) {
   for (const auto& [path, answer] : {std::pair{"/api/catalogue", &Api::catalogue},
                                      {"/api/position", &Api::position},
                                      {"/api/analysis", &Api::analysis},
                                      {"/api/review", &Api::review},
+                                     {"/api/count", &Api::count},
                                      {"/api/open", &Api::open},
                                      {"/api/save", &Api::save}}) {
     // The body is read here, or the library would take what `curl -d` sends for a short form.
@@ -113,10 +125,7 @@ void add_routes(httplib::Server& server, Api& api) {
       read(
           [&](const char* bytes, std::size_t count) { return !body.append(bytes, count).empty(); });
       guarded([&](const Request&, Response&) {
-        // A file comes as it is, since it may be in any encoding.
-        const Json asked = method == &Api::open
-                               ? Json{{"game", request.get_param_value("game")}, {"text", body}}
-                               : parse_json(body);
+        const Json asked = method == &Api::open ? file_request(request, body) : parse_json(body);
         response.set_content(json_line((api.*method)(asked)), "application/json");
       })(request, response);
     });
@@ -139,7 +148,7 @@ void serve(Api& api, const std::string& host, int port,
   httplib::Server server;
   // On a reused connection, the unread body of a refused request would pass for the next request.
   server.set_keep_alive_max_count(1);
-  server.set_payload_max_length(kLargestRequest);
+  server.set_payload_max_length(kLargestOpenedFile);
   server.set_default_headers(
       {{"X-Content-Type-Options", "nosniff"}, {"Cache-Control", "no-store"}});
   // The library's default would let a second server share the port in silence.

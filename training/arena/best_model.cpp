@@ -41,7 +41,7 @@ class Knockout {
     for (const AvailableModel& challenger : models) {
       try {
         if (holder != nullptr && !is_stronger(challenger, *holder)) continue;
-        holding_ = challenger.load();
+        holding_ = challenger.load(game_);
         holder = &challenger;
       } catch (const InputError& error) {
         pass_over(error);
@@ -69,7 +69,7 @@ class Knockout {
     if (exists(won, ignored) || exists(lost, ignored)) return exists(won, ignored);
     if (is_late()) return false;
 
-    const Tally tally = play(challenger.load());
+    const Tally tally = play(challenger.load(game_));
     if (tally.games() < kGames) return false;
     try {
       create_directories(won.parent_path());
@@ -102,20 +102,24 @@ class Knockout {
 
 }  // namespace
 
-PlayerSpec AvailableModel::load() const {
+PlayerSpec AvailableModel::load(const Game& game) const {
   const std::string shipped = shipped_path(*label.game);
-  return model_player(
-      {file.empty() ? std::make_shared<Model>(parse_checkpoint(*shipped_file(shipped), shipped))
-                    : load_model(file),
-       file},
-      {}, name());
+  return on_board_of(game, model_player({file.empty() ? std::make_shared<Model>(parse_checkpoint(
+                                                            *shipped_file(shipped), shipped))
+                                                      : load_model(file),
+                                         file},
+                                        {}, name()));
+}
+
+std::optional<AvailableModel> shipped_model(const Game& game) {
+  const auto bytes = shipped_file(shipped_path(game));
+  if (!bytes) return std::nullopt;
+  return AvailableModel{"", peek_checkpoint(*bytes, shipped_path(game))};
 }
 
 std::vector<AvailableModel> available_models(const Path& runs, const Game& game) {
   std::vector<AvailableModel> models;
-  if (const auto bytes = shipped_file(shipped_path(game))) {
-    models.push_back({"", peek_checkpoint(*bytes, shipped_path(game))});
-  }
+  if (const auto shipped = shipped_model(game)) models.push_back(*shipped);
   for (const RunPaths& run : find_runs(runs)) {
     if (std::error_code ignored; !exists(run.best(), ignored)) continue;
     try {
@@ -124,18 +128,22 @@ std::vector<AvailableModel> available_models(const Path& runs, const Game& game)
       pass_over(error);
     }
   }
-  std::erase_if(models,
-                [&](const AvailableModel& model) { return !can_play(*model.label.game, game); });
+  std::erase_if(models, [&](const AvailableModel& model) {
+    const bool can_move = model.label.size.kind != NetworkKind::Dense &&
+                          differ_in_board_alone(*model.label.game, game);
+    return !can_move && !can_play(*model.label.game, game);
+  });
   return models;
 }
 
 PlayerSpec find_best_model(const Path& runs, const Game& game, const Compute& compute,
                            std::optional<double> seconds) {
   std::vector<AvailableModel> models = available_models(runs, game);
-  const auto has_other_options = [&](const AvailableModel& model) {
-    return model.label.game != &game;
+  const auto drop_unless_all = [&](const auto& is_worse) {
+    if (!std::ranges::all_of(models, is_worse)) std::erase_if(models, is_worse);
   };
-  if (!std::ranges::all_of(models, has_other_options)) std::erase_if(models, has_other_options);
+  drop_unless_all([&](const AvailableModel& model) { return !can_play(*model.label.game, game); });
+  drop_unless_all([&](const AvailableModel& model) { return model.label.game != &game; });
 
   const std::optional<PlayerSpec> best = Knockout(game, compute, seconds).winner(models);
   if (!best) {

@@ -18,6 +18,7 @@ Query* GameUnderWay::advance() {
     try {
       const std::variant<Action, Query*> choice = player.choose_or_query(game_.state);
       if (std::holds_alternative<Query*>(choice)) return std::get<Query*>(choice);
+      if (player.gives_up()) throw Resignation("the player resigns");
       game_.state.play(std::get<Action>(choice));
     } catch (const Forfeit& forfeit) {
       throw_if_cancelled();  // Cancelling also ends the wait for an outside engine.

@@ -8,7 +8,7 @@ namespace orbital {
 
 struct PlayedGame {
   State state;
-  /// The result differs from the state's own when a player forfeits.
+  /// The result differs from the state's own when a player forfeits or resigns.
   Result result;
   std::int64_t simulations = 0;
 };

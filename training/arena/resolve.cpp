@@ -29,9 +29,12 @@ std::string name_of(const PlayerChoice& player) {
 
 PlayerSpec resolve(const PlayerChoice& player, const Game* game, const Compute& compute) {
   if (game != nullptr) expect_playable(*game);
-  if (const auto* made = std::get_if<PlayerSpec>(&player)) return *made;
+  const auto fitted = [&](PlayerSpec spec) {
+    return game != nullptr ? on_board_of(*game, std::move(spec)) : spec;
+  };
+  if (const auto* made = std::get_if<PlayerSpec>(&player)) return fitted(*made);
   const PlayerName name(std::get<std::string>(player));
-  if (name.kind != "best") return read_player(name, game);
+  if (name.kind != "best") return fitted(read_player(name, game));
   check_player_name(name.text);
   if (game == nullptr) throw InputError("`best` needs a game: add --game");
   return network_player(name, *find_best_model("runs", *game, compute).as<OwnNetwork>());

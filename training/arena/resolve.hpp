@@ -29,15 +29,18 @@ struct AvailableModel {
   CheckpointLabel label;
 
   std::string name() const { return file.empty() ? "the shipped model" : file.string(); }
-  PlayerSpec load() const;
+  PlayerSpec load(const Game& game) const;
 };
 
-/// Lists the models that can play `game`: the shipped one, and then each run's best.
+std::optional<AvailableModel> shipped_model(const Game& game);
+
+/// Lists the models that can play `game`, if only by moving to its board: the shipped one, and then
+/// each run's best.
 std::vector<AvailableModel> available_models(const Path& runs, const Game& game);
 
 /// Resolves the player `best`, the strongest of the shipped model and each run's best under `runs`,
 /// and tells the user which it took. Short matches decide, and their results are cached. Models
-/// trained with the game's exact options are preferred to those that merely fit. If the matches
+/// trained with the game's exact options are preferred, and then those of its board. If the matches
 /// outlast `seconds`, it warns and takes the leader so far.
 PlayerSpec find_best_model(const Path& runs, const Game& game, const Compute& compute,
                            std::optional<double> seconds = std::nullopt);

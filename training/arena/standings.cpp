@@ -18,14 +18,16 @@ constexpr std::size_t kMostPlayers = 1000;
 }  // namespace
 
 void for_each_rated_game(const std::string& file, const Game*& game,
-                         const std::function<void(const GameRecord&)>& visit) {
+                         const std::function<void(const GameRecord&)>& visit, bool pools) {
   std::int64_t unusable = 0;
   RecordReading reading{game, {}};
   reading.visit = [&](const GameRecord& record) {
     if (game == nullptr) reading.game = game = &record.state.game();
-    if (game != &record.state.game()) {
-      throw InputError(fmt::format("the record is of {}, but the other games are of {}",
-                                   record.state.game().name(), game->name()));
+    const bool is_variant = game->info().name == record.state.game().info().name;
+    if (game != &record.state.game() && !(pools && is_variant)) {
+      throw InputError(fmt::format("the record is of {}, but the other games are of {}{}",
+                                   record.state.game().name(), game->name(),
+                                   is_variant ? "; `ratings --pool` rates them together" : ""));
     }
     const auto& [white, black] = record.players;
     if (record.result() && white != black && !white.empty() && !black.empty()) {

@@ -10,9 +10,10 @@
 namespace orbital {
 
 /// Visits each finished game between two players in a file of records, and warns of the others.
-/// All must be of `game`, which the first one sets if it is null.
+/// All must be of `game`, which the first one sets if it is null. With `pools`, their options may
+/// differ.
 void for_each_rated_game(const std::string& file, const Game*& game,
-                         const std::function<void(const GameRecord&)>& visit);
+                         const std::function<void(const GameRecord&)>& visit, bool pools = false);
 
 /// Counts one player's games, against one opponent or all.
 struct WinsAndLosses {

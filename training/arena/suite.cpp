@@ -48,8 +48,9 @@ int SuitePosition::best_outcome() const {
 
 Suite read_suite(const std::string& file, const Game* fallback) {
   Suite suite;
-  for_each_line(file,
-                [&](const std::string& line) { suite.push_back(read_position(line, fallback)); });
+  for_each_line(
+      file, [&](const std::string& line) { suite.push_back(read_position(line, fallback)); },
+      InputEncoding::current());
   if (suite.empty()) throw InputError(quote(file) + " holds no position");
   return suite;
 }

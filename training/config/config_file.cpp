@@ -50,7 +50,7 @@ Config config_for(const Game& game) {
 Config load_config(const std::string& file_or_name, const ConfigCheck& check, const Path& folder) {
   const Path file = folder / file_or_name;
   if (std::error_code ignored; exists(file, ignored) && !is_directory(file, ignored)) {
-    return parse_config(read_file(file, kLargestConfig), file, check);
+    return parse_config(read_text_file(file, kLargestConfig), file, check);
   }
   const std::string name = lower_case(file_or_name);
   if (const std::optional<Config> shipped = shipped_config(name)) return *shipped;

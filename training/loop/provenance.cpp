@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "core/registry.hpp"
+#include "core/support/character_sets.hpp"
 #include "core/support/json.hpp"
 #include "core/support/log.hpp"
 #include "core/support/machine.hpp"

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/notation.hpp"
+#include "core/records/go_customs.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/text.hpp"
 #include "training/players/engine_process.hpp"
@@ -124,7 +125,7 @@ class GtpPlayer final : public Player {
       if (!ask(fmt::format("boardsize {}", game.layout().rows)).is_success)
         throw InputError(engine_.title() + " cannot play " + game.name());
       demand("clear_board");
-      if (is_go()) demand(fmt::format("komi {}", *parse_number(game.options().text("komi"))));
+      if (is_go()) demand(fmt::format("komi {}", komi_of(game)));
       for (std::size_t cell = 0; cell < cells.size(); ++cell) {
         if (cells[cell] != '.')
           demand(fmt::format("play {} {}", cells[cell], offers_.cell_names[cell]));

@@ -50,7 +50,8 @@ SearchOptions read_search_options(SpecOptions& options, bool has_network) {
       .milliseconds = options.integer("ms", 1, kMostMilliseconds),
       .exploration = options.number("cpuct", 0, 1000),
       .temperature = options.number("temperature", 0, 100),
-      .proofs = read_bool(options.label("proofs"), options.take("proofs").value_or("true"))};
+      .proofs = read_bool(options.label("proofs"), options.take("proofs").value_or("true")),
+      .resign_below = options.number("resign", 0, 1)};
   if (!has_network) return search;
   if (const auto name = options.take("search"))
     search.selection = Selection{read_choice(options.label("search"), *name, {"gumbel", "puct"})};

@@ -35,6 +35,20 @@ PlayerSpec model_player(OwnNetwork network, const SearchOptions& options, std::s
   return {std::move(name), TreeSearch{options, std::move(network)}};
 }
 
+PlayerSpec on_board_of(const Game& game, PlayerSpec spec) {
+  const Game* own = spec.own_game();
+  if (!spec.model() || spec.model()->graph || own->info().name != game.info().name ||
+      can_play(*own, game))
+    return spec;
+  auto& network = std::get<OwnNetwork>(std::get<TreeSearch>(spec.kind).evaluator);
+  network.model = std::make_shared<Model>(on_other_board(*network.model, game));
+  if (network.trained_on == nullptr) network.trained_on = own;
+  const Layout& board = network.trained_on->layout();
+  warn(fmt::format("the model was trained on a board of {}x{}, and is weaker in {}", board.rows,
+                   board.columns, game.name()));
+  return spec;
+}
+
 PlayerSpec rollout_player(SearchOptions options) {
   options.selection = Selection::Uct;
   options.exploration = options.exploration.value_or(kUctExploration);
@@ -74,9 +88,12 @@ SearchSetup search_setup(const PlayerSpec& spec, const Game& game, const Resourc
     is_cached = foreign->is_cached;
     waits_on_device = true;
   }
-  if (spec.own_game() != nullptr) {
-    const float shift = State(game).margin_share() - State(*spec.own_game()).margin_share();
-    setup.evaluators = with_margin_shift(setup.evaluators, shift);
+  if (spec.own_game() != nullptr && game.layout().has_margin()) {
+    const Game* moved_from = spec.model() ? spec.as<OwnNetwork>()->trained_on : nullptr;
+    const double points = *State(game).margin() -
+                          *State(moved_from != nullptr ? *moved_from : *spec.own_game()).margin();
+    setup.evaluators = with_margin_shift(setup.evaluators,
+                                         static_cast<float>(points / game.layout().margin_range));
   }
   setup.is_pipelined = waits_on_device && !options.milliseconds;
 
@@ -89,6 +106,7 @@ SearchSetup search_setup(const PlayerSpec& spec, const Game& game, const Resourc
   if (options.proofs && setup.settings.selection == Selection::Puct)
     setup.solvers = endgame_solvers(game);
   setup.temperature = options.temperature.value_or(0);
+  setup.resign_below = options.resign_below.value_or(0);
   if (options.milliseconds) {
     setup.limits.seconds = static_cast<double>(*options.milliseconds) / 1000;
   } else {

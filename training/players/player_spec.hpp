@@ -17,6 +17,7 @@ struct SearchOptions {
   std::optional<float> temperature{};
   bool proofs = true;
   std::optional<BackendKind> backend{};
+  std::optional<float> resign_below{};
 };
 
 /// Random playouts can evaluate positions in place of a network.
@@ -26,6 +27,8 @@ struct OwnNetwork {
   std::shared_ptr<const Model> model;
   /// A model that is shipped, or only in memory, has no file.
   Path file{};
+  /// A model that has moved to another board still answers for this game's komi.
+  const Game* trained_on = nullptr;
 };
 
 /// A foreign network runs outside Orbital, as a function in Python does.
@@ -97,6 +100,9 @@ struct PlayerSpec {
 
 PlayerSpec model_player(OwnNetwork network, const SearchOptions& options = {},
                         std::string name = "");
+/// Moves the player's network to the board of `game`, with a warning, if it was trained on another.
+/// Throws an InputError if it cannot move.
+PlayerSpec on_board_of(const Game& game, PlayerSpec spec);
 /// Returns the player `mcts`.
 PlayerSpec rollout_player(SearchOptions options = {});
 

@@ -34,6 +34,7 @@ bool was_rated_against(const RunPaths& paths, const RunState& state,
   const std::int64_t count =
       state.tallies.empty() ? 0 : state.tallies.back().first + 1 - std::ssize(state.rated);
   if (count != std::ssize(baselines)) return false;
+  const InputEncoding own_file(kUtf8);
   const auto line = exists(paths.metrics()) ? LineReader(paths.metrics()).next() : std::nullopt;
   const Json first = Json::parse(line ? line->text : "", nullptr, false);
   return !first.contains("scores") || std::ranges::all_of(baselines, [&](const std::string& name) {

@@ -194,7 +194,7 @@ Experiment parse_experiment(const std::string& yaml, const std::string& file,
 }
 
 Experiment load_experiment(const std::string& file, const std::vector<GivenVariant>& given) {
-  return parse_experiment(read_file(file, kLargestConfig), file, given);
+  return parse_experiment(read_text_file(file, kLargestConfig), file, given);
 }
 
 }  // namespace orbital

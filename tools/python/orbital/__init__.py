@@ -11,7 +11,7 @@ from ._core import Batch, Game, State, registered_names
 from ._warnings import OrbitalWarning
 from .commands import experiment, learn, run, tournament, train
 from .data import Arrays, samples, selfplay
-from .games import Symmetry, load_game, load_plugin, state_of
+from .games import Symmetry, load_game, load_plugin, read_games, state_of, write_games
 from .player import Player
 from .rules import Position, Rules, register_game
 
@@ -30,6 +30,7 @@ __all__ = [
     "learn",
     "load_game",
     "load_plugin",
+    "read_games",
     "register_game",
     "registered_names",
     "run",
@@ -38,6 +39,7 @@ __all__ = [
     "state_of",
     "tournament",
     "train",
+    "write_games",
 ]
 
 atexit.register(_core.end_long_calls)

@@ -1,7 +1,7 @@
-"""Finding games and states."""
+"""Finding games and states, and files of games."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,6 +34,18 @@ def load_plugin(file: StrPath) -> list[str]:
 def state_of(record: Mapping[str, Any]) -> State:
     """The state that a record's `game`, `position` and `moves` describe."""
     return _core.read_state(json.dumps(record))
+
+
+def read_games(
+    file: StrPath, game: str | Game | None = None, *, encoding: str = "UTF-8"
+) -> list[dict[str, Any]]:
+    """The records of a file in any format that `learn` reads. `game` serves where it names none."""
+    return _core.read_games(word(file), None if game is None else load_game(game), encoding)
+
+
+def write_games(file: StrPath, records: Iterable[Mapping[str, Any]]) -> None:
+    """Writes records whole: as SGF if the file's name ends in .sgf, and else as JSON Lines."""
+    _core.write_games(word(file), [json.dumps(record) for record in records])
 
 
 def batch_of(game: Game, saved: list[str | list[int]]) -> Batch:

@@ -68,7 +68,7 @@ class Player:
 
         With `cache`, a position is not asked about again within one tournament or `selfplay`. By
         default that holds if the function gives the same answers twice in a few positions.
-        `options` are a model's: sims, ms, search, cpuct, temperature and proofs.
+        `options` are a model's: sims, ms, search, cpuct, temperature, proofs and resign.
         `seed` and `threads` are those of any player.
         """
         if not callable(function):

@@ -33,6 +33,7 @@
  * @property {Step[]} played
  * @property {{cell: number, piece: string}[]} losses What the last step removed or turned.
  * @property {number[]} marked Such as a winning line.
+ * @property {Record<string, string>} refusals Says why picking these cells makes no step.
  * @property {string} standing
  * @property {string} task What the mover is to do, or how the game ended.
  * @property {string | null} fault Why the steps after `played` were left out.
@@ -46,15 +47,49 @@
  * @property {string | null} proven
  * @property {number | null} steps_to_end
  * @property {string[]} pv
+ * @property {boolean} few_visits
  * @property {number} [margin]
  */
 
 /** @typedef {{model: string | null, warnings: string[]}} Provenance */
 
 /**
- * Its `wdl` is for the side to move.
- * @typedef {Provenance & {to_move: Side, best: string | null, wdl: Wdl | null, steps: Candidate[]}} Analysis
+ * Its values are for the side to move.
+ * @typedef {object} Search
+ * @property {Side} to_move
+ * @property {string | null} best
+ * @property {string | null} reply The step to play against a person.
+ * @property {Wdl | null} wdl
+ * @property {Candidate[]} steps
+ * @property {number[][]} [ownership]
  */
+
+/** @typedef {Provenance & Search} Analysis */
+
+/**
+ * A board of Go is counted without its dead stones.
+ * @typedef {object} Count
+ * @property {string[]} dead
+ * @property {View["result"]} result
+ * @property {string} owners Has `w`, `b` or `.` for each cell.
+ * @property {string} standing
+ * @property {string} task
+ */
+
+/**
+ * An opened game is its whole record, with these additions.
+ * @typedef {object} Additions
+ * @property {View["result"]} result
+ * @property {string[][]} lines
+ * @property {{line: number, at: number, text: string}[]} comments
+ * @property {[string, string][]} about
+ * @property {string[]} [dead]
+ * @property {number} number
+ * @property {string[]} games Has a title for each game of the file.
+ * @property {string[]} warnings
+ */
+
+/** @typedef {Line & Additions} Opened */
 
 /** @typedef {{number: number, step: string, best: string, loss: number, mark: string}} Verdict */
 
@@ -77,19 +112,22 @@
  * @property {{view: View, caption: string}} picture
  * @property {Side} first
  * @property {boolean} has_sgf
+ * @property {boolean} has_dead_stones
+ * @property {boolean} has_ownership
  * @property {Player[]} players
  * @property {string[]} reports
  * @property {string[]} warnings
  */
 
 /** @typedef {{game: string, position?: string, moves: string[]}} Line */
-/** @typedef {{player: string, checkpoint?: number, sims: number}} Thinker */
+/** @typedef {{player: string, checkpoint?: number, sims?: number, ms?: number}} Thinker */
+/** @typedef {{lines?: number, only?: string[], plays?: true}} Focus */
 
 const RETRY_MILLISECONDS = 700;
 /** A request that was cancelled, or that a proxy could not deliver, is tried again. */
 const PASSING_FAILURES = [409, 502, 503, 504];
-/** The server reads no more of a file, and only its first game is needed. */
-const LONGEST_FILE = 250_000;
+/** The server would break off a larger request, which looks like a lost connection. */
+const MOST_MEGABYTES = 16;
 /** The server drops a client's search when its next one arrives. */
 const CLIENT = String(Math.random());
 
@@ -107,6 +145,8 @@ export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resol
  */
 async function ask(route, request, signal) {
   const body = request instanceof Blob ? request : JSON.stringify(request);
+  if (new Blob([body]).size > MOST_MEGABYTES * 2 ** 20)
+    throw new Error(`the page takes at most ${MOST_MEGABYTES} MB; the command line takes more`);
   for (;;) {
     const reply = await fetch(`api/${route}`, { method: "POST", body, signal })
       .then(async (response) =>
@@ -139,7 +179,7 @@ export async function askPosition(line) {
   return view;
 }
 
-/** @type {(line: Line, thinker: Thinker, signal: AbortSignal) => Promise<Analysis>} */
+/** @type {(line: Line, thinker: Thinker & Focus, signal: AbortSignal) => Promise<Analysis>} */
 export const askAnalysis = (line, thinker, signal) =>
   ask("analysis", { ...line, ...thinker, client: CLIENT }, signal);
 
@@ -147,9 +187,14 @@ export const askAnalysis = (line, thinker, signal) =>
 export const askReview = (line, thinker, signal) =>
   ask("review", { ...line, ...thinker, client: `${CLIENT} review` }, signal);
 
-/** @type {(game: string, file: Blob) => Promise<Line>} */
-export const askToOpen = (game, file) =>
-  ask(`open?${new URLSearchParams({ game })}`, file.slice(0, LONGEST_FILE));
+/** @type {(line: Line, dead?: string[], toggle?: string) => Promise<Count>} */
+export const askCount = (line, dead, toggle) => ask("count", { ...line, dead, toggle });
 
-/** @type {(game: Line & {white: string, black: string}, format: string) => Promise<{name: string, text: string}>} */
-export const askToSave = (game, format) => ask("save", { ...game, format });
+/** @type {(file: Blob, options: Record<string, string | undefined>) => Promise<Opened>} */
+export function askToOpen(file, options) {
+  const given = Object.entries(options).flatMap(([key, value]) => (value ? [[key, value]] : []));
+  return ask(`open?${new URLSearchParams(given)}`, file);
+}
+
+/** @type {(game: Line & Record<string, unknown>) => Promise<{name: string, text: string}>} */
+export const askToSave = (game) => ask("save", game);

@@ -1,6 +1,6 @@
 import { drawAdvice } from "./advice.js";
 import { svg } from "./dom.js";
-import { drawPosition, geometryOf, ring } from "./painting.js";
+import { drawOwners, drawPosition, geometryOf, ring } from "./painting.js";
 
 /** @typedef {import("./api.js").Step} Step */
 /** @typedef {import("./api.js").View} View */
@@ -80,9 +80,9 @@ export class BoardPanel {
 
   /**
    * @param {View} view
-   * @param {{isOpen: boolean, isTurned: boolean, animates: boolean}} how
+   * @param {{isOpen: boolean, isTurned: boolean, animates: boolean, count?: import("./api.js").Count}} how
    */
-  show(view, { isOpen, isTurned, animates }) {
+  show(view, { isOpen, isTurned, animates, count }) {
     const geometry = geometryOf(view, isTurned);
     const shape = `${view.game} ${isTurned}`;
     if (shape !== this.#shape) this.#build(view, geometry);
@@ -101,17 +101,37 @@ export class BoardPanel {
     this.#held.replaceChildren();
     this.#root.classList.toggle(
       "drags",
-      view.legal.some(({ cells }) => cells.length > 1),
+      [...view.legal, ...view.played.slice(-1)].some(({ cells }) => cells.length > 1),
     );
     this.#drawMarks();
+    if (count) this.#drawCount(view, count, drawn.pieces, geometry);
     if (animates) this.#animate(view, geometry, drawn);
     this.#wasDragged = false;
   }
 
-  /** @param {import("./api.js").Analysis} analysis */
-  advise(analysis) {
-    if (this.#shown)
-      this.#advice.replaceChildren(...drawAdvice(this.#shown.view, analysis, this.#shown.geometry));
+  /**
+   * @param {import("./api.js").Analysis} analysis
+   * @param {boolean} showsOwners
+   */
+  advise(analysis, showsOwners) {
+    if (!this.#shown) return;
+    const { view, geometry } = this.#shown;
+    const sign = analysis.to_move === "black" ? 1 : -1;
+    const owners = (showsOwners && analysis.ownership?.flat()) || [];
+    this.#advice.replaceChildren(
+      ...drawOwners(
+        owners.map((owner) => sign * owner),
+        geometry,
+      ),
+      ...(analysis.steps.length > 0 ? drawAdvice(view, analysis, geometry) : []),
+    );
+  }
+
+  /** Says why the rules refuse what `onPick` was given, if there is more to say than the marks do. @param {number[]} cells */
+  refusalOf(cells) {
+    if (!this.#shown?.open.length) return undefined;
+    const { refusals } = this.#shown.view;
+    return refusals[[...this.#picked, ...cells].join()] ?? refusals[cells.join()];
   }
 
   focus() {
@@ -198,6 +218,23 @@ export class BoardPanel {
     }
   }
 
+  /**
+   * @param {View} view
+   * @param {import("./api.js").Count} count
+   * @param {(SVGGElement | undefined)[]} pieces
+   * @param {Geometry} geometry
+   */
+  #drawCount({ board }, { dead, owners }, pieces, geometry) {
+    const area = board.cells.map(({ name, piece }, cell) => {
+      const isDead = dead.includes(name);
+      pieces[cell]?.classList.toggle("dead", isDead);
+      this.#cells[cell].classList.toggle("active", piece !== ".");
+      if (isDead) this.#cells[cell].ariaLabel += ", dead";
+      return piece === "." || isDead ? ({ b: 1, w: -1 }[owners[cell]] ?? 0) : 0;
+    });
+    this.#marks.append(...drawOwners(area, geometry));
+  }
+
   /** @param {number[]} picked */
   #stepsAfter(picked) {
     return (this.#shown?.open ?? []).filter((step) =>
@@ -248,13 +285,10 @@ export class BoardPanel {
     const { cell, start, isDrag } = this.#press;
     const piece = this.#shown?.pieces[cell];
     const [x, y] = [event.clientX - start.clientX, event.clientY - start.clientY];
-    if (
-      !piece ||
-      this.#stepsAfter([cell]).length === 0 ||
-      (!isDrag && Math.hypot(x, y) < SHORTEST_DRAG)
-    )
-      return;
-    if (!isDrag) {
+    // Any piece can be dragged, as the step that lets it move may still be on its way.
+    const drags = this.#root.classList.contains("drags");
+    if (!piece || !drags || (!isDrag && Math.hypot(x, y) < SHORTEST_DRAG)) return;
+    if (!this.#held.hasChildNodes()) {
       this.#press.isDrag = true;
       this.#picked = [cell];
       this.#drawMarks();

@@ -9,6 +9,8 @@ import { showRules } from "./rules.js";
 /** @typedef {import("./link.js").Settings} Settings */
 
 const ROLES = /** @type {const} */ (["player", "analyst"]);
+const FLAGS = /** @type {const} */ (["hints", "owners", "resigns"]);
+const FOCUSES = /** @type {const} */ (["best", "ms"]);
 
 /** @type {(id: string) => HTMLSelectElement} */
 const select = (id) => byId(id, HTMLSelectElement);
@@ -19,7 +21,8 @@ export const withoutOptions = (game) => game.split(":")[0];
 /** Gives the options as they are written after a game's name. */
 export const chosenOptions = () =>
   [...new FormData(byId("setup", HTMLFormElement))]
-    .map(([key, value]) => `${key}=${String(value)}`)
+    // A decimal comma would pass for the end of the option.
+    .map(([key, value]) => `${key}=${String(value).replace(/^\s*(-?\d+),(\d+)\s*$/, "$1.$2")}`)
     .join(",");
 
 /** @param {Catalogue["options"][number]} option */
@@ -37,7 +40,7 @@ function optionField({ key, help, value, choices }) {
  * @param {[string, string][]} choices Each is a value and its label.
  * @param {string} value
  */
-function offer(id, choices, value) {
+export function offer(id, choices, value) {
   const list = select(id);
   if (list.dataset.choices !== JSON.stringify(choices)) {
     list.dataset.choices = JSON.stringify(choices);
@@ -56,9 +59,10 @@ export function showCatalogue(catalogue, before) {
   const links = reports.map((run) =>
     html("a", { href: `report?${new URLSearchParams({ run })}` }, run),
   );
-  byId("reports", HTMLElement).replaceChildren(
-    ...(links.length > 0 ? links : ["None yet: orbital train writes one for each run."]).map(
-      (item) => html("li", {}, item),
+  replaceButtons(
+    byId("reports", HTMLElement),
+    (links.length > 0 ? links : ["None yet: orbital train writes one for each run."]).map((item) =>
+      html("li", {}, item),
     ),
   );
   if (game === before?.game) return;
@@ -75,6 +79,7 @@ export function showCatalogue(catalogue, before) {
   );
   byId("options", HTMLElement).replaceChildren(...options.map(optionField));
   byId("save-sgf", HTMLElement).hidden = !has_sgf;
+  byId("owners-field", HTMLElement).hidden = !catalogue.has_ownership;
   showRules(catalogue);
 }
 
@@ -98,7 +103,9 @@ export function showSettings(scene, before) {
       `${role}-checkpoint`,
       [
         ["", "best"],
-        ...checkpoints.map(String).map((each) => /** @type {[string, string]} */ ([each, each])),
+        ...[...new Set([...checkpoints, ...(checkpoint === undefined ? [] : [checkpoint])])]
+          .map(String)
+          .map((each) => /** @type {[string, string]} */ ([each, each])),
       ],
       String(checkpoint ?? ""),
     );
@@ -120,7 +127,11 @@ export function showSettings(scene, before) {
     efforts.map((each) => [String(each), String(each)]),
     String(settings.sims),
   );
-  byId("hints", HTMLInputElement).checked = settings.hints;
+  for (const flag of FLAGS) byId(flag, HTMLInputElement).checked = Boolean(settings[flag]);
+  for (const focus of FOCUSES) {
+    select(focus).value = String(settings[focus] ?? "");
+    select(focus).disabled = !scene.analyst.searches;
+  }
   byId("current", HTMLInputElement).value = view.position;
   if (settings.game === before?.settings.game && settings.position === before.settings.position)
     return;
@@ -165,7 +176,12 @@ export function watchSettings({ onChange, onGame }) {
       onChange({ [role]: player.value + (checkpoint.value && ` @${checkpoint.value}`) }),
     );
   }
-  const hints = byId("hints", HTMLInputElement);
-  select("sims").addEventListener("change", () => onChange({ sims: Number(select("sims").value) }));
-  hints.addEventListener("change", () => onChange({ hints: hints.checked }));
+  for (const key of ["sims", ...FOCUSES])
+    select(key).addEventListener("change", () =>
+      onChange({ [key]: Number(select(key).value) || undefined }),
+    );
+  for (const flag of FLAGS) {
+    const box = byId(flag, HTMLInputElement);
+    box.addEventListener("change", () => onChange({ [flag]: box.checked }));
+  }
 }

@@ -53,7 +53,7 @@ function showGraph(values, mistakes, at, onJump) {
  * @param {Verdict[]} mistakes
  * @param {OnJump} onJump
  */
-function showSteps({ settings, lines }, mistakes, onJump) {
+function showSteps({ settings, lines, opened }, mistakes, onJump) {
   const followed = settings.lines[settings.line];
   const rows = lines.map((steps, line) => {
     const names = settings.lines[line];
@@ -62,11 +62,16 @@ function showSteps({ settings, lines }, mistakes, onJump) {
       ...settings.lines.slice(0, line).map((other) => sharedSteps(names, other)),
     );
     const shared = sharedSteps(names, followed);
+    const commented = (opened?.comments ?? [])
+      .filter(
+        (each) => each.at > first && sharedSteps(opened?.lines[each.line] ?? [], names) >= each.at,
+      )
+      .map((each) => each.at);
     const items = steps.slice(first).map(({ name, side }, i) => {
       const at = first + i + 1;
       const mark = (at <= shared && mistakes.find(({ number }) => number === at)?.mark) || "";
       const attributes = {
-        class: side,
+        class: commented.includes(at) ? `${side} commented` : side,
         "data-key": `${line} ${at}`,
         "data-number": at,
         "data-mark": mark,
@@ -98,7 +103,11 @@ function showSteps({ settings, lines }, mistakes, onJump) {
 export function showCourse(scene, { onJump, onBetter }) {
   const { at } = scene.settings;
   const values = valuesOf(scene);
-  const verdicts = verdictsOf(scene).filter((verdict) => verdict !== undefined);
+  // A search counts the dead stones as alive, so it may name the other winner.
+  const winner = scene.count?.result?.winner;
+  if (scene.count)
+    values[at] = [Number(winner === "white"), Number(!winner), Number(winner === "black")];
+  const verdicts = verdictsOf(scene);
   const mistakes = verdicts.filter(({ mark }) => mark);
   showWdl(values[at] ?? values[at - 1]);
   showGraph(values, mistakes, at, onJump);
@@ -112,8 +121,12 @@ export function showCourse(scene, { onJump, onBetter }) {
       button(best, () => onBetter(number - 1, best)),
     ),
   );
-  replaceButtons(
-    byId("mistakes", HTMLElement),
-    verdicts.length > 0 && items.length === 0 ? [html("li", {}, "No step lost much.")] : items,
-  );
+  replaceButtons(byId("mistakes", HTMLElement), items);
+  const [judged, all] = [verdicts.length, scene.lines[scene.settings.line].length];
+  const coverage =
+    judged === all
+      ? `All ${all} steps are reviewed.`
+      : `Only the first ${judged} of ${all} steps are reviewed.`;
+  byId("coverage", HTMLElement).textContent =
+    judged === 0 ? "" : coverage + (items.length === 0 ? " None of them lost much." : "");
 }

@@ -6,6 +6,16 @@
 /** @type {(moves?: string[]) => Lines} */
 export const oneLine = (moves = []) => ({ lines: [moves], line: 0, at: moves.length });
 
+/** Forgets all that belonged to the last game. @type {() => Lines & Partial<Settings>} */
+export const newGame = () => ({
+  ...oneLine(),
+  file: undefined,
+  white: undefined,
+  black: undefined,
+  resigned: undefined,
+  dead: undefined,
+});
+
 /** @type {(a: string[], b: string[]) => number} */
 export function sharedSteps(a, b) {
   const first = a.findIndex((step, i) => step !== b[i]);
@@ -13,7 +23,10 @@ export function sharedSteps(a, b) {
 }
 
 /** @type {(steps: string[], start: string[]) => boolean} */
-const startsWith = (steps, start) => sharedSteps(start, steps) === start.length;
+export const startsWith = (steps, start) => sharedSteps(start, steps) === start.length;
+
+/** @type {(a: string[], b: string[]) => boolean} */
+export const isSameLine = (a, b) => a.length === b.length && startsWith(a, b);
 
 /**
  * A step that no line has yet extends the one that ends here, or else begins a side line.
@@ -28,6 +41,15 @@ export function afterStep({ lines, line, at }, step) {
   if (at === lines[line].length) return { lines: lines.with(line, steps), line, at: at + 1 };
   return { lines: [...lines, steps], line: lines.length, at: at + 1 };
 }
+
+/**
+ * Adds steps after the first `from.at`, and shows `shown` of them.
+ * @type {(from: Lines, steps: string[], shown: number) => Lines}
+ */
+export const afterSteps = (from, steps, shown) => ({
+  ...steps.reduce(afterStep, from),
+  at: from.at + shown,
+});
 
 /**
  * Drops the followed line's later steps. A side line with none of its own left goes.

@@ -13,10 +13,22 @@
  * @property {number} sims
  * @property {boolean} hints
  * @property {boolean} [turned] The board is the other way round than usual.
+ * @property {string} [file] The key of the opened game, which this browser keeps.
+ * @property {string} [white] Who has made White's steps in the main line.
+ * @property {string} [black]
+ * @property {string} [resigned] The side that resigned at the end of the main line.
+ * @property {string[]} [dead] Go's dead stones, if they have been corrected or recorded.
+ * @property {boolean} resigns The computer may resign.
+ * @property {number} [best] The analyst searches so many lines about equally.
+ * @property {number} [ms] The analyst thinks this long, whatever the simulations.
+ * @property {string[]} [only] The analyst searches only these steps.
+ * @property {boolean} [owners] The analyst shows who will own each cell.
  */
 
 const USUAL_SIMULATIONS = 1000;
 const MOST_SIMULATIONS = 200_000;
+const MOST_LINES = 512;
+const MOST_MILLISECONDS = 10_000;
 
 /** @returns {Settings} */
 export function readLink() {
@@ -26,9 +38,11 @@ export function readLink() {
     const given = Number.parseInt(link.get(key) ?? "", 10);
     return given >= 0 ? Math.min(given, most) : usual;
   };
-  const lines = [link.get("moves") ?? "", ...link.getAll("branch")].map((text) =>
-    text.split(/[\s,]+/).filter(Boolean),
-  );
+  /** @type {(text: string) => string[]} */
+  const words = (text) => text.split(/[\s,]+/).filter(Boolean);
+  /** @type {(key: string) => string[] | undefined} */
+  const list = (key) => (link.has(key) ? words(link.get(key) ?? "") : undefined);
+  const lines = [link.get("moves") ?? "", ...link.getAll("branch")].map(words);
   const line = number("line", 0, lines.length - 1);
   return {
     game: link.get("game") ?? undefined,
@@ -43,13 +57,32 @@ export function readLink() {
     sims: number("sims", USUAL_SIMULATIONS, MOST_SIMULATIONS) || USUAL_SIMULATIONS,
     hints: link.get("hints") !== "false",
     turned: link.get("turned") === "true",
+    file: link.get("file") ?? undefined,
+    white: link.get("white") ?? undefined,
+    black: link.get("black") ?? undefined,
+    resigned: ["white", "black"].find((side) => side === link.get("resigned")),
+    dead: list("dead"),
+    resigns: link.get("resigns") !== "false",
+    best: number("best", 0, MOST_LINES) || undefined,
+    ms: number("ms", 0, MOST_MILLISECONDS) || undefined,
+    only: list("only"),
+    owners: link.get("owners") === "true",
   };
 }
 
 /** @param {Settings} settings */
-export function linkTo({ lines, line, at, turned, ...rest }) {
+export function linkTo({ lines, line, at, turned, owners, resigns, dead, only, ...rest }) {
   const fields = [
-    ...Object.entries({ ...rest, turned: turned || undefined, moves: lines[0].join(" ") }),
+    ...Object.entries({
+      ...rest,
+      turned: turned || undefined,
+      owners: owners || undefined,
+      resigns: resigns ? undefined : false,
+      // An empty list says that every stone lives.
+      dead: dead && (dead.join(" ") || " "),
+      only: only?.join(" "),
+      moves: lines[0].join(" "),
+    }),
     ...lines.slice(1).map((steps) => ["branch", steps.join(" ")]),
     ["line", line || undefined],
     ["at", at < lines[line].length ? at : undefined],

@@ -1,44 +1,52 @@
 // Connects each control to its action.
 
-import { askToOpen, askToSave } from "./api.js";
+import { pause } from "./api.js";
 import { chosenOptions, watchSettings, withoutOptions } from "./controls.js";
-import { byId, html, onClick } from "./dom.js";
-import { cutTo, oneLine, promoted, startOfLastTurn } from "./lines.js";
+import { byId, onClick } from "./dom.js";
+import { STUDY, watchFiles } from "./files.js";
+import { cutTo, newGame, promoted, sharedSteps } from "./lines.js";
 import { readLink } from "./link.js";
 import { announce, showBeside } from "./notices.js";
-import { isUsers, labelOf, lineOf } from "./scene.js";
-import { act, change, follow, refreshCourse } from "./table.js";
+import { undoneTo } from "./panels.js";
+import { nameOf, resignedIn } from "./scene.js";
+import { act, actOnce, change, follow, refreshCourse, refreshPlayers, resign } from "./table.js";
 import { review } from "./thinking.js";
 
 /** @typedef {import("./scene.js").Scene} Scene */
 /** @typedef {import("./link.js").Settings} Settings */
 
-const STUDY = "You now play both sides. To face the computer, choose a side under Players.";
+/** Runs and their checkpoints come and go while one trains. */
+const MILLISECONDS_BETWEEN_LISTS = 5000;
 
-/** Keeps what each game's tab last showed. @type {Map<string, Partial<Settings>>} */
+/** Keeps what each game's tab last showed. @type {Map<string, Settings>} */
 const leftBehind = new Map();
 let reviewing = new AbortController();
 
 /** @param {string} game */
 function openTab(game) {
-  act(({ settings: { game: current, position, lines, line, at } }) => {
-    if (game === withoutOptions(current)) return;
-    leftBehind.set(withoutOptions(current), { game: current, position, lines, line, at });
-    return change(leftBehind.get(game) ?? { game, position: undefined, ...oneLine() }, {
-      address: "push",
-    });
+  act(({ settings }) => {
+    if (game === withoutOptions(settings.game)) return;
+    leftBehind.set(withoutOptions(settings.game), settings);
+    const fresh = { ...newGame(), game, position: undefined, side: undefined, turned: false };
+    return change(leftBehind.get(game) ?? fresh, { address: "push" });
   });
 }
 
 /**
- * Goes back to the start of the user's last turn. Only a line's last steps are dropped.
+ * Takes back a resignation, or else the user's last turn. Only a line's last steps are dropped, and
+ * never those of an opened file.
  * @param {Scene} scene
  */
 function undo(scene) {
-  const { settings, view, side } = scene;
-  const at = startOfLastTurn(view.played, (mover) => side === "neither" || isUsers(scene, mover));
-  const drops = settings.at === settings.lines[settings.line].length && side !== "neither";
-  return drops ? change(cutTo(settings, at), { address: "push" }) : change({ at });
+  const { settings, side, opened } = scene;
+  if (resignedIn(scene))
+    return change({ resigned: undefined }, { address: "push", computerMoves: false });
+  const at = undoneTo(scene);
+  if (at === undefined) return;
+  const steps = settings.lines[settings.line];
+  if (settings.at < steps.length || side === "neither") return change({ at });
+  const recorded = (opened?.lines ?? []).map((line) => sharedSteps(steps, line));
+  return change({ ...cutTo(settings, Math.max(at, ...recorded)), at }, { address: "push" });
 }
 
 /** @param {Scene} scene */
@@ -59,35 +67,6 @@ function startReview(scene) {
     });
 }
 
-/** @param {Blob} file */
-function open(file) {
-  showBeside("open-error");
-  act(
-    async ({ settings }) => {
-      const { game, position, moves } = await askToOpen(settings.game, file);
-      return change(
-        { game, position, ...oneLine(moves), side: "both" },
-        { address: "push", notice: STUDY },
-      );
-    },
-    (error) => showBeside("open-error", error),
-  );
-}
-
-/**
- * @param {Scene} scene
- * @param {string} format
- */
-async function save(scene, format) {
-  const [white, black] = ["white", "black"].map((side) =>
-    isUsers(scene, side) ? "Human" : labelOf(scene.player),
-  );
-  const { name, text } = await askToSave({ ...lineOf(scene.settings), white, black }, format);
-  const link = html("a", { href: URL.createObjectURL(new Blob([text])), download: name });
-  link.click();
-  URL.revokeObjectURL(link.href);
-}
-
 /** @param {SubmitEvent} event */
 function startFromSetup(event) {
   event.preventDefault();
@@ -99,7 +78,7 @@ function startFromSetup(event) {
       const game = `${withoutOptions(settings.game)}:${options}`;
       const isStudy = position !== undefined && side !== "both";
       return change(
-        { game, position, ...oneLine(), ...(isStudy && { side: "both" }) },
+        { ...newGame(), game, position, ...(isStudy && { side: "both" }) },
         { address: "push", notice: isStudy ? STUDY : undefined },
       );
     },
@@ -126,17 +105,39 @@ function walkByKey(event) {
   byId(id, HTMLElement).click();
 }
 
+/**
+ * The second click of a double-click, or a held key, would act on the position after the first.
+ * @param {MouseEvent | KeyboardEvent} event
+ */
+function dropRepeat(event) {
+  const isRepeat =
+    event instanceof MouseEvent
+      ? event.detail > 1
+      : event.repeat && ["Enter", " "].includes(event.key);
+  if (!isRepeat || !(event.target instanceof Element && event.target.closest(".makes-steps")))
+    return;
+  event.stopPropagation();
+  event.preventDefault();
+}
+
+async function watchRuns() {
+  for (;;) {
+    await pause(MILLISECONDS_BETWEEN_LISTS);
+    if (!document.hidden) await refreshPlayers().catch(announce);
+  }
+}
+
 for (const [id, , walk] of WALKS)
   onClick(id, () => act(({ settings }) => change({ at: walk(settings.at) })));
 onClick("undo", () => act(undo));
-onClick("restart", () => act(() => change(oneLine(), { address: "push" })));
+onClick("restart", () => act(() => change(newGame(), { address: "push" })));
 onClick("turn", () => act(({ settings }) => change({ turned: !settings.turned })));
-onClick("lend", () => act(() => change({}, { isLent: true })));
+onClick("lend", () => actOnce(() => change({}, { isLent: true })));
+onClick("resign", () =>
+  actOnce((scene) => resign(scene.side === "both" ? scene.view.to_move : scene.side)),
+);
 onClick("promote", () => act(({ settings }) => change(promoted(settings), { address: "push" })));
 onClick("review", () => act(startReview));
-onClick("open", () => open(new Blob([byId("pasted", HTMLTextAreaElement).value])));
-for (const format of ["jsonl", "sgf"])
-  onClick(`save-${format}`, () => act((scene) => save(scene, format)));
 onClick("copy", () => {
   const field = byId("current", HTMLInputElement);
   field.select();
@@ -144,16 +145,27 @@ onClick("copy", () => {
   navigator.clipboard?.writeText(field.value).catch(announce);
 });
 
-const chooser = byId("file", HTMLInputElement);
-chooser.addEventListener("change", () => {
-  for (const file of chooser.files ?? []) open(file);
-  chooser.value = "";
-});
+watchFiles();
 byId("setup", HTMLFormElement).addEventListener("submit", startFromSetup);
 watchSettings({
   onGame: openTab,
-  onChange: (changed, computerMoves) => act(() => change(changed, { computerMoves })),
+  // An analyst that merely follows the computer must not change with it.
+  onChange: (changed, computerMoves) =>
+    act(({ analyst, settings }) =>
+      change(
+        { analyst: settings.analyst ?? (changed.player && nameOf(analyst)), ...changed },
+        { computerMoves },
+      ),
+    ),
 });
+addEventListener("click", dropRepeat, { capture: true });
+addEventListener("keydown", dropRepeat, { capture: true });
+// On a phone, open rules would push the players far from the board.
+const wide = matchMedia("(width >= 50rem)");
+const foldRules = () => (byId("rules-section", HTMLDetailsElement).open = wide.matches);
+wide.addEventListener("change", foldRules);
+foldRules();
+watchRuns();
 addEventListener("keydown", walkByKey);
 addEventListener("popstate", () => follow(readLink()));
 follow(readLink());

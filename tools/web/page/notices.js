@@ -1,4 +1,4 @@
-// Messages lie over the page, so that nothing moves when one comes.
+// Messages stand below the board's buttons, where they neither cover anything nor move the board.
 
 import { connection } from "./api.js";
 import { button, byId, capitalised, html } from "./dom.js";

@@ -42,6 +42,21 @@ export function ring(geometry, cell, kind, radius) {
 }
 
 /**
+ * Draws a square on each cell, which is the larger the surer its owner is.
+ * @param {number[]} owners From -1 for White to 1 for Black.
+ * @param {Geometry} geometry
+ */
+export const drawOwners = (owners, geometry) =>
+  owners.flatMap((owner, cell) => {
+    const { x, y } = geometry.centre(cell);
+    const half = 17 * Math.abs(owner);
+    const square = { x: x - half, y: y - half, width: 2 * half, height: 2 * half };
+    return half < 3
+      ? []
+      : [svg("rect", { class: `owner ${owner > 0 ? "black" : "white"}`, ...square })];
+  });
+
+/**
  * Each row is a group, so that a ring turns as one thing.
  * @param {View} view
  * @param {Geometry} geometry

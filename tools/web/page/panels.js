@@ -1,29 +1,74 @@
 // These panels describe the position on the board.
 
 import { button, byId, capitalised, html, percent, replaceButtons } from "./dom.js";
+import { startOfLastTurn } from "./lines.js";
 import { keepWarnings } from "./notices.js";
+import { isAtEndOf, isUsers, resignedIn } from "./scene.js";
 
 /** @typedef {import("./api.js").Analysis} Analysis */
 /** @typedef {import("./api.js").Candidate} Candidate */
-/** @typedef {import("./api.js").View} View */
-
-const MAIN_LINES = 3;
+/** @typedef {import("./scene.js").Scene} Scene */
 
 /**
- * @param {import("./scene.js").Scene} scene
+ * @typedef {object} AnalysisHandlers
+ * @property {(name: string) => void} onStep
+ * @property {(steps: string[], count: number) => void} onLine Is to show so many of the steps.
+ * @property {(name: string) => void} onOnly Is to add the step to those searched, or take it out.
+ */
+
+const FEWEST_LINES = 3;
+
+/**
+ * Counts the steps that Undo would leave, if there is a turn of the user's to take back.
+ * @param {Scene} scene
+ */
+export function undoneTo(scene) {
+  /** @type {(mover: string) => boolean} */
+  const counts = (mover) => scene.side === "neither" || isUsers(scene, mover);
+  const { played } = scene.view;
+  return played.some(({ side }) => counts(side)) ? startOfLastTurn(played, counts) : undefined;
+}
+
+/** @param {Scene} scene */
+function endingOf(scene) {
+  const loser = resignedIn(scene);
+  if (loser)
+    return `${loser === "white" ? "Black" : "White"} wins: ${capitalised(loser)} resigned.`;
+  return (scene.count ?? scene.view).task;
+}
+
+/**
+ * @param {Scene} scene
  * @param {"user" | "computer" | "nobody" | "end"} waitsFor
  */
-export function showStatus({ view, settings }, waitsFor) {
-  const { to_move, task, standing, played } = view;
+export function showStatus(scene, waitsFor) {
+  const { view, settings, opened, count } = scene;
+  const { to_move, task, played } = view;
+  const [, recorded] = opened?.about.find(([label]) => label === "Result") ?? [];
+  const ended =
+    opened?.result && isAtEndOf(scene, opened.moves) ? `The game ended here: ${recorded}. ` : "";
   const last = played.at(-1);
   const passed = last?.name === "pass" ? `${capitalised(last.side)} passed. ` : "";
   const turn = `${passed}${capitalised(to_move)} to move. ${waitsFor === "computer" ? "Thinking…" : task}`;
   const status = byId("status", HTMLElement);
-  status.textContent = waitsFor === "end" ? task : turn;
+  status.textContent = waitsFor === "end" ? endingOf(scene) : ended + turn;
+  status.classList.remove("refused");
   status.dataset.waitsFor = waitsFor;
   status.dataset.at = String(settings.at);
-  byId("standing", HTMLElement).textContent = standing;
+  byId("standing", HTMLElement).textContent = (count ?? view).standing;
   byId("lend", HTMLElement).classList.toggle("urged", waitsFor === "nobody");
+  byId("undo", HTMLButtonElement).disabled = undoneTo(scene) === undefined && !resignedIn(scene);
+  byId("resign", HTMLButtonElement).disabled =
+    waitsFor === "end" ||
+    scene.side === "neither" ||
+    settings.at < settings.lines[settings.line].length;
+}
+
+/** @param {string} reason */
+export function showRefusal(reason) {
+  const status = byId("status", HTMLElement);
+  status.textContent = reason;
+  status.classList.add("refused");
 }
 
 /**
@@ -60,30 +105,46 @@ function worth({ proven, steps_to_end, wdl, margin }) {
 }
 
 /**
- * @param {View} view
+ * @param {Scene} scene
  * @param {Analysis | undefined} analysis
+ * @param {AnalysisHandlers["onLine"]} onLine
  */
-function showMainLines({ played }, analysis) {
-  const lines = (analysis?.steps ?? []).slice(0, MAIN_LINES).map((candidate) => {
-    const steps = `${played.length + 1}. ${candidate.pv.join(" ")}`;
-    return html("li", { title: steps }, html("strong", {}, worth(candidate)), steps);
-  });
+function showMainLines({ settings }, analysis, onLine) {
+  const shown = (analysis?.steps ?? []).slice(0, Math.max(FEWEST_LINES, settings.best ?? 0));
+  const lines = shown.map((candidate) =>
+    html(
+      "li",
+      {},
+      html("strong", {}, worth(candidate)),
+      ...(candidate.few_visits ? [html("small", {}, "few visits")] : []),
+      ...candidate.pv.map((name, i) => button(name, () => onLine(candidate.pv, i + 1))),
+    ),
+  );
   byId("main-lines", HTMLElement).replaceChildren(...lines);
 }
 
 /**
  * The steps keep the order of their names, and the search only fills in their rows, so that none
  * moves under the pointer.
- * @param {View} view
+ * @param {Scene} scene
  * @param {Analysis | undefined} analysis
- * @param {((name: string) => void) | undefined} onStep It is undefined on the computer's turn.
+ * @param {boolean} isOpen The user may make a step.
+ * @param {AnalysisHandlers} handlers
  */
-export function showAnalysis(view, analysis, onStep) {
-  showMainLines(view, analysis);
+export function showAnalysis(scene, analysis, isOpen, { onStep, onLine, onOnly }) {
+  const { view, settings, analyst } = scene;
+  showMainLines(scene, analysis, onLine);
   const table = byId("candidates", HTMLTableSectionElement);
   const names = view.legal
     .map(({ name }) => name)
     .sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
+  /** @param {string} name */
+  const onlyBox = (name) => {
+    const box = html("input", { type: "checkbox", "aria-label": `Search only ${name}` });
+    box.defaultChecked = settings.only?.includes(name) ?? false;
+    box.addEventListener("change", () => onOnly(name));
+    return box;
+  };
   if (!analysis) {
     const rows = names.map((name) =>
       html(
@@ -92,11 +153,12 @@ export function showAnalysis(view, analysis, onStep) {
         html(
           "td",
           {},
-          button(name, () => onStep?.(name), { "data-key": name, "aria-disabled": !onStep }),
+          button(name, () => onStep(name), { "data-key": name, "aria-disabled": !isOpen }),
         ),
         html("td"),
         html("td"),
         html("td"),
+        html("td", {}, ...(isOpen && analyst.searches ? [onlyBox(name)] : [])),
       ),
     );
     return replaceButtons(table, rows);
@@ -104,6 +166,7 @@ export function showAnalysis(view, analysis, onStep) {
   for (const found of analysis.steps) {
     const row = table.rows[names.indexOf(found.step)];
     row.classList.toggle("best", found.step === analysis.best);
+    row.classList.toggle("rough", found.few_visits);
     const texts = [
       worth(found),
       found.wdl?.map((share) => Math.round(100 * share)).join(" / ") ?? "",

@@ -15,17 +15,16 @@ function block(text) {
 }
 
 /** @param {import("./api.js").View} view */
-function howToMove({ legal, played }) {
-  const steps = [...legal, ...played];
+function howToMove({ legal }) {
   const ways = [
-    steps.some(({ cells, falls }) => cells.length === 1 && !falls) &&
+    legal.some(({ cells, falls }) => cells.length === 1 && !falls) &&
       "click a cell to place a piece",
-    steps.some(({ falls }) => falls) && "click a column",
-    steps.some(({ cells }) => cells.length > 1)
-      ? "drag a ringed piece, or click it and then a dot"
-      : "",
+    legal.some(({ falls }) => falls) && "click a column",
+    legal.some(({ cells }) => cells.length > 1) &&
+      "drag a ringed piece, or click it and then a dot",
+    legal.some(({ cells }) => cells.length === 0) && "use a button below the board",
   ];
-  return `To move, ${ways.filter(Boolean).join("; ") || "use the board"}. Other steps get a button below the board.`;
+  return `To move, ${ways.filter(Boolean).join(", or ")}.`;
 }
 
 /** @param {import("./api.js").Catalogue} catalogue */
@@ -41,14 +40,27 @@ export function showRules({ game, summary, rules, picture: { view, caption } }) 
     },
     ...drawPosition(view, geometry).layers,
   );
+  byId("rules-title", HTMLElement).textContent = `How to play ${capitalised(game.split(":")[0])}`;
   byId("rules", HTMLElement).replaceChildren(
-    html("h2", {}, `How to play ${capitalised(game.split(":")[0])}`),
     ...(rules.trim() || `${capitalised(summary)}.`).split(/\n\n+/).map(block),
     html("figure", {}, drawn, html("figcaption", {}, caption || "The start.")),
-    html(
-      "p",
-      { class: "faint" },
-      `${howToMove(view)} Blue arrows and discs are the steps that the analyst likes, with the share of its search that each got.`,
-    ),
   );
+}
+
+/**
+ * Says how to move in the position on the board, and what its marks mean.
+ * @param {import("./scene.js").Scene} scene
+ */
+export function showLegend({ view, settings, count }) {
+  const { legal, losses, board } = view;
+  /** @type {(loss: {cell: number}) => boolean} */
+  const isGone = ({ cell }) => board.cells[cell].piece === ".";
+  const sentences = [
+    legal.length > 0 && howToMove(view),
+    count && "Squares show each side's area. Faded stones are dead; click a group to change that.",
+    !count && losses.some(isGone) && "A dashed outline is a piece that has just been removed.",
+    !losses.every(isGone) && "A spot shows the colour of a piece that was turned or captured.",
+    legal.length > 0 && settings.hints && "Blue marks are the analyst's steps.",
+  ];
+  byId("legend", HTMLElement).textContent = sentences.filter(Boolean).join(" ");
 }

@@ -1,6 +1,8 @@
 // A scene is the page's settings, with all that the server says about them.
 
-import { askCatalogue, askPosition } from "./api.js";
+import { askCatalogue, askCount, askPosition } from "./api.js";
+import { isSameLine } from "./lines.js";
+import { Shelf } from "./shelf.js";
 
 /** @typedef {import("./api.js").Catalogue} Catalogue */
 /** @typedef {import("./api.js").Player} Player */
@@ -14,12 +16,17 @@ import { askCatalogue, askPosition } from "./api.js";
  * @property {Catalogue} catalogue
  * @property {import("./api.js").View} view
  * @property {import("./api.js").Step[][]} lines
+ * @property {import("./api.js").Opened} [opened]
+ * @property {import("./api.js").Count} [count] It is there at the end of a game of Go.
  * @property {string} side
  * @property {Choice} player
  * @property {Choice} analyst
  * @property {string[]} notices They say how the scene differs from the request.
  * @property {boolean} isCutShort
  */
+
+/** @type {Shelf<import("./api.js").Opened>} */
+export const openedGames = new Shelf("games", 20);
 
 /** @type {(settings: Scene["settings"], count?: number) => import("./api.js").Line} */
 export const lineOf = ({ game, position, lines, line }, count) => ({
@@ -31,6 +38,18 @@ export const lineOf = ({ game, position, lines, line }, count) => ({
 /** @type {(scene: Scene, side: string) => boolean} */
 export const isUsers = (scene, side) => scene.side === "both" || scene.side === side;
 
+/** Tells whether the board shows the end of `steps`. @type {(scene: Scene, steps: string[]) => boolean} */
+export const isAtEndOf = ({ settings }, steps) =>
+  isSameLine(lineOf(settings, settings.at).moves, steps);
+
+/** Gives the side that has resigned in the position shown. @type {(scene: Scene) => string | undefined} */
+export const resignedIn = (scene) =>
+  isAtEndOf(scene, scene.settings.lines[0]) ? scene.settings.resigned : undefined;
+
+/** Writes a choice as the settings have it. @type {(choice: Choice) => string} */
+export const nameOf = ({ id, checkpoint }) =>
+  checkpoint === undefined ? id : `${id} @${checkpoint}`;
+
 /** @type {(choice: Choice) => string} */
 export const labelOf = ({ label, checkpoint }) =>
   checkpoint === undefined ? label : `${label}, generation ${checkpoint}`;
@@ -38,9 +57,8 @@ export const labelOf = ({ label, checkpoint }) =>
 /** @type {(players: Player[], wanted?: string) => Choice | undefined} */
 function choose(players, wanted) {
   const [, run, number] = wanted?.match(/^(.*) @(\d+)$/s) ?? [];
-  const owner = players.find(
-    ({ id, checkpoints }) => id === run && checkpoints.includes(Number(number)),
-  );
+  // If the run has deleted that checkpoint, the server says so and takes the best one.
+  const owner = players.find(({ id, checkpoints }) => id === run && checkpoints.length > 0);
   return (
     players.find(({ id }) => id === wanted) ?? (owner && { ...owner, checkpoint: Number(number) })
   );
@@ -51,7 +69,7 @@ function choose(players, wanted) {
  * @param {Settings} wanted
  * @param {Catalogue} catalogue
  */
-function playersOf(wanted, { players, game }) {
+export function playersOf(wanted, { players, game }) {
   /** @type {string[]} */
   const notices = [];
   /** @type {(listed: Player[], name: string | undefined, usual: Choice, job: string) => Choice} */
@@ -94,13 +112,20 @@ export async function loadScene(wanted, known) {
   };
   const faults = ends.flatMap(({ fault }) => (fault ? [`The game is shown up to ${fault}.`] : []));
   const { player, analyst, notices } = playersOf(wanted, catalogue);
+  const view = await askPosition(lineOf(settings, at));
+  const isCounted = view.result && catalogue.has_dead_stones;
+  const opened = openedGames.get(wanted.file ?? "");
+  if (wanted.file && !opened)
+    notices.push("This browser does not have the file's names and comments; open it again.");
   return {
     settings,
     catalogue,
     lines,
     player,
     analyst,
-    view: await askPosition(lineOf(settings, at)),
+    view,
+    opened,
+    count: isCounted ? await askCount(lineOf(settings, at), settings.dead) : undefined,
     side: wanted.side ?? catalogue.first,
     notices: [...faults, ...notices],
     isCutShort: faults.length > 0,

@@ -1,7 +1,9 @@
 // Requests a scene's searches, and caches their results.
 
 import { askAnalysis, askReview } from "./api.js";
-import { lineOf } from "./scene.js";
+import { sharedSteps } from "./lines.js";
+import { lineOf, nameOf } from "./scene.js";
+import { Shelf } from "./shelf.js";
 
 /** @typedef {import("./scene.js").Scene} Scene */
 /** @typedef {import("./scene.js").Choice} Choice */
@@ -9,11 +11,16 @@ import { lineOf } from "./scene.js";
 
 /** The graph asks about every position of a game, so it asks less of each. */
 const MOST_GRAPH_SIMULATIONS = 400;
+/** The computer resigns when its expected score has been below this for some steps of its own. */
+const HOPELESS_SCORE = 0.02;
+const HOPELESS_STEPS = 3;
 
 /** The values are White's. @type {Map<string, Wdl>} */
 const values = new Map();
-/** The key holds the steps up to the judged one. @type {Map<string, import("./api.js").Verdict>} */
-const verdicts = new Map();
+/** @type {Shelf<{key: string, moves: string[], review: import("./api.js").Verdict[]}>} */
+const reviews = new Shelf("reviews", 20);
+/** Holds the positions in which the computer has seen no hope. @type {Set<string>} */
+const hopeless = new Set();
 
 /** @type {(choice: Choice, sims: number) => import("./api.js").Thinker} */
 const thinker = ({ id, checkpoint }, sims) => ({ player: id, checkpoint, sims });
@@ -28,33 +35,64 @@ export const valuesOf = (scene) =>
     scene.settings.hints ? values.get(keyOf(scene, count)) : undefined,
   );
 
-/** Gives one for each step. @type {(scene: Scene) => (import("./api.js").Verdict | undefined)[]} */
-export const verdictsOf = (scene) =>
-  scene.lines[scene.settings.line].map((_, i) => verdicts.get(keyOf(scene, i + 1)));
+/**
+ * Gives the verdicts on as many of the followed line's first steps as have been reviewed.
+ * @param {Scene} scene
+ */
+export function verdictsOf(scene) {
+  const { moves } = lineOf(scene.settings);
+  const known = reviews.values().filter(({ key }) => key === keyOf(scene, 0));
+  return known
+    .map((each) => each.review.slice(0, sharedSteps(each.moves, moves)))
+    .reduce((longest, review) => (review.length >= longest.length ? review : longest), []);
+}
 
 /**
+ * Searches the position on the board, or for the graph the one after `graphStep` steps.
  * @param {Scene} scene
  * @param {AbortSignal} signal
+ * @param {number} [graphStep]
  */
-export async function analyse(
-  scene,
-  signal,
-  count = scene.settings.at,
-  sims = scene.settings.sims,
-) {
+export async function analyse(scene, signal, graphStep) {
+  const { at, sims, ms, best, only } = scene.settings;
+  const count = graphStep ?? at;
+  const focus = scene.analyst.searches && { lines: best, only, ...(ms && { ms, sims: undefined }) };
   const analysis = await askAnalysis(
     lineOf(scene.settings, count),
-    thinker(scene.analyst, sims),
+    graphStep === undefined
+      ? { ...thinker(scene.analyst, sims), ...focus }
+      : thinker(scene.analyst, Math.min(sims, MOST_GRAPH_SIMULATIONS)),
     signal,
   );
   const { wdl, to_move } = analysis;
-  if (wdl) values.set(keyOf(scene, count), to_move === "white" ? wdl : [wdl[2], wdl[1], wdl[0]]);
+  // The best of some chosen steps does not say what the position is worth.
+  if (wdl && !(only && graphStep === undefined))
+    values.set(keyOf(scene, count), to_move === "white" ? wdl : [wdl[2], wdl[1], wdl[0]]);
   return analysis;
 }
 
 /** @type {(scene: Scene, signal: AbortSignal) => Promise<import("./api.js").Analysis>} */
 export const askComputer = ({ settings, player }, signal) =>
-  askAnalysis(lineOf(settings, settings.at), thinker(player, settings.sims), signal);
+  askAnalysis(
+    lineOf(settings, settings.at),
+    { ...thinker(player, settings.sims), plays: true },
+    signal,
+  );
+
+/**
+ * Notes the computer's own value of the position, and tells whether it has long seen no hope.
+ * @param {Scene} scene
+ * @param {import("./api.js").Analysis} answer
+ */
+export function isHopeless({ settings, view, player }, { wdl }) {
+  /** @type {(count: number) => string} */
+  const key = (count) => JSON.stringify([lineOf(settings, count), nameOf(player)]);
+  if (!wdl || wdl[0] + wdl[1] / 2 >= HOPELESS_SCORE) return false;
+  hopeless.add(key(settings.at));
+  const own = view.played.flatMap(({ side }, count) => (side === view.to_move ? [count] : []));
+  const earlier = own.slice(1 - HOPELESS_STEPS).filter((count) => hopeless.has(key(count)));
+  return earlier.length === HOPELESS_STEPS - 1;
+}
 
 /**
  * @param {Scene} scene
@@ -64,7 +102,7 @@ export const askComputer = ({ settings, player }, signal) =>
 export async function fillGraph(scene, signal, onValue) {
   for (const [count, value] of valuesOf(scene).entries()) {
     if (value) continue;
-    await analyse(scene, signal, count, Math.min(scene.settings.sims, MOST_GRAPH_SIMULATIONS));
+    await analyse(scene, signal, count);
     onValue();
   }
 }
@@ -79,6 +117,7 @@ export async function review(scene, signal) {
     thinker(scene.analyst, scene.settings.sims),
     signal,
   );
-  for (const verdict of answer.review) verdicts.set(keyOf(scene, verdict.number), verdict);
+  const { moves } = lineOf(scene.settings);
+  reviews.put(keyOf(scene, moves.length), { key: keyOf(scene, 0), moves, review: answer.review });
   return answer;
 }
