@@ -67,9 +67,13 @@ class Encoding {
     if (shift != 0 && (cells >> (64 - shift)) != 0) words_[word + 1] |= cells >> (64 - shift);
   }
 
-  void fill(int plane) {
-    for (int cell = 0; cell < cells_; cell += 64) mark_all(plane, first_bits(cells_ - cell), cell);
+  /// Marks a plane's first `count` cells, which shows a network a number and its size.
+  void mark_count(int plane, int count) {
+    for (int cell = 0; cell < std::min(count, cells_); cell += 64)
+      mark_all(plane, first_bits(std::min(count, cells_) - cell), cell);
   }
+
+  void fill(int plane) { mark_count(plane, cells_); }
 
   /// Calls `visit(plane, cell)` for every mark.
   template <class Visit>

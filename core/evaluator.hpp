@@ -38,7 +38,7 @@ struct Query {
   /// Fills in the inputs from `position`, which must not be finished.
   void ask(State& position) {
     state = &position;
-    position.legal_actions(legal);
+    position.policy_actions(legal);
     position.encode(input);
   }
 };

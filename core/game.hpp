@@ -35,6 +35,8 @@ class Game {
   struct Status {
     Side mover;
     std::optional<Result> result;
+    /// Chance makes the next step, for the mover.
+    bool is_chance = false;
   };
 
   Game(const Game&) = delete;
@@ -82,6 +84,10 @@ class Game {
     legal_actions(position, legal);
   }
 
+  bool has_chance() const { return has_chance_; }
+  /// Gives the probability of a legal step, in a position where chance makes it.
+  virtual double probability(const Word* /*position*/, Action /*outcome*/) const { return 0; }
+
   /// No lower action ends the game from this position, by the game's own rules.
   virtual Action first_ending_action(const Word* /*position*/) const { return 0; }
 
@@ -94,6 +100,7 @@ class Game {
        HistoryRules history_rules, int position_words);
 
   void read_earlier_boards() { reads_earlier_boards_ = true; }
+  void allow_chance() { has_chance_ = true; }
 
  private:
   GameInfo info_;
@@ -103,6 +110,7 @@ class Game {
   HistoryRules history_rules_;
   int position_words_;
   bool reads_earlier_boards_ = false;
+  bool has_chance_ = false;
   bool is_trusted_ = false;
 };
 

@@ -13,6 +13,7 @@ namespace orbital {
 /// A game's struct must have the members that this concept lists. `orbital check` tests what a
 /// compiler cannot. docs/adding-a-game.md gives the signatures of the optional members:
 ///
+/// - Chance: `is_chance` and `probability`.
 /// - History: `history_rules`, `leader`, `board_key`, and `legal_actions` with `EarlierBoards`.
 /// - Learning: `symmetries`, `white_margin`, `encode_cell_targets`, and `encode` with a `History`.
 /// - Search: `heuristic` and `first_ending_action`.
@@ -53,6 +54,13 @@ class GameAdapter final : public Game {
       requires(const Rules rules, const Position position, const EarlierBoards earlier,
                ActionList legal) { rules.legal_actions(position, earlier, legal); };
 
+  static constexpr bool kHasChance =
+      requires(const Rules rules, const Position position) { rules.is_chance(position); };
+  static_assert(
+      kHasChance == requires(const Rules rules, const Position position, Action outcome) {
+        rules.probability(position, outcome);
+      }, "A game of chance needs both is_chance(position) and probability(position, outcome)");
+
   static constexpr bool kHasMargin =
       requires(const Rules rules, const Position position) { rules.white_margin(position); };
   static constexpr bool kHasCellTargets =
@@ -66,6 +74,7 @@ class GameAdapter final : public Game {
              kWords),
         rules_(rules) {
     if (kReadsEarlierBoards) read_earlier_boards();
+    if (kHasChance) allow_chance();
   }
 
   void start(Word* position) const override { store(rules_.start(), position); }
@@ -101,7 +110,7 @@ class GameAdapter final : public Game {
     if constexpr (requires { rules_.drawing(load(position)); }) {
       return rules_.drawing(load(position));
     }
-    return format(position).drawing();
+    return format(position).drawing(offers());
   }
   std::optional<Side> leader([[maybe_unused]] const Word* position) const override {
     if constexpr (requires { rules_.leader(load(position)); }) return rules_.leader(load(position));
@@ -122,6 +131,12 @@ class GameAdapter final : public Game {
   void encode_cell_targets([[maybe_unused]] const Word* end, [[maybe_unused]] Side viewer,
                            [[maybe_unused]] Encoding& targets) const override {
     if constexpr (kHasCellTargets) rules_.encode_cell_targets(load(end), viewer, targets);
+  }
+
+  double probability([[maybe_unused]] const Word* position,
+                     [[maybe_unused]] Action outcome) const override {
+    if constexpr (kHasChance) return rules_.probability(load(position), outcome);
+    return 0;
   }
 
   std::uint64_t board_key([[maybe_unused]] const Word* position) const override {
@@ -189,7 +204,9 @@ class GameAdapter final : public Game {
     std::memcpy(words, &position, sizeof(Position));
   }
   Status status_of(const Position& position) const {
-    return {rules_.to_move(position), rules_.result(position)};
+    Status status{rules_.to_move(position), rules_.result(position)};
+    if constexpr (kHasChance) status.is_chance = !status.result && rules_.is_chance(position);
+    return status;
   }
 
   Rules rules_;

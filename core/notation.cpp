@@ -82,9 +82,16 @@ void expect_unfinished(const State& state) {
     throw InputError("the game is over: " + describe(*state.result(), state.margin()));
 }
 
+void expect_decision(const State& state) {
+  expect_unfinished(state);
+  if (state.is_chance())
+    throw InputError("chance makes the next step, and no player: give one of " +
+                     join(legal_step_names(state), " "));
+}
+
 bool must_pass(const State& state) {
   const ActionList legal = state.legal_actions();
-  return legal.size() == 1 && state.step_name(legal[0]) == "pass";
+  return legal.size() == 1 && !state.is_chance() && state.step_name(legal[0]) == "pass";
 }
 
 std::vector<std::string> steps_of_transcript(std::vector<std::string> words) {

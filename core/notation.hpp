@@ -22,6 +22,9 @@ Side read_side(std::string_view what, std::string_view text);
 /// Throws an InputError that tells how the game ended, if it has.
 void expect_unfinished(const State& state);
 
+/// Throws an InputError unless a player is to make the next step.
+void expect_decision(const State& state);
+
 /// Returns whether the only legal step is named `pass`.
 bool must_pass(const State& state);
 

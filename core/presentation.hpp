@@ -46,6 +46,13 @@ struct GameOffers {
 
   /// Analysis reads this: the first cell target marks the viewer's cells, on the unturned board.
   bool has_ownership = false;
+
+  // The terminal and the browser draw these.
+
+  /// Names the cells that have a mark, such as a rosette.
+  std::vector<std::string> marked_cells{};
+  /// Each line, such as `a1-g1`, joins two cells of a row, a column or a diagonal.
+  std::vector<std::string> lines{};
 };
 
 /// What a player is told about a position. Any field may be empty.

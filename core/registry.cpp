@@ -1,10 +1,11 @@
 #include "core/registry.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <mutex>
 
-#include "core/state.hpp"
+#include "core/playout.hpp"
 #include "core/support/files.hpp"
 #include "core/support/log.hpp"
 #include "core/support/machine.hpp"
@@ -71,7 +72,9 @@ std::uint64_t with_random_games(std::uint64_t sum, const Game& game) {
     while (!state.finished() && state.steps() < kChecksumSteps) {
       const ActionList legal = state.legal_actions();
       for (const Action action : legal) sum = derive_seed(sum, action);
-      state.play(random.pick(legal));
+      const Action step = random_step(state, legal, random);
+      if (state.is_chance()) sum = derive_seed(sum, std::llround(1e9 * state.probability(step)));
+      state.play(step);
       sum = checksum(state.text(), sum);
     }
     if (state.finished()) sum = derive_seed(sum, state.result()->value_for(Side::White));

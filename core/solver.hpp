@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <optional>
 #include <vector>
 
@@ -12,19 +14,24 @@ namespace orbital {
 
 struct StepOutcome {
   Action action = 0;
-  /// 1, 0 or -1 for the side that makes the step.
-  int outcome = 0;
+  /// The result for the side that makes the step: 1, 0 or -1, or with chance its expectation.
+  double outcome = 0;
   /// Only a table gives this, for a win or a loss. The winner needs at most so many more turns, and
   /// it is 0 if the step ends the game.
   std::optional<int> distance{};
 };
 
 /// The value of a state that is not finished, as far as the settled ones among its steps give it.
-inline std::optional<int> value_of(const State& state, const std::vector<StepOutcome>& settled) {
-  int best = -1;
-  for (const StepOutcome& step : settled) best = std::max(best, step.outcome);
-  if (best < 1 && std::ssize(settled) < state.legal_actions().size()) return std::nullopt;
-  return best;
+inline std::optional<double> value_of(const State& state, const std::vector<StepOutcome>& settled) {
+  double best = -1;
+  double mean = 0;
+  for (const StepOutcome& step : settled) {
+    best = std::max(best, step.outcome);
+    if (state.is_chance()) mean += state.probability(step.action) * step.outcome;
+  }
+  if ((best < 1 || state.is_chance()) && std::ssize(settled) < state.legal_actions().size())
+    return std::nullopt;
+  return state.is_chance() ? std::clamp(std::round(mean * 1e9) / 1e9, -1.0, 1.0) : best;
 }
 
 /// Thrown by a solver that reaches its limits before it knows what it was asked.
@@ -44,9 +51,9 @@ class Solver {
 
   /// The outcome of each legal step that it settles within its limits, in the steps' order.
   virtual std::vector<StepOutcome> outcomes(const State& state) = 0;
-  /// 1, 0 or -1 for the side to move. A finished state has its result, whatever ended it. It may
+  /// The value for the side to move. A finished state has its result, whatever ended it. It may
   /// throw `Unsolved`.
-  virtual int value(const State& state) = 0;
+  virtual double value(const State& state) = 0;
   /// A step that keeps the value of a state that is not finished, and makes progress if that is a
   /// win. `random`, and the questions since `forget`, decide among equals. It may throw `Unsolved`.
   virtual Action best_step(const State& state, Random& random) = 0;

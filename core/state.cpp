@@ -21,8 +21,11 @@ int usual_frames(const Game& game) {
 }
 
 void expect_sound(const ActionList& legal, const State& state) {
-  const int actions = state.game().layout().actions();
+  const int actions = state.is_chance() ? ActionList::kCapacity : state.game().layout().actions();
   if (!legal.empty() && std::ranges::max(legal) < actions) return;
+  if (!legal.empty() && state.is_chance())
+    throw InputError(
+        fmt::format("in '{}', an outcome of chance is not below {}", state.text(), actions));
   throw InputError(
       fmt::format("in '{}' of {}, {}", state.text(), state.game().name(),
                   legal.empty() ? "there is no legal step, but no result either"
@@ -42,7 +45,9 @@ State::State(const Game& game, std::string_view written)
     : game_(&game), words_(game.position_words()) {
   make_room(usual_frames(game));
   try {
-    game.parse(PositionText::read(written), position(0));
+    const PositionText text = PositionText::read(written);
+    game.parse(text, position(0));
+    if (!text.counters.empty()) text.expect_counters_of(game.format(position(0)));
   } catch (const InputError& error) {
     throw InputError("invalid " + game.name() + " position " + quote(written) + ": " +
                      error.what());
@@ -58,7 +63,10 @@ void State::make_room(int frame_count) {
 
 void State::begin_history() {
   const Game::Status status = game_->status(position(0));
-  frames_[0] = {.hash = hash_of(position(0)), .mover = status.mover, .occurrence = 1};
+  frames_[0] = {.hash = hash_of(position(0)),
+                .mover = status.mover,
+                .occurrence = 1,
+                .is_chance = status.is_chance};
   ++turn_starts_[hash() % turn_starts_.size()];
   result_ = status.result;
   if (game_->reads_earlier_boards()) boards_.push(game_->board_key(position(0)));
@@ -124,6 +132,12 @@ ActionList State::legal_actions() const {
   return legal;
 }
 
+void State::policy_actions(ActionList& actions) const {
+  if (!is_chance()) return legal_actions(actions);
+  actions.clear();
+  actions.add(0);
+}
+
 ActionList State::actions_without_history() const {
   ActionList actions;
   game_->legal_actions(position(steps_), actions);
@@ -152,7 +166,8 @@ void State::play(Action action) {
   const bool ends_turn = status.mover != before.mover;
   if (steps_ >= kMostStepsInTurn && !status.result) [[unlikely]]
     expect_progress(ends_turn);
-  Frame frame{hash_of(next), before.turns + (ends_turn ? 1 : 0), action, status.mover, 0};
+  Frame frame{hash_of(next),   before.turns + (ends_turn ? 1 : 0), action, status.mover, 0,
+              status.is_chance};
   if (ends_turn && game_->history_rules().repetition != Repetition::Ignored) {
     frame.occurrence = static_cast<std::uint8_t>(occurrences(next, frame.hash) + 1);
     if (steps_ < last_counted_step_) {

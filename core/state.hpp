@@ -24,6 +24,9 @@ class State {
   Side to_move() const { return frames_[steps_].mover; }
   const std::optional<Result>& result() const { return result_; }
   bool finished() const { return result_.has_value(); }
+  /// Chance makes the next step, and the legal steps are its outcomes. No player is asked.
+  bool is_chance() const { return frames_[steps_].is_chance && !result_; }
+  double probability(Action outcome) const { return game_->probability(position(steps_), outcome); }
   /// Steps and turns played since this state was made.
   int steps() const { return steps_; }
   int turns() const { return frames_[steps_].turns; }
@@ -55,6 +58,9 @@ class State {
 
   void legal_actions(ActionList& legal) const;
   ActionList legal_actions() const;
+  /// Lists the actions that a network chooses among. Chance's outcomes are no indices of a policy,
+  /// so action 0 alone stands for them, and only the value counts.
+  void policy_actions(ActionList& actions) const;
   /// The steps that the position allows, those that repetition forbids included.
   ActionList actions_without_history() const;
   /// The action must be legal. If faulty rules never end the turn or the game, it throws an
@@ -102,7 +108,8 @@ class State {
     Action action = 0;
     Side mover = Side::White;
     /// How often the position has now stood at the start of a turn; 0 in the middle of one.
-    std::uint8_t occurrence = 0;
+    std::uint8_t occurrence : 7 = 0;
+    bool is_chance : 1 = false;
   };
 
   const Game::Word* position(int step) const { return &positions_[step * words_]; }

@@ -49,6 +49,7 @@ void write_review(GameRecord& record, const std::vector<StepReview>& reviews) {
     const std::string mark = review.mark();
     std::string text = fmt::format("{} expects {} of the score.", name_of(review.mover),
                                    percent((1 + review.after.value()) / 2));
+    if (review.is_chance) text += fmt::format(" Its luck was {:+.1f}%.", 100 * review.luck());
     if (!mark.empty()) {
       text += fmt::format(" {}{} lost {}; better was {}.", state.step_name(review.played), mark,
                           percent(review.loss()), state.step_name(review.best));

@@ -9,6 +9,8 @@
 
 #include <fmt/format.h>
 
+#include "core/playout.hpp"
+#include "core/records/json_record.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/output_file.hpp"
 #include "core/support/parallel.hpp"
@@ -40,18 +42,18 @@ bool is_refuted(State& state, Action action) {
   return refuted;
 }
 
-int best_outcome(const std::vector<StepOutcome>& steps) {
+double best_outcome(const std::vector<StepOutcome>& steps) {
   return std::ranges::max(steps, {}, &StepOutcome::outcome).outcome;
 }
 
 /// Whether at least so many steps are wrong, though a short search does not refute them.
 bool has_traps(State& state, const std::vector<StepOutcome>& steps, std::int64_t wanted) {
-  const int best = best_outcome(steps);
-  std::int64_t left =
-      std::ranges::count_if(steps, [&](const StepOutcome& step) { return step.outcome < best; });
+  const double best = best_outcome(steps);
+  std::int64_t left = std::ranges::count_if(
+      steps, [&](const StepOutcome& step) { return step.outcome < best - 2 * kNegligibleLoss; });
   for (const StepOutcome& step : steps) {
     if (wanted == 0 || left < wanted) break;
-    if (step.outcome == best) continue;
+    if (step.outcome >= best - 2 * kNegligibleLoss) continue;
     --left;
     if (!is_refuted(state, step.action)) --wanted;
   }
@@ -59,9 +61,10 @@ bool has_traps(State& state, const std::vector<StepOutcome>& steps, std::int64_t
 }
 
 Json suite_line(const State& state, const std::vector<StepOutcome>& steps) {
-  std::map<std::string, int> outcomes;
-  for (const StepOutcome& step : steps) outcomes[state.step_name(step.action)] = step.outcome;
-  return {{"version", kSuiteVersion},
+  std::map<std::string, Json> outcomes;
+  for (const StepOutcome& step : steps)
+    outcomes[state.step_name(step.action)] = outcome_json(std::round(step.outcome * 1e6) / 1e6);
+  return {{"version", state.game().has_chance() ? kSuiteVersion : 1},
           {"game", state.game().name()},
           {"position", state.text()},
           {"outcomes", outcomes}};
@@ -77,21 +80,23 @@ std::optional<Json> line_from_game(const Game& game, Player& player, Solver& sol
     --left;
   const int opening = played.steps();
   player.new_game(random.bits());
-  while (!played.finished()) played.play(player.choose(played));
+  while (!played.finished())
+    played.play(played.is_chance() ? random_step(played, random) : player.choose(played));
   const int length = played.steps();
 
-  std::vector<std::pair<std::string, std::vector<StepOutcome>>> solved;
+  std::vector<std::tuple<std::string, std::vector<StepOutcome>, int>> solved;
   while (played.steps() > opening) {
     played.undo();
     // A line gives no history, so it is solved as a game that starts from its position.
     const State state(game, played.text());
+    if (state.is_chance()) continue;
     std::vector<StepOutcome> steps = solver.outcomes(state);
     if (std::ssize(steps) < state.legal_actions().size()) break;
-    solved.emplace_back(played.text(), std::move(steps));
+    solved.emplace_back(played.text(), std::move(steps), played.steps());
   }
   std::optional<Json> line;
   for (; !solved.empty(); solved.pop_back()) {
-    const auto& [position, steps] = solved.back();
+    const auto& [position, steps, number] = solved.back();
     const auto wins_soon = [](const StepOutcome& step) {
       return step.outcome > 0 && step.distance && *step.distance < kShortestTableWin;
     };
@@ -103,7 +108,7 @@ std::optional<Json> line_from_game(const Game& game, Player& player, Solver& sol
     if (!is_hard && (line || !has_traps(state, steps, 1))) continue;
     if (forced_outcome(state, kShortSearchTurns) > 0) continue;
     line = suite_line(state, steps);
-    line->update({{"step", length - std::ssize(solved)}, {"steps_left", solved.size()}});
+    line->update({{"step", number}, {"steps_left", length - number}});
     if (is_hard) break;
   }
   return line;

@@ -48,7 +48,8 @@ void play_games(const SelfPlayRequest& request, const PlayerSpec& player, const 
   run_jobs(request.games, compute.threads, [&](std::int64_t number, int worker) {
     if (!players[worker]) players[worker] = create();
     GameUnderWay game(start, *players[worker], *players[worker],
-                      derive_seed(compute.seed(), number));
+                      derive_seed(compute.seed(), number),
+                      derive_seed(dice_seed(compute.seed()), number));
     game.advance();
     on_game(number, game.take_game(), {});
   });

@@ -10,7 +10,8 @@
 namespace orbital {
 namespace {
 
-std::string kind_of(const SuiteError& error) {
+std::string kind_of(const Suite& suite, const SuiteError& error) {
+  if (suite[error.index].game->has_chance()) return "lower_chances";
   return fmt::format("{}_to_{}", error.best_outcome > 0 ? "win" : "draw",
                      error.chosen_outcome < 0 ? "loss" : "draw");
 }
@@ -18,10 +19,10 @@ std::string kind_of(const SuiteError& error) {
 ListedError listed_error(const Suite& suite, const SuiteError& error) {
   const SuitePosition& position = suite[error.index];
   const State state = position.opening.state(*position.game);
-  ListedError listed{error.index + 1, position.game->name(), state.text(), kind_of(error),
+  ListedError listed{error.index + 1, position.game->name(), state.text(), kind_of(suite, error),
                      state.step_name(error.chosen)};
   for (const auto& [action, outcome] : position.outcomes) {
-    if (outcome == error.best_outcome) listed.best.push_back(state.step_name(action));
+    if (!position.is_error(action)) listed.best.push_back(state.step_name(action));
   }
   std::ranges::sort(listed.best);
   return listed;
@@ -47,8 +48,9 @@ ScoreResult score_on(const Suite& suite, const PlayerChoice& player, const Score
   ProgressCounter progress(request.on_progress, std::ssize(suite), "positions");
   ScoreResult result{
       score_suite(suite, players, compute.seed(), compute.threads, [&] { progress.add(); })};
+  if (std::ranges::all_of(games, &Game::has_chance)) result.kinds.clear();
   for (const SuiteError& error : result.score.errors) {
-    ++result.kinds[kind_of(error)];
+    ++result.kinds[kind_of(suite, error)];
     if (result.worst.size() < request.worst) result.worst.push_back(listed_error(suite, error));
   }
   return result;
@@ -82,6 +84,7 @@ Json ScoreResult::json() const {
           {"error_rate", rate.value},
           {"error_rate_low", rate.low},
           {"error_rate_high", rate.high},
+          {"mean_loss", score.mean_loss},
           {"kinds", kinds},
           {"worst", listed}};
 }

@@ -2,6 +2,7 @@
 
 #include "core/checks/conformance.hpp"
 #include "core/notation.hpp"
+#include "core/records/json_record.hpp"
 #include "core/support/stopwatch.hpp"
 #include "search/solver/solver.hpp"
 #include "training/batch.hpp"
@@ -25,13 +26,14 @@ Json Solution::json() const {
   for (const std::string& step : legal_step_names(state)) outcomes[step] = nullptr;
   std::map<std::string, int> depths;
   for (const StepOutcome& step : steps) {
-    outcomes[state.step_name(step.action)] = step.outcome;
+    outcomes[state.step_name(step.action)] = outcome_json(step.outcome);
     if (step.distance) depths[state.step_name(step.action)] = *step.distance;
   }
   Json json{{"game", state.game().name()},
             {"position", state.text()},
-            {"value", or_null(value)},
+            {"value", value ? outcome_json(*value) : Json()},
             {"outcomes", outcomes}};
+  if (state.game().has_chance()) json["score"] = value ? Json((1 + *value) / 2) : Json();
   if (!depths.empty()) json["depths"] = depths;
   return json;
 }

@@ -20,7 +20,7 @@ struct SolveRequest {
 struct Solution {
   State state;
   /// The value is the mover's. There is none if the solver did not prove it.
-  std::optional<int> value{};
+  std::optional<double> value{};
   /// Lists the steps whose outcome was proven.
   std::vector<StepOutcome> steps{};
 

@@ -9,7 +9,7 @@
 #include <fmt/format.h>
 
 #include "core/notation.hpp"
-#include "core/state.hpp"
+#include "core/playout.hpp"
 #include "core/support/call.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/random.hpp"
@@ -18,7 +18,7 @@
 namespace orbital {
 namespace {
 
-enum Check { Text, Steps, Encodings, Symmetries, Endings };
+enum Check { Text, Steps, Encodings, Symmetries, Endings, Chances };
 
 constexpr int kLongestGame = 50'000;
 constexpr std::size_t kMostRemembered = 200'000;
@@ -39,9 +39,10 @@ void require(bool holds, fmt::format_string<Arguments...> explanation, Arguments
   if (!holds) throw Broken(fmt::format(explanation, std::forward<Arguments>(arguments)...));
 }
 
-/// Ignores rules of repetition, since a network sees only the position.
+/// Ignores rules of repetition, since a network sees only the position. Chance leaves it no choice.
 std::vector<Action> sorted_actions(const State& state) {
   std::vector<Action> actions;
+  if (state.is_chance()) return actions;
   for (const Action action : state.actions_without_history()) actions.push_back(action);
   std::ranges::sort(actions);
   return actions;
@@ -80,6 +81,24 @@ void check_steps(const State& state) {
   }
 }
 
+void check_chances(const State& state) {
+  if (!state.is_chance()) return;
+  double total = 0;
+  for (const Action outcome : state.legal_actions()) {
+    const double probability = state.probability(outcome);
+    require(probability > 0 && probability <= 1,
+            "{} has the probability {}, but each listed outcome needs one above 0, up to 1",
+            state.step_name(outcome), probability);
+    total += probability;
+  }
+  require(std::abs(total - 1) < 1e-6, "the probabilities sum to {}, not to 1", total);
+}
+
+/// A symmetry moves the board, and leaves the dice as they are.
+Action image_of_step(const State& state, const Symmetry& symmetry, Action action) {
+  return state.is_chance() ? action : symmetry.actions[action];
+}
+
 /// Tries steps on `state`, and takes them back.
 void check_ending(State& state) {
   require(state.steps() < kLongestGame,
@@ -109,7 +128,8 @@ void check_image(const State& state, const State& image, int number) {
   const Symmetry& symmetry = state.game().symmetries()[number];
   const std::string where =
       fmt::format("under symmetry {} the same steps lead to '{}'", number, image.text());
-  require(state.result() == image.result() && state.to_move() == image.to_move(),
+  require(state.result() == image.result() && state.to_move() == image.to_move() &&
+              state.is_chance() == image.is_chance(),
           "{}, which has another result or mover", where);
   if (state.finished()) {
     Encoding moved = state.cell_targets(Side::White);
@@ -128,8 +148,8 @@ void check_image(const State& state, const State& image, int number) {
   require(legal.size() == image_legal.size(), "{}, which has {} legal steps instead of {}", where,
           image_legal.size(), legal.size());
   for (const Action action : legal) {
-    require(image_legal.contains(symmetry.actions[action]), "{}, where the image of {} is illegal",
-            where, state.step_name(action));
+    require(image_legal.contains(image_of_step(state, symmetry, action)),
+            "{}, where the image of {} is illegal", where, state.step_name(action));
   }
 }
 
@@ -220,6 +240,7 @@ class Checker {
       if (purpose_ == Purpose::Report) run(Text, state, [&] { check_text(state); });
       // Play cannot go on without sound steps and endings.
       if (!run(Steps, state, [&] { check_steps(state); })) return;
+      if (!run(Chances, state, [&] { check_chances(state); })) return;
       if (!run(Endings, state, [&] { check_ending(state); })) return;
       const bool encodes = purpose_ == Purpose::Play || run(Encodings, state, [&] {
                              check_encoding(state);
@@ -233,9 +254,10 @@ class Checker {
                              check_image(state, image, symmetry_number);
                            });
       if (state.finished()) return;
-      if (!run(Steps, state, [&] { state.play(random.pick(state.legal_actions())); })) return;
+      if (!run(Steps, state, [&] { state.play(random_step(state, random)); })) return;
       const Action action = state.action_at(state.steps() - 1);
-      if (mirrors) run(Symmetries, state, [&] { image.play(symmetry.actions[action]); });
+      if (mirrors)
+        run(Symmetries, state, [&] { image.play(image_of_step(image, symmetry, action)); });
     }
   }
 
@@ -314,7 +336,8 @@ class Checker {
 }  // namespace
 
 const std::vector<std::string>& conformance_checks() {
-  static const std::vector<std::string> names{"text", "steps", "encoding", "symmetries", "endings"};
+  static const std::vector<std::string> names{"text",       "steps",   "encoding",
+                                              "symmetries", "endings", "chances"};
   return names;
 }
 

@@ -11,5 +11,6 @@ GameType gadis_game();
 GameType connect4_game();
 GameType othello_game();
 GameType go_game();
+GameType ur_game();
 
 }  // namespace orbital

@@ -205,6 +205,13 @@ Json record_json(const GameRecord& record) {
   return line;
 }
 
+Json chances_json(const State& state) {
+  Json chances = Json::object();
+  for (const Action outcome : state.legal_actions())
+    chances[state.step_name(outcome)] = state.probability(outcome);
+  return chances;
+}
+
 Json opening_json(const State& state) {
   Json line = start_and_steps({{"version", kOpeningVersion}, {"game", state.game().name()}}, state);
   line["turns"] = state.turns();

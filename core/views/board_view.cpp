@@ -18,14 +18,7 @@ class Board {
     const PositionText text = state.position_text();
     rows_ = static_cast<int>(text.rows.size());
     columns_ = static_cast<int>(text.rows.at(0).size());
-    names_ = offers_.cell_names;
-    for (int cell = static_cast<int>(names_.size()); cell < rows_ * columns_; ++cell) {
-      const int row = cell / columns_;
-      const int column = cell % columns_;
-      names_.push_back(offers_.has_rings
-                           ? fmt::format("{}{}", static_cast<char>('a' + row), column + 1)
-                           : cell_name((rows_ - 1 - row) * columns_ + column, columns_));
-    }
+    names_ = text.cell_names(offers_);
   }
 
   Json json(const State& state) const {
@@ -34,19 +27,25 @@ class Board {
     for (int cell = 0; cell < std::ssize(names_); ++cell) {
       cells.push_back(
           {{"name", names_[cell]}, {"piece", pieces.substr(cell, 1)}, {"home", home_of(cell)}});
+      if (std::ranges::count(offers_.marked_cells, names_[cell]) > 0) cells.back()["marked"] = true;
     }
     return {
         {"shape", offers_.has_rings ? "rings" : "grid"},
         {"surface", std::array{"chequered", "plain", "lines"}[static_cast<int>(offers_.surface)]},
         {"rows", rows_},
         {"columns", columns_},
-        {"cells", cells}};
+        {"cells", cells},
+        {"lines", state.position_text().line_ends(offers_)}};
   }
 
   /// A step's cells are those in its name, or else the one cell that it changes.
   Json step_json(State& state, Action action) const {
     const std::string name = state.step_name(action);
     Json step{{"name", name}, {"side", name_of(state.to_move())}, {"cells", cells_named_in(name)}};
+    if (state.is_chance()) {
+      step.update({{"cells", Json::array()}, {"probability", state.probability(action)}});
+      return step;
+    }
     if (!step["cells"].empty()) return step;
     if (offers_.turning_steps.contains(name)) {
       step["turn"] = {{"ring", state.position_text().phase.back() - 'a'},
@@ -177,10 +176,15 @@ Json board_view(const State& state) {
     walk.play(action);
   }
   const Remarks remarks = state.remarks();
+  Json counters = Json::array();
+  for (const auto& [name, values] : state.position_text().counters)
+    counters.push_back({{"name", name}, {"values", values}});
   return {{"game", state.game().name()},
           {"position", state.text()},
           {"to_move", name_of(state.to_move())},
           {"phase", state.position_text().phase},
+          {"is_chance", state.is_chance()},
+          {"counters", counters},
           {"result", result_json({state})},
           {"board", board.json(state)},
           {"legal", legal},

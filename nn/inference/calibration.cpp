@@ -57,7 +57,8 @@ std::vector<CalibrationPosition> random_positions(const Game& game, int count, s
     state.rewind(0);
     play_out(state, random);
     state.rewind(random.below(state.steps()));
-    const ActionList legal = state.legal_actions();
+    ActionList legal;
+    state.policy_actions(legal);
     positions.push_back({state.encoding(), {legal.begin(), legal.end()}});
   }
   return positions;

@@ -56,7 +56,8 @@ int select_for_lines(const Node& root, const SearchSettings& settings, int lines
   // A value that rests on few visits must be clearly better to count as better.
   const std::span<Ranked> best = highest(all, lines, [&](int edge) {
     const auto visits = static_cast<float>(edges[edge].visits);
-    return visits > 0 ? edges[edge].value(root.mover) - 1 / std::sqrt(visits) : -INFINITY;
+    return visits > 0 ? edges[edge].value(root.mover) - 1 / (settings.contrast * std::sqrt(visits))
+                      : -INFINITY;
   });
   if (total % kScoutingInterval == 0 && best.size() < all.size()) {
     const PuctScore score(root, settings);

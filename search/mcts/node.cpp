@@ -5,6 +5,24 @@
 
 namespace orbital {
 
+namespace {
+
+// A mean of only some outcomes would carry their luck, which is often far larger than the
+// differences between steps.
+Estimate mean_of_outcomes(const Node& node) {
+  if (!node.has_all_values()) return node.own_estimate();
+  Estimate sum;
+  float weight = 0;
+  for (const Edge& edge : node.edges()) {
+    sum.wdl = sum.wdl + edge.prior * edge.estimate.wdl;
+    sum.margin += edge.prior * edge.estimate.margin;
+    weight += edge.prior;
+  }
+  return {(1 / weight) * sum.wdl, {}, sum.margin / weight};
+}
+
+}  // namespace
+
 void Node::order_untried() {
   untried_prior = untried_root_prior = 0;
   if (untried_count == 0) return;
@@ -29,16 +47,25 @@ const Edge* Node::best_proven_edge() const {
   return best;
 }
 
+bool Node::has_all_values() const {
+  return untried_count == 0 && std::ranges::all_of(edges(), &Edge::has_value);
+}
+
 // Winands, Bjornsson and Saito 2008, "Monte-Carlo tree search solver", with draws and margins.
 void Node::update_proof() {
   const Edge* best = best_proven_edge();
   if (best == nullptr) return;
   const auto is_known = [](const Edge& edge) { return edge.estimate.proof.known; };
-  const bool is_enough = best->estimate.proof.wins(mover) && !counts_margin;
+  const auto differs = [&](const Edge& edge) {
+    return edge.estimate.proof.for_white != best->estimate.proof.for_white ||
+           edge.estimate.margin != best->estimate.margin;
+  };
+  if (is_chance && std::ranges::any_of(edges(), differs)) return;
+  const bool is_enough = best->estimate.proof.wins(mover) && !counts_margin && !is_chance;
   if (!is_enough && (untried_count > 0 || !std::ranges::all_of(edges(), is_known))) return;
   proof = best->estimate.proof;
-  // A draw is proven by the lines of all steps, so it is as long as the longest.
-  for (const Edge& edge : edges().first(proof.for_white == 0 ? edge_count : 0))
+  // A draw or a roll is proven by the lines of all steps, so it is as long as the longest.
+  for (const Edge& edge : edges().first(proof.for_white == 0 || is_chance ? edge_count : 0))
     proof.steps = std::max(proof.steps, edge.estimate.proof.steps);
   if (proof.steps < Proof::kUnknownSteps) ++proof.steps;
 }
@@ -48,6 +75,7 @@ Estimate Node::estimate(float sharpness) const {
     return {WhiteWdl::certain(proof.for_white), proof,
             counts_margin ? best_proven_edge()->estimate.margin : 0};
   }
+  if (is_chance) return mean_of_outcomes(*this);
   float best = -1;
   for (const Edge& edge : edges().first(sharpness > 0 ? edge_count : 0)) {
     if (edge.visits > 0 && !edge.estimate.proof.known) best = std::max(best, edge.value(mover));

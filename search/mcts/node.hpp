@@ -107,7 +107,9 @@ struct Node {
   /// A proven or forced position is ready without an evaluation.
   bool evaluated = false;
   /// Where a margin counts, one win does not prove the node: another step may win by more.
-  bool counts_margin = false;
+  bool counts_margin : 1 = false;
+  /// Chance makes the step, and the priors are its probabilities.
+  bool is_chance : 1 = false;
   /// The last attempt to solve the node had a budget with so many bits.
   std::uint8_t solver_budget_bits = 0;
   std::uint16_t edge_count = 0;
@@ -152,11 +154,14 @@ struct Node {
   int open_steps() const;
   /// Returns null if none is proven.
   const Edge* best_proven_edge() const;
-  /// Proves the node if every step is proven, or if one wins and no margin counts.
+  bool has_all_values() const;
+  /// Proves the node if every step is proven, or if one wins and no margin counts. Chance's steps
+  /// must all agree.
   void update_proof();
   /// Averages the node's evaluation and its children, by visits. A child `gap` below the best
   /// counts about exp(-sharpness * gap) as much, since the mover would avoid it. Nothing
   /// accumulates, so a proven loss stops counting at once. The best proven step is a lower bound.
+  /// A chance node has its own evaluation until every outcome has a value, and then their mean.
   Estimate estimate(float sharpness) const;
 };
 

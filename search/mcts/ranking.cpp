@@ -23,8 +23,9 @@ auto ranking_key(const Edge& edge, Side mover, const SearchSettings& settings) {
   const auto visits = static_cast<float>(edge.visits);
   const float value = edge.visits > 0 ? edge.value(mover) : 0;
   // The values of rollouts are too noisy to overrule visits.
-  const float score =
-      settings.selection == Selection::Uct ? visits : value + kVisitCredit * std::log(visits);
+  const float score = settings.selection == Selection::Uct
+                          ? visits
+                          : value + kVisitCredit / settings.contrast * std::log(visits);
   return std::tuple(edge.estimate.rank(mover), score, value, edge.prior);
 }
 
@@ -49,6 +50,8 @@ int or_proven_edge(const Node& node, int chosen) {
 
 int most_promising_edge(const Node& node, const SearchSettings& settings) {
   const std::span<const Edge> edges = node.edges();
+  if (node.is_chance)
+    return static_cast<int>(std::ranges::max_element(edges, {}, &Edge::prior) - edges.begin());
   // A solver proves a node through one step. If that merely loses, another may hold out longer.
   if (node.proof.known && (node.counts_margin || !node.proof.loses(node.mover)))
     return static_cast<int>(node.best_proven_edge() - edges.data());
@@ -76,6 +79,10 @@ std::vector<Action> main_line(const Tree& tree, const Edge& first, const SearchS
 std::vector<float> search_policy(const Node& node, const SearchSettings& settings) {
   const std::span<const Edge> edges = node.edges();
   std::vector<float> policy(edges.size());
+  if (node.is_chance) {
+    std::ranges::transform(edges, policy.begin(), &Edge::prior);
+    return policy;
+  }
   if (!node.proof.known && settings.selection == Selection::Gumbel) {
     improved_policy(node, settings, policy);
     return policy;
@@ -102,7 +109,7 @@ int sample_policy(std::span<const float> policy, float temperature, Random& rand
 }
 
 std::optional<Estimate> search_value(const Node& node, const std::vector<float>& policy) {
-  if (node.proof.known) return node.estimate(0);
+  if (node.proof.known || node.is_chance) return node.estimate(0);
   Estimate sum;
   float weight = 0;
   for (std::size_t i = 0; i < policy.size(); ++i) {

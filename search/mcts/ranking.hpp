@@ -18,7 +18,8 @@ bool is_better(const Edge& a, const Edge& b, Side mover, const SearchSettings& s
 /// a proven win, or for giving up a game that is not yet lost.
 int or_proven_edge(const Node& node, int chosen);
 
-/// Picks the best edge by `is_better`, and then applies `or_proven_edge`.
+/// Picks the best edge by `is_better`, and then applies `or_proven_edge`. For chance, it picks the
+/// likeliest.
 int most_promising_edge(const Node& node, const SearchSettings& settings);
 
 /// Gives the principal variation that starts with `first`, up to its first repeated position.

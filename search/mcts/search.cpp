@@ -28,7 +28,9 @@ constexpr std::int64_t kSolvedEachVisit = 25;
 constexpr std::uint32_t kUpdatesEachDoubling = 16;
 
 /// A position that is decided, or has one step left worth trying, needs no evaluation.
-bool is_forced(const Node& node) { return node.proof.known || node.open_steps() == 1; }
+bool is_forced(const Node& node) {
+  return node.proof.known || (!node.is_chance && node.open_steps() == 1);
+}
 
 /// A solver leaves the steps of a lost position unranked, so it takes a search to resist longest.
 bool is_solved_loss(const Node& node) {
@@ -67,17 +69,19 @@ void catch_up(std::optional<State>& copy, const State& state) {
 }
 
 /// Where a step may not repeat a position, the line decides which steps are legal. A proof of a
-/// margin has no length that could be held against a turn limit.
+/// margin has no length that could be held against a turn limit. Dice may return to a position
+/// without any ending.
 bool can_be_graph(const State& state) {
   const Game& game = state.game();
   const auto [repetition, max_turns] = game.history_rules();
-  return !game.reads_earlier_boards() && repetition != Repetition::Forbidden &&
-         !(max_turns > 0 && game.layout().has_margin()) &&
+  return !game.reads_earlier_boards() && !game.has_chance() &&
+         repetition != Repetition::Forbidden && !(max_turns > 0 && game.layout().has_margin()) &&
          state.turns_left() >= kFewestTurnsLeftInGraph;
 }
 
 /// The order of a node's steps must be that of `query.legal`, as it is before any is selected.
 void take_priors(Node& node, const Query& query) {
+  if (node.is_chance) return;
   const std::span<Edge> edges = node.edges();
   const std::span<UntriedStep> untried = node.untried();
   auto edge = edges.begin();
@@ -91,6 +95,14 @@ void take_priors(Node& node, const Query& query) {
     }
   }
   node.order_untried();
+}
+
+void take_probabilities(Node& node, const State& state) {
+  node.is_chance = true;
+  for (UntriedStep& step : node.untried()) {
+    const auto probability = static_cast<float>(state.probability(step.action()));
+    step = {step.action(), std::max(probability, UntriedStep::kSmallestPrior)};
+  }
 }
 
 /// Numbers all searches, so that a descent can tell when its copy of the root is out of date.
@@ -130,6 +142,8 @@ void Search::begin(const State& state, std::int64_t simulations, std::uint64_t s
   const bool suits_gumbel = simulations < kMostSimulations && focus.lines == 1;
   settings_.selection =
       wanted_selection_ == Selection::Gumbel && !suits_gumbel ? Selection::Puct : wanted_selection_;
+  const bool is_rollouts = settings_.selection == Selection::Uct;
+  settings_.contrast = state.game().has_chance() && !is_rollouts ? kContrastWithChance : 1;
   const bool as_graph = settings_.selection == Selection::Puct && can_be_graph(state);
   NodeId id = focus.only.empty() ? find_in_tree(state, as_graph) : kNoNode;
   if (id != kNoNode && is_solved_loss(tree_.node(id))) id = kNoNode;
@@ -201,17 +215,18 @@ NodeId Search::add_node(State& state, const ActionList& steps) {
   if (id == kNoNode) return kNoNode;
   Node& node = tree_.node(id);
   node.counts_margin = state.game().layout().has_margin();
+  if (state.is_chance()) take_probabilities(node, state);
   const bool ends_by_line_length = tree_.is_graph() && state.turns_left() == 1;
   if (settings_.proofs && !ends_by_line_length && !prove_endings(node, state, steps))
     return kNoNode;
-  if (is_forced(node)) {
-    node.stage = Node::Stage::Ready;
-    node.order_untried();
-  }
+  if (is_forced(node)) node.stage = Node::Stage::Ready;
+  if (is_forced(node) || node.is_chance) node.order_untried();
   return id;
 }
 
 bool Search::is_done(const Node& top) const {
+  // Whatever the budget, the value of a roll needs all its outcomes.
+  if (top.is_chance && !top.has_all_values() && !out_of_memory_) return false;
   if (started_ >= budget_ || out_of_memory_) return true;
   if (!settings_.exhaustive) return is_forced(top);
   return std::ranges::all_of(top.edges(), [](const Edge& e) { return e.estimate.proof.known; });
@@ -221,19 +236,15 @@ bool Search::is_done(const Node& top) const {
 std::optional<int> Search::select(Node& node, Descent& descent) {
   const bool is_root = descent.path_.empty();
   if (is_root) descent.query.seed = derive_seed(seed_, ++started_);
-  if (is_root && focus_.lines > 1) return select_for_lines(node, settings_, focus_.lines);
-  int chosen = 0;
-  switch (settings_.selection) {
-    case Selection::Gumbel:
-      chosen = is_root ? halving_.select(node, settings_) : select_gumbel(node, settings_);
-      break;
-    case Selection::Puct:
-      chosen = is_root ? select_puct(node, settings_) : select_or_repeat_puct(node, settings_);
-      break;
-    case Selection::Uct:
-      chosen = select_uct(node, settings_, descent.query.seed);
-      break;
-  }
+  const int chosen = [&] {
+    if (node.is_chance) return select_outcome(node);
+    if (is_root && focus_.lines > 1) return select_for_lines(node, settings_, focus_.lines);
+    if (settings_.selection == Selection::Gumbel)
+      return is_root ? halving_.select(node, settings_) : select_gumbel(node, settings_);
+    if (settings_.selection == Selection::Puct)
+      return is_root ? select_puct(node, settings_) : select_or_repeat_puct(node, settings_);
+    return select_uct(node, settings_, descent.query.seed);
+  }();
   if (chosen < node.edge_count) return chosen;
   if (!tree_.add_edge(node, chosen - node.edge_count)) return std::nullopt;
   node.order_untried();
@@ -363,6 +374,7 @@ bool Search::try_to_solve(Node& node, std::unique_lock<SpinLock>& lock, Descent&
 Search::Gathered Search::hand_out(Descent& descent, Node& leaf) {
   descent.leaf_ = &leaf;
   descent.query.state = &*descent.state_;
+  if (leaf.is_chance) descent.state_->policy_actions(descent.query.legal);
   descent.state_->encode(descent.query.input);
   return Gathered::Leaf;
 }
@@ -455,6 +467,7 @@ std::vector<int> Search::ranked_edges() {
   const int best = best_edge();
   std::vector<int> order(top.edge_count);
   std::iota(order.begin(), order.end(), 0);
+  if (top.is_chance) return order;
   std::ranges::stable_sort(order, [&](int a, int b) {
     if (a == best || b == best) return a == best && b != best;
     return is_better(top.edges()[a], top.edges()[b], top.mover, settings_);
@@ -464,7 +477,7 @@ std::vector<int> Search::ranked_edges() {
 }
 
 int Search::best_edge() {
-  if (settings_.selection == Selection::Gumbel && !root().proof.known) {
+  if (settings_.selection == Selection::Gumbel && !root().proof.known && !root().is_chance) {
     return or_proven_edge(root(), halving_.winner(root(), settings_));
   }
   return most_promising_edge(root(), settings_);

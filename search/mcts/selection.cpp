@@ -75,7 +75,7 @@ QTransform::QTransform(const Node& node, const SearchSettings& settings) : mover
   const Visited visited(node);
   const float searched = visited.prior > 0 ? visited.value_by_prior / visited.prior : 0;
   mixed_value_ = (own_value(node) + visited.visits * searched) / (1 + visited.visits);
-  scale_ = (settings.visit_offset + visited.most_visits) * settings.value_scale;
+  scale_ = (settings.visit_offset + visited.most_visits) * settings.value_scale * settings.contrast;
 }
 
 float improved_policy(const Node& node, const SearchSettings& settings, std::span<float> policy) {
@@ -133,21 +133,33 @@ PuctScore::PuctScore(const Node& node, const SearchSettings& settings) : mover_(
     pending += static_cast<float>(edge.pending);
     values += static_cast<float>(edge.visits) * edge.value(mover_);
   }
-  untried_value_ = values / visits - kFirstPlayReduction * tried_prior;
-  exploration_ = settings.exploration * std::sqrt(visits + pending) / open_weight;
+  untried_value_ = values / visits - kFirstPlayReduction * tried_prior / settings.contrast;
+  exploration_ =
+      settings.exploration * std::sqrt(visits + pending) / (open_weight * settings.contrast);
+  virtual_loss_ = kVirtualLoss / settings.contrast;
 }
 
 float PuctScore::operator()(const Edge& edge) const {
   // Until its first evaluation is back, a step can take no other simulation.
   if (edge.visits == 0 && edge.pending > 0) return -10;
   float value = edge.visits > 0 ? edge.value(mover_) : untried_value_;
-  if (edge.pending > 0) value -= kVirtualLoss * static_cast<float>(edge.pending) / started(edge);
+  if (edge.pending > 0) value -= virtual_loss_ * static_cast<float>(edge.pending) / started(edge);
   return value + exploration_ * std::sqrt(edge.prior) / (1 + started(edge));
 }
 
 int select_puct(const Node& node, const SearchSettings& settings) {
   const PuctScore score(node, settings);
   return best_unproven_step(node, [&](const Edge& edge, int) { return score(edge); });
+}
+
+// The quotients are those of Sainte-Lague's method, which keeps the visits nearest to proportional.
+int select_outcome(const Node& node) {
+  if (node.untried_count > 0) return node.edge_count + node.untried_count - 1;
+  const auto claim = [](const Edge& edge) {
+    const bool is_wanting = !edge.has_value() && edge.pending == 0;
+    return std::pair(is_wanting, edge.prior / (1 + 2 * started(edge)));
+  };
+  return static_cast<int>(std::ranges::max_element(node.edges(), {}, claim) - node.edges().begin());
 }
 
 // Kocsis and Szepesvari 2006, "Bandit based Monte-Carlo planning": Q + c sqrt(ln(sum N) / N).

@@ -37,6 +37,7 @@ class PuctScore {
   Side mover_;
   float untried_value_;
   float exploration_;
+  float virtual_loss_;
 };
 
 /// Writes softmax(logits + sigma(completed Q)) over the open edges, and 0 for the others. Returns
@@ -46,6 +47,8 @@ float improved_policy(const Node& node, const SearchSettings& settings, std::spa
 /// Picks the edge whose visits lag furthest behind the improved policy.
 int select_gumbel(const Node& node, const SearchSettings& settings);
 int select_puct(const Node& node, const SearchSettings& settings);
+/// Tries each of chance's outcomes once, and then visits them in proportion, proven or not.
+int select_outcome(const Node& node);
 /// Tries every step once, in an order that `seed` chooses.
 int select_uct(const Node& node, const SearchSettings& settings, std::uint64_t seed);
 

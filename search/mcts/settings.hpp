@@ -23,10 +23,18 @@ struct SearchSettings {
   bool proofs = true;
   /// Searches on when the best step is clear, so that an analysis values the others too.
   bool exhaustive = false;
+  /// Selection treats differences of value as so many times larger: see `kContrastWithChance`.
+  float contrast = 1;
 
   /// Leans a node's value towards its best step's: see `Node::estimate`. Only PUCT does so: a
   /// maximum of noisy values is biased, which would spoil rollouts and Gumbel's training targets.
-  float sharpness() const { return selection == Selection::Puct ? 5 : 0; }
+  /// Under a high contrast, the bias of counting the bad steps would be larger.
+  float sharpness() const {
+    return selection == Selection::Puct || contrast > 1 ? 5 * contrast : 0;
+  }
 };
+
+/// Dice leave most games open for long, so the values of steps lie far closer than without them.
+inline constexpr float kContrastWithChance = 8;
 
 }  // namespace orbital

@@ -94,10 +94,12 @@ Analysis raw_analysis(Evaluator& evaluator, State state) {
   Analysis analysis;
   analysis.wdl = query.wdl;
   analysis.margin = margin_in(state.game(), query.margin);
-  for (int i = 0; i < query.legal.size(); ++i) {
+  const ActionList legal = state.legal_actions();
+  for (int i = 0; i < legal.size(); ++i) {
     StepAnalysis& step = analysis.steps.emplace_back();
-    step.action = query.legal[i];
-    step.prior = query.priors[i];
+    step.action = legal[i];
+    step.prior =
+        state.is_chance() ? static_cast<float>(state.probability(legal[i])) : query.priors[i];
     set_values(step, state, evaluate_step(evaluator, state, step.action));
     step.line = {step.action};
   }
@@ -166,7 +168,12 @@ Analysis search_analysis(Searcher& searcher, State state, double seconds,
   const StepAnalysis& best = analysis.steps.front();
   analysis.wdl = best.wdl;
   analysis.margin = best.margin;
-  if (best.proven == 1) analysis.proven = 1;
+  if (best.proven == 1 && !root.is_chance) analysis.proven = 1;
+  if (root.is_chance) {
+    const Estimate mean = root.estimate(0);
+    analysis.wdl = for_mover(mean.wdl, root.mover);
+    analysis.margin = margin_in(state.game(), signed_for(root.mover, mean.margin));
+  }
   if (root.proof.known && options.only.empty()) {
     analysis.proven = root.proof.outcome(root.mover);
     analysis.wdl = MoverWdl::certain(*analysis.proven);
@@ -183,7 +190,7 @@ Analysis search_analysis(Searcher& searcher, State state, double seconds,
 
 Analysis choice_analysis(Player& player, const State& state) {
   if (state.finished()) return final_analysis(state);
-  const Action chosen = player.choose(state);
+  const Action chosen = state.is_chance() ? state.legal_actions()[0] : player.choose(state);
   Analysis analysis;
   analysis.has_values = false;
   for (const Action action : state.legal_actions()) {
@@ -199,27 +206,37 @@ Analysis choice_analysis(Player& player, const State& state) {
 Analysis exact_analysis(Solver& solver, const State& state, Random random) {
   if (state.finished()) return final_analysis(state);
   warn_if_slow(solver, state);
-  const Action best = solver.best_step(state, random);
+  const Action best =
+      state.is_chance() ? state.legal_actions()[0] : solver.best_step(state, random);
   std::vector<StepOutcome> outcomes = solver.outcomes(state);
   if (std::ssize(outcomes) < state.legal_actions().size()) throw Unsolved(state);
-  std::ranges::stable_sort(outcomes, {}, [&](const StepOutcome& step) {
+  const auto rank = [&](const StepOutcome& step) {
     return std::tuple(step.action != best, -step.outcome, step.outcome * step.distance.value_or(0));
-  });
+  };
+  if (!state.is_chance()) std::ranges::stable_sort(outcomes, {}, rank);
+  // With chance, an expected result of 0 is no draw, and does not say how often there is one.
+  const auto set_value = [&](auto& valued, double outcome) {
+    const bool is_certain = !state.game().has_chance() || std::abs(outcome) == 1;
+    if (is_certain) valued.proven = static_cast<int>(outcome);
+    const auto win = static_cast<float>(1 + outcome) / 2;
+    valued.wdl = is_certain ? MoverWdl::certain(*valued.proven) : MoverWdl{win, 0, 1 - win};
+  };
   Analysis analysis;
-  for (const StepOutcome& step : outcomes) {
-    analysis.steps.push_back({.action = step.action,
-                              .prior = 1.0F / static_cast<float>(outcomes.size()),
-                              .wdl = MoverWdl::certain(step.outcome),
-                              .proven = step.outcome,
-                              .line = {step.action}});
+  for (const StepOutcome& exact : outcomes) {
+    StepAnalysis& step = analysis.steps.emplace_back();
+    step.action = exact.action;
+    step.prior = static_cast<float>(state.is_chance() ? state.probability(exact.action)
+                                                      : 1.0 / static_cast<double>(outcomes.size()));
+    step.line = {exact.action};
+    set_value(step, exact.outcome);
   }
-  analysis.wdl = analysis.steps.front().wdl;
-  analysis.proven = analysis.steps.front().proven;
+  set_value(analysis, *value_of(state, outcomes));
   return analysis;
 }
 
 Analysis analyse(Searcher& searcher, const State& state, SearchLimits limits,
                  const AnalysisOptions& options) {
+  if (!options.only.empty() && state.is_chance()) expect_decision(state);
   Focus focus{options.lines};
   for (const std::string& name : options.only) focus.only.push_back(parse_step(state, name));
   if (state.finished() || limits.simulations == 0) {
@@ -252,10 +269,12 @@ std::vector<StepReview> review(const Analyst& analyst, const State& game) {
     const Action played = game.action_at(step);
     const auto taken = std::ranges::find(analysis.steps, played, &StepAnalysis::action);
     MoverWdl after = taken->proven ? taken->wdl : for_mover(later, state.to_move());
-    if (taken == analysis.steps.begin()) after = analysis.wdl;
+    if (taken == analysis.steps.begin() && !state.is_chance()) after = analysis.wdl;
     reviews[step] = {state.to_move(), played, analysis.steps.front().action, analysis.wdl, after};
     reviews[step].out_of_memory = analysis.out_of_memory || next.out_of_memory;
     reviews[step].best_line = analysis.steps.front().line;
+    reviews[step].is_chance = state.is_chance();
+    reviews[step].is_among_dice = state.game().has_chance();
     next = std::move(analysis);
   }
   return reviews;

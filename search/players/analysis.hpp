@@ -39,7 +39,7 @@ struct Branch {
 struct Analysis {
   MoverWdl wdl;
   std::optional<int> proven;
-  std::vector<StepAnalysis> steps;  ///< Lists every legal step, best first.
+  std::vector<StepAnalysis> steps;  ///< Lists every legal step, best first unless chance makes it.
   std::int64_t simulations = 0;
   double seconds = 0;
   /// A player that only names a step gives no values, and then `wdl` and `prior` mean nothing.
@@ -60,7 +60,7 @@ using Analyst = std::function<Analysis(const State&)>;
 /// Lists the step that a player chooses, followed by the other legal ones.
 Analysis choice_analysis(Player& player, const State& state);
 
-/// Proves every step, and gives all the same prior.
+/// Gives every step its exact value, and all of a player's the same prior.
 Analysis exact_analysis(Solver& solver, const State& state, Random random);
 
 struct AnalysisOptions {
@@ -98,13 +98,19 @@ struct StepReview {
   bool out_of_memory = false;
   /// The line starts with the best step.
   std::vector<Action> best_line{};
+  /// Chance made the step, and `before` is the mean of its outcomes.
+  bool is_chance = false;
+  /// Among dice, a step seldom changes the score by much, so smaller losses are marked.
+  bool is_among_dice = false;
 
   /// Returns the expected score that the step gave away, from 0 to 1.
-  float loss() const { return std::max(0.0F, before.value() - after.value()) / 2; }
+  float loss() const { return is_chance ? 0 : std::max(0.0F, before.value() - after.value()) / 2; }
+  /// Returns the expected score that chance gave the mover, or took from him.
+  float luck() const { return is_chance ? (after.value() - before.value()) / 2 : 0; }
   /// Returns `??` for a blunder, `?` for a mistake, or nothing.
   std::string mark() const {
-    if (loss() >= 0.25F) return "??";
-    return loss() >= 0.1F ? "?" : "";
+    if (loss() >= (is_among_dice ? 0.05F : 0.25F)) return "??";
+    return loss() >= (is_among_dice ? 0.02F : 0.1F) ? "?" : "";
   }
 };
 

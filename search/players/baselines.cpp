@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <span>
 #include <vector>
 
+#include "core/playout.hpp"
 #include "core/support/call.hpp"
 #include "core/support/log.hpp"
 #include "core/support/stopwatch.hpp"
@@ -18,11 +20,15 @@ constexpr int kInfinite = 2 * kWinScore;
 
 class AlphaBeta {
  public:
-  AlphaBeta(State& state, int turns, bool uses_heuristic)
+  /// `Proof` gives a roll a value only if all its outcomes agree.
+  enum class Goal { Heuristic, Results, Proof };
+
+  AlphaBeta(State& state, int turns, Goal goal)
       : state_(state),
         first_step_(state.steps()),
         last_turn_(state.turns() + turns),
-        uses_heuristic_(uses_heuristic),
+        rolls_left_(turns),
+        goal_(goal),
         cutoffs_(turns > 1 ? state.game().layout().actions() : 0) {}
 
   /// Once this returns true, the search's values are meaningless.
@@ -32,6 +38,7 @@ class AlphaBeta {
   int value(int alpha, int beta) {
     throw_if_cancelled();
     if (should_stop && should_stop()) return 0;
+    if (state_.is_chance()) return value_of_roll();
     const ActionList legal = state_.legal_actions();
     std::array<Action, ActionList::kCapacity> room;
     const std::span ordered(room.begin(), std::ranges::copy(legal, room.begin()).out);
@@ -59,7 +66,7 @@ class AlphaBeta {
     if (state_.finished()) {
       // Sooner wins and later losses are better.
       found = state_.result()->value_for(mover) * (kWinScore - (state_.steps() - first_step_));
-    } else if (state_.turns() >= last_turn_) {
+    } else if (state_.turns() >= last_turn_ || (state_.is_chance() && rolls_left_ == 0)) {
       found = (moves_again ? 1 : -1) * horizon_value();
     } else {
       found = moves_again ? value(alpha, beta) : -value(-beta, -alpha);
@@ -69,15 +76,36 @@ class AlphaBeta {
   }
 
  private:
+  // Michie 1966, "Game-playing and game-learning automata": expectiminimax.
+  int value_of_roll() {
+    --rolls_left_;
+    double mean = 0;
+    std::optional<int> agreed;
+    for (const Action outcome : state_.legal_actions()) {
+      const int found = goal_ == Goal::Proof ? std::clamp(value_after(outcome, -1, 1), -1, 1)
+                                             : value_after(outcome, -kInfinite, kInfinite);
+      mean += state_.probability(outcome) * found;
+      agreed = agreed.value_or(found) == found ? found : 0;
+      if (goal_ == Goal::Proof && agreed == 0) break;
+    }
+    ++rolls_left_;
+    return goal_ == Goal::Proof ? *agreed : static_cast<int>(std::lround(mean));
+  }
+
   int horizon_value() const {
-    return uses_heuristic_ ? std::clamp(state_.heuristic(), -kLargestHeuristic, kLargestHeuristic)
-                           : 0;
+    if (goal_ != Goal::Heuristic) return 0;
+    // A mean of rolls is rounded, so small whole numbers need room between them.
+    const std::int64_t scale = state_.game().has_chance() ? 64 : 1;
+    return static_cast<int>(std::clamp<std::int64_t>(scale * state_.heuristic(), -kLargestHeuristic,
+                                                     kLargestHeuristic));
   }
 
   State& state_;
   int first_step_;
   int last_turn_;
-  bool uses_heuristic_;
+  /// A turn may have any number of rolls, so those are limited as the turns are.
+  int rolls_left_;
+  Goal goal_;
   /// The history heuristic tries first the actions that have caused the most cutoffs.
   std::vector<std::int64_t> cutoffs_;
 };
@@ -111,7 +139,8 @@ class AlphaBetaPlayer final : public Player {
  private:
   Action best_of(const std::vector<Action>& shuffled, State state, int depth,
                  std::function<bool()> should_stop) const {
-    AlphaBeta search(state, depth, uses_heuristic_);
+    AlphaBeta search(state, depth,
+                     uses_heuristic_ ? AlphaBeta::Goal::Heuristic : AlphaBeta::Goal::Results);
     search.should_stop = std::move(should_stop);
     Action best = shuffled.front();
     int best_value = -kInfinite;
@@ -165,15 +194,16 @@ std::unique_ptr<Player> make_alphabeta_player(int depth, std::optional<double> s
 
 int forced_outcome(State& state, int turns) {
   if (state.finished()) return state.result()->value_for(state.to_move());
-  return std::clamp(AlphaBeta(state, turns, false).value(-1, 1), -1, 1);
+  return std::clamp(AlphaBeta(state, turns, AlphaBeta::Goal::Proof).value(-1, 1), -1, 1);
 }
 
 bool play_quiet_step(State& state, Random& random) {
   for (ActionList untried = state.legal_actions(); !untried.empty();) {
-    const Action action = random.pick(untried);
+    const Action action = random_step(state, untried, random);
     state.play(action);
     if (!state.finished() && forced_outcome(state, 1) == 0) return true;
     state.undo();
+    if (state.is_chance()) break;  // Another try would load the dice.
     untried.remove_if([&](Action other) { return other == action; });
   }
   return false;

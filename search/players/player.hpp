@@ -22,7 +22,7 @@ class Player {
 
   /// Forgets the last game. From here on, the seed and the states it is shown decide its choices.
   virtual void new_game(std::uint64_t seed) { random_ = Random(seed); }
-  /// Returns a legal action. The state must not be finished.
+  /// Returns a legal action. The state must not be finished, nor chance's to step in.
   virtual Action choose(const State& state) = 0;
   /// Works like `choose`, but may return a query instead, and must be called again once the query
   /// is answered. One call of a costly network can thus serve many games.

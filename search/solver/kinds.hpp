@@ -16,6 +16,9 @@ std::unique_ptr<Solver> make_graph_solver(const SolverLimits& limits);
 /// For games whose legal steps depend on earlier boards, as under superko.
 std::unique_ptr<Solver> make_history_solver(const SolverLimits& limits);
 
+/// For games of chance.
+std::unique_ptr<Solver> make_expectation_solver(const SolverLimits& limits);
+
 bool fits_connect4_solver(const Game& game);
 /// Alpha-beta with a transposition table of at most `memory_bytes`, and no opening book.
 std::unique_ptr<Solver> make_connect4_solver(const Game& game, const SolverLimits& limits);

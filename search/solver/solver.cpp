@@ -41,6 +41,12 @@ std::unique_ptr<Solver> make_solver(const Game& game, const SolverLimits& limits
 
 std::unique_ptr<Solver> make_general_solver(const Game& game, SolverLimits limits) {
   if (limits.is_unlimited()) limits.seconds = kDefaultSolverSeconds;
+  if (game.has_chance()) {
+    if (game.reads_earlier_boards() || game.history_rules().repetition != Repetition::Ignored)
+      throw InputError("there is no solver for " + game.name() +
+                       ", which has both chance and a rule on repetition");
+    return make_expectation_solver(limits);
+  }
   if (game.reads_earlier_boards()) return make_history_solver(limits);
   return game.has_history_rules() ? make_graph_solver(limits) : make_forward_solver(limits);
 }

@@ -58,7 +58,7 @@ std::unique_ptr<Solver> make_solver(const Game& game, const SolverLimits& limits
 /// A solver that knows only the game contract.
 std::unique_ptr<Solver> make_general_solver(const Game& game, SolverLimits limits);
 
-/// Solvers for a search to use. The factory is empty if the game has history rules.
+/// Solvers for a search to use. The factory is empty if the game has history rules or chance.
 EndgameSolverFactory endgame_solvers(const Game& game);
 
 }  // namespace orbital

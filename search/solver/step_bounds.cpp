@@ -11,7 +11,8 @@ std::vector<StepBounds> unproven_steps(const State& state) {
 std::vector<StepOutcome> settled_steps(const std::vector<StepBounds>& steps) {
   std::vector<StepOutcome> settled;
   for (const StepBounds& step : steps) {
-    if (step.lower == step.upper) settled.push_back({step.action, step.lower, step.distance});
+    if (step.lower == step.upper)
+      settled.push_back({step.action, static_cast<double>(step.lower), step.distance});
   }
   return settled;
 }
@@ -66,7 +67,7 @@ std::vector<StepOutcome> BoundsSolver::outcomes(const State& state) {
   return settled_steps(steps);
 }
 
-int BoundsSolver::value(const State& state) {
+double BoundsSolver::value(const State& state) {
   if (state.finished()) return state.result()->value_for(state.to_move());
   return best_of(state, unproven_steps(state)).lower;
 }

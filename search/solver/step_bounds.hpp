@@ -44,7 +44,7 @@ class BoundsSolver : public Solver {
   explicit BoundsSolver(const SolverLimits& limits) : limits_(limits) {}
 
   std::vector<StepOutcome> outcomes(const State& state) override;
-  int value(const State& state) override;
+  double value(const State& state) override;
   Action best_step(const State& state, Random& random) override;
   bool is_quick(const State& /*state*/) const override { return false; }
 

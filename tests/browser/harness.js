@@ -25,8 +25,8 @@ after(() => {
   rmSync(folder, { recursive: true });
 });
 
-export async function startServer(port = 0) {
-  const server = spawn(program, ["serve", "--port", port, "--json"], {
+export async function startServer(port = 0, ...words) {
+  const server = spawn(program, ["serve", "--port", port, "--json", ...words], {
     ...options,
     stdio: ["ignore", "pipe", "inherit"],
   });

@@ -46,7 +46,8 @@ async function clickAStep(page, choice) {
   await asked;
 }
 
-for (const { name: game } of orbital("games").games) {
+// boards.test.js plays Ur, whose rolls take turns away.
+for (const { name: game } of orbital("games").games.filter(({ name }) => name !== "ur")) {
   test(`${game} is played by clicking, wide, narrow and on its side`, async () => {
     await withPage(browser, link({ sims: 100 }), async (page) => {
       await page.getByRole("button", { name: game, exact: true }).click();

@@ -20,7 +20,7 @@ TEST(Perft, CountsTheStartPositions) {
 }
 
 TEST_F(ReferenceData, PerftGivesEveryCount) {
-  for (const char* file : {"perft.jsonl", "perft-othello-go.jsonl"}) {
+  for (const char* file : {"perft.jsonl", "perft-othello-go.jsonl", "perft-ur.jsonl"}) {
     for (const Json& line : lines_of(file)) {
       const auto expected = line["nodes"].get<std::vector<std::uint64_t>>();
       EXPECT_EQ(perft(read_state(line, nullptr), std::ssize(expected)), expected) << line;

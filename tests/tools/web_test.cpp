@@ -22,6 +22,7 @@ TEST(BoardView, GivesEveryStepOfEveryGameAWayToBeClicked) {
       State state(find_game(name));
       for (; !state.finished() && state.steps() < 30;
            state.play(random.pick(state.legal_actions()))) {
+        if (state.is_chance()) continue;
         const Json view = board_view(state);
         std::set<std::string> ways;
         for (const Json& step : view["legal"]) {

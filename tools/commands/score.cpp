@@ -16,21 +16,24 @@ std::string score_view(const ScoreResult& result) {
   for (const ListedError& error : result.worst)
     worst.add({std::to_string(error.number), error.position, error.chosen, error.kind,
                join(error.best, " ")});
-  return fmt::format("{} errors in {} positions: {}\n\n{}{}", result.score.errors.size(),
-                     result.score.positions, percent(result.score.error_rate()), kinds.str(),
-                     result.worst.empty() ? "" : "\n" + worst.str());
+  return fmt::format(
+      "{} errors in {} positions: {}\na step gives away {:.6f} of the score on average\n\n{}{}",
+      result.score.errors.size(), result.score.positions, percent(result.score.error_rate()),
+      result.score.mean_loss, kinds.str(), result.worst.empty() ? "" : "\n" + worst.str());
 }
 
 std::string comparison_view(const ScoreComparison& comparison) {
-  TextTable table({"player", "errors (95% interval)", "points above the first (95% interval)"},
-                  "<>>");
+  TextTable table(
+      {"player", "errors (95% interval)", "points above the first (95% interval)", "mean loss"},
+      "<>>>");
   std::string details;
   for (const auto& [name, result, difference] : comparison.rows) {
     table.add({name, percent(result.score.error_rate()),
                &result == &comparison.rows[0].result
                    ? "-"
                    : fmt::format("{:+.2f} ({:+.2f} to {:+.2f})", 100 * difference.value,
-                                 100 * difference.low, 100 * difference.high)});
+                                 100 * difference.low, 100 * difference.high),
+               fmt::format("{:.6f}", result.score.mean_loss)});
     if (!result.worst.empty()) details += "\n" + printable(name) + ": " + score_view(result);
   }
   return fmt::format("{}\nAll met the same {} positions.\n{}", table.str(),

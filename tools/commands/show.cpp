@@ -19,6 +19,7 @@ std::vector<std::vector<std::vector<int>>> input_of(const State& state) {
 
 std::map<std::string, Action> actions_of(const State& state) {
   std::map<std::string, Action> actions;
+  if (state.is_chance()) return actions;
   for (const Action action : state.legal_actions()) actions[state.step_name(action)] = action;
   return actions;
 }
@@ -45,6 +46,7 @@ Json position_json(const State& state, bool encodes) {
             {"to_move", name_of(state.to_move())},
             {"legal", legal_step_names(state)},
             {"result", result_json({state})}};
+  if (state.is_chance()) json["chances"] = chances_json(state);
   if (encodes) json.update({{"input", input_of(state)}, {"actions", actions_of(state)}});
   return json;
 }
@@ -75,7 +77,12 @@ ExitStatus show_command(Arguments& arguments) {
     return Done;
   }
   print(position_view(state));
-  if (!state.finished()) print_line("legal steps: " + join(legal_step_names(state), " "));
+  std::vector<std::string> steps = legal_step_names(state);
+  for (std::string& step : steps) {
+    if (state.is_chance()) step += " (" + percent(state.probability(parse_step(state, step))) + ")";
+  }
+  if (!steps.empty())
+    print_line((state.is_chance() ? "chances: " : "legal steps: ") + join(steps, " "));
   if (encodes) print(encoding_view(state));
   return Done;
 }

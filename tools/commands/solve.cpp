@@ -10,9 +10,23 @@
 namespace orbital {
 namespace {
 
+std::string expectations_view(const Solution& solution) {
+  const State& state = solution.state;
+  if (!solution.value) return position_view(state) + "\nthe value is not settled\n";
+  const auto score = [](double outcome) { return fmt::format("{:.6f}", (1 + outcome) / 2); };
+  std::vector<StepOutcome> steps = solution.steps;
+  if (!state.is_chance()) std::ranges::stable_sort(steps, std::greater(), &StepOutcome::outcome);
+  TextTable table({"step", "score"}, "<>");
+  for (const StepOutcome& step : steps)
+    table.add({state.step_name(step.action), score(step.outcome)});
+  return fmt::format("{}\nwith perfect play, {} expects a score of {}\n\n{}", position_view(state),
+                     name_of(state.to_move()), bold(score(*solution.value)), table.str());
+}
+
 std::string solution_view(const Solution& solution) {
   const State& state = solution.state;
   if (state.finished()) return position_view(state);
+  if (state.game().has_chance()) return expectations_view(solution);
   std::map<std::string, StepOutcome> settled;
   for (const StepOutcome& step : solution.steps) settled[state.step_name(step.action)] = step;
   const bool has_depths = std::ranges::any_of(
@@ -21,7 +35,8 @@ std::string solution_view(const Solution& solution) {
   for (const std::string wanted : {"win", "draw", "not settled", "loss"}) {
     for (const std::string& name : legal_step_names(state)) {
       const auto step = settled.find(name);
-      if (wanted != (step == settled.end() ? "not settled" : outcome_name(step->second.outcome)))
+      if (wanted != (step == settled.end() ? "not settled"
+                                           : outcome_name(static_cast<int>(step->second.outcome))))
         continue;
       const std::optional<int> depth = step == settled.end() ? std::nullopt : step->second.distance;
       table.add({name, wanted, depth ? std::to_string(*depth) : ""});
@@ -29,7 +44,8 @@ std::string solution_view(const Solution& solution) {
   }
   const std::string verdict =
       solution.value ? fmt::format("with perfect play, a {} for {}",
-                                   bold(outcome_name(*solution.value)), name_of(state.to_move()))
+                                   bold(outcome_name(static_cast<int>(*solution.value))),
+                                   name_of(state.to_move()))
                      : "the value is not settled";
   return fmt::format("{}\n{}\n\n{}", position_view(state), verdict, table.str());
 }

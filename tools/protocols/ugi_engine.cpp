@@ -161,12 +161,17 @@ class UgiEngine {
 
   void answer_query(const Words& words) const {
     const State& state = position();
-    const int question = read_choice("a query", join(words, " "), {"p1turn", "gameover", "result"});
+    const int question =
+        read_choice("a query", join(words, " "), {"p1turn", "gameover", "result", "chances"});
+    Words chances;
+    for (const Action outcome : state.is_chance() ? state.legal_actions() : ActionList())
+      chances.push_back(fmt::format("{} {}", state.step_name(outcome), state.probability(outcome)));
+    const std::string listed = chances.empty() ? "none" : join(chances, " ");
     const Side first = first_mover(state.game());
     const int outcome = state.finished() ? state.result()->value_for(first) : 2;
-    const std::array answers{state.to_move() == first ? "true" : "false",
-                             state.finished() ? "true" : "false",
-                             std::array{"p2win", "draw", "p1win", "none"}[outcome + 1]};
+    const std::array answers{
+        state.to_move() == first ? "true" : "false", state.finished() ? "true" : "false",
+        std::array{"p2win", "draw", "p1win", "none"}[outcome + 1], listed.c_str()};
     print_line(std::string("response ") + answers[question]);
   }
 
@@ -177,6 +182,7 @@ class UgiEngine {
   void go(const Words& words) {
     finish_search();
     if (position().finished()) throw InputError("the game is over");
+    expect_decision(position());
     prepare_player();
     const GoCommand request = parse_go(words, state_->to_move() == first_mover(*game_));
     if (!request.ignored.empty()) inform("go ignores " + quote(join(request.ignored, " ")));

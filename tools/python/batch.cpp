@@ -6,7 +6,7 @@
 
 #include "core/checks/conformance.hpp"
 #include "core/notation.hpp"
-#include "core/state.hpp"
+#include "core/playout.hpp"
 #include "core/support/machine.hpp"
 #include "tools/python/bindings.hpp"
 
@@ -31,9 +31,24 @@ class Games {
     }
   }
 
-  /// Plays `action`, or without one starts again, and describes the new position.
+  /// Each roll takes the next number from here.
+  std::uint64_t dice = 0;
+
+  /// Plays `action`, or without one starts again. It then rolls until a player is to step, and
+  /// describes that position.
   Game::Status advance(std::size_t number, std::optional<Action> action, ActionList& legal,
                        Encoding& encoding) {
+    for (;;) {
+      const Game::Status status = play(number, action, legal, encoding);
+      if (!status.is_chance) return status;
+      const Game::Word* position =
+          states_.empty() ? &positions_[number * words_] : states_[number].words().data();
+      action = draw_outcome(game_, position, legal, Random(dice++).uniform());
+    }
+  }
+
+  Game::Status play(std::size_t number, std::optional<Action> action, ActionList& legal,
+                    Encoding& encoding) {
     if (!states_.empty()) {
       State& state = states_[number];
       action ? state.play(*action) : state.rewind(0);
@@ -65,6 +80,7 @@ class Games {
     expect_same_rules(std::holds_alternative<std::string>(saved) == states_.empty());
     if (!states_.empty()) {
       State& state = states_[number];
+      state.rewind(0);
       for (const Action action : std::get<std::vector<Action>>(saved)) {
         expect_same_rules(state.legal_actions().contains(action));
         state.play(action);
@@ -88,7 +104,7 @@ class Games {
   static Game::Status describe(const State& state, ActionList& legal, Encoding& encoding) {
     state.legal_actions(legal);
     state.encode(encoding);
-    return {state.to_move(), state.result()};
+    return {state.to_move(), state.result(), state.is_chance()};
   }
 
   void take_next(std::size_t number, const Game::Status& status, ActionList& legal,
@@ -122,7 +138,7 @@ std::size_t checked_size(const Game& game, std::int64_t size) {
 
 class Batch {
  public:
-  Batch(const Game& game, std::int64_t size)
+  Batch(const Game& game, std::int64_t size, std::uint64_t seed)
       : layout_(game.layout()),
         actions_(layout_.actions()),
         words_each_(Encoding::words_for(layout_.plane_count(), layout_.cells())),
@@ -131,10 +147,11 @@ class Batch {
         masks_(size * actions_),
         facts_(size) {
     long_call([&] { expect_playable(game); });
+    games_.dice = dice_seed(seed);
     for (std::size_t i = 0; i < facts_.size(); ++i) advance(i, std::nullopt);
   }
 
-  void step(const py::object& given, bool restarts) {
+  void step(const py::object& given, bool restarts, std::optional<std::uint64_t> seed) {
     const py::array array = py::array::ensure(given);
     if (!array || (array.dtype().kind() != 'i' && array.dtype().kind() != 'u'))
       throw InputError("the actions must be whole numbers, not " + shown(given));
@@ -148,6 +165,7 @@ class Batch {
       throw InputError(fmt::format("action {} is not legal in game {}, '{}'; no game has moved",
                                    actions[i], i, games_.text(i)));
     }
+    if (seed) games_.dice = dice_seed(*seed);
     for (std::size_t i = 0; i < actions.size(); ++i) {
       if (facts_[i].is_over && !restarts) continue;
       advance(i, facts_[i].is_over ? std::nullopt : std::optional<Action>(actions[i]));
@@ -160,11 +178,13 @@ class Batch {
     for (std::size_t i = 0; i < facts_.size(); ++i) saved.push_back(games_.saved(i));
     return py::make_tuple(
         py::module_::import("orbital.games").attr("batch_of"),
-        py::make_tuple(py::cast(&games_.game(), py::return_value_policy::reference), saved));
+        py::make_tuple(py::cast(&games_.game(), py::return_value_policy::reference), saved,
+                       games_.dice));
   }
 
   /// The batch must be new, and `saved` must have an entry for each of its games.
-  void restore(const std::vector<SavedGame>& saved) {
+  void restore(const std::vector<SavedGame>& saved, std::uint64_t dice) {
+    games_.dice = dice;
     for (std::size_t i = 0; i < facts_.size(); ++i)
       store(i, games_.restore(i, saved.at(i), legal_, encoding_));
   }
@@ -219,7 +239,7 @@ class Batch {
 
   /// Keeps what `legal_` and `encoding_` say of a game.
   void store(std::size_t game, const Game::Status& status) {
-    const auto& [mover, result] = status;
+    const auto& [mover, result, is_chance] = status;
     std::ranges::copy(encoding_.words(), &words_[game * words_each_]);
     facts_[game] = {static_cast<std::uint8_t>(mover), result.has_value(),
                     static_cast<std::int16_t>(result ? result->value_for(Side::White) : 0)};
@@ -251,15 +271,15 @@ void bind_batch(py::module_& module) {
   py::class_<Batch>(
       module, "Batch",
       "Many games that step together. Each array is a new copy, with a row for each game.")
-      .def(py::init<const Game&, std::int64_t>(), arg("game"), arg("size"))
+      .def(py::init<const Game&, std::int64_t, std::uint64_t>(), arg("game"), arg("size"),
+           arg("seed") = 1)
       .def(
           "step",
-          [](Batch& self, const py::object& actions, bool restarts) {
-            self.step(actions, restarts);
-          },
-          arg("actions"), py::kw_only(), arg("restart") = true,
+          [](Batch& self, const py::object& actions, bool restarts,
+             std::optional<std::uint64_t> seed) { self.step(actions, restarts, seed); },
+          arg("actions"), py::kw_only(), arg("restart") = true, arg("seed") = py::none(),
           "Makes a step in each game. A finished one ignores its action, and starts again if "
-          "`restart`.")
+          "`restart`. A `seed` gives the dice a new one.")
       .def_property_readonly(
           "observation", [](const Batch& self) { return self.observation(); },
           "float32 [n, planes, rows, columns], as each mover sees the game.")
@@ -278,8 +298,8 @@ void bind_batch(py::module_& module) {
           "float32 [n, 2], for White and for Black.")
       .def("__reduce__", [](Batch& self) { return self.pickled(); })
       .def("__copy__", [](const Batch& self) { return self; })
-      .def("_restore",
-           [](Batch& self, const std::vector<SavedGame>& saved) { self.restore(saved); })
+      .def("_restore", [](Batch& self, const std::vector<SavedGame>& saved,
+                          std::uint64_t dice) { self.restore(saved, dice); })
       .def("__len__", [](const Batch& self) { return self.size(); })
       .def(
           "position", [](const Batch& self, py::ssize_t index) { return self.position(index); },

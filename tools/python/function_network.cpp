@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/playout.hpp"
 #include "core/support/random.hpp"
 #include "nn/inference/outputs.hpp"
 #include "tools/python/bindings.hpp"
@@ -116,7 +117,7 @@ std::vector<float> fixed_answers(const Game& game, const EvaluatorFactory& evalu
   Random random(1);
   for (State state(game); states.size() < kPositions && !state.finished();) {
     states.push_back(state);
-    state.play(random.pick(state.legal_actions()));
+    state.play(random_step(state, random));
     if (state.finished()) state.rewind(0);
   }
   std::vector<Query> queries(states.size());

@@ -13,6 +13,7 @@
 namespace orbital::python {
 namespace {
 
+constexpr int kChancePlayer = -1;
 constexpr int kTerminalPlayer = -4;
 
 std::vector<Action> sorted_actions(const State& state) {
@@ -37,12 +38,21 @@ Action legal_action(const State& state, const py::object& action) {
 }
 
 int current_player(const State& state) {
+  if (state.is_chance()) return kChancePlayer;
   return state.finished() ? kTerminalPlayer : index_of(state.to_move());
 }
 
 void expect_mover(const State& state, std::optional<int> player) {
   if (player && *player != current_player(state))
     throw InputError(fmt::format("player {} is not the one to move", *player));
+}
+
+std::vector<std::pair<Action, double>> chance_outcomes(const State& state) {
+  if (!state.is_chance()) throw InputError("chance does not make the next step");
+  std::vector<std::pair<Action, double>> outcomes;
+  for (const Action action : sorted_actions(state))
+    outcomes.emplace_back(action, state.probability(action));
+  return outcomes;
 }
 
 std::array<double, 2> returns(const State& state) {
@@ -52,7 +62,8 @@ std::array<double, 2> returns(const State& state) {
 }
 
 Floats observation(const State& state, std::optional<int> player) {
-  if (!state.finished()) expect_mover(state, player);
+  if (!state.finished() && (!state.is_chance() || player != index_of(state.to_move())))
+    expect_mover(state, player);
   Floats flat(state.game().layout().inputs());
   write_observation(state.encoding().words().data(), state.game().layout(), flat.mutable_data());
   return flat;
@@ -95,9 +106,10 @@ void bind_state(py::class_<State>& state) {
           "get_game", [](const State& self) { return &self.game(); },
           py::return_value_policy::reference)
       .def("current_player", current_player,
-           "0 for White, 1 for Black, and -4 once the game is over.")
+           "0 for White, 1 for Black, -1 for chance, and -4 once the game is over.")
       .def("is_terminal", [](const State& self) { return self.finished(); })
-      .def("is_chance_node", [](const State&) { return false; })
+      .def("is_chance_node", [](const State& self) { return self.is_chance(); })
+      .def("chance_outcomes", chance_outcomes, "Each of chance's actions, with its probability.")
       .def("returns", returns, "1, 0 or -1 for White and for Black.")
       .def(
           "player_return",
@@ -115,7 +127,10 @@ void bind_state(py::class_<State>& state) {
       .def("legal_actions_mask",
            [](const State& self) {
              std::vector<int> mask(self.game().layout().actions());
-             for (const Action action : self.legal_actions()) mask.at(action) = 1;
+             for (const Action action : self.legal_actions()) {
+               mask.resize(std::max<std::size_t>(mask.size(), action + 1));
+               mask[action] = 1;
+             }
              return mask;
            })
       .def(
@@ -188,13 +203,15 @@ void bind_games(py::module_& module) {
           },
           arg("position") = py::none(), "The start, or the position of that text.")
       .def("num_players", [](const Game&) { return 2; })
+      .def("has_chance", [](const Game& self) { return self.has_chance(); })
       .def("min_utility", [](const Game&) { return -1.0; })
       .def("max_utility", [](const Game&) { return 1.0; })
       .def("utility_sum", [](const Game&) { return 0.0; })
       .def(
           "get_type",
           [](const Game& self) {
-            return py::module_::import("orbital._openspiel").attr("game_type")(self.name());
+            return py::module_::import("orbital._openspiel")
+                .attr("game_type")(self.name(), self.has_chance());
           },
           "OpenSpiel's GameType. It needs the package open_spiel.")
       .def("symmetries", symmetries,

@@ -111,7 +111,7 @@ class Session {
 
   Action step(const State& given, std::uint64_t seed) {
     const State state = of_own_game(given);
-    expect_unfinished(state);
+    expect_decision(state);
     Action action = 0;
     alone([&] {
       if (!player_) player_ = player_factory(ready(), game_, Compute().resources(1))();

@@ -46,15 +46,20 @@ std::string tree_view(State state, const Branch& root) {
 }
 
 std::string position_view(const State& state) {
-  const std::string status = state.finished()
-                                 ? "game over: " + describe(*state.result(), state.margin())
-                                 : fmt::format("{} to move", name_of(state.to_move()));
+  const std::string status =
+      state.finished()
+          ? "game over: " + describe(*state.result(), state.margin())
+          : fmt::format("{} to {}", name_of(state.to_move()), state.is_chance() ? "roll" : "move");
   return fmt::format("{}\n{}\n{}\n", state.drawing(), state.text(), status);
 }
 
 std::string analysis_view(const State& state, const Analysis& analysis, std::size_t most_steps) {
   if (analysis.steps.empty()) return "";
-  std::string text = "best step: " + bold(state.step_name(analysis.steps.front().action));
+  if (state.is_chance() && !analysis.has_values) return "chance makes the next step\n";
+  std::string text =
+      state.is_chance()
+          ? "expected score before the roll: " + bold(percent((1 + analysis.wdl.value()) / 2))
+          : "best step: " + bold(state.step_name(analysis.steps.front().action));
   if (!analysis.has_values) return text + " (this player gives no values)\n";
   if (analysis.proven) {
     text += fmt::format(", a proven {} for {}", outcome_name(*analysis.proven),
@@ -121,7 +126,9 @@ std::string review_view(const State& game, const std::vector<StepReview>& review
     const std::string mark = review.mark();
     table.add({std::to_string(state.steps() + 1), std::string(name_of(review.mover)),
                state.step_name(review.played) + " " + mark, wdl_text(review.after),
-               percent(review.loss()), mark.empty() ? "" : state.step_name(review.best)});
+               review.is_chance ? fmt::format("luck {:+.1f}%", 100 * review.luck())
+                                : percent(review.loss()),
+               mark.empty() ? "" : state.step_name(review.best)});
     state.play(review.played);
   }
   const std::vector<std::string> names = played_step_names(game);
@@ -133,6 +140,12 @@ std::string review_view(const State& game, const std::vector<StepReview>& review
   std::string text = table.str();
   if (const auto cut = std::ranges::count_if(reviews, &StepReview::out_of_memory); cut > 0)
     text += fmt::format("\nfor {} of these steps, a search {}\n", cut, kTreeFull);
+  for (const Side side : {Side::White, Side::Black}) {
+    const auto [luck, loss] = luck_and_loss(reviews, side);
+    if (game.game().has_chance())
+      text += fmt::format("\n{}: its rolls gave {:+.1f}% of the score, and its steps lost {}",
+                          name_of(side), 100 * luck, percent(loss));
+  }
   return text +
          (worst.empty() ? "\nno step lost much\n" : "\nlost the most: " + join(worst, ", ") + "\n");
 }

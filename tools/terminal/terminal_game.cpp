@@ -1,8 +1,11 @@
 #include "tools/terminal/terminal_game.hpp"
 
+#include <random>
+
 #include <fmt/format.h>
 
 #include "core/notation.hpp"
+#include "core/playout.hpp"
 #include "core/records/record_files.hpp"
 #include "core/records/sgf.hpp"
 #include "core/support/input_error.hpp"
@@ -30,7 +33,9 @@ class TerminalGame {
  public:
   explicit TerminalGame(const PlayRequest& request)
       : state_(request.position.unfinished_state(own_game(request.opponent))),
-        person_(request.side.value_or(first_mover(state_.game()))) {
+        person_(request.side.value_or(first_mover(state_.game()))),
+        // The usual seed would give every game the same rolls.
+        dice_(dice_seed(request.compute.given_seed.value_or(std::random_device()()))) {
     const Compute& compute = request.compute;
     const PlayerSpec spec = resolve(request.opponent, &state_.game(), compute);
     const Resources each = compute.resources(1, 2);
@@ -86,7 +91,15 @@ class TerminalGame {
 
   void reply() {
     save();
-    while (!result() && state_.to_move() != person_) {
+    while (!result() && (state_.to_move() != person_ || state_.is_chance())) {
+      if (state_.is_chance()) {
+        const Action outcome = dice_.roll(state_);
+        print_line(
+            fmt::format("{} rolls {}", name_of(state_.to_move()), state_.step_name(outcome)));
+        state_.play(outcome);
+        save();
+        continue;
+      }
       try {
         const auto choose = [&](const State& state) { return player_->choose(state); };
         const Action action =
@@ -150,7 +163,7 @@ class TerminalGame {
   void take_steps(const std::vector<std::string>& names) {
     State next = state_;
     for (const std::string& name : names) {
-      if (!next.finished() && next.to_move() != person_)
+      if (!next.finished() && (next.to_move() != person_ || next.is_chance()))
         throw InputError("your turn is over before " + quote(name));
       next.play(parse_step(next, name));
     }
@@ -161,7 +174,8 @@ class TerminalGame {
   void undo() {
     for (State earlier = state_; earlier.steps() > first_step_;) {
       earlier.undo();
-      if (earlier.to_move() == person_) return state_.rewind(earlier.steps());
+      if (earlier.to_move() == person_ && !earlier.is_chance())
+        return state_.rewind(earlier.steps());
     }
     throw InputError("there is no step of yours to take back");
   }
@@ -178,6 +192,7 @@ class TerminalGame {
   State state_;
   int first_step_ = state_.steps();
   Side person_;
+  Dice dice_;
   std::unique_ptr<Player> player_;
   std::string player_name_;
   Analyst adviser_;

@@ -136,6 +136,7 @@ Json Api::catalogue(const Json& request) {
           {"reports", reports},
           {"first", name_of(first_mover(game))},
           {"has_sgf", game.offers().sgf_number != 0},
+          {"has_chance", game.has_chance()},
           {"has_dead_stones", is_go(game)},
           {"has_ownership", game.offers().has_ownership},
           {"picture", picture_json(game)},

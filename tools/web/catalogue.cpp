@@ -65,6 +65,7 @@ ListedPlayer listed_baseline(const std::string& text, std::string label) {
 
 /// A solver that searches may think for minutes on a large board.
 bool has_quick_solver(const Game& game) {
+  if (game.has_chance()) return false;
   try {
     return make_solver(game, {kMegabyte})->is_quick(State(game));
   } catch (const InputError&) {

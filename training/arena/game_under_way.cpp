@@ -4,8 +4,9 @@
 
 namespace orbital {
 
-GameUnderWay::GameUnderWay(State start, Player& white, Player& black, std::uint64_t seed)
-    : game_{std::move(start), {}}, players_{&white, &black} {
+GameUnderWay::GameUnderWay(State start, Player& white, Player& black, std::uint64_t seed,
+                           std::uint64_t dice_seed)
+    : game_{std::move(start), {}}, players_{&white, &black}, dice_(dice_seed) {
   white.new_game(derive_seed(seed, Side::White));
   black.new_game(derive_seed(seed, Side::Black));
 }
@@ -13,6 +14,10 @@ GameUnderWay::GameUnderWay(State start, Player& white, Player& black, std::uint6
 Query* GameUnderWay::advance() {
   while (!game_.state.finished()) {
     throw_if_cancelled();
+    if (game_.state.is_chance()) {
+      game_.state.play(dice_.roll(game_.state));
+      continue;
+    }
     Player& player = *players_[index_of(to_move())];
     const std::int64_t before = player.simulations();
     try {

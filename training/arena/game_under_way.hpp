@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "core/playout.hpp"
 #include "search/players/player.hpp"
 
 namespace orbital {
@@ -16,7 +17,9 @@ struct PlayedGame {
 /// The game pauses whenever a player needs an evaluation. Both players may be one object.
 class GameUnderWay {
  public:
-  GameUnderWay(State start, Player& white, Player& black, std::uint64_t seed);
+  /// The players get only `seed`, so the dice must have another.
+  GameUnderWay(State start, Player& white, Player& black, std::uint64_t seed,
+               std::uint64_t dice_seed);
 
   /// Plays on to the mover's next query, or returns null at the end.
   Query* advance();
@@ -27,6 +30,7 @@ class GameUnderWay {
  private:
   PlayedGame game_;
   std::array<Player*, 2> players_;
+  Dice dice_;
 };
 
 }  // namespace orbital

@@ -97,8 +97,10 @@ class MatchActor final : public Actor {
     opening_steps_ = static_cast<int>(opening.actions.size());
     // Pairings are numbered so that a further entrant changes no other pairing's games.
     const auto [low, high] = std::minmax(pairing.first, pairing.second);
+    const int number = high * (high - 1) / 2 + low;
     game_.emplace(opening.state(*plan_->game), *players_[entrants_[0]], *players_[entrants_[1]],
-                  derive_seed(plan_->seed, high * (high - 1) / 2 + low, scheduled.round));
+                  derive_seed(plan_->seed, number, scheduled.round),
+                  derive_seed(dice_seed(plan_->seed), number, scheduled.round / 2));
   }
 
   MatchGame end_game() {

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "core/playout.hpp"
 #include "core/records/record_files.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/log.hpp"
@@ -27,7 +28,7 @@ std::vector<Opening> openings_of_length(State state, int turns, int count, Rando
   for (int failures = 0; failures < 200 && std::ssize(openings) < count; ++failures) {
     state.rewind(first_step);
     while (!state.finished() && state.turns() < last_turn) {
-      state.play(random.pick(state.legal_actions()));
+      state.play(random_step(state, random));
     }
     if (state.finished() || !seen.insert(state.hash()).second) continue;
     if (forced_outcome(state, kProofTurns) != 0) continue;

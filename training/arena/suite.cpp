@@ -16,7 +16,7 @@ SuitePosition read_position(const std::string& text, const Game* fallback) {
   const Json line = parse_json_line(text);
   expect_version(line, "suite", kSuiteVersion);
   const State state = read_state(line, fallback);
-  expect_unfinished(state);
+  expect_decision(state);
   const Json* outcomes = find_field(line, "outcomes");
   if (outcomes == nullptr || !outcomes->is_object()) {
     throw InputError(R"(a suite's line needs "outcomes": {STEP: 1, 0 or -1})");
@@ -25,7 +25,10 @@ SuitePosition read_position(const std::string& text, const Game* fallback) {
   for (const auto& [step, outcome] : outcomes->items()) {
     const std::string written =
         outcome.is_string() ? outcome.get<std::string>() : json_line(outcome);
-    const auto value = read_integer("the outcome of " + quote(step), written, -1, 1);
+    const std::string what = "the outcome of " + quote(step);
+    const double value = state.game().has_chance()
+                             ? read_number(what, written, -1, 1)
+                             : static_cast<double>(read_integer(what, written, -1, 1));
     if (!position.outcomes.emplace(parse_step(state, step), value).second) {
       throw InputError("step " + quote(step) + " has two outcomes");
     }
@@ -40,8 +43,8 @@ SuitePosition read_position(const std::string& text, const Game* fallback) {
 
 }  // namespace
 
-int SuitePosition::best_outcome() const {
-  int best = -1;
+double SuitePosition::best_outcome() const {
+  double best = -1;
   for (const auto& [action, outcome] : outcomes) best = std::max(best, outcome);
   return best;
 }
@@ -93,7 +96,8 @@ SuiteScore score_suite(const Suite& suite, const std::function<PlayerFactory(con
   SuiteScore score{std::ssize(suite), {}};
   for (std::size_t i = 0; i < suite.size(); ++i) {
     const SuiteError error{i, chosen[i], suite[i].best_outcome(), suite[i].outcomes.at(chosen[i])};
-    if (error.chosen_outcome < error.best_outcome) score.errors.push_back(error);
+    if (suite[i].is_error(chosen[i])) score.errors.push_back(error);
+    score.mean_loss += suite[i].loss(chosen[i]) / static_cast<double>(suite.size());
   }
   std::ranges::stable_sort(score.errors, {}, [](const SuiteError& error) {
     return error.chosen_outcome - error.best_outcome;

@@ -12,15 +12,23 @@
 
 namespace orbital {
 
-inline constexpr int kSuiteVersion = 1;
+/// Version 2 has real numbers as outcomes, for games of chance. Other lines are written as
+/// version 1.
+inline constexpr int kSuiteVersion = 2;
+/// A step that gives away no more of the expected score than this is no error.
+inline constexpr double kNegligibleLoss = 1e-5;
 
 struct SuitePosition {
   const Game* game;
   Opening opening;
-  /// For every legal step: 1, 0 or -1 for the side that makes it.
-  std::map<Action, int> outcomes;
+  /// Gives each legal step's expected result, from -1 to 1, for the side that makes it.
+  std::map<Action, double> outcomes;
 
-  int best_outcome() const;
+  double best_outcome() const;
+  /// Returns the expected score, from 0 to 1, that a step gives away.
+  double loss(Action action) const { return (best_outcome() - outcomes.at(action)) / 2; }
+  /// The slack keeps a difference in the last written digit from counting by its rounding.
+  bool is_error(Action action) const { return loss(action) > kNegligibleLoss * (1 + 1e-6); }
 };
 
 using Suite = std::vector<SuitePosition>;
@@ -37,13 +45,14 @@ std::optional<Suite> shipped_suite(const Game& game);
 struct SuiteError {
   std::size_t index;
   Action chosen;
-  int best_outcome;
-  int chosen_outcome;
+  double best_outcome;
+  double chosen_outcome;
 };
 
 struct SuiteScore {
   std::int64_t positions = 0;
   std::vector<SuiteError> errors;  ///< The largest first, then in the suite's order.
+  double mean_loss = 0;
 
   Interval error_rate() const { return share_interval(std::ssize(errors), positions); }
 };

@@ -77,7 +77,7 @@ void PlaySummary::add(State game, const Result& result, int skipped) {
   Moments choices;
   while (game.steps() > skipped) {
     game.undo();
-    choices.add(game.legal_actions().size());
+    if (!game.is_chance()) choices.add(game.legal_actions().size());
   }
   turns.add(last_turn - game.turns());
   legal_steps.add(choices.mean());

@@ -77,6 +77,7 @@ class Chooser {
     choose_network();
     choose_play();
     choose_learner();
+    if (game_.has_chance()) choose_for_chance();
     choose_evaluation();
     config_.automatic.clear();
     return std::move(config_);
@@ -149,8 +150,28 @@ class Chooser {
     const double rate = reference().rate * reference().channels / own_channels();
     offer("learner.learning_rate", learner.learning_rate, two_digits(std::max(rate, 0.002)));
     offer("learner.weight_decay", learner.weight_decay, is_dense() ? 0.1 : 0.05);
+    offer("learner.value_weight", learner.value_weight, 1);
     offer("learner.reuse", learner.reuse, is_dense() && !is_long_ ? 2 : 1.5);
     offer("learner.lambda", learner.lambda, two_digits(std::clamp(1 - 6 / size_.steps, 0.8, 0.94)));
+  }
+
+  /// With the luck taken out, value targets have little noise, and each must be met to a fraction
+  /// of a percent. Many fresh positions then teach more than a deep search or the policy does.
+  void choose_for_chance() {
+    const double positions = 0.5 * reference().positions_each_generation * std::sqrt(work_);
+    SelfPlaySettings& play = config_.selfplay;
+    offer(
+        "selfplay.games", play.games,
+        multiple_of(32, positions / size_.steps, std::min(32.0 * cores_, kMostGames), kMostGames));
+    offer("selfplay.sims", play.sims, multiple_of(1, 1.5 * size_.legal_steps, 4, 32));
+    offer("selfplay.restarts", play.restarts, 0);
+    offer("replay.window", config_.replay_window, multiple_of(10'000, 4 * positions, 5e4, 1e7));
+    LearnerSettings& learner = config_.learner;
+    offer("learner.batch_size", learner.batch_size, learner.batch_size / 2);
+    offer("learner.reuse", learner.reuse, 0.6);
+    offer("learner.value_weight", learner.value_weight, 100);
+    offer("learner.lambda", learner.lambda,
+          two_digits(std::clamp(1 - 20 / size_.steps, 0.7, 0.97)));
   }
 
   /// A run that is short, or may be, needs a larger share to be evaluated more than twice.
@@ -174,15 +195,17 @@ GameSize size_of_random_games(const Game& game) {
   GameSize total{.exclusive_planes = game.layout().plane_count()};
   Random random(0);
   State state(game);
+  double decisions = 0;
   for (int i = 0; i < kTrialGames; ++i) {
     state.rewind(0);
     play_out(state, random, [&](const ActionList& legal) {
-      total.legal_steps += legal.size();
+      decisions += state.is_chance() ? 0 : 1;
+      total.legal_steps += state.is_chance() ? 0 : legal.size();
       total.exclusive_planes = count_exclusive(state, total.exclusive_planes);
     });
     total.steps += state.steps();
   }
-  return {total.steps / kTrialGames, total.legal_steps / std::max(1.0, total.steps),
+  return {total.steps / kTrialGames, total.legal_steps / std::max(1.0, decisions),
           total.exclusive_planes};
 }
 

@@ -220,7 +220,7 @@ const std::set<std::string>& automatic_keys() {
       "learner.batch_size",     "learner.learning_rate", "learner.weight_decay",
       "learner.reuse",          "learner.lambda",        "selfplay.considered",
       "selfplay.decided_share", "evaluation.share",      "network.patterns",
-      "network.symmetric"};
+      "network.symmetric",      "learner.value_weight"};
   return keys;
 }
 

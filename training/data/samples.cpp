@@ -70,11 +70,19 @@ std::int16_t packed_value(const StepTargets& step, int choice) {
 
 Samples::Origin origin_of(const State& state, Action played, const StepTargets& step,
                           const std::optional<Result>& result) {
-  Samples::Origin origin{
-      .action = played, .step = state.steps(), .to_move = index_of(state.to_move())};
+  Samples::Origin origin{.action = state.is_chance() ? -1 : played,
+                         .step = state.steps(),
+                         .to_move = index_of(state.to_move())};
   if (result) origin.result = static_cast<float>(result->value_for(state.to_move()));
   if (step.value) origin.search_wdl = for_mover(*step.value, state.to_move());
   return origin;
+}
+
+/// Taking the luck out of a target can push it a little beyond 0 or 1.
+MoverWdl as_probabilities(MoverWdl wdl) {
+  if (std::min({wdl.win, wdl.draw, wdl.loss}) >= 0) return wdl;
+  wdl = {std::max(wdl.win, 0.0F), std::max(wdl.draw, 0.0F), std::max(wdl.loss, 0.0F)};
+  return (1 / (wdl.win + wdl.draw + wdl.loss)) * wdl;
 }
 
 }  // namespace
@@ -96,7 +104,10 @@ std::span<const Samples::Choice> Samples::choices(std::size_t index) const {
 }
 
 // The target is the lambda-return of Sutton 1988, "Learning to predict by the methods of temporal
-// differences": target(t) = (1 - lambda) value(t) + lambda target(t + 1).
+// differences": target(t) = (1 - lambda) value(t) + lambda target(t + 1). With chance, it gains
+// lambda (value(t) - played value(t)), which takes out the luck of a roll and the cost of an
+// exploring step (Veness, Lanctot and Bowling 2011, "Variance reduction in Monte-Carlo tree
+// search").
 void Samples::add_game(SelfPlayGame game, float lambda) {
   State& state = game.state;
   const std::optional<Result> result = game.adjudicated ? game.adjudicated : state.result();
@@ -105,16 +116,23 @@ void Samples::add_game(SelfPlayGame game, float lambda) {
   float margin = is_played_out ? state.margin_share() : std::numeric_limits<float>::quiet_NaN();
   const std::array end{state.cell_targets(Side::White), state.cell_targets(Side::Black)};
   for (; !game.targets.empty(); game.targets.pop_back()) {
-    const StepTargets& step = game.targets.back();
+    StepTargets& step = game.targets.back();
     const Action played = state.action_at(state.steps() - 1);
     state.undo();
     if (step.value) {
       target = step.is_final ? *step.value : (1 - lambda) * *step.value + lambda * target;
+      if (!step.is_final && step.played_value)
+        target = target + lambda * (*step.value + -1.0F * *step.played_value);
     }
     if (step.margin && is_played_out)
       margin = step.is_final ? *step.margin : (1 - lambda) * *step.margin + lambda * margin;
-    const ActionList legal = state.legal_actions();
+    ActionList legal;
+    state.policy_actions(legal);
     if (step.policy.size() < 2) continue;
+    if (state.is_chance()) {
+      step.policy = {1};
+      step.step_values.clear();
+    }
     // The counts can differ only if the rules depend on more than the position.
     if (std::ssize(step.policy) != legal.size())
       throw InputError("the legal steps of a position have changed");
@@ -122,7 +140,7 @@ void Samples::add_game(SelfPlayGame game, float lambda) {
     pack(target_words_, end[index_of(state.to_move())]);
     if (flags_each() > 0) has_targets_.push_back(is_played_out ? 1 : 0);
     if (margins_each_ > 0) margins_.push_back(signed_for(state.to_move(), margin));
-    values_.push_back(for_mover(target, state.to_move()));
+    values_.push_back(as_probabilities(for_mover(target, state.to_move())));
     origins_.push_back(origin_of(state, played, step, result));
     for (int i = 0; i < legal.size(); ++i) {
       step_values_.push_back(packed_value(step, i));

@@ -23,6 +23,8 @@ struct StepTargets {
   std::optional<float> margin{};
   /// Follows `policy`, with the mover's value of each step that was searched, and else NaN.
   std::vector<float> step_values{};
+  /// In a game of chance, this is the search's value of the step that was made.
+  std::optional<WhiteWdl> played_value{};
 };
 
 struct SelfPlayGame {
@@ -86,9 +88,9 @@ class Samples {
   }
   Encoding cell_targets(std::size_t index) const;
 
-  /// Adds every searched position with a choice, from a game and its restarts. A value or margin
-  /// target is the search's, moved by `lambda` towards the next position's target, and so in the
-  /// end towards the result. With no result, the target is all zero, which teaches nothing.
+  /// Adds every searched position with a choice or a roll, from a game and its restarts. A value or
+  /// margin target is the search's, moved by `lambda` towards the next position's target, and so in
+  /// the end towards the result. With no result, the target is all zero, which teaches nothing.
   void add_game(SelfPlayGame game, float lambda);
   /// Adds `count` of another's samples, from its sample `first` on.
   void append(const Samples& other, std::size_t first, std::size_t count);

@@ -1,5 +1,6 @@
 #include "training/loop/evaluation_set.hpp"
 
+#include "core/records/json_record.hpp"
 #include "core/support/input_error.hpp"
 #include "core/support/text.hpp"
 #include "training/arena/resolve.hpp"
@@ -57,8 +58,10 @@ std::uint64_t EvaluationSet::checksum() const {
   Json content = Json::array();
   for (const PlayerSpec& baseline : baselines) content.push_back(player_checksum(baseline));
   for (const Opening& opening : openings.book) content.push_back(opening);
-  for (const SuitePosition& position : suite.value_or(Suite{}))
-    content.push_back(position.outcomes);
+  for (const SuitePosition& position : suite.value_or(Suite{})) {
+    Json& outcomes = content.emplace_back(position.outcomes);
+    for (Json& pair : outcomes) pair[1] = outcome_json(pair[1]);
+  }
   return orbital::checksum(json_line(content));
 }
 

@@ -196,6 +196,7 @@ class Trainer {
                         [&](double) { options_.on_progress(budget_.progress(0), "evaluation"); });
 
     NewestGames games{std::nullopt, halfway, played.tallies[0]};
+    games.has_chance = task.models[0]->game->has_chance();
     if (meets_best) games.against_best = played.tallies[counts.size() - 1];
     for (std::size_t i = 0; i < evaluation_set_.baselines.size(); ++i) {
       games.against_baselines.emplace_back(evaluation_set_.baselines[i].name,

@@ -32,6 +32,11 @@ std::map<int, Interval> fit_checkpoints(const RunState& state, int baselines) {
   return elos;
 }
 
+/// A gain is fitted to the two checkpoints' own games alone, so a tournament of the two agrees.
+Interval gain_in(const Tally& games) {
+  return fit_ratings(2, {{0, 1, games.pairs, games.copies}}, 1).elo[0];
+}
+
 }  // namespace
 
 Json rate_newest(RunState& state, const NewestGames& games) {
@@ -58,7 +63,12 @@ Json rate_newest(RunState& state, const NewestGames& games) {
     add(games.against_baselines[i].first, i, games.against_baselines[i].second);
 
   const double score = games.against_best ? games.against_best->score() : 1;
-  if (score > 0.5 || (score == 0.5 && state.best_generation > 0))
+  // Dice hide a small gain, and a later checkpoint is the better one unless the games show
+  // otherwise.
+  const bool keeps_up = games.has_chance && games.against_best
+                            ? gain_in(*games.against_best).high >= 0
+                            : score == 0.5;
+  if (score > 0.5 || (keeps_up && state.best_generation > 0))
     state.best_generation = state.generation;
 
   const std::map<int, Interval> elos = fit_checkpoints(state, baselines);
@@ -69,9 +79,8 @@ Json rate_newest(RunState& state, const NewestGames& games) {
   }
   const Interval& elo = elos.at(state.generation);
 
-  // The gain is fitted to the two checkpoints' own games alone, so a tournament of the two agrees.
   const Tally& halfway = games.against_halfway;
-  const Interval gain = fit_ratings(2, {{0, 1, halfway.pairs, halfway.copies}}, 1).elo[0];
+  const Interval gain = gain_in(halfway);
   return {{"gain", gain.value},
           {"gain_low", gain.low},
           {"gain_high", gain.high},

@@ -96,10 +96,12 @@ struct NewestGames {
   int halfway_generation = 0;
   Tally against_halfway;
   std::vector<std::pair<std::string, Tally>> against_baselines{};
+  bool has_chance = false;
 };
 
 /// Adds the games to the run's state, and returns fields for the metrics. The newest becomes the
 /// best only if it scores half against the best, or more than half against the model of `--init`.
+/// With chance, it is enough not to be clearly worse than the run's own best.
 Json rate_newest(RunState& state, const NewestGames& games);
 
 }  // namespace orbital

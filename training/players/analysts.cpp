@@ -117,13 +117,14 @@ Json analysis_json(const State& state, const Analysis& analysis) {
   Json json{{"game", state.game().name()},
             {"position", state.text()},
             {"to_move", name_of(state.to_move())},
-            {"best", steps.empty() ? Json() : steps[0]["step"]},
+            {"best", steps.empty() || state.is_chance() ? Json() : steps[0]["step"]},
             {"wdl", if_known(wdl_json(analysis.wdl))},
             {"proven", proven_json(analysis.proven)},
             {"simulations", analysis.simulations},
             {"out_of_memory", analysis.out_of_memory},
             {"prunings", analysis.prunings},
             {"steps", steps}};
+  if (state.is_chance()) json["chances"] = chances_json(state);
   if (!analysis.ownership.empty()) json["ownership"] = ownership_json(state, analysis.ownership);
   if (analysis.margin) json["margin"] = *analysis.margin;
   if (State scratch = state; analysis.tree) json["tree"] = branch_json(scratch, *analysis.tree);
@@ -141,6 +142,14 @@ std::vector<std::size_t> worst_steps(const std::vector<StepReview>& reviews) {
   return numbers;
 }
 
+std::pair<float, float> luck_and_loss(const std::vector<StepReview>& reviews, Side side) {
+  std::pair<float, float> sums;
+  for (const StepReview& review : reviews) {
+    if (review.mover == side) sums = {sums.first + review.luck(), sums.second + review.loss()};
+  }
+  return sums;
+}
+
 Json review_json(State game, const std::vector<StepReview>& reviews) {
   Json steps = Json::array();
   game.rewind(0);
@@ -148,17 +157,24 @@ Json review_json(State game, const std::vector<StepReview>& reviews) {
     steps.push_back({{"number", game.steps() + 1},
                      {"side", name_of(review.mover)},
                      {"step", game.step_name(review.played)},
-                     {"best", game.step_name(review.best)},
+                     {"best", review.is_chance ? Json() : Json(game.step_name(review.best))},
                      {"wdl_best", wdl_json(review.before)},
                      {"wdl", wdl_json(review.after)},
                      {"loss", json_number(review.loss())},
                      {"mark", review.mark()},
                      {"out_of_memory", review.out_of_memory}});
+    if (review.is_chance) steps.back()["luck"] = json_number(review.luck());
     game.play(review.played);
   }
-  return {{"review", steps},
-          {"worst", worst_steps(reviews)},
-          {"out_of_memory", std::ranges::any_of(reviews, &StepReview::out_of_memory)}};
+  Json json{{"review", steps},
+            {"worst", worst_steps(reviews)},
+            {"out_of_memory", std::ranges::any_of(reviews, &StepReview::out_of_memory)}};
+  for (const Side side : {Side::White, Side::Black}) {
+    if (!game.game().has_chance()) break;
+    const auto [luck, loss] = luck_and_loss(reviews, side);
+    json["totals"][name_of(side)] = {{"luck", json_number(luck)}, {"loss", json_number(loss)}};
+  }
+  return json;
 }
 
 }  // namespace orbital

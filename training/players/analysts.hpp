@@ -27,6 +27,8 @@ Json analysis_json(const State& state, const Analysis& analysis);
 
 /// Lists the marked steps that lost the most, worst first, counted from 1.
 std::vector<std::size_t> worst_steps(const std::vector<StepReview>& reviews);
+/// Sums what a side's own rolls gave it, and what its steps lost.
+std::pair<float, float> luck_and_loss(const std::vector<StepReview>& reviews, Side side);
 Json review_json(State game, const std::vector<StepReview>& reviews);
 
 }  // namespace orbital

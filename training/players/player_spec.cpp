@@ -14,7 +14,8 @@ namespace {
 constexpr std::int64_t kModelSimulations = 200;
 constexpr std::int64_t kRolloutSimulations = 1000;
 constexpr float kUctExploration = 1.4F;
-/// `perfect` may think this long on each step, in a game without a special solver.
+/// `perfect` may think this long on each step, unless a special solver or a table of
+/// expected values spares it most of that.
 constexpr double kPerfectSeconds = 10;
 /// A larger cache gains few hits, and takes time to clear.
 constexpr std::size_t kLargestCache = 64 * kMegabyte;
@@ -23,7 +24,8 @@ constexpr std::size_t kLargestCache = 64 * kMegabyte;
 
 std::unique_ptr<Solver> PerfectPlay::solver(const Game& game, std::size_t memory_bytes) const {
   return make_solver(
-      game, {memory_bytes, seconds || has_special_solver(game) ? seconds : kPerfectSeconds});
+      game, {memory_bytes,
+             seconds || has_special_solver(game) || game.has_chance() ? seconds : kPerfectSeconds});
 }
 
 const Game* PlayerSpec::own_game() const {

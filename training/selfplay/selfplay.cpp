@@ -4,6 +4,7 @@
 #include <cmath>
 #include <deque>
 
+#include "core/playout.hpp"
 #include "core/support/call.hpp"
 #include "core/support/parallel.hpp"
 #include "search/mcts/ranking.hpp"
@@ -135,7 +136,8 @@ class SelfPlayActor final : public Actor {
         game_->targets.empty() ? std::nullopt : game_->targets.back().value;
     is_reduced_ = plan_.decided_share < 1 && last && std::abs(last->value()) > kDecidedGameValue &&
                   !random_.chance(plan_.decided_share);
-    const std::int64_t whole = setup_.limits.simulations;
+    // A roll needs only a value for each of its outcomes, which a search finds with any budget.
+    const std::int64_t whole = game_->state.is_chance() ? 0 : setup_.limits.simulations;
     search_.begin(game_->state,
                   is_reduced_ ? (whole + kSearchReduction - 1) / kSearchReduction : whole,
                   random_.bits());
@@ -147,7 +149,7 @@ class SelfPlayActor final : public Actor {
       warn("a search filled its memory, so the games depend on its size; raise --memory");
     const Node& root = search_.root();
     StepTargets& targets = game_->targets.emplace_back();
-    targets.policy = search_policy(root, setup_.settings);
+    targets.policy = search_policy(root, search_.settings());
     if (const std::optional<Estimate> searched = search_value(root, targets.policy)) {
       targets.value = searched->wdl;
       targets.margin = searched->margin;
@@ -161,18 +163,30 @@ class SelfPlayActor final : public Actor {
                                         : NAN);
     }
 
-    int edge = setup_.temperature > 0 ? sample_policy(targets.policy, setup_.temperature, random_)
-                                      : search_.best_edge();
-    if (!root.proof.known && random_.chance(plan_.explore)) {
-      std::vector<float> open;
-      for (const Edge& other : root.edges()) open.push_back(root.is_open(other) ? 1 : 0);
-      const int random_edge = random_.weighted(open);
-      targets.is_final = random_edge != edge;
-      edge = random_edge;
+    const Edge& edge =
+        root.is_chance
+            ? *std::ranges::find(root.edges(), random_step(game_->state, random_), &Edge::action)
+            : root.edges()[chosen_edge(targets)];
+    if (game_->state.game().has_chance() && edge.has_value()) {
+      targets.played_value = edge.estimate.wdl;
+      targets.is_final = root.proof.known;
     }
     if (is_reduced_) targets.policy.clear();
     game_->simulations += search_.simulations();
-    game_->state.play(root.edges()[edge].action);
+    game_->state.play(edge.action);
+  }
+
+  int chosen_edge(StepTargets& targets) {
+    const Node& root = search_.root();
+    const int edge = setup_.temperature > 0
+                         ? sample_policy(targets.policy, setup_.temperature, random_)
+                         : search_.best_edge();
+    if (root.proof.known || !random_.chance(plan_.explore)) return edge;
+    std::vector<float> open;
+    for (const Edge& other : root.edges()) open.push_back(root.is_open(other) ? 1 : 0);
+    const int random_edge = random_.weighted(open);
+    targets.is_final = random_edge != edge;
+    return random_edge;
   }
 
   SelfPlayJob& job_;

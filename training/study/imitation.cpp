@@ -66,10 +66,12 @@ HeldOutFit held_out_fit(const Model& model, const Samples& samples, const Comput
   Moments agreement;
   Moments policy;
   Moments value;
-  for (const SampleFit& fit : fits) {
+  for (std::size_t index = 0; index < fits.size(); ++index) {
+    const SampleFit& fit = fits[index];
+    if (fit.value_loss) value.add(*fit.value_loss);
+    if (samples.choices(index).size() == 1) continue;  // Before a roll, there is nothing to choose.
     agreement.add(fit.agrees ? 1 : 0);
     policy.add(fit.policy_loss);
-    if (fit.value_loss) value.add(*fit.value_loss);
   }
   return {agreement.mean(), policy.mean(),
           value.weight > 0 ? std::optional(value.mean()) : std::nullopt};

@@ -41,7 +41,7 @@ class Connect4Solver final : public Solver {
     return settled_steps(steps);
   }
 
-  int value(const State& state) override try {
+  double value(const State& state) override try {
     if (state.finished()) return state.result()->value_for(state.to_move());
     allowance_.emplace(limits_);
     last_node_ = kNoLastNode;

@@ -213,7 +213,7 @@ class EndgameSearch final : public EndgameSolver {
 }  // namespace
 
 EndgameSolverFactory endgame_solvers(const Game& game) {
-  if (game.has_history_rules()) return {};
+  if (game.has_history_rules() || game.has_chance()) return {};
   return [&game](std::size_t bytes) { return std::make_unique<EndgameSearch>(game, bytes); };
 }
 

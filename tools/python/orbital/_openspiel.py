@@ -3,15 +3,16 @@
 from typing import Any
 
 
-def game_type(name: str) -> Any:
+def game_type(name: str, has_chance: bool) -> Any:
     import pyspiel
 
     kinds = pyspiel.GameType
+    chance = kinds.ChanceMode
     return kinds(
         short_name=name,
         long_name=name,
         dynamics=kinds.Dynamics.SEQUENTIAL,
-        chance_mode=kinds.ChanceMode.DETERMINISTIC,
+        chance_mode=chance.EXPLICIT_STOCHASTIC if has_chance else chance.DETERMINISTIC,
         information=kinds.Information.PERFECT_INFORMATION,
         utility=kinds.Utility.ZERO_SUM,
         reward_model=kinds.RewardModel.TERMINAL,

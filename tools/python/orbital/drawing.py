@@ -18,7 +18,14 @@ def svg(view: dict[str, Any]) -> str:
     width, height = (2 * (hub + rows),) * 2 if has_rings else (columns, rows)
     last = view["played"][-1]["cells"] if view["played"] else []
     shapes = []
+    for ends in board["lines"]:
+        points = (
+            f"{_CELL * (end % columns + 0.5)},{_CELL * (end // columns + 0.5)}" for end in ends
+        )
+        shapes.append(f'<polyline points="{" ".join(points)}" stroke="#7c6d4c" stroke-width="3"/>')
     for number, cell in enumerate(board["cells"]):
+        if cell["piece"] == "#":
+            continue
         row, column = divmod(number, columns)
         x, y = column + 0.5, row + 0.5
         if has_rings:
@@ -27,6 +34,7 @@ def svg(view: dict[str, Any]) -> str:
         drawn = _cell(cell, is_last=number in last, is_round=has_rings)
         shapes.append(f'<g transform="translate({_CELL * x:.1f} {_CELL * y:.1f})">{drawn}</g>')
     caption = view["task"] if view["result"] else f"{view['to_move'].capitalize()} to move."
+    caption += "".join(f" {each['name']}: {each['values']}" for each in view["counters"])
     size = f'width="{max(_CELL * width, 7 * len(caption)):.0f}" height="{_CELL * height + 24:.0f}"'
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="12">'
@@ -41,7 +49,13 @@ def _cell(cell: dict[str, Any], *, is_last: bool, is_round: bool) -> str:
     drawn = (
         f'<rect x="-17.5" y="-17.5" width="35" height="35" rx="{18 * is_round}" fill="{ground}"/>'
     )
-    label = {".": cell["name"], "w": "", "b": "", "W": "2", "B": "2"}.get(piece, piece)
+    label = {
+        ".": "*" if "marked" in cell else cell["name"],
+        "w": "",
+        "b": "",
+        "W": "2",
+        "B": "2",
+    }.get(piece, piece)
     if piece != ".":
         drawn += f'<circle r="14" fill="{_PIECES.get(piece.lower(), "#e0512b")}" stroke="#17181c"/>'
     ink = "#7c6d4c" if piece in ".W" else "#fff"

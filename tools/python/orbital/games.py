@@ -48,8 +48,8 @@ def write_games(file: StrPath, records: Iterable[Mapping[str, Any]]) -> None:
     _core.write_games(word(file), [json.dumps(record) for record in records])
 
 
-def batch_of(game: Game, saved: list[str | list[int]]) -> Batch:
+def batch_of(game: Game, saved: list[str | list[int]], dice: int = 0) -> Batch:
     """Pickles of a `Batch` name this function. Each game is a position's text, or its actions."""
     batch = Batch(game, len(saved))
-    batch._restore(saved)
+    batch._restore(saved, dice)
     return batch

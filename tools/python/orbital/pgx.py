@@ -1,6 +1,7 @@
 """Orbital's games for a loop that was written for pgx."""
 
 import copy
+import hashlib
 from collections.abc import Sized
 from dataclasses import dataclass, field
 
@@ -36,15 +37,25 @@ class Env:
         self.num_actions = game.num_distinct_actions()
 
     def init(self, keys: Sized) -> State:
-        """Starts a game for each key. No game has chance, so the keys are only counted."""
-        games = Batch(self._game, len(keys))
+        """Starts a game for each key. The keys together decide the first rolls."""
+        games = Batch(self._game, len(keys), self._seed_of(keys) or 0)
         return _state(games, games.rewards)
 
-    def step(self, state: State, action: ArrayLike) -> State:
-        """Leaves `state` as it is. A finished game stays so, and gives no further reward."""
+    def step(self, state: State, action: ArrayLike, key: object = None) -> State:
+        """Leaves `state` as it is. A finished game stays so, and gives no further reward.
+
+        A game of chance needs a `key`, as in pgx, so that trying a step foretells no roll.
+        """
+        if key is None and self._game.has_chance():
+            raise ValueError(f"{self._game} has chance, so step needs a key")
         games = copy.copy(state._games)
-        games.step(action, restart=False)
+        games.step(action, restart=False, seed=self._seed_of(key))
         return _state(games, games.rewards * ~state.terminated[:, None])
+
+    def _seed_of(self, keys: object) -> int | None:
+        if not self._game.has_chance():
+            return None
+        return int.from_bytes(hashlib.sha256(np.asarray(keys).tobytes()).digest()[:8])
 
 
 def make(game: str | Game) -> Env:

@@ -57,6 +57,7 @@ function pointsOf(step, geometry, columns) {
  * @param {import("./geometry.js").Geometry} geometry
  */
 export function drawAdvice(view, analysis, geometry) {
+  if (view.is_chance) return [];
   const visits = analysis.steps.reduce((sum, step) => sum + step.visits, 0);
   // A proven win ends the search, so its visits say nothing.
   const isClear = visits === 0 || analysis.steps[0].proven === "win";

@@ -8,6 +8,7 @@
  * @property {string} name
  * @property {Side} side
  * @property {number[]} cells The cells to pick, in order.
+ * @property {number} [probability] Only a step of chance has it.
  * @property {boolean} [falls] A click anywhere in its column picks it.
  * @property {{ring: number, by: number}} [turn] It turns a ring by so many cells clockwise.
  */
@@ -18,7 +19,8 @@
  * @property {"chequered" | "plain" | "lines"} surface
  * @property {number} rows
  * @property {number} columns
- * @property {{name: string, piece: string, home: Side | null}[]} cells
+ * @property {{name: string, piece: string, home: Side | null, marked?: true}[]} cells One whose piece is `#` is not there.
+ * @property {[number, number][]} lines Each joins two cells.
  */
 
 /**
@@ -27,6 +29,8 @@
  * @property {string} position
  * @property {Side} to_move
  * @property {string} phase
+ * @property {boolean} is_chance
+ * @property {{name: string, values: number[]}[]} counters
  * @property {{winner: Side | null, reason: string} | null} result
  * @property {Board} board
  * @property {Step[]} legal
@@ -91,7 +95,7 @@
 
 /** @typedef {Line & Additions} Opened */
 
-/** @typedef {{number: number, step: string, best: string, loss: number, mark: string}} Verdict */
+/** @typedef {{number: number, side: Side, step: string, best: string, loss: number, mark: string, luck?: number}} Verdict */
 
 /**
  * @typedef {object} Player
@@ -112,6 +116,7 @@
  * @property {{view: View, caption: string}} picture
  * @property {Side} first
  * @property {boolean} has_sgf
+ * @property {boolean} has_chance
  * @property {boolean} has_dead_stones
  * @property {boolean} has_ownership
  * @property {Player[]} players

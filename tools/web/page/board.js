@@ -175,14 +175,14 @@ export class BoardPanel {
    * @param {Geometry} geometry
    */
   #build(view, geometry) {
-    this.#cells = view.board.cells.map(({ name }, cell) => {
+    this.#cells = view.board.cells.map(({ name, piece }, cell) => {
       const path = svg("path", {
-        class: "cell",
+        class: piece === "#" ? "cell absent" : "cell",
         d: geometry.outline(cell),
         role: "button",
         "data-cell": name,
       });
-      path.tabIndex = cell === 0 ? 0 : -1;
+      path.tabIndex = cell === view.board.cells.findIndex((each) => each.piece !== "#") ? 0 : -1;
       path.addEventListener("click", () => {
         this.#setTabStop(cell);
         // Without the focus here, the arrow keys still walk through the game.
@@ -250,7 +250,7 @@ export class BoardPanel {
     const next = new Set(steps.flatMap((step) => step.cells.slice(depth, depth + 1)));
     const around = geometry.pieceRadius + 7;
     // Where nearly every point is open, dots would only hide the board.
-    const dotted = view.board.surface === "lines" ? [] : [...next];
+    const dotted = view.board.surface === "lines" && view.board.lines.length === 0 ? [] : [...next];
     this.#marks.replaceChildren(
       ...this.#picked.map((cell) => ring(geometry, cell, "picked", around)),
       ...dotted.map((cell) =>
@@ -320,12 +320,16 @@ export class BoardPanel {
   #type(event) {
     const cell = this.#cellOf(event.target);
     if (!this.#shown || cell < 0 || event.altKey || event.ctrlKey || event.metaKey) return;
-    const { rows, columns, shape } = this.#shown.view.board;
+    const { rows, columns, shape, cells } = this.#shown.view.board;
     if (event.key in ARROWS) {
       const sign = this.#shown.isTurned && shape === "grid" ? -1 : 1;
       const [down, right] = ARROWS[event.key].map((shift) => sign * shift);
-      const row = (Math.floor(cell / columns) + down + rows) % rows;
-      this.#setTabStop(row * columns + ((cell + right + columns) % columns));
+      let next = cell;
+      do {
+        const row = (Math.floor(next / columns) + down + rows) % rows;
+        next = row * columns + ((next + right + columns) % columns);
+      } while (cells[next].piece === "#");
+      this.#setTabStop(next);
       this.focus();
     } else if (event.key === "Enter" || event.key === " ") {
       this.#handlers.onPick([cell]);

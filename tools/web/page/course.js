@@ -1,6 +1,6 @@
 // Shows a game's steps, the graph and the review.
 
-import { button, byId, html, percent, replaceButtons, svg } from "./dom.js";
+import { button, byId, capitalised, html, percent, replaceButtons, svg } from "./dom.js";
 import { sharedSteps } from "./lines.js";
 import { valuesOf, verdictsOf } from "./thinking.js";
 
@@ -127,6 +127,15 @@ export function showCourse(scene, { onJump, onBetter }) {
     judged === all
       ? `All ${all} steps are reviewed.`
       : `Only the first ${judged} of ${all} steps are reviewed.`;
+  const lucks = ["white", "black"].map((side) => {
+    const own = verdicts.filter((verdict) => verdict.side === side);
+    const [luck, loss] = own.reduce(
+      ([a, b], each) => [a + (each.luck ?? 0), b + each.loss],
+      [0, 0],
+    );
+    return ` ${capitalised(side)}'s rolls ${luck < 0 ? "cost" : "gave"} ${percent(Math.abs(luck))} of the score, and its steps lost ${percent(loss)}.`;
+  });
+  byId("luck", HTMLElement).textContent = scene.catalogue.has_chance ? lucks.join("") : "";
   byId("coverage", HTMLElement).textContent =
     judged === 0 ? "" : coverage + (items.length === 0 ? " None of them lost much." : "");
 }

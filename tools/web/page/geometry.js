@@ -32,17 +32,26 @@ const upTo = (count) => [...Array(count).keys()];
  * @param {boolean} isTurned
  * @returns {Geometry}
  */
-export function gridGeometry({ rows, columns, cells, surface }, numbersColumns, isTurned) {
+export function gridGeometry(
+  { rows, columns, cells, surface, lines: joined },
+  numbersColumns,
+  isTurned,
+) {
   const [width, height] = [columns * CELL, rows * CELL];
   /** @type {Geometry["centre"]} */
   const centre = (cell) => {
     const place = isTurned ? cells.length - 1 - cell : cell;
     return { x: ((place % columns) + 0.5) * CELL, y: (Math.floor(place / columns) + 0.5) * CELL };
   };
-  const lines = [
+  const isWhole = cells.every(({ piece }) => piece !== "#");
+  const grid = [
     ...upTo(rows).map((row) => `M${CELL / 2} ${(row + 0.5) * CELL}h${width - CELL}`),
     ...upTo(columns).map((column) => `M${(column + 0.5) * CELL} ${CELL / 2}v${height - CELL}`),
   ];
+  const own = joined.map(
+    (ends) => `M${ends.map((cell) => `${centre(cell).x} ${centre(cell).y}`).join("L")}`,
+  );
+  const lines = own.length > 0 || surface !== "lines" ? own : grid;
   // A large board is drawn smaller, but its labels must stay legible.
   const margin = Math.max(MARGIN, width / 18);
   /** @type {(at: Point, text: string) => SVGElement} */
@@ -55,8 +64,8 @@ export function gridGeometry({ rows, columns, cells, surface }, numbersColumns, 
       `M${centre(cell).x - CELL / 2} ${centre(cell).y - CELL / 2}h${CELL}v${CELL}h${-CELL}z`,
     pieceRadius: surface === "lines" ? 46 : 38,
     frame: () => [
-      svg("rect", { class: "edge", width, height }),
-      ...(surface === "lines" ? [svg("path", { class: "edge", d: lines.join("") })] : []),
+      ...(isWhole || surface === "lines" ? [svg("rect", { class: "edge", width, height })] : []),
+      ...(lines.length > 0 ? [svg("path", { class: "edge", d: lines.join("") })] : []),
       ...upTo(columns).map((column) =>
         edgeLabel(
           { x: centre(column).x, y: height + 0.55 * margin },

@@ -1,5 +1,6 @@
 // Draws the board, its pieces, and what the last turn did.
 
+import { isRoll } from "./dice.js";
 import { svg } from "./dom.js";
 import { gridGeometry, ringGeometry } from "./geometry.js";
 import { startOfLastTurn } from "./lines.js";
@@ -56,6 +57,16 @@ export const drawOwners = (owners, geometry) =>
       : [svg("rect", { class: `owner ${owner > 0 ? "black" : "white"}`, ...square })];
   });
 
+/** @type {(centre: import("./geometry.js").Point) => SVGElement} */
+const drawRosette = ({ x, y }) =>
+  svg(
+    "g",
+    { class: "rosette", transform: `translate(${x} ${y})` },
+    ...[0, 45, 90, 135].map((degrees) =>
+      svg("ellipse", { rx: 45, ry: 11, transform: `rotate(${degrees})` }),
+    ),
+  );
+
 /**
  * Each row is a group, so that a ring turns as one thing.
  * @param {View} view
@@ -65,12 +76,15 @@ function drawGrounds({ board, played }, geometry) {
   const grounds = Array.from({ length: board.rows }, () => svg("g", { class: board.surface }));
   const turned = grounds.map(() => 0);
   for (const { turn } of played) if (turn) turned[turn.ring] += turn.by;
-  const lastTurn = played.slice(startOfLastTurn(played, () => true));
+  const moves = played.filter((step) => !isRoll(step));
+  const lastTurn = moves.slice(startOfLastTurn(moves, () => true));
   const spin = lastTurn.at(-1)?.turn;
   /** @type {(column: number) => number} */
   const wrapped = (column) => ((column % board.columns) + board.columns) % board.columns;
   const touched = lastTurn.flatMap(({ cells }) => cells);
-  board.cells.forEach(({ home }, cell) => {
+  board.cells.forEach(({ home, piece, marked }, cell) => {
+    // Where pieces stand on lines, the wood goes on between them.
+    if (piece === "#" && board.surface !== "lines") return;
     const [row, column] = [Math.floor(cell / board.columns), cell % board.columns];
     const shade = home ? `home-${home}` : ["", "dark"][(row + wrapped(column - turned[row])) % 2];
     grounds[row].append(svg("path", { class: `ground ${shade}`, d: geometry.outline(cell) }));
@@ -78,6 +92,9 @@ function drawGrounds({ board, played }, geometry) {
     const earlier = spin?.ring === row ? cell - column + wrapped(column - spin.by) : cell;
     if (touched.includes(earlier))
       grounds[row].append(svg("path", { class: "last", d: geometry.outline(cell) }));
+    if (marked) grounds[row].append(drawRosette(geometry.centre(cell)));
+    if (board.lines.length > 0 && piece !== "#")
+      grounds[row].append(ring(geometry, cell, "point", 10));
   });
   return grounds;
 }
@@ -91,7 +108,7 @@ export function drawPosition(view, geometry) {
   const grounds = drawGrounds(view, geometry);
   const rows = grounds.map(() => svg("g"));
   const pieces = board.cells.map(({ piece }, cell) =>
-    piece === "."
+    piece === "." || piece === "#"
       ? undefined
       : rows[Math.floor(cell / board.columns)].appendChild(
           drawPiece(piece, geometry.centre(cell), geometry.pieceRadius),

@@ -1,5 +1,6 @@
 // These panels describe the position on the board.
 
+import { isRoll } from "./dice.js";
 import { button, byId, capitalised, html, percent, replaceButtons } from "./dom.js";
 import { startOfLastTurn } from "./lines.js";
 import { keepWarnings } from "./notices.js";
@@ -17,6 +18,8 @@ import { isAtEndOf, isUsers, resignedIn } from "./scene.js";
  */
 
 const FEWEST_LINES = 3;
+/** Stands for whichever step the dice will give. No step has such a name. */
+export const ROLL = "the roll";
 
 /**
  * Counts the steps that Undo would leave, if there is a turn of the user's to take back.
@@ -26,7 +29,11 @@ export function undoneTo(scene) {
   /** @type {(mover: string) => boolean} */
   const counts = (mover) => scene.side === "neither" || isUsers(scene, mover);
   const { played } = scene.view;
-  return played.some(({ side }) => counts(side)) ? startOfLastTurn(played, counts) : undefined;
+  const last = played.findLastIndex((step) => counts(step.side) && !isRoll(step));
+  if (last < 0) return undefined;
+  // The roll stays, or Undo would be a way to roll again.
+  const afterRoll = played.slice(0, last).findLastIndex(isRoll) + 1;
+  return Math.max(afterRoll, startOfLastTurn(played.slice(0, last + 1), counts));
 }
 
 /** @param {Scene} scene */
@@ -48,8 +55,11 @@ export function showStatus(scene, waitsFor) {
   const ended =
     opened?.result && isAtEndOf(scene, opened.moves) ? `The game ended here: ${recorded}. ` : "";
   const last = played.at(-1);
-  const passed = last?.name === "pass" ? `${capitalised(last.side)} passed. ` : "";
-  const turn = `${passed}${capitalised(to_move)} to move. ${waitsFor === "computer" ? "Thinking…" : task}`;
+  const lostTurn = last && isRoll(last) && last.side !== to_move ? "'s roll ended the turn" : "";
+  const without = last?.name === "pass" ? " passed" : lostTurn;
+  const passed = last && without ? `${capitalised(last.side)}${without}. ` : "";
+  const busy = view.is_chance ? "Rolling…" : "Thinking…";
+  const turn = `${passed}${capitalised(to_move)} to ${view.is_chance ? "roll" : "move"}. ${waitsFor === "computer" ? busy : task}`;
   const status = byId("status", HTMLElement);
   status.textContent = waitsFor === "end" ? endingOf(scene) : ended + turn;
   status.classList.remove("refused");
@@ -76,6 +86,11 @@ export function showRefusal(reason) {
  * @param {(name: string) => void} onStep
  */
 export function showChoices(steps, onStep) {
+  if (steps.some(isRoll)) {
+    // The button outlives the position, so it must not hold that one's outcomes.
+    const rolls = button("Roll", () => onStep(ROLL), { "data-key": ROLL });
+    return replaceButtons(byId("choices", HTMLElement), [rolls]);
+  }
   /** @type {(step: import("./api.js").Step) => string} */
   const label = ({ name, turn }) =>
     turn ? (turn.by > 0 ? "↻ Clockwise" : "↺ Anticlockwise") : capitalised(name);
@@ -153,12 +168,15 @@ export function showAnalysis(scene, analysis, isOpen, { onStep, onLine, onOnly }
         html(
           "td",
           {},
-          button(name, () => onStep(name), { "data-key": name, "aria-disabled": !isOpen }),
+          button(name, () => onStep(name), {
+            "data-key": name,
+            "aria-disabled": !isOpen || (view.is_chance && scene.side !== "both"),
+          }),
         ),
         html("td"),
         html("td"),
         html("td"),
-        html("td", {}, ...(isOpen && analyst.searches ? [onlyBox(name)] : [])),
+        html("td", {}, ...(isOpen && analyst.searches && !view.is_chance ? [onlyBox(name)] : [])),
       ),
     );
     return replaceButtons(table, rows);

@@ -15,10 +15,10 @@ function block(text) {
 }
 
 /** @param {import("./api.js").View} view */
-function howToMove({ legal }) {
+function howToMove({ legal, is_chance }) {
+  if (is_chance) return "Press Roll to throw the dice.";
   const ways = [
-    legal.some(({ cells, falls }) => cells.length === 1 && !falls) &&
-      "click a cell to place a piece",
+    legal.some(({ cells, falls }) => cells.length === 1 && !falls) && "click a cell",
     legal.some(({ falls }) => falls) && "click a column",
     legal.some(({ cells }) => cells.length > 1) &&
       "drag a ringed piece, or click it and then a dot",
@@ -43,7 +43,9 @@ export function showRules({ game, summary, rules, picture: { view, caption } }) 
   byId("rules-title", HTMLElement).textContent = `How to play ${capitalised(game.split(":")[0])}`;
   byId("rules", HTMLElement).replaceChildren(
     ...(rules.trim() || `${capitalised(summary)}.`).split(/\n\n+/).map(block),
-    html("figure", {}, drawn, html("figcaption", {}, caption || "The start.")),
+    ...(view.board.cells.some(({ piece }) => piece !== "#")
+      ? [html("figure", {}, drawn, html("figcaption", {}, caption || "The start."))]
+      : []),
   );
 }
 
@@ -60,7 +62,7 @@ export function showLegend({ view, settings, count }) {
     count && "Squares show each side's area. Faded stones are dead; click a group to change that.",
     !count && losses.some(isGone) && "A dashed outline is a piece that has just been removed.",
     !losses.every(isGone) && "A spot shows the colour of a piece that was turned or captured.",
-    legal.length > 0 && settings.hints && "Blue marks are the analyst's steps.",
+    legal.length > 0 && !view.is_chance && settings.hints && "Blue marks are the analyst's steps.",
   ];
   byId("legend", HTMLElement).textContent = sentences.filter(Boolean).join(" ");
 }

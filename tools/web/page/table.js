@@ -5,11 +5,12 @@ import { askCatalogue, askCount, pause } from "./api.js";
 import { BoardPanel } from "./board.js";
 import { showCatalogue, showSettings } from "./controls.js";
 import { showCourse } from "./course.js";
+import { roll, showTray } from "./dice.js";
 import { byId } from "./dom.js";
 import { afterStep, afterSteps, isSameLine, newGame, promoted } from "./lines.js";
 import { linkTo } from "./link.js";
 import { announce, showNotices } from "./notices.js";
-import { showAnalysis, showChoices, showModel, showRefusal, showStatus } from "./panels.js";
+import { ROLL, showAnalysis, showChoices, showModel, showRefusal, showStatus } from "./panels.js";
 import { showLegend } from "./rules.js";
 import { isUsers, labelOf, lineOf, loadScene, nameOf, playersOf, resignedIn } from "./scene.js";
 import { analyse, askComputer, fillGraph, isHopeless } from "./thinking.js";
@@ -140,7 +141,13 @@ async function pick(scene, cells) {
 /** @param {string} name */
 function playFromButton(name) {
   if (byId("choices", HTMLElement).contains(document.activeElement)) board.focus();
-  actOnce((scene) => board.isOpenTo(name) && play(scene, name, false));
+  actOnce((scene) => {
+    const { is_chance, legal } = scene.view;
+    const step = is_chance && name === ROLL ? roll(legal) : name;
+    // Only someone who plays both sides may choose a roll.
+    const isAllowed = !is_chance || name === ROLL || scene.side === "both";
+    return isAllowed && board.isOpenTo(step) && play(scene, step, false);
+  });
 }
 
 /** Ends the followed line, and makes it the main one. @param {string} side */
@@ -241,6 +248,7 @@ async function show(wanted, manner) {
   });
   showStatus(scene, turn);
   showAnalysis(scene, undefined, turn === "user" || turn === "nobody", analysisHandlers);
+  showTray(scene);
   showLegend(scene);
   showAbout(scene);
   refreshCourse();
@@ -263,6 +271,10 @@ async function think(scene, computerMoves, signal) {
   const { settings, view, player, analyst } = scene;
   const isSame = nameOf(analyst) === nameOf(player);
   const paused = pause(PAUSE_MILLISECONDS);
+  if (computerMoves && view.is_chance) {
+    await paused;
+    return act((now) => !signal.aborted && play(now, roll(view.legal), true));
+  }
   const analysis = settings.hints && !scene.count ? await analyse(scene, signal) : undefined;
   if (analysis) {
     board.advise(analysis, Boolean(settings.owners));

@@ -1,6 +1,7 @@
 // Requests a scene's searches, and caches their results.
 
 import { askAnalysis, askReview } from "./api.js";
+import { isRoll } from "./dice.js";
 import { sharedSteps } from "./lines.js";
 import { lineOf, nameOf } from "./scene.js";
 import { Shelf } from "./shelf.js";
@@ -89,7 +90,9 @@ export function isHopeless({ settings, view, player }, { wdl }) {
   const key = (count) => JSON.stringify([lineOf(settings, count), nameOf(player)]);
   if (!wdl || wdl[0] + wdl[1] / 2 >= HOPELESS_SCORE) return false;
   hopeless.add(key(settings.at));
-  const own = view.played.flatMap(({ side }, count) => (side === view.to_move ? [count] : []));
+  const own = view.played.flatMap((step, count) =>
+    step.side === view.to_move && !isRoll(step) ? [count] : [],
+  );
   const earlier = own.slice(1 - HOPELESS_STEPS).filter((count) => hopeless.has(key(count)));
   return earlier.length === HOPELESS_STEPS - 1;
 }
