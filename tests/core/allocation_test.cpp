@@ -32,17 +32,21 @@ TEST(Allocation, NoneInLegalActionsPlayOrEncode) {
       const Game& game = find_game(name);
       const std::int64_t at_first = allocations;
       State state(game);
-      const std::int64_t before = allocations;
-      ASSERT_GT(before, at_first) << "the library's allocations are not being counted";
-      Random random(1);
-      ActionList legal;
-      Encoding encoding;
-      for (int round = 0; round < 50; ++round) {
-        for (state.rewind(0); !state.finished(); state.play(random.pick(legal))) {
-          state.legal_actions(legal);
-          state.encode(encoding);
+      ASSERT_GT(allocations, at_first) << "the library's allocations are not being counted";
+      const auto play_games = [&] {
+        Random random(1);
+        ActionList legal;
+        Encoding encoding;
+        for (int round = 0; round < 25; ++round) {
+          for (state.rewind(0); !state.finished(); state.play(random.pick(legal))) {
+            state.legal_actions(legal);
+            state.encode(encoding);
+          }
         }
-      }
+      };
+      play_games();  // The history grows to the longest game.
+      const std::int64_t before = allocations;
+      play_games();
       EXPECT_EQ(allocations, before) << name;
     }
   }

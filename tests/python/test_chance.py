@@ -71,6 +71,12 @@ class Chance(unittest.TestCase):
         one, same, other = (env.step(state, action, key).observation for key in (1, 1, 2))
         self.assertTrue((one == same).all() and not (one == other).all())
 
+    def test_counters_tell_positions_apart_but_are_not_unpacked(self):
+        position = orbital.Position(".", 1, counters=(3,))
+        self.assertEqual(tuple(position), (".", 1, 0))
+        self.assertEqual(position._replace(phase=2), orbital.Position(".", 1, 2, (3,)))
+        self.assertNotEqual(position, position._replace(counters=(4,)))
+
     def test_rules_in_python_have_chance_and_counters(self):
         game = orbital.register_game(Climb)
         self.assertTrue(orbital.run("check", "climb", games=5)["ok"])

@@ -146,7 +146,7 @@ TEST_F(Program, PlayTakesHintsMistakesAndUndoAndSavesTheGame) {
 }
 
 TEST_F(Program, ListsChecksAndBenches) {
-  EXPECT_EQ(json("games")["games"].size(), 7);
+  EXPECT_EQ(json("games")["games"].size(), 8);
   EXPECT_EQ(json("check bobail --games 5")["ok"], true);
   const Json bench = json("bench --game gadis --blocks 1 --channels 8 --seconds 0.05");
   for (const char* backend : {"int8", "eigen", "torch_batch1", "torch_batch64"})

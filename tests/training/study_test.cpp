@@ -60,8 +60,8 @@ TEST_F(ScoreJob, CountsErrorsByKind) {
   EXPECT_EQ(score({"run:sims=0"}).score.positions, 1000);
   folder.write("suite", position + R"({"1": 1}})");
   EXPECT_REFUSED(score(request), "line 1: legal step");
-  folder.write("suite", R"({"version": 2, "outcomes": {}})");
-  EXPECT_REFUSED(score({.player = "run", .suite_file = "suite"}), "the suite has version 2");
+  folder.write("suite", R"({"version": 3, "outcomes": {}})");
+  EXPECT_REFUSED(score({.player = "run", .suite_file = "suite"}), "the suite has version 3");
 }
 
 TEST_F(BalanceJob, ComparesVariantsAsTheirPlayersGetStronger) {

@@ -5,7 +5,7 @@ import functools
 import inspect
 import re
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 from . import _core
 from ._code import code_checksum
@@ -15,15 +15,41 @@ _MOST_LEGAL_ACTIONS = 512
 _REMEMBERED = 1 << 16
 
 
-class Position(NamedTuple):
+class _Fields(NamedTuple):
     board: str
     """A letter for each cell, top row first, `.` for an empty one and `#` for none."""
-    to_move: int = 0
+    to_move: int
     """0 for White, 1 for Black."""
-    phase: int = 0
+    phase: int
     """An index into the rules' `phases`."""
+
+
+class Position(_Fields):
+    """It unpacks as `board, to_move, phase`, with or without counters."""
+
     counters: tuple[int, ...] = ()
     """A number for each of the rules' `counters`."""
+
+    def __new__(
+        cls, board: str, to_move: int = 0, phase: int = 0, counters: Iterable[int] = ()
+    ) -> Self:
+        position = super().__new__(cls, board, to_move, phase)
+        position.counters = tuple(counters)
+        return position
+
+    def _replace(self, /, **changes: Any) -> Self:
+        return type(self)(**{**self._asdict(), "counters": self.counters, **changes})
+
+    def __eq__(self, other: object) -> bool:
+        return super().__eq__(other) is True and self.counters == getattr(other, "counters", ())
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = _Fields.__hash__
+
+    def __repr__(self) -> str:
+        return f"Position{(*self, self.counters) if self.counters else tuple(self)}"
 
 
 class Rules(abc.ABC):
