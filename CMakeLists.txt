@@ -41,7 +41,9 @@ target_link_options(orbital_library PRIVATE LINKER:-Bsymbolic-functions)
 set_target_properties(orbital_library PROPERTIES OUTPUT_NAME orbital SOVERSION 2)
 
 if(SKBUILD)
-  # A wheel holds the package, with the libraries inside it.
+  # A wheel holds the package, with the libraries inside it. It uses the PyTorch beside it, in
+  # whichever environment that is.
+  set_target_properties(orbital_torch PROPERTIES INSTALL_RPATH "$ORIGIN;$ORIGIN/../../torch/lib")
   install(TARGETS orbital_library ${orbital_modules}
           LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR} NAMELINK_SKIP)
 else()

@@ -40,6 +40,15 @@ conda_environment() {
   printf '%s\n' "$prefix"
 }
 
+# Prints the name of a file that is environment.yml with conda-forge's CUDA build of LibTorch.
+cuda_environment_file() {
+  local file=$cache_root/environment-cuda.yml
+  mkdir -p "$cache_root"
+  sed 's/cpu_mkl\*/cuda*_mkl*/' "$source_root/environment.yml" >"$file.$$"
+  mv "$file.$$" "$file"
+  printf '%s\n' "$file"
+}
+
 install_debian_packages() {
   local package missing=() as_root=()
   for package in "$@"; do
@@ -70,11 +79,16 @@ default_dependencies() {
 }
 
 use_toolchain() {
-  local dependencies
+  local dependencies file=$source_root/environment.yml
   dependencies=${ORBITAL_DEPS:-$(default_dependencies)} || exit
   case $dependencies in
-    conda)
-      conda_prefix=$(conda_environment "$source_root/environment.yml") || exit
+    conda | cuda)
+      if [[ $dependencies == cuda ]]; then
+        file=$(cuda_environment_file) || exit
+        # A cluster's login node has no driver that conda could ask for its version of CUDA.
+        command -v nvidia-smi >/dev/null || export CONDA_OVERRIDE_CUDA=${CONDA_OVERRIDE_CUDA:-12.9}
+      fi
+      conda_prefix=$(conda_environment "$file") || exit
       export PATH=$conda_prefix/bin:$PATH CXX=$conda_prefix/bin/g++ Python_ROOT_DIR=$conda_prefix
       # The user's own entries come first, so that their LibTorch is the one found.
       export CMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH:+$CMAKE_PREFIX_PATH:}$conda_prefix
@@ -85,7 +99,7 @@ use_toolchain() {
       ;;
     system) ;;
     *)
-      say "ORBITAL_DEPS must be conda, apt or system, not '$dependencies'"
+      say "ORBITAL_DEPS must be conda, cuda, apt or system, not '$dependencies'"
       exit 2
       ;;
   esac

@@ -44,6 +44,17 @@ foreach(tests nn_tests training_tests tools_tests)
   add_dependencies(${tests} orbital)
 endforeach()
 
+# The stand-in for a GPU needs hooks that older LibTorch lacks.
+if(Torch_VERSION VERSION_GREATER_EQUAL 2.10)
+  add_library(stand_in_device SHARED torch/stand_in.cpp)
+  target_include_directories(stand_in_device PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(stand_in_device PRIVATE ${TORCH_LIBRARIES})
+  target_compile_options(stand_in_device PRIVATE -O0)
+  orbital_tests(device_tests device -O0 BY_SUITE)
+  target_link_libraries(device_tests PRIVATE stand_in_device)
+  add_dependencies(device_tests orbital)
+endif()
+
 # ThreadSanitizer runs these, so they must not use LibTorch, whose threads it cannot follow.
 orbital_tests(thread_tests threads -O0)
 

@@ -2,9 +2,7 @@
 
 #include <utility>
 
-#include "core/support/input_error.hpp"
 #include "core/support/log.hpp"
-#include "core/support/text.hpp"
 #include "nn/inference/int8/backend.hpp"
 #include "nn/inference/outputs.hpp"
 #include "nn/onnx_model.hpp"
@@ -49,25 +47,6 @@ BackendKind default_kind(const Model& model, const std::string& device) {
 const std::vector<std::string>& backend_names() {
   static const std::vector<std::string> names{"int8", "eigen", "torch"};
   return names;
-}
-
-std::string checked_device(const std::string& device) {
-  std::string name = lower_case(device);
-  if (name == "cpu") return name;
-  if (name != "cuda" && !name.starts_with("cuda:")) {
-    throw InputError("--device must be cpu, cuda or cuda:N, not " + quote(device));
-  }
-  const auto index = name == "cuda" ? 0 : read_integer("the N of cuda:N", name.substr(5), 0, 63);
-  const int gpus = torch_inference().gpu_count();
-  if (gpus == 0) {
-    throw InputError(
-        "--device cuda: this LibTorch is built without CUDA, or finds no GPU\n"
-        "put a CUDA build of LibTorch on CMAKE_PREFIX_PATH and build again, or use --device cpu");
-  }
-  if (index >= gpus) {
-    throw InputError("--device " + name + ": there are only " + std::to_string(gpus) + " GPU(s)");
-  }
-  return "cuda:" + std::to_string(index);
 }
 
 BackendFactory make_backends(const Model& model, std::optional<BackendKind> kind,

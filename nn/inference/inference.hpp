@@ -27,16 +27,16 @@ const std::vector<std::string>& backend_names();
 /// The LibTorch module exports these for inference.
 struct TorchInference {
   const char* version;
-  int (*gpu_count)();
+  /// Lists the libraries that LibTorch is built with, such as CUDA and cuDNN, and their versions.
+  std::string (*build)();
+  /// Counts the devices of a kind such as `cuda`, if LibTorch is built for that kind.
+  std::optional<int> (*device_count)(const std::string& kind);
   BackendFactory (*backends)(const Model& model, const std::string& device);
 };
 
 inline const TorchInference& torch_inference() {
   return module_value<TorchInference>("torch", "orbital_inference");
 }
-
-/// Checks `cpu`, `cuda` or `cuda:N`, and that LibTorch can use it. Returns it in lower case.
-std::string checked_device(const std::string& device);
 
 /// The default is `torch` on a GPU and `int8` on a CPU, or `eigen` with a warning if the network
 /// quantises badly. Only `torch` uses the device.

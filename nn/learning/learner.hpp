@@ -9,7 +9,7 @@
 
 #include "core/support/module.hpp"
 #include "core/support/rank_share.hpp"
-#include "nn/learning/example.hpp"
+#include "nn/learning/batch.hpp"
 #include "nn/model.hpp"
 
 namespace orbital {
@@ -61,7 +61,7 @@ class Learner {
   virtual ~Learner() = default;
 
   /// Makes one update. Throws, leaving the weights as they were, if the gradient is not finite.
-  virtual LearnerStep step(const FillRow& fill, double learning_rate) = 0;
+  virtual LearnerStep step(const LearnerBatch& batch, double learning_rate) = 0;
   virtual std::vector<float> parameters() const = 0;
   /// Learners that update together must also call this together.
   virtual OptimiserState optimiser_state() const = 0;

@@ -71,8 +71,8 @@ TEST(Backpropagation, AgreesWithAutograd) {
     options.uses_autograd = true;
     const auto autograd = torch_learner(model, {}, options);
     for (const double rate : {0.0, 0.01}) {
-      const LearnerStep found = own->step(fill, rate);
-      const LearnerStep wanted = autograd->step(fill, rate);
+      const LearnerStep found = own->step({fill}, rate);
+      const LearnerStep wanted = autograd->step({fill}, rate);
       for (const auto loss : {&LearnerStep::policy_loss, &LearnerStep::value_loss,
                               &LearnerStep::margin_loss, &LearnerStep::cell_loss})
         EXPECT_NEAR(found.*loss, wanted.*loss, 1e-4) << model.game->name();
@@ -113,7 +113,7 @@ TEST(Backpropagation, FindsOneGradientWithEveryKernel) {
     const std::vector<float> baseline = gradient_with(cpu::baseline_float_kernel());
     for (const cpu::FloatKernel* kernel : cpu::runnable_float_kernels())
       expect_close(gradient_with(*kernel), baseline, 1e-4);
-    expect_close(gradient_with(cpu::FloatLoops<SixteenLanes>::describe("wide")), baseline, 1e-4);
+    expect_close(gradient_with(cpu::FloatLoops<SixteenLanes>::describe()), baseline, 1e-4);
   }
 }
 
@@ -123,7 +123,7 @@ TEST(SymmetricNetwork, AnswersEveryImageAlikeAfterLearning) {
                              Initial::FullSize);
   const auto learner =
       torch_learner(model, {}, {.batch_size = 200, .precision = Precision::Float32});
-  for (int step = 0; step < 3; ++step) learner->step(random_examples(game), 0.01);
+  for (int step = 0; step < 3; ++step) learner->step({random_examples(game)}, 0.01);
   model.parameters = learner->parameters();
   const std::unique_ptr<Backend> backend = eigen_backends(model)();
   const Encoding input = state_of("othello:size=4", "wb../.wb./.bbw/b... w play").encoding();
@@ -156,15 +156,15 @@ TEST_P(LearnerIn, FitsATargetAndResumesExactly) {
     for (int cell = 0; cell < 48; ++cell) out.marks.push_back(row % 2 * 48 + cell);
   };
   const auto learner = torch_learner(start, {}, options);
-  EXPECT_NEAR(learner->step(fill, 0.01).policy_loss, std::log(2), 0.05);
-  for (int step = 0; step < 40; ++step) learner->step(fill, 0.01);
+  EXPECT_NEAR(learner->step({fill}, 0.01).policy_loss, std::log(2), 0.05);
+  for (int step = 0; step < 40; ++step) learner->step({fill}, 0.01);
 
   Model halfway = start;
   halfway.parameters = learner->parameters();
   const auto resumed = torch_learner(halfway, learner->optimiser_state(), options);
-  const LearnerStep losses = resumed->step(fill, 0.01);
+  const LearnerStep losses = resumed->step({fill}, 0.01);
   EXPECT_LT(losses.policy_loss + losses.value_loss, 0.05);
-  learner->step(fill, 0.01);
+  learner->step({fill}, 0.01);
   EXPECT_EQ(resumed->parameters(), learner->parameters());
 }
 
@@ -176,7 +176,7 @@ TEST_P(LearnerIn, GivesTheSameBitsForItsShardsOnAnyThreads) {
     const auto learner = torch_learner(
         start, {}, {.batch_size = 170, .threads = threads, .precision = GetParam(), .shards = 5});
     for (int step = 0; step < 3; ++step) {
-      learner->step(one_mark, 0.01);
+      learner->step({one_mark}, 0.01);
     }
     return learner->parameters();
   };
@@ -198,9 +198,9 @@ TEST(Learner, FitsAMarginAndAFarCellThroughPooling) {
                                      1, Initial::ForTraining);
     const auto learner = torch_learner(
         start, {}, {.batch_size = 2, .precision = Precision::Float32, .cell_weight = 49});
-    EXPECT_NEAR(learner->step(fill, 0).margin_loss, (0.25 + 0.0625) / 2, 0.03);
-    for (int step = 0; step < 200; ++step) learner->step(fill, 0.03 * (1 - step / 200.0));
-    return learner->step(fill, 0);
+    EXPECT_NEAR(learner->step({fill}, 0).margin_loss, (0.25 + 0.0625) / 2, 0.03);
+    for (int step = 0; step < 200; ++step) learner->step({fill}, 0.03 * (1 - step / 200.0));
+    return learner->step({fill}, 0);
   };
   const double coin_toss = std::log(2) / 49;
   EXPECT_GE(losses_with(0).cell_loss, 0.999 * coin_toss);
@@ -213,7 +213,7 @@ TEST(Learner, RoundsItsProductsButNotItsWeightsInBFloat16) {
   const Model model = calibrated_random_model(find_game("neutron"), {NetworkKind::Dense, 1, 32}, 1);
   const auto loss_in = [&](Precision precision) {
     const auto learner = torch_learner(model, {}, {.batch_size = 4, .precision = precision});
-    const LearnerStep losses = learner->step(one_mark, 0);
+    const LearnerStep losses = learner->step({one_mark}, 0);
     EXPECT_EQ(learner->parameters(), model.parameters);
     return losses.value_loss;
   };
@@ -225,8 +225,9 @@ TEST(Learner, StopsAtALossThatIsNotFinite) {
   const Model model =
       random_model(find_game("neutron"), {NetworkKind::Dense, 1, 8}, 1, Initial::ForTraining);
   const auto learner = torch_learner(model, {}, {.batch_size = 4});
-  EXPECT_THAT([&] { learner->step([](int, Example& out) { out.wdl.win = std::nanf(""); }, 0.01); },
-              testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("learning_rate")));
+  EXPECT_THAT(
+      [&] { learner->step({[](int, Example& out) { out.wdl.win = std::nanf(""); }}, 0.01); },
+      testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("learning_rate")));
   EXPECT_EQ(learner->parameters(), model.parameters);
 }
 

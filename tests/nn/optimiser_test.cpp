@@ -29,7 +29,7 @@ class OptimiserSteps : public testing::Test {
       out = row == 0 ? Example{{0}, {{0, 0.9F}, {1, 0.1F}}, {1, 0, 0}}
                      : Example{{1}, {{0, 0.2F}, {1, 0.8F}}, {0, 0.25F, 0.75F}};
     };
-    return learner->step(fill, 0.1);
+    return learner->step({fill}, 0.1);
   }
 
   void expect_parameters(int first, const std::vector<float>& expected) const {

@@ -17,6 +17,16 @@ Config asked(const std::string& game, const std::vector<Override>& keys = {}) {
   return config;
 }
 
+TEST(Auto, SizesARunForAGpu) {
+  const Config on_cpu = with_choices(asked("go"), 2);
+  const Config on_gpu = with_choices(asked("go"), 2, Processor::Gpu);
+  EXPECT_EQ(on_gpu.network, (NetworkSize{NetworkKind::Conv, 8, 64, 2, Activation::Squared}));
+  EXPECT_EQ(on_gpu.selfplay.games, 4096);
+  EXPECT_EQ(on_gpu.learner.batch_size, 1024);
+  EXPECT_GT(on_gpu.replay_window, on_cpu.replay_window);
+  EXPECT_EQ(with_choices(asked("go", {"selfplay.games=9"}), 2, Processor::Gpu).selfplay.games, 9);
+}
+
 TEST(Auto, ConvolvesWhereManyCellsHaveStepsOfTheirOwn) {
   for (const char* game : {"go", "atoms"})
     EXPECT_EQ(with_choices(asked(game), 2).network.kind, NetworkKind::Depthwise) << game;

@@ -45,7 +45,7 @@ TEST(CellTargets, ThatAreUnknownAddNoLoss) {
     const FillRow fill = [&](int /*row*/, Example& out) {
       write_example({&samples, 0, game.symmetries().data()}, out);
     };
-    return learner->step(fill, 0).cell_loss;
+    return learner->step({fill}, 0).cell_loss;
   };
   EXPECT_GT(cell_loss(samples_of_go("pass pass", std::nullopt, false)), 0);
   EXPECT_EQ(cell_loss(samples_of_go("pass", Result::win(Side::Black, "resigned"), false)), 0);

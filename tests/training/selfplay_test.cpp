@@ -213,7 +213,7 @@ TEST(Samples, HoldTheMoversMarginAndCells) {
     std::vector<float> unread(26);
     std::vector<float> cells(25);
     Example example;
-    replay.batch(seed, 0)(0, example);
+    replay.batch(seed, 0).fill(0, example);
     example.write({input, unread, unread, unread, {}, cells});
     constexpr int kOwnArea = 11;
     EXPECT_THAT(cells, testing::ElementsAreArray(&input[kOwnArea * 25], 25));
@@ -262,7 +262,7 @@ TEST(Replay, TurnsTheInputAndTheTargetsTogether) {
     std::vector<float> policy(42);
     std::vector<float> wdl(3);
     Example example;
-    replay.batch(seed, 0)(0, example);
+    replay.batch(seed, 0).fill(0, example);
     example.write({input, legal, policy, wdl});
     ASSERT_EQ(legal, std::vector(&input[2 * 42], &input[3 * 42]))
         << "plane 2 holds the playable cells";

@@ -52,17 +52,21 @@ void profile_learning(Learner& learner, const ReplayWindow& replay, double wante
                       double seconds, GenerationProfile& profile) {
   int steps = 0;
   double filling = 0;
-  const FillRow fill = [&](int row, Example& out) {
-    const Stopwatch clock;
-    replay.batch(0, steps)(row, out);
-    filling += clock.seconds();
+  const auto step = [&] {
+    LearnerBatch batch = replay.batch(0, steps);
+    batch.fill = [&, fill = batch.fill](int row, Example& out) {
+      const Stopwatch clock;
+      fill(row, out);
+      filling += clock.seconds();
+    };
+    return learner.step(batch, 0);
   };
-  learner.step(fill, 0);  // LibTorch compiles its kernels on first use.
+  step();  // LibTorch compiles its kernels on first use.
   filling = 0;
   double optimising = 0;
   const Stopwatch clock;
   for (; steps == 0 || clock.seconds() < seconds; ++steps) {
-    optimising += learner.step(fill, 0).optimiser_seconds;
+    optimising += step().optimiser_seconds;
   }
   const double scale = wanted_steps / steps;
   profile.batches = scale * filling;

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "nn/inference/inference.hpp"
+#include "nn/inference/device_name.hpp"
 
 namespace orbital {
 namespace {

@@ -27,7 +27,6 @@ file(RELATIVE_PATH to_libraries /${site}/orbital /${CMAKE_INSTALL_LIBDIR})
 set_target_properties(orbital_python PROPERTIES
   OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${built}/orbital INSTALL_RPATH $ORIGIN/${to_libraries})
 install(TARGETS orbital_python LIBRARY DESTINATION ${site}/orbital)
-install(FILES ${scripts} DESTINATION ${site}/orbital)
 
 # A script that starts the Python that the module was built for, with FOLDER, seen from the script,
 # on its path.
@@ -41,6 +40,7 @@ endfunction()
 
 orbital_python_launcher(${built}/python .)
 if(NOT SKBUILD)
+  install(FILES ${scripts} DESTINATION ${site}/orbital)
   orbital_python_launcher(${CMAKE_CURRENT_BINARY_DIR}/orbital-python ../${site})
   install(PROGRAMS ${CMAKE_CURRENT_BINARY_DIR}/orbital-python TYPE BIN)
 endif()

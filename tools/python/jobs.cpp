@@ -8,6 +8,7 @@
 #include "core/support/output_file.hpp"
 #include "core/support/progress.hpp"
 #include "core/support/text.hpp"
+#include "nn/inference/device_name.hpp"
 #include "tools/python/bindings.hpp"
 #include "training/learn.hpp"
 #include "training/report/run_report.hpp"

@@ -61,11 +61,12 @@ bool suits_convolutions(const Layout& layout, const GameSize& size) {
 /// differ in one other key give runs that differ only in that key.
 class Chooser {
  public:
-  Chooser(Config config, int cores)
+  Chooser(Config config, int cores, Processor processor)
       : config_(std::move(config)),
         game_(find_game(config_.game)),
         size_(size_of_random_games(game_)),
-        is_long_(size_.steps >= kLongGame) {
+        is_long_(size_.steps >= kLongGame),
+        has_gpu_(processor == Processor::Gpu) {
     // A budget of generations ignores the cores, so that the run is the same on any machine.
     const auto [unit, amount] = config_.budget.limit();
     if (unit == "generations") return;
@@ -78,6 +79,7 @@ class Chooser {
     choose_play();
     choose_learner();
     if (game_.has_chance()) choose_for_chance();
+    if (has_gpu_) fill_gpu();
     choose_evaluation();
     config_.automatic.clear();
     return std::move(config_);
@@ -97,7 +99,8 @@ class Chooser {
   }
 
   /// The number of weights grows with the square root of the work, as does the number of positions.
-  double network_scale() const { return std::pow(work_, 1.0 / 6); }
+  /// With a GPU, the threads' searches set the pace, and a larger network costs little.
+  double network_scale() const { return std::pow(work_, 1.0 / 6) * (has_gpu_ ? 2 : 1); }
 
   /// A dense width holds whole sets of channels for eight symmetries.
   int own_channels() const {
@@ -108,10 +111,12 @@ class Chooser {
   void choose_network() {
     NetworkSize& network = config_.network;
     const bool convolves = suits_convolutions(game_.layout(), size_);
-    offer("network.kind", network.kind, convolves ? NetworkKind::Depthwise : NetworkKind::Dense);
+    // Depthwise filters and patterns save multiplications, of which a GPU has enough.
+    const NetworkKind convolutional = has_gpu_ ? NetworkKind::Conv : NetworkKind::Depthwise;
+    offer("network.kind", network.kind, convolves ? convolutional : NetworkKind::Dense);
     offer("network.pooling", network.pooling, is_dense() ? 0 : 2);
     offer("network.patterns", network.patterns,
-          std::min(size_.exclusive_planes, kMostPatternPlanes));
+          has_gpu_ ? 0 : std::min(size_.exclusive_planes, kMostPatternPlanes));
     offer("network.symmetric", network.ties_symmetries, is_dense());
     offer("network.activation", network.activation, Activation::Squared);
     offer("network.blocks", network.blocks,
@@ -174,6 +179,16 @@ class Chooser {
           two_digits(std::clamp(1 - 20 / size_.steps, 0.7, 0.97)));
   }
 
+  /// A GPU is busy only with a few full batches of games under way, and with many rows an update.
+  void fill_gpu() {
+    offer("selfplay.games", config_.selfplay.games, std::max(config_.selfplay.games, 4096));
+    offer("learner.batch_size", config_.learner.batch_size,
+          std::max(config_.learner.batch_size, is_dense() ? 4096 : 1024));
+    // The window has to outlast a generation of so many games.
+    offer("replay.window", config_.replay_window,
+          std::max<int>(config_.replay_window, multiple_of(10'000, 16'384 * size_.steps, 0, 1e7)));
+  }
+
   /// A run that is short, or may be, needs a larger share to be evaluated more than twice.
   void choose_evaluation() {
     const double share = config_.budget.generations > 0 ? 0.1 : 0.03 / std::sqrt(work_);
@@ -184,6 +199,7 @@ class Chooser {
   const Game& game_;
   GameSize size_;
   bool is_long_;
+  bool has_gpu_;
   int cores_ = 1;
   /// The work is the budget as a multiple of the reference run's.
   double work_ = 1;
@@ -209,8 +225,8 @@ GameSize size_of_random_games(const Game& game) {
           total.exclusive_planes};
 }
 
-Config with_choices(Config config, int cores) {
-  return config.automatic.empty() ? config : Chooser(std::move(config), cores).choose();
+Config with_choices(Config config, int cores, Processor processor) {
+  return config.automatic.empty() ? config : Chooser(std::move(config), cores, processor).choose();
 }
 
 std::string describe_choices(const Config& asked, const Config& chosen) {

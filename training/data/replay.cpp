@@ -8,12 +8,14 @@ namespace orbital {
 void ReplayWindow::add(Samples generation) {
   ends_.push_back(size() + generation.size());
   generations_.push_back(std::move(generation));
+  ++revision_;
 }
 
 void ReplayWindow::shrink_to(std::size_t wanted) {
   while (generations_.size() > 1 && size() - ends_.front() >= wanted) {
     const std::size_t dropped = ends_.front();
     generations_.pop_front();
+    ++revision_;
     ends_.erase(ends_.begin());
     for (std::size_t& end : ends_) end -= dropped;
   }
@@ -33,8 +35,22 @@ DrawnSample ReplayWindow::draw_row(std::uint64_t seed, std::int64_t step, int ro
   return draw(random);
 }
 
-FillRow ReplayWindow::batch(std::uint64_t seed, std::int64_t step) const {
-  return [=, this](int row, Example& out) { write_example(draw_row(seed, step, row), out); };
+LearnerBatch ReplayWindow::batch(std::uint64_t seed, std::int64_t step) const {
+  const auto fill = [=, this](int row, Example& out) {
+    write_example(draw_row(seed, step, row), out);
+  };
+  const auto pick = [=, this](int row) {
+    const DrawnSample drawn = draw_row(seed, step, row);
+    const std::size_t first = ends_[drawn.group] - drawn.samples->size();
+    return ExamplePick{static_cast<std::int64_t>(first + drawn.index),
+                       drawn.symmetry - game_->symmetries().data()};
+  };
+  const auto window = [this] {
+    ExampleWindow all{{}, game_->symmetries()};
+    for (const Samples& samples : generations_) all.parts.push_back(samples.packed());
+    return all;
+  };
+  return {fill, pick, window, revision_};
 }
 
 std::vector<DrawnSample> ReplayWindow::draw_batch(int rows, std::uint64_t seed, std::int64_t step,

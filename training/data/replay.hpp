@@ -36,8 +36,8 @@ class ReplayWindow {
   /// The oldest generation in the window is number 0.
   const Samples& generation(int number) const { return generations_[number]; }
 
-  /// Fills the rows of update `step` with random samples under random symmetries.
-  FillRow batch(std::uint64_t seed, std::int64_t step) const;
+  /// The rows of update `step` are random samples under random symmetries.
+  LearnerBatch batch(std::uint64_t seed, std::int64_t step) const;
   /// Draws the samples of that batch. The oldest generation in the window is the group
   /// `first_generation`.
   std::vector<DrawnSample> draw_batch(int rows, std::uint64_t seed, std::int64_t step,
@@ -52,6 +52,7 @@ class ReplayWindow {
   std::deque<Samples> generations_;
   /// Counts the samples up to the end of each generation.
   std::vector<std::size_t> ends_;
+  std::int64_t revision_ = 0;
 };
 
 }  // namespace orbital

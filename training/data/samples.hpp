@@ -8,6 +8,7 @@
 
 #include "core/state.hpp"
 #include "core/value.hpp"
+#include "nn/learning/batch.hpp"
 
 namespace orbital {
 
@@ -42,11 +43,7 @@ struct SelfPlayGame {
 /// Packs the positions to learn from, at about a hundred bytes each in Neutron.
 class Samples {
  public:
-  /// Pairs a legal action with its policy target, in 65,535ths.
-  struct Choice {
-    Action action;
-    std::uint16_t share;
-  };
+  using Choice = PackedChoice;
 
   /// Holds the raw material of a sample's targets, for the mover. What is unknown is NaN or -1.
   struct Origin {
@@ -87,6 +84,9 @@ class Samples {
     return flags_each() > 0 && has_targets_[index] != 0;
   }
   Encoding cell_targets(std::size_t index) const;
+  PackedExamples packed() const {
+    return {words_, values_, choice_ends_, choices_, margins_, target_words_, has_targets_};
+  }
 
   /// Adds every searched position with a choice or a roll, from a game and its restarts. A value or
   /// margin target is the search's, moved by `lambda` towards the next position's target, and so in

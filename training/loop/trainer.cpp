@@ -1,6 +1,7 @@
 #include "training/loop/trainer.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -11,6 +12,7 @@
 #include "nn/inference/int8/backend.hpp"
 #include "training/config/automatic.hpp"
 #include "training/config/config_file.hpp"
+#include "training/loop/device_comparison.hpp"
 #include "training/loop/generations.hpp"
 #include "training/loop/memory_limit.hpp"
 #include "training/loop/network_trial.hpp"
@@ -107,7 +109,9 @@ TrainResult train(const Config& asked, const TrainOptions& options) {
   if (!options.allows_programs) expect_no_programs(asked.evaluation);
   const Game& game = find_game(asked.game);
   const int ranks = options.team->share().ranks;
-  Config config = config_for_run(RunPaths(options.folder), asked, options.compute.threads * ranks);
+  const Processor processor = processor_of(options.compute.device);
+  Config config =
+      config_for_run(RunPaths(options.folder), asked, options.compute.threads * ranks, processor);
   expect_trainable(config);
   const EvaluationSet evaluation_set =
       EvaluationSet::load(config.evaluation, game, options.compute);
@@ -120,6 +124,8 @@ TrainResult train(const Config& asked, const TrainOptions& options) {
   if (options.learner) {
     users_network = options.learner->begin(config, options.compute);
     clock.lap();  // Preparing a user's network is no part of its training.
+  } else if (processor == Processor::Gpu) {
+    expect_sound_device(config, options.compute);
   }
   RunFolder folder(options.folder, asked);
   if (!options.accepts_new_rules) expect_same_rules(folder.paths(), game);
@@ -128,7 +134,8 @@ TrainResult train(const Config& asked, const TrainOptions& options) {
     throw FolderTaken(folder.paths(), "a run that did not start from these --init weights");
   }
   double trial_cpu_seconds = -process_cpu_seconds();
-  if (!resumed && !users_network) config = after_trial(config, asked, options);
+  if (!resumed && !users_network && processor == Processor::Cpu)
+    config = after_trial(config, asked, options);
   trial_cpu_seconds += process_cpu_seconds();
   Snapshot run =
       resumed ? std::move(*resumed) : first_snapshot(config, options, std::move(users_network));
@@ -167,7 +174,9 @@ TrainResult train(const Config& asked, const TrainOptions& options) {
 
 void help_train(Team& team, const Compute& compute) {
   SharedLearning learning(team, compute);
+  bool trusts_device = processor_of(compute.device) == Processor::Cpu;
   team.follow([&](const Task& task) {
+    if (!std::exchange(trusts_device, true)) expect_sound_device(task.config, compute);
     using enum Task::Work;
     if (task.work == SelfPlay) return answer_selfplay(task, team.share(), compute);
     if (task.work == Openings) return answer_openings(task, team.share(), compute);

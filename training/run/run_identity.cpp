@@ -9,7 +9,6 @@
 #include "core/support/line_reader.hpp"
 #include "core/support/text.hpp"
 #include "nn/checkpoint.hpp"
-#include "training/config/automatic.hpp"
 #include "training/config/config_file.hpp"
 
 namespace orbital {
@@ -122,8 +121,8 @@ bool expect_same_run(const RunPaths& paths, const Config& config) {
   return true;
 }
 
-Config config_for_run(const RunPaths& paths, const Config& asked, int cores) {
-  if (!expect_same_run(paths, asked)) return with_choices(asked, cores);
+Config config_for_run(const RunPaths& paths, const Config& asked, int cores, Processor processor) {
+  if (!expect_same_run(paths, asked)) return with_choices(asked, cores, processor);
   const std::optional<RunState> state = newest_state(paths);
   const Config stored = config_of(paths, state);
   const auto [unit, amount] = asked.budget.limit();
@@ -138,7 +137,7 @@ Config config_for_run(const RunPaths& paths, const Config& asked, int cores) {
     if (!is_extended || is_shape || !state->automatic.contains(name))
       key.set(config, key.get(stored));
   }
-  config = with_choices(config, cores);
+  config = with_choices(config, cores, processor);
   config.network.blocks = std::max(config.network.blocks, stored.network.blocks);
   config.network.channels = std::max(config.network.channels, stored.network.channels);
   return config;

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "core/support/input_error.hpp"
-#include "training/config/config.hpp"
+#include "training/config/automatic.hpp"
 #include "training/run/run_paths.hpp"
 #include "training/run/run_state.hpp"
 
@@ -34,7 +34,8 @@ bool expect_same_run(const RunPaths& paths, const Config& config);
 
 /// Fills in each `auto` key with the value of the run in the folder, unless there is no run or it
 /// gets more time. Throws as `expect_same_run` does.
-Config config_for_run(const RunPaths& paths, const Config& asked, int cores);
+Config config_for_run(const RunPaths& paths, const Config& asked, int cores,
+                      Processor processor = Processor::Cpu);
 
 /// Throws FolderTaken if the run in the folder was trained on other code than `game` has now.
 void expect_same_rules(const RunPaths& paths, const Game& game);

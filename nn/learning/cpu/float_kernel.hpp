@@ -49,7 +49,6 @@ struct Filtering {
 
 /// The learner's loops over vectors, compiled for one instruction set.
 struct FloatKernel {
-  const char* name;
   int lanes;
   void (*multiply)(const Product&);
   /// Adds the filtered input to `out`.

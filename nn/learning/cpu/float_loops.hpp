@@ -12,9 +12,9 @@ namespace orbital::cpu {
 template <class Own>
 class FloatLoops {
  public:
-  static constexpr FloatKernel describe(const char* name) {
-    return {name,          kLanes, multiply, filter,  find_filter_gradient, gather, scatter,
-            scatter_whole, add,    scale,    activate};
+  static constexpr FloatKernel describe() {
+    return {kLanes, multiply, filter,  find_filter_gradient, gather, scatter, scatter_whole,
+            add,    scale,    activate};
   }
 
  private:

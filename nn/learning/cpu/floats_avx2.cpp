@@ -12,7 +12,7 @@ struct Avx2Floats {
 }  // namespace
 
 const FloatKernel& avx2_float_kernel() {
-  static constexpr FloatKernel kKernel = FloatLoops<Avx2Floats>::describe("avx2");
+  static constexpr FloatKernel kKernel = FloatLoops<Avx2Floats>::describe();
   return kKernel;
 }
 

@@ -12,7 +12,7 @@ struct Avx512Floats {
 }  // namespace
 
 const FloatKernel& avx512_float_kernel() {
-  static constexpr FloatKernel kKernel = FloatLoops<Avx512Floats>::describe("avx512");
+  static constexpr FloatKernel kKernel = FloatLoops<Avx512Floats>::describe();
   return kKernel;
 }
 

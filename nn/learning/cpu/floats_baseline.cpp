@@ -12,7 +12,7 @@ struct Baseline {
 }  // namespace
 
 const FloatKernel& baseline_float_kernel() {
-  static constexpr FloatKernel kKernel = FloatLoops<Baseline>::describe("baseline");
+  static constexpr FloatKernel kKernel = FloatLoops<Baseline>::describe();
   return kKernel;
 }
 

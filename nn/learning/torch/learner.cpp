@@ -1,6 +1,8 @@
 #include <cmath>
 #include <stdexcept>
 
+#include <c10/core/DeviceGuard.h>
+
 #include "core/support/machine.hpp"
 #include "core/support/parallel.hpp"
 #include "core/support/stopwatch.hpp"
@@ -40,8 +42,8 @@ bool cpu_has_bfloat16() {
 Precision precision_in_use(const LearnerOptions& options, const NetworkSize& size) {
   if (options.precision != Precision::Auto) return options.precision;
   const bool multiplies_most = size.patterns == 0 && size.kind != NetworkKind::Depthwise;
-  return options.device == "cpu" && multiplies_most && cpu_has_bfloat16() ? Precision::BFloat16
-                                                                          : Precision::Float32;
+  return multiplies_most && (options.device != "cpu" || cpu_has_bfloat16()) ? Precision::BFloat16
+                                                                            : Precision::Float32;
 }
 
 /// Each thread takes its own rows of the batch through the network. On networks this small, that
@@ -83,23 +85,29 @@ class TorchLearner final : public Learner {
     }
   }
 
-  LearnerStep step(const FillRow& fill, double learning_rate) override {
+  /// Its one wait for a device comes before the optimiser's work is sent. The device thus still has
+  /// that work while the next call draws its batch.
+  LearnerStep step(const LearnerBatch& batch, double learning_rate) override {
+    if (!device_.is_cpu() && (!window_ || window_revision_ != batch.revision)) {
+      window_.emplace(batch.window(), architecture_.layout(), device_);
+      window_revision_ = batch.revision;
+    }
     const int workers = static_cast<int>(workers_.size());
-    run_workers(workers, [&](int i) { take_shards(i, fill); });
+    run_workers(workers, [&](int i) { take_shards(i, batch); });
     run_workers(workers, [&](int i) { sum_workers(i); });
     const at::Tensor& sum = workers_[0].sum;
     sum_over_ranks(sum, options_);
-    const at::Tensor extras = sum.slice(0, -Extras).cpu();
-    const auto loss = [&](Extra extra) {
-      return extras.data_ptr<std::int32_t>()[extra] / kLossUnit;
-    };
+    gradient_.copy_(ties_.numel() > 0 ? tied_sums(layers_of(sum)) : layers_of(sum));
+    const at::Tensor totals = at::cat({sum.slice(0, -Extras).to(at::kDouble),
+                                       gradient_.dot(gradient_).to(at::kDouble).view(1)})
+                                  .cpu();
+    const auto loss = [&](Extra extra) { return totals.data_ptr<double>()[extra] / kLossUnit; };
     if (loss(Faults) != 0) {
       throw std::runtime_error(
           "training diverged: the loss is no longer finite; lower learner.learning_rate");
     }
     LearnerStep losses{loss(PolicyLoss), loss(ValueLoss), 0, loss(MarginLoss), loss(CellLoss)};
-    gradient_.copy_(ties_.numel() > 0 ? tied_sums(layers_of(sum)) : layers_of(sum));
-    const double norm = std::sqrt(gradient_.dot(gradient_).item<double>()) / kGradientUnit;
+    const double norm = std::sqrt(totals.data_ptr<double>()[Extras]) / kGradientUnit;
     const double clip = kLargestGradientNorm / std::max(kLargestGradientNorm, norm);
     const Stopwatch clock;
     optimiser_.step(gradient_, clip / kGradientUnit, learning_rate, options_.threads);
@@ -144,8 +152,23 @@ class TorchLearner final : public Learner {
         .mul_(tie_shares_);
   }
 
-  void take_shards(int number, const FillRow& fill) {
+  /// Writes the gradient into `worker.found`, and returns the losses in the order of `Extra`.
+  at::Tensor find_gradient(Worker& worker, int first_row, int rows, const LearnerBatch& batch) {
+    if (worker.autograd) {
+      return worker.autograd->find_gradient(
+          window_ ? window_->gather(first_row, rows, batch)
+                  : filled_rows(architecture_.layout(), first_row, rows, batch.fill),
+          worker.found);
+    }
+    const LearnerStep losses =
+        worker.own->find_gradient(first_row, rows, batch.fill, span_of(worker.found));
+    return at::tensor(
+        {losses.policy_loss, losses.value_loss, losses.margin_loss, losses.cell_loss});
+  }
+
+  void take_shards(int number, const LearnerBatch& batch) {
     use_one_torch_thread();
+    const c10::DeviceGuard on_device(device_);
     Worker& worker = workers_[number];
     if (options_.share.count_of(shards_) == 0) worker.sum.zero_();
     if (worker.own) worker.own->set_parameters(span_of(all_));
@@ -155,15 +178,10 @@ class TorchLearner final : public Learner {
         return static_cast<int>(options_.batch_size * (options_.share.job(own) + later) / shards_);
       };
       const int rows = first_row(1) - first_row(0);
-      const LearnerStep losses =
-          worker.own ? worker.own->find_gradient(first_row(0), rows, fill, span_of(worker.found))
-                     : worker.autograd->find_gradient(first_row(0), rows, fill, worker.found);
-      const auto in_units = [](double loss) { return static_cast<float>(loss * kLossUnit); };
-      const std::array extras{in_units(losses.policy_loss), in_units(losses.value_loss),
-                              in_units(losses.margin_loss), in_units(losses.cell_loss), 0.0F};
-      worker.found.slice(0, -Extras).copy_(to_tensor(extras, device_));
-      if (!std::isfinite(worker.found.sum().item<double>()))
-        worker.found.zero_()[Faults - Extras].fill_(1);
+      const at::Tensor losses = find_gradient(worker, first_row(0), rows, batch);
+      worker.found.slice(0, -Extras, Faults - Extras).copy_(losses * kLossUnit);
+      const at::Tensor faults = worker.found[Faults - Extras].zero_();
+      faults.copy_(worker.found.sum().isfinite().logical_not());
       worker.found.clamp_(-kLargestSum / shards_, kLargestSum / shards_);
       own == number ? worker.sum.copy_(worker.found) : worker.sum.add_(worker.found.to(at::kInt));
     }
@@ -223,6 +241,8 @@ class TorchLearner final : public Learner {
   int shards_;
   at::Tensor ties_;
   at::Tensor tie_shares_;
+  std::optional<DeviceWindow> window_;
+  std::int64_t window_revision_ = 0;
   std::vector<Worker> workers_;
   std::vector<cpu::TableGradient*> table_gradients_;
 };

@@ -27,7 +27,7 @@ inline void update_table_rows(const at::Tensor& sums, const cpu::TableStep& step
   const at::Tensor is_touched = square > 0;
   const at::Tensor moved = mean.lerp(square, 1 - cpu::TableStep::kSquareDecay);
   mean.copy_(at::where(is_touched, at::where(mean == 0, square, moved), mean));
-  table.mul_(at::where(is_touched, step.shrink, 1.0))
+  table.mul_(at::ones_like(mean).masked_fill_(is_touched, step.shrink))
       .addcdiv_(slope, mean.sqrt().add_(cpu::TableStep::kDamping), -step.rate);
 }
 

@@ -2,10 +2,12 @@
 
 import sys
 
-from . import _core
+from . import _core, _torch
 
 
 def main() -> int:
+    if mismatch := _torch.mismatch():
+        print(f"warning: {mismatch}", file=sys.stderr)
     return _core.main(sys.argv[1:])
 
 
