@@ -2,7 +2,6 @@ import pickle
 import unittest
 
 import numpy as np
-
 import orbital
 import orbital.pgx
 
