@@ -35,8 +35,6 @@ class Game {
   struct Status {
     Side mover;
     std::optional<Result> result;
-    /// Chance makes the next step, for the mover.
-    bool is_chance = false;
   };
 
   Game(const Game&) = delete;
@@ -85,6 +83,10 @@ class Game {
   }
 
   bool has_chance() const { return has_chance_; }
+  /// Says whether chance makes the next step, for the mover, in a position with this status.
+  bool is_chance(const Word* position, const Status& status) const {
+    return has_chance_ && !status.result && awaits_roll(position);
+  }
   /// Gives the probability of a legal step, in a position where chance makes it.
   virtual double probability(const Word* /*position*/, Action /*outcome*/) const { return 0; }
 
@@ -101,6 +103,7 @@ class Game {
 
   void read_earlier_boards() { reads_earlier_boards_ = true; }
   void allow_chance() { has_chance_ = true; }
+  virtual bool awaits_roll(const Word* /*position*/) const { return false; }
 
  private:
   GameInfo info_;

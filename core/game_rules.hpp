@@ -204,9 +204,11 @@ class GameAdapter final : public Game {
     std::memcpy(words, &position, sizeof(Position));
   }
   Status status_of(const Position& position) const {
-    Status status{rules_.to_move(position), rules_.result(position)};
-    if constexpr (kHasChance) status.is_chance = !status.result && rules_.is_chance(position);
-    return status;
+    return {rules_.to_move(position), rules_.result(position)};
+  }
+  bool awaits_roll([[maybe_unused]] const Word* position) const override {
+    if constexpr (kHasChance) return rules_.is_chance(load(position));
+    return false;
   }
 
   Rules rules_;

@@ -66,7 +66,7 @@ void State::begin_history() {
   frames_[0] = {.hash = hash_of(position(0)),
                 .mover = status.mover,
                 .occurrence = 1,
-                .is_chance = status.is_chance};
+                .is_chance = game_->is_chance(position(0), status)};
   ++turn_starts_[hash() % turn_starts_.size()];
   result_ = status.result;
   if (game_->reads_earlier_boards()) boards_.push(game_->board_key(position(0)));
@@ -166,8 +166,12 @@ void State::play(Action action) {
   const bool ends_turn = status.mover != before.mover;
   if (steps_ >= kMostStepsInTurn && !status.result) [[unlikely]]
     expect_progress(ends_turn);
-  Frame frame{hash_of(next),   before.turns + (ends_turn ? 1 : 0), action, status.mover, 0,
-              status.is_chance};
+  Frame frame{hash_of(next),
+              before.turns + (ends_turn ? 1 : 0),
+              action,
+              status.mover,
+              0,
+              game_->is_chance(next, status)};
   if (ends_turn && game_->history_rules().repetition != Repetition::Ignored) {
     frame.occurrence = static_cast<std::uint8_t>(occurrences(next, frame.hash) + 1);
     if (steps_ < last_counted_step_) {

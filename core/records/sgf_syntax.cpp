@@ -50,6 +50,7 @@ constexpr std::array kLeadingProperties{"FF", "CA", "GM", "SZ", "KM", "RU",
 
 std::string node_text(const GameNode& node) {
   std::vector<std::string> names;
+  names.reserve(node.properties.size());
   for (const auto& [name, values] : node.properties) names.push_back(name);
   std::ranges::stable_sort(names, {}, [](const std::string& name) {
     return std::ranges::find(kLeadingProperties, name);
@@ -61,6 +62,15 @@ std::string node_text(const GameNode& node) {
       text.append("[").append(replace_all(replace_all(value, "\\", "\\\\"), "]", "\\]")) += ']';
   }
   return text;
+}
+
+/// Follows one of `(`, `)` and `;`, and returns the node that comes to be the current one.
+int node_after(unsigned char mark, int node, std::vector<int>& forks, GameTree& tree) {
+  if (mark == ';') return tree.add(node);
+  if (mark == '(') return forks.emplace_back(node);
+  const int fork = forks.back();
+  forks.pop_back();
+  return fork;
 }
 
 }  // namespace
@@ -95,11 +105,8 @@ std::optional<GameTree> SgfReader::next_game() {
   for (int parts = 0; !forks.empty() || tree.empty();) {
     const auto c = static_cast<unsigned char>(next());
     if (c == '(' || c == ')' || c == ';') {
-      if (c == '(') forks.push_back(node);
-      if (c == ')') node = forks.back();
-      if (c == ')') forks.pop_back();
+      node = node_after(c, node, forks, tree);
       is_in_node = c == ';';
-      if (is_in_node) node = tree.add(node);
       name.clear();
       ++parts;
     } else if (c == '[') {

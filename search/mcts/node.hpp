@@ -131,6 +131,7 @@ struct Node {
   NodeId next_in_bucket = kNoNode;
   std::uint64_t key = 0;
 
+  // NOLINTNEXTLINE(readability-make-member-function-const): the edges are part of the node.
   std::span<Edge> edges() { return {first_edge, edge_count}; }
   std::span<const Edge> edges() const { return {first_edge, edge_count}; }
   /// The likeliest comes last.

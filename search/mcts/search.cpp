@@ -75,7 +75,7 @@ bool can_be_graph(const State& state) {
   const Game& game = state.game();
   const auto [repetition, max_turns] = game.history_rules();
   return !game.reads_earlier_boards() && !game.has_chance() &&
-         repetition != Repetition::Forbidden && !(max_turns > 0 && game.layout().has_margin()) &&
+         repetition != Repetition::Forbidden && (max_turns == 0 || !game.layout().has_margin()) &&
          state.turns_left() >= kFewestTurnsLeftInGraph;
 }
 

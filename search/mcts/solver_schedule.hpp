@@ -30,8 +30,11 @@ class SolverSchedule {
     const float usual = effort(step);
     float expected = attempt.solution ? usual + (spent - usual) / 8 : std::max(usual, spent / 2);
     efforts_[step].store(expected, std::memory_order_relaxed);
-    while (--step >= 0 && effort(step) < (expected *= kLeastGrowth))
-      efforts_[step].store(expected, std::memory_order_relaxed);
+    for (int earlier = step - 1; earlier >= 0; --earlier) {
+      expected *= kLeastGrowth;
+      if (effort(earlier) >= expected) break;
+      efforts_[earlier].store(expected, std::memory_order_relaxed);
+    }
   }
 
  private:

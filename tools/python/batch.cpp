@@ -40,9 +40,9 @@ class Games {
                        Encoding& encoding) {
     for (;;) {
       const Game::Status status = play(number, action, legal, encoding);
-      if (!status.is_chance) return status;
       const Game::Word* position =
           states_.empty() ? &positions_[number * words_] : states_[number].words().data();
+      if (!game_.is_chance(position, status)) return status;
       action = draw_outcome(game_, position, legal, Random(dice++).uniform());
     }
   }
@@ -104,7 +104,7 @@ class Games {
   static Game::Status describe(const State& state, ActionList& legal, Encoding& encoding) {
     state.legal_actions(legal);
     state.encode(encoding);
-    return {state.to_move(), state.result(), state.is_chance()};
+    return {state.to_move(), state.result()};
   }
 
   void take_next(std::size_t number, const Game::Status& status, ActionList& legal,
@@ -239,7 +239,7 @@ class Batch {
 
   /// Keeps what `legal_` and `encoding_` say of a game.
   void store(std::size_t game, const Game::Status& status) {
-    const auto& [mover, result, is_chance] = status;
+    const auto& [mover, result] = status;
     std::ranges::copy(encoding_.words(), &words_[game * words_each_]);
     facts_[game] = {static_cast<std::uint8_t>(mover), result.has_value(),
                     static_cast<std::int16_t>(result ? result->value_for(Side::White) : 0)};

@@ -86,8 +86,7 @@ class PythonGame final : public Game {
 
   Status status(const Word* position) const override {
     const auto outcome = ask<std::optional<int>>("result", bytes_of(position));
-    if (!outcome)
-      return {mover(position), std::nullopt, has_chance() && !chances(position).empty()};
+    if (!outcome) return {mover(position), std::nullopt};
     return {mover(position), *outcome == 0
                                  ? Result::draw("rules")
                                  : Result::win(*outcome > 0 ? Side::White : Side::Black, "rules")};
@@ -102,6 +101,8 @@ class PythonGame final : public Game {
     store(ask<std::string>("play", bytes_of(position), action), next);
     return status(next);
   }
+
+  bool awaits_roll(const Word* position) const override { return !chances(position).empty(); }
 
   double probability(const Word* position, Action outcome) const override {
     return chances(position).at(outcome);

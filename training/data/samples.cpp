@@ -78,6 +78,18 @@ Samples::Origin origin_of(const State& state, Action played, const StepTargets& 
   return origin;
 }
 
+// The target is the lambda-return of Sutton 1988, "Learning to predict by the methods of temporal
+// differences": target(t) = (1 - lambda) value(t) + lambda target(t + 1). With chance, it gains
+// lambda (value(t) - played value(t)), which takes out the luck of a roll and the cost of an
+// exploring step (Veness, Lanctot and Bowling 2011, "Variance reduction in Monte-Carlo tree
+// search").
+WhiteWdl value_target(const StepTargets& step, const WhiteWdl& next, float lambda) {
+  if (!step.value) return next;
+  if (step.is_final) return *step.value;
+  const WhiteWdl target = (1 - lambda) * *step.value + lambda * next;
+  return step.played_value ? target + lambda * (*step.value + -1.0F * *step.played_value) : target;
+}
+
 /// Taking the luck out of a target can push it a little beyond 0 or 1.
 MoverWdl as_probabilities(MoverWdl wdl) {
   if (std::min({wdl.win, wdl.draw, wdl.loss}) >= 0) return wdl;
@@ -103,11 +115,6 @@ std::span<const Samples::Choice> Samples::choices(std::size_t index) const {
   return std::span(choices_).subspan(first, choice_ends_[index] - first);
 }
 
-// The target is the lambda-return of Sutton 1988, "Learning to predict by the methods of temporal
-// differences": target(t) = (1 - lambda) value(t) + lambda target(t + 1). With chance, it gains
-// lambda (value(t) - played value(t)), which takes out the luck of a roll and the cost of an
-// exploring step (Veness, Lanctot and Bowling 2011, "Variance reduction in Monte-Carlo tree
-// search").
 void Samples::add_game(SelfPlayGame game, float lambda) {
   State& state = game.state;
   const std::optional<Result> result = game.adjudicated ? game.adjudicated : state.result();
@@ -119,11 +126,7 @@ void Samples::add_game(SelfPlayGame game, float lambda) {
     StepTargets& step = game.targets.back();
     const Action played = state.action_at(state.steps() - 1);
     state.undo();
-    if (step.value) {
-      target = step.is_final ? *step.value : (1 - lambda) * *step.value + lambda * target;
-      if (!step.is_final && step.played_value)
-        target = target + lambda * (*step.value + -1.0F * *step.played_value);
-    }
+    target = value_target(step, target, lambda);
     if (step.margin && is_played_out)
       margin = step.is_final ? *step.margin : (1 - lambda) * *step.margin + lambda * margin;
     ActionList legal;

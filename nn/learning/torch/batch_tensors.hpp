@@ -46,6 +46,7 @@ class DeviceWindow {
       : layout_(std::move(layout)), device_(device) {
     const auto joined = [&](auto member, at::ScalarType type) {
       std::vector<at::Tensor> parts;
+      parts.reserve(window.parts.size());
       for (const PackedExamples& part : window.parts)
         parts.push_back(uploaded(std::as_bytes(part.*member), type));
       return at::cat(parts);

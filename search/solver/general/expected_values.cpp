@@ -156,14 +156,15 @@ void ExpectedValues::expand(Id id) {
     return;
   }
   const Kind chooser = status.mover == Side::White ? Kind::WhiteChooses : Kind::BlackChooses;
-  kinds_.push_back(status.is_chance ? Kind::Chance : chooser);
+  const bool is_chance = game_->is_chance(key.data(), status);
+  kinds_.push_back(is_chance ? Kind::Chance : chooser);
   ActionList legal;
   game_->legal_actions(key.data(), legal);
   BarePosition next = key;
   for (const Action action : legal) {
     const Side mover = game_->play(key.data(), action, next.data()).mover;
     if (counts_turns) next.back() = key.back() - (mover != status.mover ? 1 : 0);
-    const double probability = status.is_chance ? game_->probability(key.data(), action) : 0;
+    const double probability = is_chance ? game_->probability(key.data(), action) : 0;
     const auto known = std::ranges::find(probabilities_, probability) - probabilities_.begin();
     if (known == std::ssize(probabilities_)) probabilities_.push_back(probability);
     steps_.push_back({find_or_add(next), static_cast<std::uint32_t>(known)});
@@ -223,7 +224,8 @@ bool ExpectedValues::iterate(std::span<const Id> component, const Allowance& all
   for (double change = 1; change > kSmallestChange;) {
     if (component.size() > 1 && allowance.is_out_of_time()) return false;
     change = 0;
-    for (std::size_t i = component.size(); i-- > 0 && kinds_[component[i]] != Kind::Solved;) {
+    for (std::size_t i = component.size(); i-- > 0;) {
+      if (kinds_[component[i]] == Kind::Solved) break;
       const Bounds before = std::exchange(bounds_[component[i]], backed_up(component[i]));
       const Bounds& after = bounds_[component[i]];
       change = std::max({change, after.low - before.low, before.high - after.high});
