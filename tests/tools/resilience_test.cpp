@@ -129,6 +129,7 @@ TEST_F(Resilience, OddFoldersAndLocalesChangeNothing) {
 
 TEST_F(Resilience, ALibTorchOfTheOldAbiIsRefusedWhenConfiguring) {
   shell("mkdir -p old/share/cmake/Torch");
+  folder.write("old/share/cmake/Torch/TorchConfigVersion.cmake", "set(PACKAGE_VERSION 2.5.1)");
   folder.write("old/share/cmake/Torch/TorchConfig.cmake",
                "set(TORCH_CXX_FLAGS -D_GLIBCXX_USE_CXX11_ABI=0)");
   const Outcome outcome =
