@@ -41,6 +41,7 @@ def main() -> int:
 
     command = [options.clang_tidy, "-p", "build", "--quiet"]
     command += [f"--extra-arg=-isystem{options.include}"]
+    command += ["--extra-arg=-Wno-c2y-extensions"]  # LibTorch's macros use __COUNTER__.
     commands = compile_commands()
 
     def passes(name: str) -> bool:

@@ -21,6 +21,8 @@ def main() -> None:
     game: str = session.get_modelmeta().custom_metadata_map["game"]
     if game.split(":")[0] != position["game"].split(":")[0]:
         sys.exit(f"the model plays {game}, not {position['game']}")
+    if "chances" in position:
+        sys.exit("a roll is due")
     if not actions:
         sys.exit("the game is over")
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -54,7 +55,9 @@ class Trained:
         lines = ""
         for number, line in enumerate(records.read_text().splitlines()):
             moves = json.loads(line)["moves"]
-            lines += json.dumps({"moves": moves[: len(moves) * number // POSITIONS]}) + "\n"
+            decisions = [i for i, step in enumerate(moves) if not re.fullmatch(r"r\d", step)]
+            played = decisions[len(decisions) * number // POSITIONS]
+            lines += json.dumps({"moves": moves[:played]}) + "\n"
         self.shown = orbital("show", "--game", game, "--encode", "--batch", "-", stdin=lines)
         player = f"{self.run}:backend=eigen,sims=0"
         self.expected = orbital("analyse", player, "--batch", "-", stdin=lines)

@@ -16,6 +16,9 @@ target_include_directories(kernel_bits PRIVATE ${root})
 target_include_directories(kernel_bits SYSTEM PRIVATE ${LIBRARY_HEADERS}/eigen3)
 target_compile_definitions(kernel_bits PRIVATE FMT_HEADER_ONLY XXH_INLINE_ALL ORBITAL_HAS_ONNX_RUNTIME=false)
 target_compile_options(kernel_bits PRIVATE -idirafter ${LIBRARY_HEADERS} -Wno-psabi)
+# Unused functions are dropped, since some would need ICU for Arm.
+target_compile_options(kernel_bits PRIVATE -ffunction-sections)
+target_link_options(kernel_bits PRIVATE LINKER:--gc-sections)
 # The kernels are built as they are shipped, and the rest quickly.
 list(FILTER sources EXCLUDE REGEX "int8/")
 set_source_files_properties(kernel_bits.cpp ${sources} PROPERTIES COMPILE_OPTIONS -O0)

@@ -227,7 +227,6 @@ void run_on_cpu(const c10::OperatorHandle& handle, torch::jit::Stack* stack) {
 
 torch::CppFunction on_cpu() { return torch::CppFunction::makeFromBoxedFunction<run_on_cpu>(); }
 
-// NOLINTBEGIN(clang-diagnostic-c2y-extensions): the macros are LibTorch's.
 TORCH_LIBRARY_IMPL(_, PrivateUse1, all) { all.fallback(on_cpu()); }
 
 TORCH_LIBRARY_IMPL(aten, PrivateUse1, aten) {
@@ -248,7 +247,6 @@ TORCH_LIBRARY_IMPL(aten, PrivateUse1, aten) {
   for (const char* name : {"convolution", "convolution_backward", "mse_loss"})
     aten.impl(name, on_cpu());
 }
-// NOLINTEND(clang-diagnostic-c2y-extensions)
 
 }  // namespace
 
