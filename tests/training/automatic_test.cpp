@@ -128,7 +128,7 @@ TEST(Auto, ARunKeepsItsChoicesUntilItIsGivenMoreTime) {
     return asked("connect4", {"minutes=" + minutes, "selfplay.games=8", "learner.batch_size=16",
                               "learner.reuse=0.1", "selfplay.sims=2", "evaluation.sims=0",
                               "evaluation.openings=random", "evaluation.baselines=[]",
-                              "evaluation.suite=none"});
+                              "evaluation.suite=none", "network.kind=dense"});
   };
   // The budgets are far too long to limit a generation, and each call is stopped after one.
   const auto train_once = [&](const std::string& minutes) {
