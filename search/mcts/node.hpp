@@ -124,9 +124,6 @@ struct Node {
   /// Sums the untried steps' priors, and their square roots.
   float untried_prior = 0;
   float untried_root_prior = 0;
-  /// PUCT takes the edge that it chose last so many times more, without scoring the others.
-  std::uint16_t repeats = 0;
-  std::uint16_t repeated_edge = 0;
   /// A graph finds its nodes by these two.
   NodeId next_in_bucket = kNoNode;
   std::uint64_t key = 0;

@@ -23,10 +23,6 @@ constexpr int kSimulationsWithoutSolver = 1000;
 /// A solver tries about so many positions in the time of one simulation.
 constexpr std::int64_t kSolvedEachVisit = 25;
 
-/// A node's choice and its estimate change little while its visits grow by one part in so many, so
-/// PUCT works them out only about that often. That makes a long search a sixth faster.
-constexpr std::uint32_t kUpdatesEachDoubling = 16;
-
 /// A position that is decided, or has one step left worth trying, needs no evaluation.
 bool is_forced(const Node& node) {
   return node.proof.known || (!node.is_chance && node.open_steps() == 1);
@@ -36,26 +32,6 @@ bool is_forced(const Node& node) {
 bool is_solved_loss(const Node& node) {
   return node.proof.steps == Proof::kUnknownSteps && node.proof.loses(node.mover) &&
          !node.counts_margin;
-}
-
-int select_or_repeat_puct(Node& node, const SearchSettings& settings) {
-  if (node.repeats > 0 && !node.edges()[node.repeated_edge].estimate.proof.known) {
-    --node.repeats;
-    return node.repeated_edge;
-  }
-  const int chosen = select_puct(node, settings);
-  const std::uint32_t visits = chosen < node.edge_count ? node.edges()[chosen].visits : 0;
-  node.repeated_edge = static_cast<std::uint16_t>(chosen);
-  node.repeats = static_cast<std::uint16_t>(
-      std::min<std::uint32_t>(visits / kUpdatesEachDoubling, UINT16_MAX));
-  return chosen;
-}
-
-/// The visits are scrambled, or a node and its only child would keep missing each other's updates.
-bool is_due_an_estimate(const Node& node, const SearchSettings& settings) {
-  const std::uint32_t interval = node.visits / kUpdatesEachDoubling;
-  return settings.selection != Selection::Puct || node.proof.known || interval < 2 ||
-         scramble(node.visits) % interval == 0;
 }
 
 /// A search is usually one step on from the last, and playing that step is quicker than copying.
@@ -162,7 +138,6 @@ void Search::begin(const State& state, std::int64_t simulations, std::uint64_t s
   tree_.set_root(id, steps);
 
   Node& top = tree_.node(tree_.root());
-  top.repeats = 0;
   // Even without proofs, a win that is one step away is taken.
   if (!settings_.proofs) prove_endings_at_root(top);
   if (settings_.exhaustive && !top.evaluated) top.stage = Node::Stage::NeedsEvaluation;
@@ -241,8 +216,7 @@ std::optional<int> Search::select(Node& node, Descent& descent) {
     if (is_root && focus_.lines > 1) return select_for_lines(node, settings_, focus_.lines);
     if (settings_.selection == Selection::Gumbel)
       return is_root ? halving_.select(node, settings_) : select_gumbel(node, settings_);
-    if (settings_.selection == Selection::Puct)
-      return is_root ? select_puct(node, settings_) : select_or_repeat_puct(node, settings_);
+    if (settings_.selection == Selection::Puct) return select_puct(node, settings_);
     return select_uct(node, settings_, descent.query.seed);
   }();
   if (chosen < node.edge_count) return chosen;
@@ -296,7 +270,7 @@ Search::Gathered Search::gather(Descent& descent) {
     }
     Edge& edge = node->edges()[*index];
     ++edge.pending;
-    descent.path_.push_back({node, *index, edge.visits == 0});
+    descent.path_.push_back({node, *index});
     const Arrival arrival = follow(edge, descent);
     lock.unlock();
     if (arrival.estimate) return back_up(descent, *arrival.estimate);
@@ -425,8 +399,7 @@ bool Search::admits(const Proof& proof) {
   return true;
 }
 
-Search::Gathered Search::back_up(Descent& descent, Estimate leaf) {
-  std::optional<Estimate> estimate = leaf;
+Search::Gathered Search::back_up(Descent& descent, Estimate estimate) {
   for (auto step = descent.path_.rbegin(); step != descent.path_.rend(); ++step) {
     Node& node = *step->node;
     const std::scoped_lock lock(node.lock);
@@ -434,24 +407,18 @@ Search::Gathered Search::back_up(Descent& descent, Estimate leaf) {
     --edge.pending;
     ++edge.visits;
     ++node.visits;
-    if (estimate) {
-      if (estimate->proof.known && !admits(estimate->proof)) estimate->proof = {};
-      // Another thread may have proven the edge while this estimate was on its way.
-      if (estimate->proof.known || !edge.estimate.proof.known) edge.estimate = *estimate;
-      if (estimate->proof.known) node.update_proof();
-    }
-    const auto above = step + 1;
-    if (above == descent.path_.rend()) break;
-    estimate.reset();
-    if (above->is_new || is_due_an_estimate(node, settings_))
-      estimate = node.estimate(settings_.sharpness());
+    if (estimate.proof.known && !admits(estimate.proof)) estimate.proof = {};
+    // Another thread may have proven the edge while this estimate was on its way.
+    if (estimate.proof.known || !edge.estimate.proof.known) edge.estimate = estimate;
+    if (estimate.proof.known) node.update_proof();
+    if (step + 1 != descent.path_.rend()) estimate = node.estimate(settings_.sharpness());
   }
   completed_.fetch_add(1, std::memory_order_relaxed);
   return Gathered::Complete;
 }
 
 Search::Gathered Search::abandon(Descent& descent, Gathered cause) {
-  for (const auto [node, edge, is_new] : descent.path_) {
+  for (const auto [node, edge] : descent.path_) {
     const std::scoped_lock lock(node->lock);
     --node->edges()[edge].pending;
     if (node != &root()) continue;

@@ -27,7 +27,6 @@ class Descent {
   struct Choice {
     Node* node;
     int edge;
-    bool is_new;  ///< The edge has no estimate yet.
   };
 
   std::optional<State> state_;
@@ -115,7 +114,7 @@ class Search {
   static Gathered hand_out(Descent& descent, Node& leaf);
   bool try_to_solve(Node& node, std::unique_lock<SpinLock>& lock, Descent& descent);
   bool admits(const Proof& proof);
-  Gathered back_up(Descent& descent, Estimate leaf);
+  Gathered back_up(Descent& descent, Estimate estimate);
   Gathered abandon(Descent& descent, Gathered cause);
 
   Selection wanted_selection_;

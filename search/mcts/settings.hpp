@@ -11,7 +11,7 @@ enum class Selection {
 struct SearchSettings {
   Selection selection = Selection::Puct;
   /// Weighs exploration in PUCT and UCT, against values from -1 to 1.
-  float exploration = 1;
+  float exploration = 0.8F;
   /// Gumbel's sigma(q) = (visit_offset + most visits) * value_scale * q.
   float visit_offset = 50;
   float value_scale = 0.5F;
