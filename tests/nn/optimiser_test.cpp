@@ -1,6 +1,9 @@
 // The numbers here come from PyTorch in float64: its autograd, clip_grad_norm_ and AdamW, and for
 // Muon the published quintic, applied four times to the singular values of the Nesterov momentum.
 
+#include <cmath>
+#include <limits>
+
 #include "nn/learning/learner.hpp"
 #include "tests/support/helpers.hpp"
 
@@ -58,6 +61,18 @@ TEST_F(OptimiserSteps, AdamWMovesBiasesAndOutputs) {
   step();
   expect_parameters(6, {0.49158F, 0.08841F, 0.2921F, 0.39478F, -0.68716F, 0.48709F, -0.49279F,
                         0.58915F, 0.29699F});
+}
+
+TEST_F(OptimiserSteps, AMomentumWithoutAGradientNeverBecomesSubnormal) {
+  const auto first_input_only = [](int /*row*/, Example& out) {
+    out = {{0}, {{0, 0.9F}, {1, 0.1F}}, {1, 0, 0}};
+  };
+  step();
+  for (int i = 0; i < 1000; ++i) learner->step({first_input_only}, 0.001);
+  const auto is_subnormal = [](float number) { return std::fpclassify(number) == FP_SUBNORMAL; };
+  EXPECT_EQ(std::ranges::count_if(learner->optimiser_state().mean, is_subnormal), 0);
+  const volatile float smallest = std::numeric_limits<float>::min();
+  EXPECT_TRUE(is_subnormal(smallest / 2)) << "the caller's arithmetic has changed";
 }
 
 }  // namespace

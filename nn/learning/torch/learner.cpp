@@ -9,6 +9,7 @@
 #include "nn/learning/cpu/backpropagation.hpp"
 #include "nn/learning/torch/autograd.hpp"
 #include "nn/learning/torch/optimiser.hpp"
+#include "nn/learning/torch/subnormals.hpp"
 #include "nn/ties.hpp"
 #include "nn/torch/network.hpp"
 
@@ -168,6 +169,7 @@ class TorchLearner final : public Learner {
 
   void take_shards(int number, const LearnerBatch& batch) {
     use_one_torch_thread();
+    const SubnormalsAsZero flushing;
     const c10::DeviceGuard on_device(device_);
     Worker& worker = workers_[number];
     if (options_.share.count_of(shards_) == 0) worker.sum.zero_();

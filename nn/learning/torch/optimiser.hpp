@@ -6,6 +6,7 @@
 #include "core/support/parallel.hpp"
 #include "nn/learning/cpu/table_learning.hpp"
 #include "nn/learning/learner.hpp"
+#include "nn/learning/torch/subnormals.hpp"
 #include "nn/torch/network.hpp"
 
 namespace orbital {
@@ -68,6 +69,7 @@ class Optimiser {
     ++steps_;
     run_jobs(std::ssize(parts_), threads, [&](std::int64_t i, int /*worker*/) {
       use_one_torch_thread();
+      const SubnormalsAsZero flushing;
       const Part& part = parts_[i];
       if (!part.is_own) return;
       const at::Tensor slope = part.of(gradient).mul_(clip);
